@@ -1,0 +1,72 @@
+"""What a machine's decoder offers to listings and to the API."""
+
+# Compiled by mypyc.
+
+from typing import TYPE_CHECKING
+
+from mypy_extensions import i64, mypyc_attr
+
+if TYPE_CHECKING:
+    from binutils.arch.instruction import Instruction
+    from binutils.elf.file import ElfFile
+    from binutils.elf.symbols import Symbol
+
+
+class DecoderSetup:
+    """What to decode. Each machine's `decode.make_decoder` takes one of these."""
+
+    def __init__(
+        self,
+        machine: str,
+        big_endian: bool = False,
+        options: tuple[str, ...] = (),
+        elf: "ElfFile | None" = None,
+    ) -> None:
+        self.machine = machine  # As `-m` spells it: "i386:x86-64", "riscv:rv32".
+        self.big_endian = big_endian
+        self.options = options  # The words of `-M`.
+        self.elf = elf  # None for raw bytes.
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Decoder:
+    """Decodes one instruction a call, and leaves the result in its own attributes.
+
+    A listing prints `text`, then the `target` with its symbol if `has_target`, then `tail`.
+    No object is built for an instruction on that path; `instruction` builds one on request.
+    """
+
+    def __init__(self) -> None:
+        self.text = b""
+        self.has_target = False
+        self.target = 0
+        self.tail = b""
+        # How the raw bytes are grouped; a decoder may change these for each instruction.
+        self.bytes_per_line: i64 = 4
+        self.bytes_per_chunk: i64 = 1
+        self.chunks_big_endian = False
+        # Runs of zero bytes at least this long are shown as "...".
+        self.skip_zeroes: i64 = 8
+        self.skip_zeroes_at_end: i64 = 3
+        # True if earlier instructions change the text of later ones, which rules out
+        # sharing one section among processes.
+        self.remembers = False
+
+    def begin_section(self, symbols: "list[Symbol]", base: int) -> None:
+        """Meet a section and its symbols. A symbol's offset in the code is `value - base`."""
+
+    def hides_symbol(self, name: str) -> bool:
+        """Whether a name, such as a mapping symbol's, is no label to the reader."""
+        return False
+
+    def decode(self, code: bytes, offset: i64, end: i64, address: int) -> i64:
+        """Decode at `code[offset]`, reading nothing from `end` on, and return the length.
+
+        Bytes that are no instruction get text too, such as `(bad)`. The result is 0 only
+        where GNU would say "Address ... is out of bounds"; `target` is then that address.
+        """
+        raise NotImplementedError
+
+    def instruction(self, code: bytes, offset: i64, end: i64, address: int) -> "Instruction":
+        """Like `decode`, with structured operands. It always consumes at least one byte."""
+        raise NotImplementedError

@@ -1,0 +1,40 @@
+"""Numbers and padding written straight into a buffer, for loops that print millions of lines."""
+
+# Compiled by mypyc.
+
+from typing import Final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+
+_HEX_DIGITS: Final = b"0123456789abcdef"
+# Below this an integer fits a machine word in compiled code.
+_SMALL: Final = 1 << 61
+
+
+def write_hex(out: BytesWriter, value: int, width: i64 = 0, fill: i64 = 0x30) -> None:
+    """Write a non-negative number in hexadecimal, padded on the left to `width`."""
+    if value >= _SMALL:
+        out.write((b"%x" % value).rjust(width, bytes([fill])))
+        return
+    word: i64 = value
+    digits: i64 = 1
+    while digits < 16 and word >> (digits << 2):
+        digits += 1
+    while width > digits:
+        out.append(fill)
+        width -= 1
+    while digits:
+        digits -= 1
+        out.append(_HEX_DIGITS[(word >> (digits << 2)) & 15])
+
+
+def write_hex_byte(out: BytesWriter, byte: i64) -> None:
+    out.append(_HEX_DIGITS[byte >> 4])
+    out.append(_HEX_DIGITS[byte & 15])
+
+
+def write_spaces(out: BytesWriter, count: i64) -> None:
+    while count > 0:
+        out.append(0x20)
+        count -= 1

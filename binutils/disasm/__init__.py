@@ -1,0 +1,1 @@
+"""From sections of code to annotated instructions."""

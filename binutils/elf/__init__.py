@@ -1,0 +1,1 @@
+"""The ELF model: schemas, constants and the lazy reader that every tool shares."""

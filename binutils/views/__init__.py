@@ -1,0 +1,1 @@
+"""GNU text and JSON, both rendered from the ELF model."""
