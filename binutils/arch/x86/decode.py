@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from binutils.arch.decoder import Decoder, DecoderSetup
-from binutils.arch.x86 import scanner
+from binutils.arch.x86 import forms, scanner
 from binutils.arch.x86.options import Options
 from binutils.arch.x86.prefixes import prefix_name
 from binutils.arch.x86.scanner import Scanner, prefix_kind
@@ -52,13 +52,13 @@ class X86Decoder(Decoder):
         length = fields.position - offset
         needed = max(length, fields.looked - offset)
         if needed > available or needed > _LONGEST_READ:
-            return self._cut_short(code[offset])
+            return self._cut_short(code[offset], end)
         self.has_target = False
         if fields.form is scanner.ONLY_PREFIXES:
             self.text = " ".join(self.printer.prefixes(code, offset)).encode()
             return length
         self.text = self.printer.text(code, offset)
-        if length > scanner.MAX_LENGTH:
+        if length > scanner.MAX_LENGTH and not fields.form.flags & forms.BARE:
             self.text = " ".join([*self.printer.prefixes(code, offset), "(bad)"]).encode()
             fields.form = scanner.INVALID
             return scanner.MAX_LENGTH
@@ -73,11 +73,13 @@ class X86Decoder(Decoder):
         length = self.decode(code, 0, len(code), address)
         return describe(self, code[:length], address)
 
-    def _cut_short(self, byte: i64) -> i64:
+    def _cut_short(self, byte: i64, end: i64) -> i64:
+        """Show the first byte alone: by name if it is a prefix that no VEX has replaced."""
         fields = self.fields
         fields.form = scanner.INVALID
         self.has_target = False
-        if prefix_kind(byte, fields.long_mode):
+        kind = prefix_kind(byte, fields.long_mode)
+        if kind and not (kind == scanner.REX and fields.vex and fields.opcode_end <= end):
             self.text = prefix_name(byte, fields).encode()
         else:
             self.text = f".byte {byte:#x}".encode()
@@ -90,7 +92,7 @@ class X86Decoder(Decoder):
             # In 16-bit code a branch stays within its 64 KiB segment.
             segment = 0 if fields.seen & scanner.DATA else following >> 16 << 16
             target = segment | target & 0xFFFF
-        if not fields.long_mode:
+        if not fields.long_mode or not fields.options.long_addresses:
             target &= 0xFFFFFFFF
         elif target < 0 or target >= _SMALL:
             target &= 0xFFFFFFFFFFFFFFFF

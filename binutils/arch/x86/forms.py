@@ -32,6 +32,12 @@ NO_WAIT: Final = 1 << 38
 WAIT: Final = 1 << 39
 AMD64: Final = 1 << 40
 INTEL64: Final = 1 << 41
+WITHOUT_66: Final = 1 << 42
+WITH_66: Final = 1 << 43
+MOD_0: Final = 1 << 44
+OTHER_MOD: Final = 1 << 45
+WITHOUT_67: Final = 1 << 46
+WITH_67: Final = 1 << 47
 
 ANY_REG: Final = REG_0 * 255
 ANY_RM: Final = RM_0 * 255
@@ -59,8 +65,10 @@ def _conditions() -> dict[str, tuple[int, int]]:
         (B0, "B0 B1"),
         (NO_WAIT, "nowait 9B"),
         (AMD64, "amd64 intel64"),
+        (WITHOUT_66, "-66 +66"),
+        (WITHOUT_67, "-67 +67"),
     ]
-    conditions = {"-": (0, 0), "(W0)": (0, 0), "(W1)": (0, 0)}
+    conditions = {"-": (0, 0)}
     for first, text in groups:
         words = text.split()
         for position, word in enumerate(words):
@@ -70,6 +78,7 @@ def _conditions() -> dict[str, tuple[int, int]]:
 
 _CONDITIONS: Final = _conditions()
 
+# The attributes that are plain flags.
 LOCK: Final = 1
 LOCKED: Final = 1 << 1
 RELEASE: Final = 1 << 2
@@ -92,16 +101,23 @@ DISTINCT: Final = 1 << 18
 NEEDS_SIB: Final = 1 << 19
 NOT_RELATIVE: Final = 1 << 20
 WIDE_ADDRESS: Final = 1 << 21
-ONLY_RELATIVE: Final = 1 << 22
+STRAY: Final = 1 << 22
 INTEL_SUFFIX: Final = 1 << 23
 ALIAS: Final = 1 << 24
 OWORD: Final = 1 << 25
 INDIRECT: Final = 1 << 26
-TRAILING: Final = 1 << 27
+TRAILING: Final = 1 << 27  # A byte after the operands is the opcode or names a register.
+BARE: Final = 1 << 28
+SHORT: Final = 1 << 29
+PADDED: Final = 1 << 30
+MIRROR: Final = 1 << 31
+NO_ELISION: Final = 1 << 32
+STRAY_66: Final = 1 << 33
 
 _FLAGS: Final = {
     "lock": LOCK,
     "locked": LOCKED,
+    "noelision": NO_ELISION,
     "release": RELEASE,
     "rep": REP,
     "bnd": BND,
@@ -122,11 +138,16 @@ _FLAGS: Final = {
     "sib": NEEDS_SIB,
     "norip": NOT_RELATIVE,
     "wide": WIDE_ADDRESS,
-    "rip": ONLY_RELATIVE,
+    "stray": STRAY,
+    "stray66": STRAY_66,
     "both": INTEL_SUFFIX,
     "alias": ALIAS,
     "oword": OWORD,
     "indirect": INDIRECT,
+    "bare": BARE,
+    "short": SHORT,
+    ".s": MIRROR,
+    "padded": PADDED,
 }
 
 # When the mnemonic gets a size suffix.
@@ -154,6 +175,7 @@ class Form:
         self.operands: list[OperandSpec] = [parse_operand(text) for text in listed]
         self.att_mnemonic = self.mnemonic
         self.sysv_mnemonic = ""  # Where System V swapped an x87 instruction with its reverse.
+        self.wrong_w_mnemonic = ""  # What GNU prints if only the W bit does not fit.
         self.flow = "next"
         self.flags: i64 = TRAILING if self.encoding.startswith(("0F0F.", "0F.0F")) else 0
         self.suffix: i64 = NEVER
@@ -186,6 +208,8 @@ class Form:
             self.att_mnemonic = value
         elif name == "sysv":
             self.sysv_mnemonic = value
+        elif name == "wrongW":
+            self.wrong_w_mnemonic = value
         elif name == "bcst":
             self.broadcast = operands.SIZES[value]
         elif name == "element":
@@ -199,17 +223,23 @@ class Form:
         allowed: i64 = 0
         groups: i64 = 0
         for word in self.conditions:
+            if word.startswith("("):  # For encoding only.
+                continue
             if word.startswith("="):
                 modrm: i64 = int(word[1:], 16)
                 allowed |= modrm_facts(modrm)
-                groups |= ANY_MODRM
+                groups |= ANY_MODRM | MOD_0 | OTHER_MOD
             else:
                 fact, group = _CONDITIONS[word]
                 allowed |= fact
                 groups |= group
         self.excluded = groups & ~allowed
+        if self.wrong_w_mnemonic:
+            self.excluded &= ~ANY_W
         self.has_modrm = groups & ANY_MODRM != 0
         for spec in self.operands:
+            if spec.place == operands.IN_IMMEDIATE_HIGH:
+                self.flags |= TRAILING
             if spec.place <= operands.IN_RM_MEMORY:
                 self.has_modrm = True
             if self.flags & (LOOSE | ANY_MOD_IS_REGISTER):
@@ -223,4 +253,9 @@ class Form:
 def modrm_facts(modrm: i64) -> i64:
     one: i64 = 1
     mod: i64 = REGISTER if modrm >= 0xC0 else MEMORY
-    return one << (modrm >> 3 & 7) | one << (8 + (modrm & 7)) | mod
+    return (
+        one << (modrm >> 3 & 7)
+        | one << (8 + (modrm & 7))
+        | mod
+        | (MOD_0 if modrm < 0x40 else OTHER_MOD)
+    )

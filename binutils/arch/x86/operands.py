@@ -40,10 +40,12 @@ MODE_SIZE: Final = -6
 ADDRESS_SIZE: Final = -7
 POINTER_SIZE: Final = -8
 PAIR_SIZE: Final = -9
-VECTOR_SIZE: Final = -10
-HALF_VECTOR: Final = -11
-QUARTER_VECTOR: Final = -12
-EIGHTH_VECTOR: Final = -13
+PREFIXED_SIZE: Final = -10
+UNCHANGED_32: Final = -11
+VECTOR_SIZE: Final = -12
+HALF_VECTOR: Final = -13
+QUARTER_VECTOR: Final = -14
+EIGHTH_VECTOR: Final = -15
 
 SIZES: Final = {
     "": 0,
@@ -63,6 +65,8 @@ SIZES: Final = {
     "as": ADDRESS_SIZE,
     "p": POINTER_SIZE,
     "a": PAIR_SIZE,
+    "e": PREFIXED_SIZE,
+    "u": UNCHANGED_32,
     "x": VECTOR_SIZE,
     "x2": HALF_VECTOR,
     "x4": QUARTER_VECTOR,

@@ -21,6 +21,7 @@ class Options:
         if bits is None:
             raise UsageError(f"unknown x86 machine: {machine}")
         self.intel = machine.endswith(":intel")
+        self.long_addresses = bits == 64
         self.intel_mnemonics = False
         self.suffixes = False
         self.intel64 = False

@@ -41,6 +41,10 @@ def unused_kinds(fields: Scanner) -> i64:
     used = fields.used
     if used & fields.seen & scanner.REX_W:
         used |= scanner.REX
+    if fields.form.flags & forms.STRAY_66:
+        used &= ~scanner.DATA
+    if fields.vex:
+        used &= ~scanner.REX
     unused = fields.seen & ~used
     return unused | scanner.REX if unused & 15 else unused
 
@@ -49,8 +53,6 @@ def shown_prefixes(code: bytes, start: i64, fields: Scanner, has_memory: bool) -
     """Of several prefixes of one kind, only the last can have an effect."""
     names: list[str] = []
     unused = unused_kinds(fields)
-    if fields.vex and fields.seen & scanner.REX:
-        unused |= scanner.REX
     later: i64 = 0
     position = fields.prefixes_end
     while position > start:
@@ -74,7 +76,8 @@ def _meaning(kind: i64, fields: Scanner, has_memory: bool) -> str:
         return "notrack" if fields.is_untracked() else ""
     if kind != scanner.REPZ and kind != scanner.REPNZ:
         return ""
-    if has_memory and (flags & forms.LOCKED or (flags & forms.LOCK and fields.seen & scanner.LOCK)):
+    locked = flags & forms.LOCKED or (flags & forms.LOCK and fields.seen & scanner.LOCK)
+    if locked and (has_memory or flags & forms.LOOSE) and not flags & forms.NO_ELISION:
         return "xrelease" if kind == scanner.REPZ else "xacquire"
     if kind == scanner.REPNZ:
         return "bnd" if flags & forms.BND else ""

@@ -47,7 +47,7 @@ _KINDS: Final = bytes(
 # What stands in for a form where the tables have none.
 INVALID: Final = Form("", "- - (bad) - data")
 # The same, where GNU shows nothing else: neither prefixes nor a mask.
-REJECTED: Final = Form("", "- - (bad) - data")
+REJECTED: Final = Form("", "- - (bad) - data bare")
 ONLY_PREFIXES: Final = Form("", "- - - - data")
 _FWAIT: Final = Form("x87", "9B - fwait")
 
@@ -73,6 +73,7 @@ class Scanner:
         self.mode_facts: i64 = forms.LONG_MODE if self.long_mode else forms.LEGACY_MODE
         self.mode_facts |= forms.INTEL64 if options.intel64 else forms.AMD64
         self.form = INVALID
+        self.rejected = False  # GNU reads the form's operands, and then shows a bare "(bad)".
         # Positions in the code.
         self.position: i64 = 0
         self.prefixes_end: i64 = 0
@@ -102,8 +103,9 @@ class Scanner:
         self.rounding: i64 = 0
 
     def scan(self, code: bytes, start: i64) -> None:
-        """The code must go on for `2 * MAX_LENGTH` bytes or more; the caller checks the end."""
+        """This may read some way past the instruction's end; the caller sees to room and bounds."""
         self.seen = self.used = self.selector = self.extension = self.hints = 0
+        self.rejected = False
         self.segment = registers.NO_REGISTER
         self.operand_size = self.options.operand_size
         self.address_size = self.options.address_size
@@ -141,9 +143,10 @@ class Scanner:
         wide = self.extension & REX_W != 0
         if rule == operands.BRANCH_SIZE and self.long_mode and self.options.intel64:
             return 8
-        if rule == operands.STACK_SIZE or rule == operands.BRANCH_SIZE:
-            size = self._rarer_size(operands.AT_MOST_32)
-            return 8 if self.long_mode and size == 4 else size
+        if rule in (operands.STACK_SIZE, operands.BRANCH_SIZE):
+            if self.long_mode and (wide or self.operand_size == 4):
+                return 8
+            return self._rarer_size(operands.AT_MOST_32)
         if rule == operands.AT_MOST_32:
             if wide:
                 return 4
@@ -157,10 +160,11 @@ class Scanner:
         if rule == operands.ADDRESS_SIZE:
             self.used |= ADDRESS
             return self.address_size
-        if rule == operands.POINTER_SIZE and wide and self.options.intel64:
-            self.used |= REX_W
-            return 10
         self.used |= DATA
+        if rule == operands.UNCHANGED_32:
+            return 4
+        if rule == operands.PREFIXED_SIZE:
+            return self.operand_size
         return self.operand_size + (2 if rule == operands.POINTER_SIZE else self.operand_size)
 
     def is_untracked(self) -> bool:
@@ -204,8 +208,8 @@ class Scanner:
         if wait >= 0 and code[position] & 0xF8 != 0xD8:
             self.looked = position + 1
             # Of two waits, the first is the instruction.
-            self.prefixes_end = wait - 1 if wait > start and code[start] == 0x9B else wait
-            self.give_up(_FWAIT, self.prefixes_end + 1)
+            self.prefixes_end = wait
+            self.give_up(_FWAIT, wait if wait > start and code[start] == 0x9B else wait + 1)
             return False
         return True
 
@@ -222,7 +226,7 @@ class Scanner:
         elif kind == DATA:
             self.operand_size = 6 - self.options.operand_size
             self.selector = self.selector or DATA
-        elif kind == REPZ or kind == REPNZ:
+        elif kind & (REPZ | REPNZ):
             self.selector = kind
         elif kind == ADDRESS:
             usual = self.options.address_size
@@ -261,7 +265,7 @@ class Scanner:
         self._choose(code, tables.MAP_3DNOW, code[last], self._legacy_facts())
         self.looked = last + 1
         if self.form is INVALID:
-            self.form = tables.find_opcode(tables.MAP_0F, 0x0F).forms[0]
+            self._accept(tables.find_opcode(tables.MAP_0F, 0x0F).forms[0])
 
     def _is_vex(self, code: bytes, byte: i64) -> bool:
         """Whether this is an escape, and not the older instruction with the same opcode."""
@@ -274,17 +278,16 @@ class Scanner:
         position = self.position
         first: i64 = code[position]
         self.vex = True
-        if self.seen & REX:
-            self.seen |= SURPLUS
         self.selector = 0
         if escape == 0xC5:
             self.extension = ~first >> 5 & REX_R
             self._finish_vex(code, tables.VEX + 1, first & 0x7F, position + 1)
             return
         second: i64 = code[position + 1]
-        self.extension = (~first >> 5 & 7 if self.long_mode else 0) | second >> 4 & REX_W
+        # Outside long mode R and X are clear by now, except in XOP, where GNU heeds them.
+        self.extension = ~first >> 5 & (7 if self.long_mode else 6) | second >> 4 & REX_W
         field = first & 31
-        self.looked = position + 2
+        self.looked = position + 3
         if escape == 0x62:
             self._read_evex(code, first, second)
         elif escape == 0xC4 and 1 <= field <= 3:
@@ -292,18 +295,24 @@ class Scanner:
         elif escape == 0x8F and field <= 10:
             self._finish_vex(code, tables.XOP + field, second, position + 2)
         else:
-            self.give_up(INVALID, position)
+            self._give_up_vex(position, 7)
+
+    def _give_up_vex(self, end: i64, bits_read: i64) -> None:
+        """GNU takes the bits read so far for the REX prefix's, and hides it if none is set."""
+        if not self.extension & bits_read:
+            self.seen &= ~(REX | 15)
+        self.opcode_end = self.looked
+        self.give_up(INVALID, end)
 
     def _read_evex(self, code: bytes, first: i64, second: i64) -> None:
         position = self.position
         field = first & 15
         self.looked = position + 4
         if field == 0 or field == 4 or field > 6:
-            self.give_up(INVALID, position)
+            self._give_up_vex(position, 7)
             return
         if not second & 4:
-            self.seen &= ~(REX | 15)
-            self.give_up(INVALID, position + 1)
+            self._give_up_vex(position + 1, 15)
             return
         third: i64 = code[position + 2]
         self.evex = True
@@ -327,7 +336,8 @@ class Scanner:
         facts = forms.NO_PREFIX * (one << (fields & 3))
         self._choose(code, opcode_map, code[position], facts)
         if length == 3:
-            self.give_up(REJECTED, self.opcode_end)
+            self.rejected = False
+            self.give_up(INVALID, self.opcode_end)
 
     def _choose(self, code: bytes, opcode_map: i64, byte: i64, facts: i64) -> None:
         opcode = tables.find_opcode(opcode_map, byte)
@@ -344,6 +354,8 @@ class Scanner:
         for form in opcode.forms:
             if not facts & form.excluded:
                 self._accept(form)
+                if form.flags & forms.BARE and form.has_modrm:
+                    self.looked = position + modrm_length(code, position, self.address_size)
                 return
         self._miss(opcode, facts)
 
@@ -353,20 +365,26 @@ class Scanner:
         facts |= (self.vector_size >> 4) * forms.LENGTH_128
         facts |= forms.B1 if self.extension & REX_B else forms.B0
         facts |= forms.WAIT if self.seen & WAIT else forms.NO_WAIT
+        facts |= forms.WITH_66 if self.seen & DATA else forms.WITHOUT_66
+        facts |= forms.WITH_67 if self.seen & ADDRESS else forms.WITHOUT_67
         if self.extension & REX_W:
             return facts | forms.W1 | 4 * forms.OPERAND_16
         return facts | forms.W0 | (self.operand_size >> 1) * forms.OPERAND_16
 
     def _accept(self, form: Form) -> None:
         self.form = form
-        if form.has_modrm:
+        if form.has_modrm and not form.flags & forms.SHORT:
             self.position += 1
+            if form.flags & forms.ANY_MOD_IS_REGISTER:
+                self.looked = self.position
         if not self.seen:
             return
         excluded = form.excluded
         self.used = WAIT
-        if excluded & forms.ANY_PREFIX:
+        if excluded & forms.ANY_PREFIX and not form.flags & forms.STRAY:
             self.used |= self.selector
+        if excluded & forms.WITHOUT_66:
+            self.used |= DATA
         if excluded & forms.ANY_W:
             self.used |= REX_W
         if excluded & forms.ANY_OPERAND_SIZE:
@@ -378,15 +396,21 @@ class Scanner:
         """No form fits. How much GNU says about it depends on how near one came."""
         self.form = INVALID
         selectors: i64 = 0
-        near = False
+        near = INVALID
         for form in opcode.forms:
-            if form.excluded & forms.ANY_PREFIX:
+            if form.excluded & forms.ANY_PREFIX and form.flow != "data":
                 selectors |= ~form.excluded & forms.ANY_PREFIX
-                near = near or not facts & form.excluded & ~forms.ANY_PREFIX
-        if near and not selectors & (forms.PREFIX_F3 | forms.PREFIX_F2):
-            self.form = REJECTED
-        elif near or (selectors and all(f.excluded & forms.ANY_PREFIX for f in opcode.forms)):
+                if not facts & form.excluded & ~forms.ANY_PREFIX:
+                    near = form
+        if near is INVALID:
+            return
+        if selectors & (forms.PREFIX_F3 | forms.PREFIX_F2) or (
+            self.vex and selectors == forms.NO_PREFIX
+        ):
             self.used |= self.selector
+        else:
+            self._accept(near)
+            self.rejected = True
 
 
 def modrm_length(code: bytes, position: i64, address_size: i64) -> i64:

@@ -28,7 +28,7 @@ def describe(decoder: "X86Decoder", raw: bytes, address: int) -> Instruction:
     if target is not None:
         text += hex(target)
     flow = cast(Flow, decoder.fields.form.flow)
-    if flow == "data" or "(bad)" in text or "bad}" in text:
+    if flow == "data" or "(bad)" in text or "{ba" in text or "-bad}" in text:
         return Instruction(address, raw, text, text, (), (), "data", None)
     prefixes = decoder.printer.prefixes(raw, 0)
     start = sum(map(len, prefixes)) + len(prefixes)

@@ -19,6 +19,7 @@ _MNEMONIC_WIDTH: Final = 6
 _COMMA: Final = ord(",")
 _COLON: Final = ord(":")
 _ROUNDS: Final = forms.ROUNDING | forms.SAE | forms.EXACT
+_MARKED: Final = forms.MARK_VEX | forms.MARK_EVEX
 _ROUNDINGS: Final = ("rn", "rd", "ru", "rz")
 _SIZE_NAMES: Final = {
     1: b"BYTE",
@@ -64,7 +65,7 @@ class Printer:
         out.truncate(0)
         write_mnemonic(out, fields, self.operands)
         self.mnemonic_length = len(out)
-        if (fields.seen and unused_kinds(fields)) or fields.vex:
+        if (fields.seen and unused_kinds(fields)) or fields.form.flags & _MARKED:
             self._insert_prefixes(self.prefixes(code, start))
         if fields.evex:
             self._write_evex_operands()
@@ -76,7 +77,7 @@ class Printer:
 
     def prefixes(self, code: bytes, start: i64) -> list[str]:
         fields = self.fields
-        if fields.form is scanner.REJECTED:
+        if fields.form.flags & forms.BARE:
             return []
         names = shown_prefixes(code, start, fields, self.operands.has_memory)
         if fields.form.flags & forms.MARK_VEX:
@@ -119,6 +120,8 @@ class Printer:
 
     def _insert_prefixes(self, names: list[str]) -> None:
         if names:
+            if self.fields.form.flags & forms.PADDED:
+                write_spaces(self.out, _MNEMONIC_WIDTH - len(self.out))
             mnemonic = self.out.getvalue()
             self.out.truncate(0)
             self.out.write(" ".join(names).encode())
@@ -148,7 +151,7 @@ class Printer:
 
     def _write_evex_operands(self) -> None:
         """A mask follows the destination, and a rounding mode goes with the last register."""
-        if self.fields.form is scanner.REJECTED:
+        if self.fields.form.flags & forms.BARE:
             return
         out = self.out
         head = out.getvalue()
@@ -249,7 +252,7 @@ class Printer:
 
     def _write_intel_memory(self, value: Value) -> None:
         out = self.out
-        if value.size:
+        if value.size and (self.fields.options.suffixes or not self._is_offset_form()):
             oword = self.fields.form.flags & forms.OWORD
             out.write(b"OWORD" if oword else _SIZE_NAMES[value.size])
             out.write(b" BCST " if value.broadcast else b" PTR ")
@@ -267,6 +270,9 @@ class Printer:
             self._write_intel_address(value)
         if value.broadcast < 0 or (value.broadcast and is_length_hidden(self.fields)):
             self._write_broadcast(value.broadcast)
+
+    def _is_offset_form(self) -> bool:
+        return self.fields.opcode & 0xFC == 0xA0 and not self.fields.form.has_modrm
 
     def _write_intel_address(self, value: Value) -> None:
         out = self.out

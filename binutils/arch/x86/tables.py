@@ -46,9 +46,7 @@ def all_forms() -> Iterator[Form]:
     for extensions in opcodes.TABLES.values():
         for extension in extensions:
             for line in _lines(extension):
-                form = Form(extension, line)
-                if form.flow != "data":
-                    yield form
+                yield Form(extension, line)
 
 
 def find_opcode(opcode_map: i64, byte: i64) -> Opcode:
@@ -70,7 +68,7 @@ def _index(family: str) -> dict[str, list[tuple[str, str]]]:
     """The unparsed lines of a family of tables, by their first column."""
     if family not in _indexes:
         index: dict[str, list[tuple[str, str]]] = {}
-        for extension in opcodes.TABLES[family]:
+        for extension in (*opcodes.TABLES[family], opcodes.INVALID):
             for line in _lines(extension):
                 index.setdefault(line[: line.find(" ")], []).append((extension, line))
         _indexes[family] = index

@@ -77,15 +77,16 @@ class Values:
         self.count = count
         if fields.vex:
             self._check_vex()
-        elif fields.form.flags & forms.TRAILING:
+        if fields.form.flags & forms.TRAILING:
             fields.position += 1
             if fields.form.flow == "data":
-                self._give_up(fields.form, fields.prefixes_end + 1)
-
-    def _give_up(self, form: forms.Form, end: i64) -> None:
-        self.fields.give_up(form, end)
-        self.count = 0
-        self.relative = False
+                fields.position = fields.prefixes_end + 1
+                self.count = 0
+        if fields.rejected:
+            fields.looked = max(fields.looked, fields.position)
+            fields.give_up(scanner.REJECTED, fields.opcode_end)
+            self.count = 0
+            self.relative = False
 
     def _read_operand(self, code: bytes, spec: OperandSpec, value: Value) -> None:
         fields = self.fields
@@ -109,7 +110,8 @@ class Values:
             self.vvvv_used = True
             number = fields.vvvv | fields.high_vvvv if fields.long_mode else fields.vvvv & 7
             self._set_register(spec, value, number, 0)
-            if fields.high_vvvv and not fields.long_mode:
+            too_long = spec.bank == operands.GENERAL and fields.vector_size > 16
+            if too_long or (fields.high_vvvv and not fields.long_mode):
                 value.register = registers.INVALID
         else:
             self._read_rarer_operand(code, spec, value)
@@ -123,7 +125,8 @@ class Values:
             value.kind = REGISTER
             value.register = spec.bank + spec.number
         elif place == operands.IN_IMMEDIATE_HIGH:
-            self.last_byte = self._take(code, 1)
+            length = scanner.modrm_length(code, fields.opcode_end, fields.address_size)
+            self.last_byte = code[fields.opcode_end + length]
             number = self.last_byte >> 4 & (15 if fields.long_mode else 7)
             self._set_register(spec, value, number, 0)
         elif place == operands.IMMEDIATE_LOW:
@@ -138,9 +141,12 @@ class Values:
             value.number = truncate(self._take(code, size), size)
             value.selector = self._take(code, 2) & 0xFFFF
         elif place == operands.OFFSET:
-            self._begin_memory(value, 0)
+            self._begin_memory(value, fields.size(spec.size))
             value.displaced = True
-            value.number = truncate(self._take(code, fields.address_size), fields.address_size)
+            size = fields.address_size
+            if fields.long_mode:
+                size = 4 if fields.seen & scanner.ADDRESS else 8
+            value.number = truncate(self._take(code, size), size)
         elif place == operands.STRING:
             self._set_string(spec, value)
         else:
@@ -163,8 +169,7 @@ class Values:
         fields = self.fields
         bank = spec.bank
         value.kind = REGISTER
-        if bank == registers.MMX and fields.seen & scanner.DATA:
-            fields.used |= scanner.DATA
+        if bank == registers.MMX and self._is_mmx_widened():
             bank = operands.VECTOR
         if fields.extension & rex_bit and not _has_only_eight(bank):
             fields.used |= rex_bit | REX
@@ -178,7 +183,18 @@ class Values:
                 bank = registers.REX_BYTE
         elif bank == operands.VECTOR:
             bank = _vector_bank(fields.size(spec.size))
+        elif bank == registers.CONTROL and fields.seen & scanner.LOCK and not fields.long_mode:
+            fields.used |= scanner.LOCK  # AMD's way to reach cr8 without a REX prefix.
+            number += 8
         value.register = bank + number
+
+    def _is_mmx_widened(self) -> bool:
+        """A 66 prefix that did not select the form turns MMX operands into SSE ones."""
+        fields = self.fields
+        if not fields.seen & scanner.DATA or "66" in fields.form.conditions:
+            return False
+        fields.used |= scanner.DATA
+        return True
 
     def _read_rm(self, code: bytes, spec: OperandSpec, value: Value) -> None:
         fields = self.fields
@@ -237,11 +253,10 @@ class Values:
         size = fields.size(spec.stored_size)
         if not sized:
             fields.used = used
-        if spec.bank == registers.MMX and fields.seen & scanner.DATA:
-            fields.used |= scanner.DATA
+        if spec.bank == registers.MMX and self._is_mmx_widened():
             size = 16
         self._begin_memory(value, size)
-        unit = self._apply_broadcast(value) if fields.evex else 1
+        unit = self._apply_broadcast(spec, value) if fields.evex else 1
         if fields.extension & REX_B:
             fields.used |= REX_B | REX
         if flags & forms.WIDE_ADDRESS and fields.long_mode:
@@ -253,23 +268,29 @@ class Values:
         else:
             self._read_address_16(code, value, unit)
 
-    def _apply_broadcast(self, value: Value) -> i64:
+    def _apply_broadcast(self, spec: OperandSpec, value: Value) -> i64:
         """Return the unit in which EVEX counts a one-byte displacement."""
         fields = self.fields
         form = fields.form
+        unit = form.element or value.size
         if not fields.embedded:
-            return form.element or value.size
-        if not form.broadcast and not form.flags & forms.LAX_BROADCAST:
-            unit = form.element or value.size
-            value.broadcast = BAD_BROADCAST
-            value.size = 0
             return unit
-        element: i64 = 8 if fields.extension & REX_W else 4
-        if form.broadcast == 2:
-            element = element >> 1
-        value.broadcast = value.size // element
-        value.size = element
-        return element
+        wide = fields.extension & REX_W != 0
+        if form.broadcast or form.flags & forms.LAX_BROADCAST:
+            element: i64 = 2 if form.broadcast == 2 else 8 if wide else 4
+            value.broadcast = (fields.vector_size if element == 8 else value.size) // element
+            value.size = element
+            return 4 if wide and element == 2 else element
+        # The form has no broadcast, which AT&T syntax at times fails to say.
+        is_scalar_load = (
+            operands.VECTOR_SIZE < spec.stored_size < 16
+            and not spec.index_size
+            and value is not self.items[0]
+        )
+        overlooked = wide and not is_scalar_load and not fields.options.intel
+        value.broadcast = fields.vector_size >> 3 if overlooked else BAD_BROADCAST
+        value.size = 0
+        return unit
 
     def _read_address_16(self, code: bytes, value: Value, unit: i64) -> None:
         fields = self.fields
@@ -313,9 +334,10 @@ class Values:
             value.index = registers.RIZ if width == 8 else registers.EIZ
         if value.register == NO_REGISTER and value.index == NO_REGISTER:
             value.number = truncate(value.number, width)
-        elif not flags & forms.WIDE_ADDRESS or not fields.long_mode:
-            if fields.options.bits > 16 or value.register >= 0 or value.index != registers.EIZ:
-                fields.used |= scanner.ADDRESS
+        elif width == fields.address_size and (
+            fields.options.bits > 16 or value.register >= 0 or value.index != registers.EIZ
+        ):
+            fields.used |= scanner.ADDRESS
 
     def _read_sib(self, code: bytes, spec: OperandSpec, value: Value, bank: i64) -> i64:
         """Set the index and scale, and return the base field."""
@@ -355,7 +377,7 @@ class Values:
     def _check_vex(self) -> None:
         fields = self.fields
         if (fields.vvvv and not self.vvvv_used) or (fields.zeroing and not fields.mask):
-            self._give_up(scanner.REJECTED, fields.opcode_end)
+            fields.rejected = True
         elif fields.form.flags & forms.DISTINCT:
             self._mark_clashes()
 
@@ -364,11 +386,11 @@ class Values:
         items = self.items[: self.count]
         numbers = [_number_that_may_clash(value) for value in items]
         if not self.fields.evex:
-            for value, number in zip(items, numbers):  # noqa: B905
+            for value, number in zip(items, numbers, strict=True):
                 value.clashes = number >= 0 and numbers.count(number) > 1
         elif numbers[0] >= 0 and numbers[0] in numbers[1:]:
             if self.count == 2:
-                items[1].clashes = True
+                items[1].clashes = not self.fields.options.intel
             else:
                 items[0].register = registers.INVALID
 
