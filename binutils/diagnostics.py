@@ -1,5 +1,7 @@
 """Errors and warnings that name the file, the place and the cause."""
 
+# Compiled by mypyc.
+
 from collections.abc import Callable
 
 from binutils.text import escape
@@ -32,6 +34,10 @@ class Diagnostics:
         self.path = path
         self.messages: list[str] = []
         self._listener = listener
+
+    def for_part(self, path: str) -> "Diagnostics":
+        """A fresh list, for an archive's member, that reports to the same listener."""
+        return Diagnostics(path, self._listener)
 
     def warn(self, cause: str) -> None:
         if len(self.messages) > MAX_WARNINGS:

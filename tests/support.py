@@ -1,8 +1,12 @@
 """What the tests share: fixtures, oracles and a way to run the commands."""
 
+import io
 import os
 import shutil
+import subprocess
+from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -14,3 +18,30 @@ def require(*needs):
     for need in map(str, needs):
         if not (Path(need).exists() if os.path.isabs(need) else shutil.which(need)):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {need}")
+
+
+class Result(NamedTuple):
+    status: int
+    stdout: bytes
+    stderr: str
+
+
+def ours(tool, *words):
+    """Run "readelf", "nm" or "objdump" of this package, in this process."""
+    stdout, stderr = io.BytesIO(), io.StringIO()
+    command = import_module(f"binutils.cli.{tool}").COMMAND
+    status = command.execute([str(word) for word in words], stdout, stderr)
+    return Result(status, stdout.getvalue(), stderr.getvalue())
+
+
+def gnu(tool, *words):
+    require(tool)
+    environment = os.environ | {"LC_ALL": "C"}
+    done = subprocess.run([tool, *map(str, words)], capture_output=True, env=environment)
+    return Result(done.returncode, done.stdout, done.stderr.decode(errors="replace"))
+
+
+def assert_same_as_gnu(tool, *words):
+    expected, actual = gnu(tool, *words), ours(tool, *words)
+    assert actual.stdout.split(b"\n") == expected.stdout.split(b"\n")
+    assert actual.status == expected.status

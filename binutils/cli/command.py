@@ -1,0 +1,103 @@
+"""What every command does alike: options, messages, exit status and a quiet end."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable
+from typing import BinaryIO, NoReturn, TextIO
+
+from binutils import __version__
+from binutils.cli.options import Arguments, Option, describe, parse
+from binutils.diagnostics import BinutilsError, UsageError
+from binutils.text import escape
+from binutils.views.output import Output
+
+# What a shell reports for a process that SIGINT or SIGPIPE ended.
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+class Console:
+    """The two streams of one run, and its exit status so far."""
+
+    def __init__(self, program: str, stdout: BinaryIO, stderr: TextIO) -> None:
+        self.program = program
+        self.out = Output(stdout)
+        self.status = 0
+        self._stderr = stderr
+
+    def say(self, message: str) -> None:
+        """Write a line to standard error without changing the exit status."""
+        self.out.stream.flush()
+        print(f"{self.program}: {escape(message)}", file=self._stderr, flush=True)
+
+    def fail(self, message: str) -> None:
+        self.status = 1
+        self.say(message)
+
+    def warn(self, message: str) -> None:
+        """Report damage that the command works around."""
+        self.fail(f"warning: {message}")
+
+
+def explain(error: BinutilsError | OSError) -> str:
+    if isinstance(error, OSError):
+        place = error.filename or "cannot write the output"
+        return f"{place}: {error.strerror or error}"
+    return str(error)
+
+
+class Command:
+    """`options` must hold one named "help" and one named "version"."""
+
+    def __init__(
+        self,
+        program: str,
+        summary: str,
+        options: list[Option],
+        run: Callable[[Arguments, Console], None],
+        usage_status: int = 1,
+    ) -> None:
+        self.program = program
+        self.summary = summary
+        self.options = options
+        self._run = run
+        self._usage_status = usage_status
+
+    def execute(self, words: list[str], stdout: BinaryIO, stderr: TextIO) -> int:
+        console = Console(self.program, stdout, stderr)
+        try:
+            self._dispatch(parse(self.options, words), console)
+            stdout.flush()
+        except BrokenPipeError:
+            return _PIPE_CLOSED
+        except UsageError as error:
+            console.say(f"{error}; see '{self.program} --help'")
+            return self._usage_status
+        except BinutilsError as error:
+            console.fail(str(error))
+        except OSError as error:
+            # Not through the console: flushing the output may be what failed.
+            print(f"{self.program}: {escape(explain(error))}", file=stderr, flush=True)
+            return 1
+        return console.status
+
+    def _dispatch(self, arguments: Arguments, console: Console) -> None:
+        if "help" in arguments:
+            console.out.line(f"Usage: {self.program} [OPTION]... [FILE]...\n{self.summary}\n")
+            console.out.line(describe(self.options))
+        elif "version" in arguments:
+            console.out.line(f"{self.program} (pybinutils) {__version__}")
+        else:
+            self._run(arguments, console)
+
+    def main(self) -> NoReturn:
+        # The model has no reference cycles to speak of, and collecting scans millions of objects.
+        gc.disable()
+        stdout = open(1, "wb", buffering=1 << 16, closefd=False)  # noqa: SIM115
+        try:
+            status = self.execute(sys.argv[1:], stdout, sys.stderr)
+        except KeyboardInterrupt:
+            status = _INTERRUPTED
+        # Tearing the interpreter down takes longer than most commands' work.
+        os._exit(status)

@@ -1,0 +1,119 @@
+"""Command lines with GNU's habits, and `--help` from the same table."""
+
+import getopt
+import os
+
+from binutils.diagnostics import UsageError
+
+MAX_RESPONSE_FILES = 2000
+
+
+class Option:
+    """`spellings` is like "-j --section". `name` is the first long one, else the letter.
+
+    An `optional` value can only be given as `--name=VALUE`.
+    """
+
+    def __init__(self, spellings: str, help: str, value: str = "", optional: bool = False) -> None:
+        self.spellings = spellings.split()
+        self.name = min(self.spellings, key=lambda word: not word.startswith("--")).lstrip("-")
+        self.help = help
+        self.value = value
+        self.optional = optional
+
+    def synopsis(self) -> str:
+        joint = "=" if self.spellings[-1].startswith("--") else " "
+        value = f"[={self.value}]" if self.optional else self.value and joint + self.value
+        return ", ".join(self.spellings) + value
+
+
+class Arguments:
+    def __init__(self, given: list[tuple[str, str]], files: list[str]) -> None:
+        self.given = given  # (name, value) in the user's order; the value is "" if there is none.
+        self.files = files
+
+    def __contains__(self, name: str) -> bool:
+        return any(name == given for given, _ in self.given)
+
+    def values(self, name: str) -> list[str]:
+        return [value for given, value in self.given if given == name]
+
+    def last(self, name: str) -> str | None:
+        values = self.values(name)
+        return values[-1] if values else None
+
+
+def parse(options: list[Option], words: list[str]) -> Arguments:
+    names: dict[str, str] = {}
+    letters, longs = "", []
+    for option in options:
+        required = bool(option.value) and not option.optional
+        for spelling in option.spellings:
+            names[spelling] = option.name
+            if not spelling.startswith("--"):
+                letters += spelling[1] + ":" * required
+                continue
+            longs.append(spelling[2:] + "=" * required)
+            if option.optional:
+                # getopt has no optional values, so the form with one gets a name of its own.
+                names["--:" + spelling[2:]] = option.name
+                longs.append(f":{spelling[2:]}=")
+    words = [_mark_optional_value(word, names) for word in _expand_response_files(words)]
+    try:
+        given, files = getopt.gnu_getopt(words, letters, longs)
+    except getopt.GetoptError as error:
+        raise UsageError(error.msg.replace("--:", "--")) from error
+    return Arguments([(names[spelling], value) for spelling, value in given], files)
+
+
+def _mark_optional_value(word: str, names: dict[str, str]) -> str:
+    spelling, equals, _ = word.partition("=")
+    if not equals or not word.startswith("--"):
+        return word
+    matches = [spelling] if spelling in names else [n for n in names if n.startswith(spelling)]
+    return "--:" + word[2:] if len(matches) == 1 and "--:" + matches[0][2:] in names else word
+
+
+def _expand_response_files(words: list[str]) -> list[str]:
+    """Replace each `@file` with the words in it. As in GNU's tools, others stay as they are."""
+    expanded, pending = [], words[::-1]
+    opened = 0
+    while pending:
+        word = pending.pop()
+        if not word.startswith("@") or not os.path.isfile(word[1:]):
+            expanded.append(word)
+            continue
+        opened += 1
+        if opened > MAX_RESPONSE_FILES:
+            raise UsageError(f"{word}: over {MAX_RESPONSE_FILES} @files; does one include itself?")
+        pending += reversed(_read_response_file(word[1:]))
+    return expanded
+
+
+def _read_response_file(path: str) -> list[str]:
+    import shlex
+
+    with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
+        text = file.read()
+    if "\0" in text:
+        raise UsageError(f"@{path}: holds NUL bytes; save it as UTF-8 text")
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise UsageError(f"@{path}: {error}") from error
+
+
+def describe(options: list[Option]) -> str:
+    """The option list of `--help`."""
+    import textwrap
+
+    column = 30
+    lines = []
+    for option in [*options, Option("@FILE", "Read more options from FILE")]:
+        synopsis = "  " + option.synopsis()
+        if len(synopsis) > column - 2:
+            lines.append(synopsis)
+            synopsis = ""
+        first, rest = synopsis.ljust(column), " " * column
+        lines += textwrap.wrap(option.help, 80, initial_indent=first, subsequent_indent=rest)
+    return "\n".join(lines)

@@ -1,0 +1,173 @@
+"""The numbers that the code tests for, under the specification's names."""
+
+from typing import Final
+
+ELF_MAGIC: Final = b"\x7fELF"
+
+ET_NONE: Final = 0
+ET_REL: Final = 1
+ET_EXEC: Final = 2
+ET_DYN: Final = 3
+ET_CORE: Final = 4
+
+EM_386: Final = 3
+EM_IAMCU: Final = 6
+EM_MIPS: Final = 8
+EM_MIPS_RS3_LE: Final = 10
+EM_PPC: Final = 20
+EM_PPC64: Final = 21
+EM_S390: Final = 22
+EM_ARM: Final = 40
+EM_X86_64: Final = 62
+EM_AARCH64: Final = 183
+EM_RISCV: Final = 243
+EM_ALPHA: Final = 0x9026
+
+SHN_UNDEF: Final = 0
+SHN_LORESERVE: Final = 0xFF00
+SHN_ABS: Final = 0xFFF1
+SHN_COMMON: Final = 0xFFF2
+SHN_XINDEX: Final = 0xFFFF
+
+PN_XNUM: Final = 0xFFFF
+
+SHT_NULL: Final = 0
+SHT_PROGBITS: Final = 1
+SHT_SYMTAB: Final = 2
+SHT_STRTAB: Final = 3
+SHT_RELA: Final = 4
+SHT_HASH: Final = 5
+SHT_DYNAMIC: Final = 6
+SHT_NOTE: Final = 7
+SHT_NOBITS: Final = 8
+SHT_REL: Final = 9
+SHT_SHLIB: Final = 10
+SHT_DYNSYM: Final = 11
+SHT_INIT_ARRAY: Final = 14
+SHT_FINI_ARRAY: Final = 15
+SHT_PREINIT_ARRAY: Final = 16
+SHT_GROUP: Final = 17
+SHT_SYMTAB_SHNDX: Final = 18
+SHT_RELR: Final = 19
+SHT_LOOS: Final = 0x60000000
+SHT_GNU_ATTRIBUTES: Final = 0x6FFFFFF5
+SHT_GNU_HASH: Final = 0x6FFFFFF6
+SHT_GNU_LIBLIST: Final = 0x6FFFFFF7
+SHT_GNU_VERDEF: Final = 0x6FFFFFFD
+SHT_GNU_VERNEED: Final = 0x6FFFFFFE
+SHT_GNU_VERSYM: Final = 0x6FFFFFFF
+SHT_LOPROC: Final = 0x70000000
+SHT_LOUSER: Final = 0x80000000
+
+SHF_WRITE: Final = 0x1
+SHF_ALLOC: Final = 0x2
+SHF_EXECINSTR: Final = 0x4
+SHF_MERGE: Final = 0x10
+SHF_STRINGS: Final = 0x20
+SHF_INFO_LINK: Final = 0x40
+SHF_LINK_ORDER: Final = 0x80
+SHF_OS_NONCONFORMING: Final = 0x100
+SHF_GROUP: Final = 0x200
+SHF_TLS: Final = 0x400
+SHF_COMPRESSED: Final = 0x800
+SHF_GNU_RETAIN: Final = 0x200000
+SHF_EXCLUDE: Final = 0x80000000
+
+GRP_COMDAT: Final = 1
+
+ELFCOMPRESS_ZLIB: Final = 1
+ELFCOMPRESS_ZSTD: Final = 2
+
+PT_NULL: Final = 0
+PT_LOAD: Final = 1
+PT_DYNAMIC: Final = 2
+PT_INTERP: Final = 3
+PT_NOTE: Final = 4
+PT_SHLIB: Final = 5
+PT_PHDR: Final = 6
+PT_TLS: Final = 7
+PT_GNU_EH_FRAME: Final = 0x6474E550
+PT_GNU_STACK: Final = 0x6474E551
+PT_GNU_RELRO: Final = 0x6474E552
+PT_GNU_PROPERTY: Final = 0x6474E553
+PT_GNU_SFRAME: Final = 0x6474E554
+
+PF_X: Final = 1
+PF_W: Final = 2
+PF_R: Final = 4
+
+STB_LOCAL: Final = 0
+STB_GLOBAL: Final = 1
+STB_WEAK: Final = 2
+STB_GNU_UNIQUE: Final = 10
+
+STT_NOTYPE: Final = 0
+STT_OBJECT: Final = 1
+STT_FUNC: Final = 2
+STT_SECTION: Final = 3
+STT_FILE: Final = 4
+STT_COMMON: Final = 5
+STT_TLS: Final = 6
+STT_GNU_IFUNC: Final = 10
+
+STV_DEFAULT: Final = 0
+STV_INTERNAL: Final = 1
+STV_HIDDEN: Final = 2
+STV_PROTECTED: Final = 3
+
+DT_NULL: Final = 0
+DT_NEEDED: Final = 1
+DT_PLTRELSZ: Final = 2
+DT_PLTGOT: Final = 3
+DT_HASH: Final = 4
+DT_STRTAB: Final = 5
+DT_SYMTAB: Final = 6
+DT_RELA: Final = 7
+DT_RELASZ: Final = 8
+DT_RELAENT: Final = 9
+DT_STRSZ: Final = 10
+DT_SYMENT: Final = 11
+DT_INIT: Final = 12
+DT_FINI: Final = 13
+DT_SONAME: Final = 14
+DT_RPATH: Final = 15
+DT_SYMBOLIC: Final = 16
+DT_REL: Final = 17
+DT_RELSZ: Final = 18
+DT_RELENT: Final = 19
+DT_PLTREL: Final = 20
+DT_DEBUG: Final = 21
+DT_TEXTREL: Final = 22
+DT_JMPREL: Final = 23
+DT_BIND_NOW: Final = 24
+DT_INIT_ARRAY: Final = 25
+DT_FINI_ARRAY: Final = 26
+DT_INIT_ARRAYSZ: Final = 27
+DT_FINI_ARRAYSZ: Final = 28
+DT_RUNPATH: Final = 29
+DT_FLAGS: Final = 30
+DT_PREINIT_ARRAY: Final = 32
+DT_PREINIT_ARRAYSZ: Final = 33
+DT_SYMTAB_SHNDX: Final = 34
+DT_RELRSZ: Final = 35
+DT_RELR: Final = 36
+DT_RELRENT: Final = 37
+DT_GNU_HASH: Final = 0x6FFFFEF5
+DT_VERSYM: Final = 0x6FFFFFF0
+DT_FLAGS_1: Final = 0x6FFFFFFB
+DT_VERDEF: Final = 0x6FFFFFFC
+DT_VERDEFNUM: Final = 0x6FFFFFFD
+DT_VERNEED: Final = 0x6FFFFFFE
+DT_VERNEEDNUM: Final = 0x6FFFFFFF
+DT_MIPS_SYMTABNO: Final = 0x70000011
+
+DF_BIND_NOW: Final = 0x8
+DF_1_NOW: Final = 0x1
+DF_1_PIE: Final = 0x8000000
+
+VER_NDX_LOCAL: Final = 0
+VER_NDX_GLOBAL: Final = 1
+VER_FLG_BASE: Final = 1
+VER_FLG_WEAK: Final = 2
+
+VERSYM_HIDDEN: Final = 0x8000

@@ -1,0 +1,47 @@
+"""The bytes of one file, and reads that never go past them."""
+
+# Compiled by mypyc.
+
+import mmap
+import os
+import stat
+
+from binutils.diagnostics import Diagnostics, FormatError
+from binutils.elf.layout import Layout
+
+Buffer = bytes | mmap.mmap
+
+
+def map_file(path: str) -> Buffer:
+    """Map a regular file. Anything else could block or never end."""
+    status = os.stat(path)
+    if stat.S_ISDIR(status.st_mode):
+        raise FormatError(path, "is a directory")
+    if not stat.S_ISREG(status.st_mode):
+        raise FormatError(path, "is not an ordinary file")
+    if status.st_size == 0:
+        return b""
+    with open(path, "rb", buffering=0) as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+class Image:
+    """What every part of an ELF file needs in order to read itself."""
+
+    def __init__(self, data: Buffer, layout: Layout, diagnostics: Diagnostics) -> None:
+        self.data = data
+        self.size = len(data)
+        self.layout = layout
+        self.diagnostics = diagnostics
+
+    def read(self, offset: int, size: int, what: str) -> bytes:
+        """As many of these bytes as the file holds, with a warning if that is not all."""
+        if size and offset + size > self.size:
+            self.warn(
+                f"{what} at offset {offset:#x} ({size:#x} bytes) runs past "
+                f"the end of the file ({self.size:#x} bytes)"
+            )
+        return self.data[offset : offset + size]
+
+    def warn(self, cause: str) -> None:
+        self.diagnostics.warn(cause)

@@ -1,0 +1,162 @@
+"""Every ELF record, defined once for both classes and both byte orders.
+
+A schema is a function from the primitive `Types` of one kind of file to a `construct.Struct`.
+Field names are the specification's. `layout.Record` derives the fast readers from these.
+"""
+
+from collections.abc import Callable
+
+import construct
+from construct import Bytes, FormatField, Int8ub, Struct
+
+
+class Types:
+    """The primitive types of one class and byte order."""
+
+    def __init__(self, bits: int, big_endian: bool) -> None:
+        order = ">" if big_endian else "<"
+        self.is_64 = bits == 64
+        self.half = FormatField(order, "H")
+        self.word = FormatField(order, "L")
+        self.xword = FormatField(order, "Q")
+        # Addresses, offsets and sizes are as wide as the class.
+        self.wide = self.xword if self.is_64 else self.word
+        self.signed_wide = FormatField(order, "q" if self.is_64 else "l")
+
+
+Schema = Callable[[Types], construct.Struct]
+
+
+def file_header(t: Types) -> Struct:
+    return Struct(
+        ei_magic=Bytes(4),
+        ei_class=Int8ub,
+        ei_data=Int8ub,
+        ei_version=Int8ub,
+        ei_osabi=Int8ub,
+        ei_abiversion=Int8ub,
+        ei_pad=Bytes(7),
+        e_type=t.half,
+        e_machine=t.half,
+        e_version=t.word,
+        e_entry=t.wide,
+        e_phoff=t.wide,
+        e_shoff=t.wide,
+        e_flags=t.word,
+        e_ehsize=t.half,
+        e_phentsize=t.half,
+        e_phnum=t.half,
+        e_shentsize=t.half,
+        e_shnum=t.half,
+        e_shstrndx=t.half,
+    )
+
+
+def section_header(t: Types) -> Struct:
+    return Struct(
+        sh_name=t.word,
+        sh_type=t.word,
+        sh_flags=t.wide,
+        sh_addr=t.wide,
+        sh_offset=t.wide,
+        sh_size=t.wide,
+        sh_link=t.word,
+        sh_info=t.word,
+        sh_addralign=t.wide,
+        sh_entsize=t.wide,
+    )
+
+
+def program_header(t: Types) -> Struct:
+    extent = dict.fromkeys(("p_offset", "p_vaddr", "p_paddr", "p_filesz", "p_memsz"), t.wide)
+    flags = {"p_flags": t.word}
+    return Struct(p_type=t.word, **(flags | extent if t.is_64 else extent | flags), p_align=t.wide)
+
+
+def symbol(t: Types) -> Struct:
+    extent = {"st_value": t.wide, "st_size": t.wide}
+    kind = {"st_info": Int8ub, "st_other": Int8ub, "st_shndx": t.half}
+    return Struct(st_name=t.word, **(kind | extent if t.is_64 else extent | kind))
+
+
+def rel(t: Types) -> Struct:
+    return Struct(r_offset=t.wide, r_info=t.wide)
+
+
+def rela(t: Types) -> Struct:
+    return Struct(*rel(t).subcons, r_addend=t.signed_wide)
+
+
+def mips64_info(t: Types) -> Struct:
+    """What 64-bit MIPS keeps in the bytes of `r_info`."""
+    return Struct(r_sym=t.word, r_ssym=Int8ub, r_type3=Int8ub, r_type2=Int8ub, r_type=Int8ub)
+
+
+def dynamic_entry(t: Types) -> Struct:
+    return Struct(d_tag=t.wide, d_val=t.wide)
+
+
+def note_header(t: Types) -> Struct:
+    return Struct(n_namesz=t.word, n_descsz=t.word, n_type=t.word)
+
+
+def version_definition(t: Types) -> Struct:
+    return Struct(
+        vd_version=t.half,
+        vd_flags=t.half,
+        vd_ndx=t.half,
+        vd_cnt=t.half,
+        vd_hash=t.word,
+        vd_aux=t.word,
+        vd_next=t.word,
+    )
+
+
+def version_definition_name(t: Types) -> Struct:
+    return Struct(vda_name=t.word, vda_next=t.word)
+
+
+def version_need(t: Types) -> Struct:
+    return Struct(vn_version=t.half, vn_cnt=t.half, vn_file=t.word, vn_aux=t.word, vn_next=t.word)
+
+
+def version_need_entry(t: Types) -> Struct:
+    return Struct(
+        vna_hash=t.word, vna_flags=t.half, vna_other=t.half, vna_name=t.word, vna_next=t.word
+    )
+
+
+def gnu_hash_header(t: Types) -> Struct:
+    return Struct(nbuckets=t.word, symoffset=t.word, bloom_size=t.word, bloom_shift=t.word)
+
+
+def compression_header(t: Types) -> Struct:
+    reserved = {"ch_reserved": t.word} if t.is_64 else {}
+    return Struct(ch_type=t.word, **reserved, ch_size=t.wide, ch_addralign=t.wide)
+
+
+def half(t: Types) -> Struct:
+    """An entry of a symbol version table."""
+    return Struct(value=t.half)
+
+
+def word(t: Types) -> Struct:
+    """An entry of a hash table, a group or an extended section index table."""
+    return Struct(value=t.word)
+
+
+def wide(t: Types) -> Struct:
+    """An entry of a RELR table, a Bloom filter or a GOT."""
+    return Struct(value=t.wide)
+
+
+def archive_member_header(t: Types) -> Struct:
+    return Struct(
+        ar_name=Bytes(16),
+        ar_date=Bytes(12),
+        ar_uid=Bytes(6),
+        ar_gid=Bytes(6),
+        ar_mode=Bytes(8),
+        ar_size=Bytes(10),
+        ar_fmag=Bytes(2),
+    )

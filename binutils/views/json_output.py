@@ -1,0 +1,49 @@
+"""JSON written as it is produced, so that a long listing is never held whole."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+
+from binutils.views.output import Output
+
+SCHEMA_VERSION = 1
+
+_BATCH = 2000
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+class Rows:
+    """A long array of plain values, encoded in batches."""
+
+    def __init__(self, values: Iterator[object]) -> None:
+        self.values = values
+
+
+def write_json(out: Output, value: object) -> None:
+    """Lists are encoded whole. Dicts and iterators may hold `Rows`, iterators and callables.
+
+    A callable is called when its turn comes, for a value that depends on what came before.
+    """
+    if isinstance(value, dict):
+        out.write("{")
+        for position, (key, item) in enumerate(value.items()):
+            out.write(f"{',' if position else ''}{_encode(key)}:")
+            write_json(out, item)
+        out.write("}")
+    elif isinstance(value, Rows):
+        out.write("[")
+        separator = ""
+        while batch := list(islice(value.values, _BATCH)):
+            out.write(separator + _encode(batch)[1:-1])
+            separator = ","
+        out.write("]")
+    elif isinstance(value, Iterator):
+        out.write("[")
+        for position, item in enumerate(value):
+            out.write("," if position else "")
+            write_json(out, item)
+        out.write("]")
+    elif callable(value):
+        write_json(out, value())
+    else:
+        out.write(_encode(value))
