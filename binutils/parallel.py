@@ -1,0 +1,129 @@
+"""Work shared among processes, with the results kept in order."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from typing import BinaryIO, TypeVar
+
+from binutils.diagnostics import BinutilsError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Past this, writing the output is the bottleneck and more workers only take memory.
+MAX_WORKERS = 8
+
+# A job is given its number and where the job before it stopped, or None to guess that. It
+# returns its output, where it started and where it stopped.
+Job = Callable[[int, int | None], tuple[bytes, int, int]]
+
+_TOKEN_SIZE = 8
+
+
+def worker_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(cores, MAX_WORKERS)
+
+
+def map_in_order(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`map` on worker processes. Worth its start-up of some 30 ms only for a lot of work."""
+    import signal
+    from concurrent.futures import ProcessPoolExecutor
+
+    workers = worker_count()
+    if workers == 1:
+        return list(map(function, items))
+    # Ctrl-C reaches the whole process group; the workers are to end without a traceback.
+    quiet = (signal.SIGINT, signal.SIG_DFL)
+    with ProcessPoolExecutor(workers, initializer=signal.signal, initargs=quiet) as pool:
+        return list(pool.map(function, items, chunksize=max(1, len(items) // (8 * workers))))
+
+
+def write_in_turns(stream: BinaryIO, job: Job, count: int, workers: int) -> None:
+    """Write the output of `count` jobs in order.
+
+    Forked workers inherit the stream and pass a token round a ring of pipes; who holds it
+    writes. A pool would copy hundreds of megabytes back through this process instead.
+    """
+    workers = min(workers, count)
+    if workers < 2 or not hasattr(os, "fork") or not _has_descriptor(stream):
+        position = 0
+        for number in range(count):
+            output, _, position = job(number, position)
+            stream.write(output)
+        return
+    stream.flush()
+    pipes = [os.pipe() for _ in range(workers)]
+    os.write(pipes[0][1], bytes(_TOKEN_SIZE))
+    children = [_fork_worker(stream, job, count, pipes, place) for place in range(1, workers)]
+    try:
+        _take_turns(stream, job, count, pipes, 0)
+    finally:
+        statuses = [os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) for child in children]
+    for status in filter(None, statuses):
+        if status < 0:
+            raise BinutilsError(f"a worker process was ended by signal {-status}")
+        raise OSError(status, os.strerror(status))
+
+
+def _has_descriptor(stream: BinaryIO) -> bool:
+    try:
+        stream.fileno()
+    except OSError:
+        return False
+    return True
+
+
+def _fork_worker(
+    stream: BinaryIO, job: Job, count: int, pipes: list[tuple[int, int]], place: int
+) -> int:
+    """The worker's exit status is an `errno`."""
+    if child := os.fork():
+        return child
+    import errno
+
+    status = errno.EIO
+    try:
+        _take_turns(stream, job, count, pipes, place)
+        status = 0
+    except OSError as error:
+        status = error.errno or status
+    except KeyboardInterrupt:
+        status = errno.EINTR
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+    finally:
+        os._exit(status)
+
+
+def _take_turns(
+    stream: BinaryIO, job: Job, count: int, pipes: list[tuple[int, int]], place: int
+) -> None:
+    receive, send = pipes[place][0], pipes[(place + 1) % len(pipes)][1]
+    # With only its own two ends open, a worker that stops ends the next one's wait.
+    for end in {end for pipe in pipes for end in pipe} - {receive, send}:
+        os.close(end)
+    try:
+        for number in range(place, count, len(pipes)):
+            output, start, stop = job(number, None)
+            token = os.read(receive, _TOKEN_SIZE)
+            if not token:
+                return
+            if (true_start := int.from_bytes(token)) != start:
+                output, _, stop = job(number, true_start)
+            stream.write(output)
+            stream.flush()
+            if number + 1 < count and not _pass_on(send, stop):
+                return
+    finally:
+        os.close(receive)
+        os.close(send)
+
+
+def _pass_on(send: int, position: int) -> bool:
+    """False if the next worker has failed; its exit status says why."""
+    try:
+        os.write(send, position.to_bytes(_TOKEN_SIZE))
+    except BrokenPipeError:
+        return False
+    return True
