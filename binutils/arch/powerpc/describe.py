@@ -1,0 +1,12 @@
+"""The names of this family's own numbers."""
+
+from binutils.arch.describe import Describer
+from binutils.elf import constants as c
+
+DESCRIBERS = dict.fromkeys(
+    (
+        c.EM_PPC,
+        c.EM_PPC64,
+    ),
+    Describer,
+)

@@ -1,0 +1,13 @@
+"""The names of this family's own numbers."""
+
+from binutils.arch.describe import Describer
+from binutils.elf import constants as c
+
+DESCRIBERS = dict.fromkeys(
+    (
+        c.EM_386,
+        c.EM_IAMCU,
+        c.EM_X86_64,
+    ),
+    Describer,
+)

@@ -1,0 +1,5 @@
+"""Relocation types."""
+
+
+def names(machine: int, bits: int) -> dict[int, str]:
+    return {}
