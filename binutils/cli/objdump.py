@@ -1,0 +1,172 @@
+"""pyobjdump: headers, symbols, relocations, contents and disassembly."""
+
+import os
+
+from binutils.cli.command import Command, Console
+from binutils.cli.inputs import show_text
+from binutils.cli.options import Arguments, Option
+from binutils.diagnostics import UsageError
+from binutils.views.objdump.options import DumpOptions
+from binutils.views.objdump.text import TextDump
+
+OPTIONS = [
+    Option("-a --archive-headers", "Show the archive header of each member"),
+    Option("-f --file-headers", "Show the machine, file flags and start address"),
+    Option("-p --private-headers", "Show program headers, dynamic entries and versions"),
+    Option("-h --section-headers --headers", "Show the section headers"),
+    Option("-x --all-headers", "The same as -a -f -p -h -t -r"),
+    Option("-t --syms", "Show the symbol table"),
+    Option("-T --dynamic-syms", "Show the dynamic symbol table"),
+    Option("-r --reloc", "Show the relocations; with -d, inside the listing"),
+    Option("-R --dynamic-reloc", "Show the dynamic relocations; with -d, inside the listing"),
+    Option("-s --full-contents", "Show the contents of sections in hexadecimal"),
+    Option("-d --disassemble", "Disassemble the code, or only SYMBOL", "SYMBOL", optional=True),
+    Option("-D --disassemble-all", "Disassemble every section"),
+    Option("--json", "Write the chosen views as JSON"),
+    Option("-j --section", "Show only this section; may be repeated", "NAME"),
+    Option("--start-address", "Skip what lies below ADDRESS", "ADDRESS"),
+    Option("--stop-address", "Skip what lies at or above ADDRESS", "ADDRESS"),
+    Option("--adjust-vma", "Add OFFSET to the addresses of sections", "OFFSET"),
+    Option("-b --target", "Read files as FORMAT: binary, or an ELF format", "FORMAT"),
+    Option("-m --architecture", "Disassemble for MACHINE, such as riscv:rv32", "MACHINE"),
+    Option("-E --endian", "Disassemble in this byte order: big (-EB) or little (-EL)", "ORDER"),
+    Option("-M --disassembler-options", "Such as intel, no-aliases or numeric", "OPTIONS"),
+    Option("-C --demangle", "Make C++ and Rust names readable", "STYLE", optional=True),
+    Option("-w --wide", "Do not fold lines to fit 80 columns"),
+    Option("-F --file-offsets", "Show file offsets beside addresses"),
+    Option("-z --disassemble-zeroes", "Do not skip runs of zeroes"),
+    Option("--special-syms", "Show mapping symbols such as $x and $d too"),
+    Option("--show-raw-insn", "Show the bytes of each instruction"),
+    Option("--no-show-raw-insn", "Do not show the bytes of instructions"),
+    Option("--no-addresses", "Do not show the addresses of instructions"),
+    Option("--prefix-addresses", "Put the address and its symbol before each instruction"),
+    Option("--insn-width", "Show up to WIDTH bytes of an instruction on a line", "WIDTH"),
+    Option("--show-all-symbols", "Show every symbol at an address, not just one"),
+    Option("--disassembler-color", "on, off, terminal (the default) or extended", "WHEN"),
+    Option("-H --help", "Show this help"),
+    Option("-v -V --version", "Show the version"),
+]
+
+# The field of `DumpOptions` that each option turns on.
+_VIEWS = {
+    "archive-headers": "archive_headers",
+    "file-headers": "file_headers",
+    "private-headers": "private_headers",
+    "section-headers": "section_headers",
+    "syms": "symbols",
+    "reloc": "relocations",
+    "dynamic-syms": "dynamic_symbols",
+    "dynamic-reloc": "dynamic_relocations",
+    "full-contents": "contents",
+    "disassemble": "disassemble",
+    "disassemble-all": "disassemble_all",
+}
+_ALL_HEADERS = ("archive-headers", "file-headers", "private-headers", "section-headers")
+_SWITCHES = {
+    "wide": "wide",
+    "file-offsets": "file_offsets",
+    "disassemble-zeroes": "disassemble_zeroes",
+    "special-syms": "special_symbols",
+    "prefix-addresses": "prefix_addresses",
+    "show-all-symbols": "show_all_symbols",
+}
+
+
+def _number(arguments: Arguments, name: str) -> int | None:
+    """In C's notation: a leading 0x means hexadecimal and a leading 0 octal."""
+    text = arguments.last(name)
+    if text is None:
+        return None
+    digits = text.lstrip("+-")
+    try:
+        value = int(text, 8 if digits.startswith("0") and digits.isdigit() else 0)
+    except ValueError:
+        raise UsageError(f"--{name}: '{text}' is not a number") from None
+    if abs(value) >> 64:
+        raise UsageError(f"--{name}: {text} does not fit in 64 bits")
+    return value
+
+
+def _choose_views(arguments: Arguments, options: DumpOptions) -> None:
+    given = {name for name, _ in arguments.given}
+    if "all-headers" in given:
+        given |= {*_ALL_HEADERS, "syms", "reloc"}
+    if given.isdisjoint(_VIEWS):
+        raise UsageError("nothing to show: give an option such as -d, -h or -x")
+    for name, field in (_VIEWS | _SWITCHES).items():
+        setattr(options, field, name in given)
+    options.disassemble |= options.disassemble_all
+
+
+def _choose_range(arguments: Arguments, options: DumpOptions) -> None:
+    start, stop = _number(arguments, "start-address"), _number(arguments, "stop-address")
+    options.start_address = start = None if start is None else start % (1 << 64)
+    options.stop_address = stop = None if stop is None else stop % (1 << 64)
+    if start is not None and stop is not None and start >= stop:
+        raise UsageError("the stop address must lie after the start address")
+    options.adjust_vma = _number(arguments, "adjust-vma") or 0
+    options.sections = arguments.values("section")
+
+
+def _choose_target(arguments: Arguments, options: DumpOptions) -> None:
+    target = arguments.last("target")
+    options.raw_binary = target == "binary"
+    options.format = None if target in ("binary", "default") else target
+    options.machine = arguments.last("architecture")
+    order = arguments.last("endian")
+    if order is not None:
+        options.big_endian = order == "B" or "big".startswith(order)
+        if not (options.big_endian or order == "L" or "little".startswith(order)):
+            raise UsageError(f"the byte order '{order}' is neither big nor little")
+
+
+def _wants_color(arguments: Arguments, console: Console) -> bool:
+    when = arguments.last("disassembler-color")
+    if when is None:
+        return console.out.stream.isatty() and not os.environ.get("NO_COLOR")
+    if when == "terminal":
+        return console.out.stream.isatty()
+    if when not in ("on", "off", "color", "colour", "extended", "extended-color"):
+        raise UsageError(f"--disassembler-color: '{when}' is not on, off, terminal or extended")
+    return when != "off"
+
+
+def _choose_listing(arguments: Arguments, options: DumpOptions) -> None:
+    options.disassemble_symbol = arguments.last("disassemble") or None
+    words = ",".join(arguments.values("disassembler-options")).replace(",", " ").split()
+    options.disassembler_options = tuple(words)
+    options.show_addresses = "no-addresses" not in arguments
+    raw = [name for name, _ in arguments.given if name.endswith("show-raw-insn")]
+    options.show_raw_insn = raw[-1] == "show-raw-insn" if raw else not options.prefix_addresses
+    options.insn_width = _number(arguments, "insn-width")
+    if options.insn_width is not None and not 0 < options.insn_width <= 4096:
+        raise UsageError("--insn-width must be between 1 and 4096")
+
+
+def read_options(arguments: Arguments, console: Console) -> DumpOptions:
+    options = DumpOptions()
+    for choose in _choose_views, _choose_range, _choose_target, _choose_listing:
+        choose(arguments, options)
+    options.demangle = arguments.last("demangle") not in (None, "none")
+    options.color = _wants_color(arguments, console)
+    return options
+
+
+def _run(arguments: Arguments, console: Console) -> None:
+    options = read_options(arguments, console)
+    view = TextDump(options, console.out)
+    if options.raw_binary:
+        from binutils.elf.image import map_file
+        from binutils.elf.raw import wrap_raw
+
+        for path in arguments.files:
+            view.show(wrap_raw(map_file(path), path, bool(options.big_endian)), None, None)
+    else:
+        show_text(arguments.files, console, view)
+
+
+COMMAND = Command("pyobjdump", "Show what ELF files and archives hold.", OPTIONS, _run)
+main = COMMAND.main
+
+if __name__ == "__main__":
+    main()

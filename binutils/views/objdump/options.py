@@ -1,0 +1,47 @@
+"""Everything that objdump's command line can ask for."""
+
+
+class DumpOptions:
+    """A plain class, because importing `dataclasses` takes longer than most views."""
+
+    def __init__(self) -> None:
+        self.archive_headers = False
+        self.file_headers = False
+        self.private_headers = False
+        self.section_headers = False
+        self.symbols = False
+        self.dynamic_symbols = False
+        self.relocations = False
+        self.dynamic_relocations = False
+        self.contents = False
+        self.disassemble = False  # Also set by the two below.
+        self.disassemble_all = False
+        self.disassemble_symbol: str | None = None
+
+        self.raw_binary = False
+        self.format: str | None = None  # An ELF format that `-b` names.
+        self.machine: str | None = None
+        self.big_endian: bool | None = None
+
+        self.sections: list[str] = []
+        self.start_address: int | None = None
+        self.stop_address: int | None = None
+        self.adjust_vma = 0  # May be negative.
+
+        self.demangle = False
+        self.demangling_style = "auto"
+        self.wide = False
+        self.special_symbols = False
+        self.file_offsets = False
+
+        self.disassembler_options: tuple[str, ...] = ()
+        self.disassemble_zeroes = False
+        self.show_raw_insn = True
+        self.show_addresses = True
+        self.prefix_addresses = False
+        self.insn_width: int | None = None
+        self.show_all_symbols = False
+        self.color = False
+
+    def wants_section(self, name: str) -> bool:
+        return not self.sections or name in self.sections

@@ -1,0 +1,49 @@
+"""GNU's names for a file's format ("elf64-x86-64") and its machine ("i386:x86-64")."""
+
+from binutils.elf import constants as c
+from binutils.elf.file import ElfFile
+
+UNKNOWN_MACHINE = "UNKNOWN!"
+
+# By machine and class: the little-endian format, the big-endian format and the machine's name.
+_TARGETS = {
+    (c.EM_386, 32): ("i386", "", "i386"),
+    (c.EM_IAMCU, 32): ("iamcu", "", "iamcu"),
+    (c.EM_X86_64, 32): ("x86-64", "", "i386:x64-32"),
+    (c.EM_X86_64, 64): ("x86-64", "", "i386:x86-64"),
+    (c.EM_RISCV, 32): ("littleriscv", "bigriscv", "riscv:rv32"),
+    (c.EM_RISCV, 64): ("littleriscv", "bigriscv", "riscv:rv64"),
+    (c.EM_ARM, 32): ("littlearm", "bigarm", "arm"),
+    (c.EM_AARCH64, 32): ("littleaarch64", "bigaarch64", "aarch64:ilp32"),
+    (c.EM_AARCH64, 64): ("littleaarch64", "bigaarch64", "aarch64"),
+    (c.EM_MIPS, 32): ("tradlittlemips", "tradbigmips", "mips"),
+    (c.EM_MIPS, 64): ("tradlittlemips", "tradbigmips", "mips"),
+    (c.EM_PPC, 32): ("powerpcle", "powerpc", "powerpc:common"),
+    (c.EM_PPC64, 64): ("powerpcle", "powerpc", "powerpc:common64"),
+    (c.EM_S390, 32): ("", "s390", "s390:31-bit"),
+    (c.EM_S390, 64): ("", "s390", "s390:64-bit"),
+}
+_EF_MIPS_N32 = 0x20
+
+
+def _own_format(elf: ElfFile) -> str:
+    return _TARGETS.get((elf.machine, elf.bits), ("", ""))[elf.big_endian]
+
+
+def generic_format_name(elf: ElfFile) -> str:
+    return f"elf{elf.bits}-{'big' if elf.big_endian else 'little'}"
+
+
+def format_name(elf: ElfFile) -> str:
+    name = _own_format(elf)
+    if not name:
+        return generic_format_name(elf)
+    is_n32 = elf.machine == c.EM_MIPS and elf.bits == 32 and elf.header.e_flags & _EF_MIPS_N32
+    return f"elf{elf.bits}-{'n' if is_n32 else ''}{name}"
+
+
+def machine_name(elf: ElfFile) -> str:
+    """As `-m` spells it."""
+    if not _own_format(elf):
+        return UNKNOWN_MACHINE
+    return _TARGETS[elf.machine, elf.bits][2]
