@@ -34,6 +34,7 @@ class ElfFile:
         self._symbols: dict[Section, list[Symbol]] = {}
         self._versions: Versions | None = None
         self._dynamic: Dynamic | None = None
+        self._dynamic_relocations: list[Relocation] | None = None
 
     def __repr__(self) -> str:
         return f"<ElfFile {self.path!r}>"
@@ -137,6 +138,16 @@ class ElfFile:
 
     def relocations_in(self, table: Section) -> list[Relocation]:
         return read_relocations(table, self.machine, self.symbols_in(table.linked))
+
+    @property
+    def dynamic_relocations(self) -> list[Relocation]:
+        """Those of all the tables that refer to the dynamic symbols."""
+        if self._dynamic_relocations is None:
+            self._dynamic_relocations = []
+            for table in self.relocation_tables:
+                if table.linked is not None and table.linked.type == c.SHT_DYNSYM:
+                    self._dynamic_relocations += self.relocations_in(table)
+        return self._dynamic_relocations
 
     @property
     def dynamic(self) -> "Dynamic | None":
