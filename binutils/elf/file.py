@@ -73,6 +73,14 @@ class ElfFile:
                 return section
         return None
 
+    def section_at(self, address: int) -> Section | None:
+        """The section whose bytes are loaded at `address`."""
+        for section in self.sections:
+            is_loaded = section.flags & c.SHF_ALLOC and section.type != c.SHT_NOBITS
+            if is_loaded and 0 <= address - section.address < section.size:
+                return section
+        return None
+
     def segment_of_type(self, segment_type: int) -> Segment | None:
         for segment in self.segments:
             if segment.type == segment_type:

@@ -1,7 +1,7 @@
 """JSON written as it is produced, so that a long listing is never held whole."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from binutils.views.output import Output
@@ -9,7 +9,7 @@ from binutils.views.output import Output
 SCHEMA_VERSION = 1
 
 _BATCH = 2000
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+encode_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Rows:
@@ -19,24 +19,33 @@ class Rows:
         self.values = values
 
 
+class Streamed:
+    """A value that writes its own JSON."""
+
+    def __init__(self, write: Callable[[Output], None]) -> None:
+        self.write = write
+
+
 def write_json(out: Output, value: object) -> None:
-    """Lists are encoded whole. Dicts and iterators may hold `Rows`, iterators and callables.
+    """Lists are encoded whole. Dicts and iterators may also hold the lazy kinds of value.
 
     A callable is called when its turn comes, for a value that depends on what came before.
     """
     if isinstance(value, dict):
         out.write("{")
         for position, (key, item) in enumerate(value.items()):
-            out.write(f"{',' if position else ''}{_encode(key)}:")
+            out.write(f"{',' if position else ''}{encode_json(key)}:")
             write_json(out, item)
         out.write("}")
     elif isinstance(value, Rows):
         out.write("[")
         separator = ""
         while batch := list(islice(value.values, _BATCH)):
-            out.write(separator + _encode(batch)[1:-1])
+            out.write(separator + encode_json(batch)[1:-1])
             separator = ","
         out.write("]")
+    elif isinstance(value, Streamed):
+        value.write(out)
     elif isinstance(value, Iterator):
         out.write("[")
         for position, item in enumerate(value):
@@ -46,4 +55,4 @@ def write_json(out: Output, value: object) -> None:
     elif callable(value):
         write_json(out, value())
     else:
-        out.write(_encode(value))
+        out.write(encode_json(value))

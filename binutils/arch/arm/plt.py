@@ -1,0 +1,38 @@
+"""Where the PLT stubs of 32-bit Arm lie. They vary in size, so each is measured."""
+
+from binutils.arch.plt import Stub, jump_slot_relocations
+from binutils.elf.file import ElfFile
+
+_EF_ARM_BE8 = 0x00800000
+_ARM_HEADER, _ARM_HEADER_SIZE = 0xE52DE004, 20  # push {lr}
+_THUMB_HEADER, _THUMB_HEADER_SIZE = 0xF8DFB500, 16
+_THUMB_STUB_SIZE = 16
+_SWITCH_FROM_THUMB = 0x4778  # bx pc
+# By the first instruction, `add ip, pc, #...`, without its immediate.
+_ARM_STUB_SIZES = {0xE28FC600: 12, 0xE28FC200: 16}
+
+
+def find_stubs(elf: ElfFile) -> list[Stub]:
+    plt = elf.section(".plt")
+    if plt is None:
+        return []
+    code = plt.raw()
+    big_endian = elf.big_endian and not elf.header.e_flags & _EF_ARM_BE8
+
+    def read(offset: int, size: int) -> int:
+        return int.from_bytes(code[offset : offset + size], "big" if big_endian else "little")
+
+    thumb_only = read(0, 4) == _THUMB_HEADER
+    if not thumb_only and read(0, 4) != _ARM_HEADER:
+        return []
+    offset = _THUMB_HEADER_SIZE if thumb_only else _ARM_HEADER_SIZE
+    stubs: list[Stub] = []
+    for relocation in jump_slot_relocations(elf):
+        switch = 4 if read(offset, 2) == _SWITCH_FROM_THUMB else 0
+        first = read(offset + switch, 4) & ~0xFF
+        size = _THUMB_STUB_SIZE if thumb_only else _ARM_STUB_SIZES.get(first)
+        if size is None or offset >= len(code):
+            break
+        stubs.append((plt, plt.address + offset, relocation))
+        offset += switch + size
+    return stubs

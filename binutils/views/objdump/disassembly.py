@@ -1,0 +1,177 @@
+"""`-d` and `-D`: which bytes are listed, and for which machine."""
+
+from collections.abc import Iterator
+from operator import attrgetter
+
+from binutils.arch.decoder import Decoder, DecoderSetup
+from binutils.demangling import demangle_name
+from binutils.diagnostics import FormatError
+from binutils.disasm.blocks import Block, blocks_of_symbol, cut_into_blocks
+from binutils.disasm.decoders import decoder_for
+from binutils.disasm.labels import Labels, listing_symbols, symbols_by_section
+from binutils.disasm.plt import plt_symbols
+from binutils.disasm.walk import Code, Walk
+from binutils.elf import constants as c
+from binutils.elf.file import ElfFile
+from binutils.elf.headers import Section
+from binutils.parallel import worker_count, write_in_turns
+from binutils.text import display, unicode_text
+from binutils.views.objdump.listing import Style, TextWalk
+from binutils.views.objdump.options import DumpOptions
+from binutils.views.objdump.sections import listed_sections
+from binutils.views.objdump.target import UNKNOWN_MACHINE, machine_name
+from binutils.views.output import Output
+
+# A section without contents is listed as zeroes, however large its header says it is.
+MAX_ZERO_FILL = 1 << 28
+# With fewer pieces than this, forking costs more than it saves.
+_PIECES_WORTH_SHARING = 3
+
+
+class _Disassembly:
+    """The decoder and labels of one file, and its sections as they come to be listed."""
+
+    def __init__(self, elf: ElfFile, options: DumpOptions) -> None:
+        self._elf = elf
+        self._options = options
+        self.machine = _choose_machine(elf, options)
+        self.decoder = _make_decoder(elf, options, self.machine)
+        self.bits = _raw_address_bits(self.machine) if options.raw_binary else elf.bits
+        symbols = listing_symbols(elf)
+        self._symbols_by_section = symbols_by_section(symbols)
+        self.labels = Labels(elf, symbols + plt_symbols(elf), self.decoder, options.adjust_vma)
+        self._relocation_tables = _relocation_tables(elf)
+
+    def sections(self) -> Iterator[Code]:
+        for section in listed_sections(self._elf):
+            if self._wants(section) and (code := self._prepare(section)):
+                base = 0 if self._elf.is_relocatable else section.address
+                self.decoder.begin_section(self._symbols_by_section.get(section, []), base)
+                yield code
+
+    def _wants(self, section: Section) -> bool:
+        options = self._options
+        if options.sections:
+            return section.name in options.sections
+        is_code = section.flags & c.SHF_EXECINSTR != 0 and section.type != c.SHT_NOBITS
+        return is_code or options.disassemble_all
+
+    def _prepare(self, section: Section) -> Code | None:
+        options = self._options
+        data = _contents(section)
+        base = (section.address + options.adjust_vma) % (1 << self.bits)
+        start = max(0, (options.start_address or 0) - base)
+        stop = len(data)
+        if options.stop_address is not None:
+            stop = min(stop, options.stop_address - base)
+        if start >= stop:
+            return None
+        blocks = cut_into_blocks(section, self.labels, base, start, stop, options.disassemble_all)
+        if options.disassemble_symbol is not None:
+            blocks = self._only_chosen_symbol(blocks)
+        code = Code(section, base, data, blocks)
+        code.keeps_references = bool(self._relocation_tables)
+        self._attach_relocations(code)
+        return code
+
+    def _only_chosen_symbol(self, blocks: list[Block]) -> list[Block]:
+        options = self._options
+        for position, block in enumerate(blocks):
+            name = block.label.name if block.label else ""
+            if options.demangle:
+                name = demangle_name(name, options.demangling_style)
+            if name == options.disassemble_symbol:
+                return blocks_of_symbol(blocks, position)
+        return []
+
+    def _attach_relocations(self, code: Code) -> None:
+        elf, section = self._elf, code.section
+        if self._options.dynamic_relocations and elf.dynamic_relocations:
+            relocations = elf.dynamic_relocations
+        elif self._options.relocations:
+            tables = self._relocation_tables.get(section.index, [])
+            relocations = [entry for table in tables for entry in elf.relocations_in(table)]
+        else:
+            return
+        code.relocations = sorted(relocations, key=attrgetter("offset"))
+        code.relocation_base = 0 if elf.is_relocatable else section.address
+
+
+def _choose_machine(elf: ElfFile, options: DumpOptions) -> str:
+    machine = options.machine or machine_name(elf)
+    if machine == UNKNOWN_MACHINE:
+        what = "raw bytes" if options.raw_binary else f"ELF machine {elf.machine}"
+        raise FormatError(elf.path, f"cannot disassemble {what}; name a machine with -m")
+    return machine
+
+
+def _make_decoder(elf: ElfFile, options: DumpOptions, machine: str) -> Decoder:
+    big_endian = elf.big_endian if options.big_endian is None else options.big_endian
+    source = None if options.raw_binary else elf
+    return decoder_for(DecoderSetup(machine, big_endian, options.disassembler_options, source))
+
+
+def _raw_address_bits(machine: str) -> int:
+    is_wide = machine == "riscv" or ("64" in machine and not machine.endswith("32"))
+    return 64 if is_wide else 32
+
+
+def _relocation_tables(elf: ElfFile) -> dict[int, list[Section]]:
+    """The link-time tables, by the index of the section that they apply to."""
+    tables: dict[int, list[Section]] = {}
+    for table in elf.relocation_tables:
+        is_static = elf.is_relocatable or not table.flags & c.SHF_ALLOC
+        if is_static and table.info and table.linked and table.linked.type == c.SHT_SYMTAB:
+            tables.setdefault(table.info, []).append(table)
+    return tables
+
+
+def _contents(section: Section) -> bytes:
+    if section.type != c.SHT_NOBITS:
+        return section.data()
+    if section.size > MAX_ZERO_FILL:
+        section.image.warn(f"listing only the first {MAX_ZERO_FILL} bytes of {section.label}")
+    return bytes(min(section.size, MAX_ZERO_FILL))
+
+
+def _write_walk(out: Output, walk: Walk) -> None:
+    pieces = walk.piece_count()
+    shared = pieces >= _PIECES_WORTH_SHARING and not walk.decoder.remembers
+    write_in_turns(out.stream, walk.piece, pieces, worker_count() if shared else 1)
+
+
+def show_disassembly(elf: ElfFile, options: DumpOptions, out: Output) -> None:
+    disassembly = _Disassembly(elf, options)
+    style = Style(elf, options, disassembly.bits)
+    if options.color:
+        from binutils.views.objdump.colors import paint
+
+        style.paint = paint
+    for code in disassembly.sections():
+        out.line(f"\nDisassembly of section {display(code.section.name)}:")
+        _write_walk(out, TextWalk(code, disassembly.labels, disassembly.decoder, style))
+
+
+def describe_disassembly(elf: ElfFile, options: DumpOptions) -> dict[str, object]:
+    from functools import partial
+
+    from binutils.views.json_output import Streamed
+    from binutils.views.objdump.listing_json import JsonWalk
+
+    disassembly = _Disassembly(elf, options)
+
+    def write_items(code: Code, out: Output) -> None:
+        out.write("[")
+        _write_walk(out, JsonWalk(code, disassembly.labels, disassembly.decoder, elf, options))
+        out.write("]")
+
+    sections = (
+        {
+            "name": unicode_text(code.section.name),
+            "index": code.section.index,
+            "address": code.base,
+            "items": Streamed(partial(write_items, code)),
+        }
+        for code in disassembly.sections()
+    )
+    return {"machine": disassembly.machine, "sections": sections}
