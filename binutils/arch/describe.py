@@ -1,11 +1,8 @@
 """What a machine calls the numbers that the generic ABI leaves to the processor."""
 
-from collections.abc import Mapping
-
-from binutils.arch.machines import family_module, family_of
+from binutils.arch.machines import OTHERS, family_module, family_of
+from binutils.arch.numbering import Names
 from binutils.elf.file import ElfFile
-
-Names = Mapping[int, str]
 
 
 class Describer:
@@ -50,13 +47,11 @@ class Describer:
 
 
 def describer(elf: ElfFile) -> Describer:
-    family = family_of(elf.machine)
-    if family is None:
-        return Describer(elf)
-    found: Describer = family_module(family, "describe").DESCRIBERS[elf.machine](elf)
+    known = family_module(family_of(elf.machine) or OTHERS, "describe").DESCRIBERS
+    found: Describer = known.get(elf.machine, Describer)(elf)
     return found
 
 
-def set_bits(value: int, names: Names) -> list[str]:
-    """The names, in the table's order, of the masks that `value` touches."""
-    return [name for mask, name in names.items() if value & mask]
+def bracketed(names: list[str]) -> str:
+    """Flags the way objdump lists them."""
+    return "".join(f" [{name}]" for name in names)

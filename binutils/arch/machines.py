@@ -20,6 +20,9 @@ _FAMILIES = {
     c.EM_S390: "s390",
 }
 
+# The package that names the relocations and flags of some machines that have no family.
+OTHERS = "others"
+
 
 def family_of(machine: int) -> str | None:
     """The package under `binutils.arch` for an `e_machine`."""

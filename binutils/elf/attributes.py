@@ -16,16 +16,16 @@ SCOPE_SECTIONS: Final = 2
 SCOPE_SYMBOLS: Final = 3
 
 TAG_COMPATIBILITY: Final = 32
-TAG_ARM_CPU_NAME: Final = 5
 TAG_ARM_CPU_RAW_NAME: Final = 4
+TAG_ARM_CPU_NAME: Final = 5
+TAG_ARM_CPU_ARCH: Final = 6
 TAG_ARM_ALSO_COMPATIBLE_WITH: Final = 65
 TAG_RISCV_ARCH: Final = 5
 
 SHT_PROCESSOR_ATTRIBUTES: Final = 0x70000003
 
 _VERSION: Final = b"A"
-_EM_MSP430: Final = 105
-_PUBLIC_VENDORS: Final = {c.EM_ARM: "aeabi", c.EM_RISCV: "riscv", _EM_MSP430: "mspabi"}
+_PUBLIC_VENDORS: Final = {c.EM_ARM: "aeabi", c.EM_RISCV: "riscv", c.EM_MSP430: "mspabi"}
 _LONGEST_NUMBER: Final = 10
 
 
@@ -40,8 +40,8 @@ class Attribute(NamedTuple):
 class Group(NamedTuple):
     scope: int
     indexes: list[int]  # Of the sections or symbols.
-    attributes: list[Attribute]
-    undecoded: bytes | None  # In place of attributes, where the vendor or the scope is unknown.
+    data: bytes
+    attributes: list[Attribute] | None  # None where the vendor or the scope is unknown.
 
 
 class Vendor(NamedTuple):
@@ -63,7 +63,7 @@ def file_attributes(elf: ElfFile, vendor: str) -> dict[int, int | str]:
         if part.name == vendor
         for group in part.groups
         if group.scope == SCOPE_FILE
-        for tag, number, text in group.attributes
+        for tag, number, text in group.attributes or ()
     }
 
 
@@ -113,6 +113,12 @@ class _Reader:
         self.position += size
         return self.data[self.position - size : self.position]
 
+    def skip(self, byte: int) -> bool:
+        """Step over the next byte if it is this one."""
+        found = self.more and self.data[self.position] == byte
+        self.position += found
+        return found
+
     def sized(self, start: int) -> "_Reader":
         """Step over a block that has its size here, counted from `start`."""
         size = int.from_bytes(self.take(4), "big" if self.big_endian else "little")
@@ -142,19 +148,23 @@ def _read_group(part: _Reader, vendor: Vendor, known_vendor: bool) -> None:
     scope = part.take(1)[0]
     block = part.sized(part.position - 1)
     indexes = list(iter(block.number, 0)) if scope in (SCOPE_SECTIONS, SCOPE_SYMBOLS) else []
-    if not known_vendor or not SCOPE_FILE <= scope <= SCOPE_SYMBOLS:
-        vendor.groups.append(Group(scope, indexes, [], block.take(block.end - block.position)))
-        return
-    group = Group(scope, indexes, [], None)
-    vendor.groups.append(group)
-    while block.more:
-        group.attributes.append(_read_attribute(block, vendor.name))
+    data = block.data[block.position : block.end]
+    known = known_vendor and SCOPE_FILE <= scope <= SCOPE_SYMBOLS
+    attributes: list[Attribute] = []
+    vendor.groups.append(Group(scope, indexes, data, attributes if known else None))
+    while known and block.more:
+        attributes.append(_read_attribute(block, vendor.name))
 
 
 def _read_attribute(block: _Reader, vendor: str) -> Attribute:
     tag = block.number()
-    if tag == TAG_COMPATIBILITY and vendor != "riscv":
+    if tag == TAG_COMPATIBILITY and vendor in ("gnu", "aeabi"):
         return Attribute(tag, block.number(), block.text())
+    if tag == TAG_ARM_ALSO_COMPATIBLE_WITH and vendor == "aeabi" and block.skip(TAG_ARM_CPU_ARCH):
+        # The text wraps another attribute, whose number may be a NUL.
+        architecture = block.number()
+        block.skip(0)
+        return Attribute(tag, architecture, None)
     # An odd tag has a text, so that unknown ones can be skipped. ARM's first tags predate the rule.
     has_text = tag & 1 == 1
     if vendor == "aeabi" and TAG_ARM_CPU_RAW_NAME <= tag < TAG_COMPATIBILITY:

@@ -10,17 +10,26 @@ ET_EXEC: Final = 2
 ET_DYN: Final = 3
 ET_CORE: Final = 4
 
+EM_SPARC: Final = 2
 EM_386: Final = 3
+EM_68K: Final = 4
 EM_IAMCU: Final = 6
 EM_MIPS: Final = 8
 EM_MIPS_RS3_LE: Final = 10
+EM_SPARC32PLUS: Final = 18
 EM_PPC: Final = 20
 EM_PPC64: Final = 21
 EM_S390: Final = 22
 EM_ARM: Final = 40
+EM_SPARCV9: Final = 43
 EM_X86_64: Final = 62
+EM_AVR: Final = 83
+EM_XTENSA: Final = 94
+EM_MSP430: Final = 105
 EM_AARCH64: Final = 183
 EM_RISCV: Final = 243
+EM_BPF: Final = 247
+EM_LOONGARCH: Final = 258
 EM_ALPHA: Final = 0x9026
 
 SHN_UNDEF: Final = 0

@@ -1,6 +1,15 @@
-"""The names of this family's own numbers."""
+"""The names that s390 and s390x give to their own numbers."""
 
 from binutils.arch.describe import Describer
-from binutils.elf import constants as c
+from binutils.arch.numbering import set_bits
+from binutils.elf.constants import EM_S390
 
-DESCRIBERS = dict.fromkeys((c.EM_S390,), Describer)
+
+class S390(Describer):
+    segment_types = {0x70000000: "S390_PGSTE"}
+
+    def flag_names(self) -> list[str]:
+        return set_bits(self.elf.header.e_flags, {0x1: "highgprs"})
+
+
+DESCRIBERS = {EM_S390: S390}
