@@ -167,9 +167,9 @@ class Labels:
         rival = local.nearest(label.address)
         if rival is not None and rival.address == label.address:
             return rival
-        if label.address == address or label.symbol.index < 0:
+        if label.symbol.index < 0:
             return label
-        # A GOT slot has no symbol of its own, and goes by the one that the loader puts there.
+        # A place that the loader fills, such as a GOT slot, goes by the symbol that it will hold.
         symbol = self._slots.get(address)
         if symbol is None:
             return label

@@ -35,6 +35,10 @@ class Code:
         self.relocation_base = 0  # What a relocation's offset is at the section's first byte.
         # In a file that is not yet linked, sections overlap and an address is first sought here.
         self.keeps_references = False
+        # GNU lets an instruction run past the next label under -D, but not under -d.
+        self.crosses_labels = False
+        # GNU shows the relocations from here on even where it lists just one symbol.
+        self.start: i64 = 0
 
 
 class Walk:
@@ -66,9 +70,12 @@ class Walk:
         """Show one instruction and return its length, or 0 to give the block up."""
         raise NotImplementedError
 
+    def readable_end(self, block: Block) -> i64:
+        return len(self.code.data) if self.code.crosses_labels else block.stop
+
     def label_for(self, address: int) -> Label | None:
         code = self.code
-        if code.keeps_references and 0 <= address - code.base < code.section.size:
+        if code.keeps_references and 0 <= address - code.base < len(code.data):
             return self.local_labels.nearest(address)
         return self.labels.for_reference(address, code.section, self.local_labels)
 
@@ -137,8 +144,8 @@ class Walk:
         self.out.truncate(0)
         blocks = self.code.blocks
         index = self._block_index(offset)
+        self._seek_relocation(max(offset, self.code.start))
         offset = max(offset, blocks[0].start)
-        self._seek_relocation(offset)
         while offset < limit and index < len(blocks):
             block = blocks[index]
             if offset == block.start:

@@ -71,6 +71,8 @@ class _Disassembly:
             blocks = self._only_chosen_symbol(blocks)
         code = Code(section, base, data, blocks)
         code.keeps_references = bool(self._relocation_tables)
+        code.crosses_labels = options.disassemble_all
+        code.start = start
         self._attach_relocations(code)
         return code
 
@@ -112,8 +114,7 @@ def _make_decoder(elf: ElfFile, options: DumpOptions, machine: str) -> Decoder:
 
 
 def _raw_address_bits(machine: str) -> int:
-    is_wide = machine == "riscv" or ("64" in machine and not machine.endswith("32"))
-    return 64 if is_wide else 32
+    return 64 if machine == "riscv" or ("64" in machine and "ilp32" not in machine) else 32
 
 
 def _relocation_tables(elf: ElfFile) -> dict[int, list[Section]]:

@@ -61,7 +61,7 @@ class TextWalk(Walk):
         address = self.code.base + int(block.start)
         self.out.append(0x0A)
         self._write_heading(address, block.label)
-        if self._style.all_symbols and block.label is not None:
+        if self._style.all_symbols and block.label is not None and block.label.address == address:
             for label in self.local_labels.all_at(block.label.address):
                 if label is not block.label:
                     self._write_heading(address, label)
@@ -98,7 +98,7 @@ class TextWalk(Walk):
     def instruction(self, offset: i64, block: Block) -> i64:
         style, out, decoder = self._style, self.out, self.decoder
         address = self.code.base + int(offset)
-        length = decoder.decode(self.code.data, offset, block.stop, address)
+        length = decoder.decode(self.code.data, offset, self.readable_end(block), address)
         self._begin_line(offset)
         if length == 0:
             out.write(encode(f"Address {decoder.target:#x} is out of bounds.\n\n"))
@@ -156,7 +156,7 @@ class TextWalk(Walk):
         chunk = decoder.bytes_per_chunk
         end = offset + length
         while offset < end:
-            if chunk == 1:
+            if chunk == 1 and offset < stop:
                 write_hex_byte(out, data[offset])
             elif offset + chunk <= stop:
                 for step in range(chunk):
@@ -240,7 +240,7 @@ def _write_distance(out: BytesWriter, distance: int) -> None:
 
 def _address_column_width(code: Code, digits: i64) -> i64:
     """The fewest groups of four digits that leave room to spare for the section's last address."""
-    end = (code.base + code.section.size) % (1 << 4 * int(digits))
+    end = (code.base + len(code.data)) % (1 << 4 * int(digits))
     if end == 0 and code.base:
         return digits
     needed: i64 = (end.bit_length() + 3) // 4

@@ -28,6 +28,8 @@ class JsonWalk(Walk):
     ) -> None:
         super().__init__(code, labels, decoder, not options.disassemble_zeroes)
         self._elf = elf
+        if code.blocks:
+            code.start = code.blocks[0].start  # An item carries only its own relocations.
         self._options = options
 
     def begin_block(self, block: Block) -> None:

@@ -1,0 +1,40 @@
+"""One command line run by both tools. Nothing is normalised."""
+
+import re
+from collections import Counter
+from itertools import zip_longest
+from typing import NamedTuple
+
+from tests.support import gnu, ours
+
+# How GNU prints a constant that it has no name for. We print the name if there is one.
+_NO_NAME = re.compile(rb"(?i)unknown|unrecognized|specific|LO(OS|PROC|USER)\+")
+
+
+class Outcome(NamedTuple):
+    verdict: str  # "equal", "named" (equal but for constants that GNU cannot name) or "different"
+    lines: int
+    wrong_lines: int
+    example: str
+
+
+def compare(case, path):
+    expected, actual = gnu(*case, path), ours(*case, path)
+    lines = expected.stdout.count(b"\n")
+    if expected.stdout == actual.stdout:
+        if expected.status == actual.status:
+            return Outcome("equal", lines, 0, "")
+        example = f"status {actual.status}, not {expected.status}: {actual.stderr[:200]}"
+        return Outcome("different", lines, 0, example)
+    theirs, mine = expected.stdout.split(b"\n"), actual.stdout.split(b"\n")
+    pairs = [pair for pair in zip_longest(theirs, mine, fillvalue=b"") if pair[0] != pair[1]]
+    unexplained = [pair for pair in pairs if not _NO_NAME.search(pair[0])]
+    named = not unexplained and len(theirs) == len(mine) and expected.status == actual.status
+    if len(theirs) == len(mine):
+        wrong = len(pairs)
+    else:
+        ours_only, theirs_only = Counter(mine) - Counter(theirs), Counter(theirs) - Counter(mine)
+        wrong = max(ours_only.total(), theirs_only.total())
+    gnu_line, our_line = (unexplained or pairs or [(b"", b"")])[0]
+    example = f"GNU:  {gnu_line[:200]!r}\n    ours: {our_line[:200]!r}"
+    return Outcome("named" if named else "different", lines, wrong, example)
