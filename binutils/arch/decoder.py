@@ -21,11 +21,13 @@ class DecoderSetup:
         big_endian: bool = False,
         options: tuple[str, ...] = (),
         elf: "ElfFile | None" = None,
+        data_as_code: bool = False,
     ) -> None:
         self.machine = machine  # As `-m` spells it: "i386:x86-64", "riscv:rv32".
         self.big_endian = big_endian
         self.options = options  # The words of `-M`.
         self.elf = elf  # None for raw bytes.
+        self.data_as_code = data_as_code  # As under `-D`: decode what is marked as data too.
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -52,7 +54,7 @@ class Decoder:
         # sharing one section among processes.
         self.remembers = False
 
-    def begin_section(self, symbols: "list[Symbol]", base: int) -> None:
+    def begin_section(self, symbols: "list[Symbol]", base: int, is_code: bool = True) -> None:
         """Meet a section and its symbols. A symbol's offset in the code is `value - base`."""
 
     def hides_symbol(self, name: str) -> bool:

@@ -53,3 +53,9 @@ class Instruction(NamedTuple):
     flow: Flow
     target: int | None
     """The address it branches to or refers to, where the decoder can tell."""
+
+
+def data_instruction(address: int, raw: bytes, text: bytes) -> Instruction:
+    """Bytes that are no instruction, shown by a directive such as `.word`."""
+    shown = text.decode()
+    return Instruction(address, raw, shown, shown.split()[0], (), (), "data", None)
