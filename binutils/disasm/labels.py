@@ -106,7 +106,11 @@ def symbols_by_section(symbols: list[Symbol]) -> dict[Section, list[Symbol]]:
 
 @final
 class Labels:
-    """The labels of one file. `shift` is added to the address of every section."""
+    """The labels of one file.
+
+    `shift` is added to the address of every section. The symbols of a linked file hold whole
+    addresses and stay where they are.
+    """
 
     def __init__(self, elf: ElfFile, symbols: list[Symbol], decoder: Decoder, shift: int) -> None:
         self._relocatable = elf.is_relocatable
@@ -135,8 +139,8 @@ class Labels:
         if section is None:
             return Label(symbol, symbol.name, address)
         if self._relocatable:
-            address += section.address
-        if self._shift:
+            address = (address + section.address + self._shift) & self._mask
+        elif symbol.index < 0 and self._shift:
             address = (address + self._shift) & self._mask
         unnamed = symbol.type == c.STT_SECTION and not symbol.name
         return Label(symbol, section.name if unnamed else symbol.name, address)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from binutils.arch.decoder import Decoder, DecoderSetup
+from binutils.arch.machines import family_of
 from binutils.demangling import demangle_name
 from binutils.diagnostics import FormatError
 from binutils.disasm.blocks import Block, blocks_of_symbol, cut_into_blocks
@@ -39,14 +40,17 @@ class _Disassembly:
         self.bits = _raw_address_bits(self.machine) if options.raw_binary else elf.bits
         symbols = listing_symbols(elf)
         self._symbols_by_section = symbols_by_section(symbols)
-        self.labels = Labels(elf, symbols + plt_symbols(elf), self.decoder, options.adjust_vma)
+        # An x86 stub is known by the slot it jumps through, which a moved stub no longer reaches.
+        stubs = [] if options.adjust_vma and family_of(elf.machine) == "x86" else plt_symbols(elf)
+        self.labels = Labels(elf, symbols + stubs, self.decoder, options.adjust_vma)
         self._relocation_tables = _relocation_tables(elf)
 
     def sections(self) -> Iterator[Code]:
         for section in listed_sections(self._elf):
             if self._wants(section) and (code := self._prepare(section)):
                 base = 0 if self._elf.is_relocatable else section.address
-                self.decoder.begin_section(self._symbols_by_section.get(section, []), base)
+                symbols = self._symbols_by_section.get(section, [])
+                self.decoder.begin_section(symbols, base, section.flags & c.SHF_EXECINSTR != 0)
                 yield code
 
     def _wants(self, section: Section) -> bool:
@@ -110,7 +114,8 @@ def _choose_machine(elf: ElfFile, options: DumpOptions) -> str:
 def _make_decoder(elf: ElfFile, options: DumpOptions, machine: str) -> Decoder:
     big_endian = elf.big_endian if options.big_endian is None else options.big_endian
     source = None if options.raw_binary else elf
-    return decoder_for(DecoderSetup(machine, big_endian, options.disassembler_options, source))
+    words = options.disassembler_options
+    return decoder_for(DecoderSetup(machine, big_endian, words, source, options.disassemble_all))
 
 
 def _raw_address_bits(machine: str) -> int:

@@ -209,11 +209,11 @@ class TextWalk(Walk):
         out.append(0x3C)
         if label is None:
             out.write(encode(display(self.code.section.name)))
-            _write_distance(out, address - self.code.base)
+            self._write_distance(address - self.code.base)
         else:
             out.write(label.spelling or self._spell(label))
             if label.symbol.is_defined or not style.is_linked:
-                _write_distance(out, address - label.address)
+                self._write_distance(address - label.address)
         out.append(0x3E)
         if colored:
             out.write(_PLAIN)
@@ -231,11 +231,10 @@ class TextWalk(Walk):
         spelling = label.spelling = encode(display(name + version_suffix(label.symbol)))
         return spelling
 
-
-def _write_distance(out: BytesWriter, distance: int) -> None:
-    if distance:
-        out.write(b"+0x" if distance > 0 else b"-0x")
-        write_hex(out, abs(distance))
+    def _write_distance(self, distance: int) -> None:
+        if distance:
+            self.out.write(b"+0x" if distance > 0 else b"-0x")
+            write_hex(self.out, self._wrapped(abs(distance)))
 
 
 def _address_column_width(code: Code, digits: i64) -> i64:
