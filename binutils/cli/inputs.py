@@ -6,11 +6,14 @@ from typing import Protocol
 from binutils.cli.command import Console, explain
 from binutils.diagnostics import BinutilsError, FormatError
 from binutils.elf.archive import Archive, Member
+from binutils.elf.constants import ELF_MAGIC
 from binutils.elf.file import ElfFile
 from binutils.elf.opening import open_file
 from binutils.text import unicode_text
 
 DEFAULT_INPUT = "a.out"
+
+Opener = Callable[[str, Callable[[str], None]], ElfFile | Archive]
 
 
 class TextView(Protocol):
@@ -26,16 +29,34 @@ class JsonView(Protocol):
     def describe(self, elf: ElfFile, member: Member | None) -> dict[str, object]: ...
 
 
-def show_text(paths: list[str], console: Console, view: TextView) -> None:
-    """One bad file or member is reported, and the rest are still shown."""
+def show_text(
+    paths: list[str],
+    console: Console,
+    view: TextView,
+    opener: Opener = open_file,
+    only_elf_members: bool = False,
+) -> None:
+    """One bad file or member is reported, and the rest are still shown.
+
+    With `only_elf_members`, an archive may hold other files without that being a failure.
+    """
     for path in paths or [DEFAULT_INPUT]:
-        opened = _attempt(console, open_file, path, console.warn)
+        opened = _attempt(console, opener, path, console.warn)
         if isinstance(opened, ElfFile):
             _show(console, view, opened, None, None)
         elif isinstance(opened, Archive) and view.begin_archive(opened):
             for member in opened.members:
-                if isinstance(elf := _attempt(console, opened.open, member), ElfFile):
+                if only_elf_members and _is_other_file(opened, member):
+                    console.say(f"{opened.path}({member.name}): file format not recognized")
+                elif isinstance(elf := _attempt(console, opened.open, member), ElfFile):
                     _show(console, view, elf, opened, member)
+
+
+def _is_other_file(archive: Archive, member: Member) -> bool:
+    try:
+        return archive.member_data(member)[: len(ELF_MAGIC)] != ELF_MAGIC
+    except (FormatError, OSError):
+        return False  # Opening it reports the fault.
 
 
 def _attempt(console: Console, opener: Callable[..., object], *arguments: object) -> object:
@@ -58,16 +79,20 @@ def _show(
         console.fail(str(error))
 
 
-def show_json(paths: list[str], console: Console, view: JsonView) -> None:
+def show_json(
+    paths: list[str], console: Console, view: JsonView, opener: Opener = open_file
+) -> None:
     from binutils.views.json_output import SCHEMA_VERSION, write_json
 
-    files = (_describe_path(path, console, view) for path in paths or [DEFAULT_INPUT])
+    files = (_describe_path(path, console, view, opener) for path in paths or [DEFAULT_INPUT])
     write_json(console.out, {"schema": SCHEMA_VERSION, "tool": console.program, "files": files})
     console.out.line()
 
 
-def _describe_path(path: str, console: Console, view: JsonView) -> dict[str, object]:
-    opened = _attempt(console, open_file, path, console.warn)
+def _describe_path(
+    path: str, console: Console, view: JsonView, opener: Opener
+) -> dict[str, object]:
+    opened = _attempt(console, opener, path, console.warn)
     entry: dict[str, object] = {"path": unicode_text(path)}
     if not isinstance(opened, Archive):
         return entry | _describe_elf(opened, None, console, view)

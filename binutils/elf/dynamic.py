@@ -47,6 +47,12 @@ class Dynamic:
     def gnu_hash_table(self) -> Section | None:
         return self._table("DT_GNU_HASH", c.DT_GNU_HASH, c.SHT_GNU_HASH)
 
+    def mips_hash_table(self) -> Section | None:
+        """It starts as a GNU hash table does."""
+        if self._machine != c.EM_MIPS:
+            return None
+        return self._table("DT_MIPS_XHASH", c.DT_MIPS_XHASH, c.SHT_GNU_HASH)
+
     def symbol_table(self) -> Section | None:
         if "DT_SYMTAB" not in self._tables:
             entry = self._image.layout.record(schemas.symbol).size

@@ -122,13 +122,17 @@ class Section:
 
         return decompress(self)
 
-    def table(self, entry_size: int) -> bytes:
+    def table(self, entry_size: int, first: int = 0, count: int = -1) -> bytes:
         """The contents as an array of entries of this size, with a warning if they are not."""
         if self.size and self.entry_size != entry_size:
             self.image.warn(f"{self.label} has entry size {self.entry_size}, not {entry_size}")
         if self.size % entry_size:
             self.image.warn(f"{self.label} ends in the middle of an entry")
-        return self.raw()
+        if count < 0:
+            return self.raw()
+        start = min(self.size, first * entry_size)
+        size = min(self.size - start, count * entry_size)
+        return self.image.read(self.offset + start, size, self.label)
 
     def strings(self) -> StringTable:
         """The contents as a string table."""

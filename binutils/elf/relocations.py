@@ -26,8 +26,10 @@ class Relocation:
         return f"<Relocation type {self.type} at {self.offset:#x}>"
 
 
-def read_relocations(table: Section, machine: int, symbols: list[Symbol]) -> list[Relocation]:
-    """The entries of a REL or RELA table."""
+def read_relocations(
+    table: Section, machine: int, symbols: list[Symbol], first: int = 0, count: int = -1
+) -> list[Relocation]:
+    """The entries of a REL or RELA table: all, or up to `count` from the `first`."""
     layout = table.image.layout
     has_addend = table.type == SHT_RELA
     record = layout.record(schemas.rela if has_addend else schemas.rel)
@@ -35,7 +37,7 @@ def read_relocations(table: Section, machine: int, symbols: list[Symbol]) -> lis
     mask = (1 << shift) - 1
     is_mips64 = machine == EM_MIPS and layout.bits == 64
     relocations: list[Relocation] = []
-    for row in record.rows(table.table(record.size)):
+    for row in record.rows(table.table(record.size, first, count)):
         info: int = _mips64_info(layout, row[1]) if is_mips64 else row[1]
         index = info >> shift
         relocation = Relocation(row[0], info, info & mask, index, row[2] if has_addend else None)

@@ -130,6 +130,13 @@ def gnu_hash_header(t: Types) -> Struct:
     return Struct(nbuckets=t.word, symoffset=t.word, bloom_size=t.word, bloom_shift=t.word)
 
 
+def library(t: Types) -> Struct:
+    """An entry of a prelinked file's library list."""
+    return Struct(
+        l_name=t.word, l_time_stamp=t.word, l_checksum=t.word, l_version=t.word, l_flags=t.word
+    )
+
+
 def compression_header(t: Types) -> Struct:
     reserved = {"ch_reserved": t.word} if t.is_64 else {}
     return Struct(ch_type=t.word, **reserved, ch_size=t.wide, ch_addralign=t.wide)

@@ -4,7 +4,7 @@ A `*_name` key stands beside the raw number that it names, and is null if the nu
 """
 
 from binutils.arch.describe import describer
-from binutils.arch.relocation_names import relocation_names
+from binutils.arch.relocation_names import relocation_names_in
 from binutils.elf import constants as c
 from binutils.elf import names
 from binutils.elf.file import ElfFile
@@ -137,7 +137,7 @@ def _version_json(symbol: Symbol) -> Json:
 
 def relocation_json(elf: ElfFile, relocation: Relocation) -> Json:
     types, symbol, kind = (
-        relocation_names(elf.machine, elf.bits),
+        relocation_names_in(elf),
         relocation.symbol,
         relocation.type,
     )
