@@ -1,0 +1,1 @@
+"""The views of readelf, a module each, imported only when asked for."""

@@ -1,0 +1,47 @@
+"""`readelf -A`: a prelinked file's library list, and what is particular to the machine."""
+
+from binutils.elf import constants as c
+from binutils.elf import schemas
+from binutils.elf.file import ElfFile
+from binutils.elf.headers import Section
+from binutils.text import display, unicode_text
+from binutils.views.output import Output
+from binutils.views.readelf import machine
+from binutils.views.readelf.options import ReadelfOptions
+from binutils.views.readelf.spelling import counted, section_name
+
+
+def _libraries(section: Section) -> list[tuple[str, int, int, int, int]]:
+    record, strings = section.image.layout.record(schemas.library), section.linked_strings()
+    return [(strings.get(row[0]), *row[1:]) for row in record.rows(section.raw())]
+
+
+def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
+    for section in elf.sections:
+        if section.type == c.SHT_GNU_LIBLIST:
+            _show_libraries(section, options.wide, out)
+    machine.show_arch_specific(elf, out, options)
+
+
+def _show_libraries(section: Section, wide: bool, out: Output) -> None:
+    from binutils.views.readelf.dynamic import time_text
+
+    libraries = _libraries(section)
+    name = section_name(section.name)
+    out.line(f"\nLibrary list section '{name}' contains {counted(len(libraries))}:")
+    out.line("     Library              Time Stamp          Checksum   Version Flags")
+    for number, (name, time, checksum, version, flags) in enumerate(libraries):
+        name = display(name) if wide else display(name)[:20]
+        total = f"{checksum:#010x}" if checksum else "0" * 10
+        out.line(f"{number:3}: {name:20} {time_text(time)} {total} {version:<7} {flags:<7}")
+
+
+def describe(elf: ElfFile, options: ReadelfOptions) -> object:
+    keys = "name", "time_stamp", "checksum", "version", "flags"
+    libraries = [
+        dict(zip(keys, (unicode_text(name), *numbers), strict=True))
+        for section in elf.sections
+        if section.type == c.SHT_GNU_LIBLIST
+        for name, *numbers in _libraries(section)
+    ]
+    return machine.arch_specific_json(elf) | ({"libraries": libraries} if libraries else {})

@@ -1,0 +1,83 @@
+"""Puts the views that were asked for in order, as text or as JSON."""
+
+import sys
+from importlib import import_module
+from types import ModuleType
+
+from binutils.diagnostics import FormatError
+from binutils.elf.archive import Archive, Member
+from binutils.elf.file import ElfFile
+from binutils.text import display
+from binutils.views.output import Output
+from binutils.views.readelf.options import ReadelfOptions
+
+# In GNU's order. Each is a JSON key, and a module with `show` and `describe`.
+VIEWS = (
+    "header",
+    "sections",
+    "groups",
+    "segments",
+    "dynamic",
+    "relocations",
+    "unwind_tables",
+    "symbols",
+    "histograms",
+    "versions",
+    "dumps",
+    "notes",
+    "arch_specific",
+)
+
+
+def _view(name: str) -> ModuleType:
+    module = f"{__package__}.{name}"
+    return sys.modules.get(module) or import_module(module)
+
+
+def member_label(archive: Archive, member: Member) -> str:
+    if not archive.is_thin:
+        return f"{archive.path}({member.name})"
+    if member.nested_offset is None:
+        return f"{archive.path}[{member.name}]"
+    try:
+        return f"{archive.path}[{member.external_path}({archive.nested_member(member).name})]"
+    except (FormatError, OSError):
+        return f"{archive.path}[{member.name}]"
+
+
+class Report:
+    def __init__(self, options: ReadelfOptions, out: Output, several_files: bool) -> None:
+        self._options = options
+        self._out = out
+        self._several_files = several_files
+        self._views = {name: _view(name) for name in VIEWS if name in options.views}
+
+    def begin_archive(self, archive: Archive) -> bool:
+        if self._options.archive_index:
+            _view("archive_index").show(archive, self._options, self._out)
+        return bool(self._views)
+
+    def announce(self, path: str, archive: Archive | None, member: Member | None) -> None:
+        if archive and member:
+            self._out.line(f"\nFile: {display(member_label(archive, member))}")
+        elif self._several_files:
+            self._out.line(f"\nFile: {display(path)}")
+
+    def show(self, elf: ElfFile, archive: Archive | None, member: Member | None) -> None:
+        self._check_index_request(elf, member)
+        self.announce(elf.path, archive, member)
+        for view in self._views.values():
+            view.show(elf, self._options, self._out)
+
+    def describe_archive(self, archive: Archive) -> dict[str, object]:
+        if not self._options.archive_index:
+            return {}
+        return {"index": _view("archive_index").describe(archive)}
+
+    def describe(self, elf: ElfFile, member: Member | None) -> dict[str, object]:
+        self._check_index_request(elf, member)
+        return {name: view.describe(elf, self._options) for name, view in self._views.items()}
+
+    def _check_index_request(self, elf: ElfFile, member: Member | None) -> None:
+        if self._options.archive_index and member is None:
+            self._options.remark(f"{elf.path}: is not an archive, so it has no index to show")
