@@ -35,8 +35,9 @@ def show_text(
     view: TextView,
     opener: Opener = open_file,
     only_elf_members: bool = False,
+    refused: Callable[[str, Archive | None, Member | None], None] = lambda *place: None,
 ) -> None:
-    """One bad file or member is reported, and the rest are still shown.
+    """One bad file or member is reported and passed to `refused`; the rest are still shown.
 
     With `only_elf_members`, an archive may hold other files without that being a failure.
     """
@@ -44,12 +45,16 @@ def show_text(
         opened = _attempt(console, opener, path, console.warn)
         if isinstance(opened, ElfFile):
             _show(console, view, opened, None, None)
-        elif isinstance(opened, Archive) and view.begin_archive(opened):
+        elif not isinstance(opened, Archive):
+            refused(path, None, None)
+        elif view.begin_archive(opened):
             for member in opened.members:
                 if only_elf_members and _is_other_file(opened, member):
                     console.say(f"{opened.path}({member.name}): file format not recognized")
                 elif isinstance(elf := _attempt(console, opened.open, member), ElfFile):
                     _show(console, view, elf, opened, member)
+                else:
+                    refused(path, opened, member)
 
 
 def _is_other_file(archive: Archive, member: Member) -> bool:

@@ -126,7 +126,7 @@ def _run(arguments: Arguments, console: Console) -> None:
     if "json" in arguments:
         show_json(arguments.files, console, report)
     else:
-        show_text(arguments.files, console, report, report.announce)
+        show_text(arguments.files, console, report, refused=report.announce_refused)
 
 
 COMMAND = Command("pyreadelf", "Show the contents of ELF files and archives.", OPTIONS, _run)

@@ -13,6 +13,7 @@ from binutils.elf.relocations import Relocation
 from binutils.elf.symbols import Symbol
 from binutils.text import unicode_text
 from binutils.views.naming import naming
+from binutils.views.symbol_names import symbol_name
 
 Json = dict[str, object]
 
@@ -97,13 +98,6 @@ def segment_json(elf: ElfFile, segment: Segment) -> Json:
         "memory_size": segment.memory_size,
         "alignment": segment.alignment,
     }
-
-
-def symbol_name(symbol: Symbol) -> str:
-    """A section symbol without a name goes by its section's."""
-    if symbol.type == c.STT_SECTION and not symbol.name and symbol.section is not None:
-        return symbol.section.name
-    return symbol.name
 
 
 def symbol_json(elf: ElfFile, symbol: Symbol) -> Json:

@@ -1,11 +1,12 @@
 """Puts the views that were asked for in order, as text or as JSON."""
 
+import os
 import sys
 from importlib import import_module
 from types import ModuleType
 
 from binutils.diagnostics import FormatError
-from binutils.elf.archive import Archive, Member
+from binutils.elf.archive import ARCHIVE_MAGIC, Archive, Member
 from binutils.elf.file import ElfFile
 from binutils.text import display
 from binutils.views.output import Output
@@ -57,7 +58,13 @@ class Report:
             _view("archive_index").show(archive, self._options, self._out)
         return bool(self._views)
 
-    def announce(self, path: str, archive: Archive | None, member: Member | None) -> None:
+    def announce_refused(self, path: str, archive: Archive | None, member: Member | None) -> None:
+        """What is not ELF still gets its heading, if there is enough of it to tell."""
+        file = member.external_path if member else path
+        if file is None or (os.path.isfile(file) and os.path.getsize(file) >= len(ARCHIVE_MAGIC)):
+            self._announce(path, archive, member)
+
+    def _announce(self, path: str, archive: Archive | None, member: Member | None) -> None:
         if archive and member:
             self._out.line(f"\nFile: {display(member_label(archive, member))}")
         elif self._several_files:
@@ -65,7 +72,7 @@ class Report:
 
     def show(self, elf: ElfFile, archive: Archive | None, member: Member | None) -> None:
         self._check_index_request(elf, member)
-        self.announce(elf.path, archive, member)
+        self._announce(elf.path, archive, member)
         for view in self._views.values():
             view.show(elf, self._options, self._out)
 

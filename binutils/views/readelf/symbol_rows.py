@@ -17,6 +17,7 @@ from binutils.views.naming import naming
 from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.spelling import BLOCK_SIZE, NameColumn
+from binutils.views.symbol_names import symbol_name
 
 _NAME_WIDTH: Final = 21
 _LARGEST_DECIMAL_SIZE: Final = 99999
@@ -30,7 +31,7 @@ _KINDS: Final[dict[object, dict[int, bytes]]] = {}
 
 
 def version_suffix(symbol: Symbol) -> str:
-    """ "@@VERSION" for the default version of a symbol, "@VERSION" for another."""
+    """The default version of a symbol follows "@@", any other "@"."""
     if not symbol.version:
         return ""
     if symbol.version_needed:
@@ -123,9 +124,7 @@ def place_text(elf: ElfFile, symbol: Symbol) -> str:
 
 
 def _name_text(symbol: Symbol, column: NameColumn) -> str:
-    name = symbol.name
-    if symbol.type == c.STT_SECTION and not name and symbol.section is not None:
-        name = symbol.section.name
+    name = symbol_name(symbol)
     suffix = version_suffix(symbol)
     if symbol.version_needed:
         suffix += f" ({symbol.version_index})"

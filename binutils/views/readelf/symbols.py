@@ -56,7 +56,7 @@ def _describe_table(elf: ElfFile, table: Section, options: ReadelfOptions) -> ob
 
 def demangled_names(symbols: list[Symbol], style: str) -> list[str]:
     from binutils.demangling import demangle_names
-    from binutils.views.json_records import symbol_name
+    from binutils.views.symbol_names import symbol_name
 
     return [unicode_text(name) for name in demangle_names([*map(symbol_name, symbols)], style)]
 
