@@ -1,12 +1,18 @@
 """pyobjdump: headers, symbols, relocations, contents and disassembly."""
 
 import os
+from collections.abc import Callable
 
 from binutils.cli.command import Command, Console
-from binutils.cli.inputs import show_text
+from binutils.cli.demangle_option import DEMANGLING_OPTIONS, demangling_style
+from binutils.cli.inputs import Opener, show_json, show_text
 from binutils.cli.options import Arguments, Option
-from binutils.diagnostics import UsageError
+from binutils.diagnostics import Diagnostics, FormatError, UsageError
+from binutils.elf.file import ElfFile
+from binutils.elf.image import map_file
+from binutils.elf.opening import open_file
 from binutils.views.objdump.options import DumpOptions
+from binutils.views.objdump.target import known_formats
 from binutils.views.objdump.text import TextDump
 
 OPTIONS = [
@@ -31,7 +37,7 @@ OPTIONS = [
     Option("-m --architecture", "Disassemble for MACHINE, such as riscv:rv32", "MACHINE"),
     Option("-E --endian", "Disassemble in this byte order: big (-EB) or little (-EL)", "ORDER"),
     Option("-M --disassembler-options", "Such as intel, no-aliases or numeric", "OPTIONS"),
-    Option("-C --demangle", "Make C++ and Rust names readable", "STYLE", optional=True),
+    *DEMANGLING_OPTIONS,
     Option("-w --wide", "Do not fold lines to fit 80 columns"),
     Option("-F --file-offsets", "Show file offsets beside addresses"),
     Option("-z --disassemble-zeroes", "Do not skip runs of zeroes"),
@@ -45,6 +51,17 @@ OPTIONS = [
     Option("--disassembler-color", "on, off, terminal (the default) or extended", "WHEN"),
     Option("-H --help", "Show this help"),
     Option("-v -V --version", "Show the version"),
+]
+
+UNSUPPORTED = [
+    Option(spellings, "", "VALUE", optional=True)
+    for spellings in (
+        *("-S --source", "--source-comment", "-l --line-numbers", "--inlines", "-I --include"),
+        *("--file-start-context", "--prefix", "--prefix-strip", "--visualize-jumps"),
+        *("-g --debugging", "-e --debugging-tags", "-G --stabs", "-L --process-links"),
+        *("--dwarf", "--dwarf-depth", "--dwarf-start", "--dwarf-check", "--ctf", "--ctf-parent"),
+        *("--sframe", "-i --info", "--private", "--unicode", "-W", "-P", "-U"),
+    )
 ]
 
 # The field of `DumpOptions` that each option turns on.
@@ -61,6 +78,7 @@ _VIEWS = {
     "disassemble": "disassemble",
     "disassemble-all": "disassemble_all",
 }
+_NOTHING_TO_SHOW = 2
 _ALL_HEADERS = ("archive-headers", "file-headers", "private-headers", "section-headers")
 _SWITCHES = {
     "wide": "wide",
@@ -91,8 +109,6 @@ def _choose_views(arguments: Arguments, options: DumpOptions) -> None:
     given = {name for name, _ in arguments.given}
     if "all-headers" in given:
         given |= {*_ALL_HEADERS, "syms", "reloc"}
-    if given.isdisjoint(_VIEWS):
-        raise UsageError("nothing to show: give an option such as -d, -h or -x")
     for name, field in (_VIEWS | _SWITCHES).items():
         setattr(options, field, name in given)
     options.disassemble |= options.disassemble_all
@@ -112,6 +128,8 @@ def _choose_target(arguments: Arguments, options: DumpOptions) -> None:
     target = arguments.last("target")
     options.raw_binary = target == "binary"
     options.format = None if target in ("binary", "default") else target
+    if options.format is not None and options.format not in known_formats():
+        raise UsageError(f"the format '{target}' is not supported; -b takes binary or an ELF one")
     options.machine = arguments.last("architecture")
     order = arguments.last("endian")
     if order is not None:
@@ -147,25 +165,46 @@ def read_options(arguments: Arguments, console: Console) -> DumpOptions:
     options = DumpOptions()
     for choose in _choose_views, _choose_range, _choose_target, _choose_listing:
         choose(arguments, options)
-    options.demangle = arguments.last("demangle") not in (None, "none")
+    if style := demangling_style(arguments):
+        options.demangle, options.demangling_style = True, style
     options.color = _wants_color(arguments, console)
     return options
 
 
-def _run(arguments: Arguments, console: Console) -> None:
-    options = read_options(arguments, console)
-    view = TextDump(options, console.out)
-    if options.raw_binary:
-        from binutils.elf.image import map_file
+def _raw_opener(options: DumpOptions) -> Opener:
+    def open_raw(path: str, on_warning: Callable[[str], None]) -> ElfFile:
         from binutils.elf.raw import wrap_raw
 
-        for path in arguments.files:
-            view.show(wrap_raw(map_file(path), path, bool(options.big_endian)), None, None)
+        data = map_file(path)
+        if not len(data):
+            raise FormatError(path, "the file is empty")
+        elf = wrap_raw(data, path, bool(options.big_endian))
+        elf.diagnostics = elf.image.diagnostics = Diagnostics(path, on_warning)
+        return elf
+
+    return open_raw
+
+
+def _run(arguments: Arguments, console: Console) -> None:
+    options = read_options(arguments, console)
+    if not any(getattr(options, field) for field in _VIEWS.values()):
+        console.fail("nothing to show: give an option such as -d or -x; see 'pyobjdump --help'")
+        console.status = _NOTHING_TO_SHOW
+        return
+    opener = _raw_opener(options) if options.raw_binary else open_file
+    if "json" in arguments:
+        from binutils.views.objdump.structured import JsonDump
+
+        show_json(arguments.files, console, JsonDump(options), opener)
     else:
-        show_text(arguments.files, console, view)
+        show_text(arguments.files, console, TextDump(options, console.out), opener)
+    for name in [] if options.found_section else dict.fromkeys(options.sections):
+        console.fail(f"section '{name}' mentioned in a -j option, but not found in any input file")
 
 
-COMMAND = Command("pyobjdump", "Show what ELF files and archives hold.", OPTIONS, _run)
+COMMAND = Command(
+    "pyobjdump", "Show what ELF files and archives hold.", OPTIONS + UNSUPPORTED, _run
+)
 main = COMMAND.main
 
 if __name__ == "__main__":

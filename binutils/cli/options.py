@@ -11,7 +11,8 @@ MAX_RESPONSE_FILES = 2000
 class Option:
     """`spellings` is like "-j --section". `name` is the first long one, else the letter.
 
-    An `optional` value can only be given as `--name=VALUE`.
+    An `optional` value can only be given as `--name=VALUE`. An option without `help` is one of
+    GNU's that is not supported, and is refused by name.
     """
 
     def __init__(self, spellings: str, help: str, value: str = "", optional: bool = False) -> None:
@@ -62,8 +63,18 @@ def parse(options: list[Option], words: list[str]) -> Arguments:
     try:
         given, files = getopt.gnu_getopt(words, letters, longs)
     except getopt.GetoptError as error:
+        # What follows the letter of an unsupported option, as in -Wk, may be its value.
+        for word in words:
+            _refuse_unsupported(options, word[:2])
         raise UsageError(error.msg.replace("--:", "--")) from error
+    for spelling, _ in given:
+        _refuse_unsupported(options, spelling.replace("--:", "--"))
     return Arguments([(names[spelling], value) for spelling, value in given], files)
+
+
+def _refuse_unsupported(options: list[Option], spelling: str) -> None:
+    if any(not option.help and spelling in option.spellings for option in options):
+        raise UsageError(f"option {spelling} is not supported")
 
 
 def _mark_optional_value(word: str, names: dict[str, str]) -> str:
@@ -110,6 +121,8 @@ def describe(options: list[Option]) -> str:
     column = 30
     lines = []
     for option in [*options, Option("@FILE", "Read more options from FILE")]:
+        if not option.help:
+            continue
         synopsis = "  " + option.synopsis()
         if len(synopsis) > column - 2:
             lines.append(synopsis)

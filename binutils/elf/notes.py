@@ -11,6 +11,7 @@ class Note(NamedTuple):
     raw_name: bytes
     type: int
     descriptor: bytes
+    offset: int = 0  # Of the descriptor, in its section or segment.
 
     @property
     def owner(self) -> str:
@@ -33,6 +34,6 @@ def read_notes(holder: Section | Segment) -> list[Note]:
         if name + name_size > len(data) or (size and start + size > len(data)):
             image.warn(f"the note at {offset:#x} in {holder.label} runs past its end")
             break
-        notes.append(Note(data[name : name + name_size], kind, data[start : start + size]))
+        notes.append(Note(data[name : name + name_size], kind, data[start : start + size], start))
         offset = (start + size + slack) & ~slack
     return notes

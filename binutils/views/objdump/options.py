@@ -1,5 +1,7 @@
 """Everything that objdump's command line can ask for."""
 
+# Compiled by mypyc.
+
 
 class DumpOptions:
     """A plain class, because importing `dataclasses` takes longer than most views."""
@@ -24,6 +26,7 @@ class DumpOptions:
         self.big_endian: bool | None = None
 
         self.sections: list[str] = []
+        self.found_section = False  # Some view has met one of them.
         self.start_address: int | None = None
         self.stop_address: int | None = None
         self.adjust_vma = 0  # May be negative.
@@ -43,5 +46,13 @@ class DumpOptions:
         self.show_all_symbols = False
         self.color = False
 
+    @property
+    def name_style(self) -> str | None:
+        """The demangling style, or None if names stay as they are."""
+        return self.demangling_style if self.demangle else None
+
     def wants_section(self, name: str) -> bool:
-        return not self.sections or name in self.sections
+        if name in self.sections:
+            self.found_section = True
+            return True
+        return not self.sections

@@ -1,11 +1,75 @@
-"""Which sections objdump counts as sections."""
+"""Which sections objdump counts as sections, in its order, and where they are loaded."""
 
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
-from binutils.elf.headers import Section
+from binutils.elf.headers import Section, Segment
+from binutils.views.section_traits import SectionTraits
 
 
 def listed_sections(elf: ElfFile) -> list[Section]:
-    """Symbol tables, their strings and the relocations of other sections are not among them."""
-    hidden = (c.SHT_NULL, c.SHT_SYMTAB, c.SHT_STRTAB, c.SHT_REL, c.SHT_RELA, c.SHT_SYMTAB_SHNDX)
-    return [s for s in elf.sections if s.flags & c.SHF_ALLOC or s.type not in hidden]
+    """For a core file, the stand-ins (index -1) for its segments and notes."""
+    if elf.header.e_type == c.ET_CORE:
+        from binutils.views.objdump.core import core_sections
+
+        return core_sections(elf)
+    traits = SectionTraits(elf)
+    dynamic_symbols = elf.section_of_type(c.SHT_DYNSYM)
+    listed: dict[Section, None] = {}
+    for section in elf.sections[1:]:
+        # A table's turn pulls forward the one that it cannot be understood without.
+        if target := traits.target_of(section):
+            listed[target] = None
+        elif dynamic_symbols and _needs_dynamic_symbols(section, dynamic_symbols):
+            listed[dynamic_symbols] = None
+        listed[section] = None
+    return [section for section in listed if traits.is_listed(section)]
+
+
+def _needs_dynamic_symbols(section: Section, symbols: Section) -> bool:
+    if section.type in (c.SHT_REL, c.SHT_RELA):
+        return section.linked is symbols
+    return symbols.linked is section
+
+
+def static_relocation_tables(elf: ElfFile) -> dict[Section, list[Section]]:
+    """The tables that apply to each section that has any."""
+    traits = SectionTraits(elf)
+    tables: dict[Section, list[Section]] = {}
+    for table in elf.relocation_tables:
+        if target := traits.target_of(table):
+            tables.setdefault(target, []).append(table)
+    return tables
+
+
+class LoadAddresses:
+    """Where sections lie in physical memory, which only the program headers tell."""
+
+    def __init__(self, elf: ElfFile) -> None:
+        self._loads = [segment for segment in elf.segments if segment.type == c.PT_LOAD]
+        self._tls = [segment for segment in elf.segments if segment.type == c.PT_TLS]
+        # Some linkers leave every physical address zero.
+        is_unset = not any(segment.physical_address for segment in elf.segments)
+        if is_unset and sum(segment.memory_size > 0 for segment in self._loads) > 1:
+            self._loads = self._tls = []
+
+    def of(self, section: Section) -> int:
+        if section.index < 0:
+            return section.info
+        if section.flags & c.SHF_ALLOC:
+            for segment in self._tls if section.flags & c.SHF_TLS else self._loads:
+                if _holds(segment, section):
+                    return segment.physical_address + _distance(segment, section)
+        return section.address
+
+
+def _distance(segment: Segment, section: Section) -> int:
+    if section.type == c.SHT_NOBITS:
+        return section.address - segment.address
+    return section.offset - segment.offset
+
+
+def _holds(segment: Segment, section: Section) -> bool:
+    if not 0 <= section.address - segment.address <= segment.memory_size - section.size:
+        return False
+    room = segment.file_size - section.size
+    return section.type == c.SHT_NOBITS or 0 <= section.offset - segment.offset <= room

@@ -2,6 +2,7 @@
 
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
+from binutils.views.objdump.options import DumpOptions
 
 UNKNOWN_MACHINE = "UNKNOWN!"
 
@@ -46,4 +47,28 @@ def machine_name(elf: ElfFile) -> str:
     """As `-m` spells it."""
     if not _own_format(elf):
         return UNKNOWN_MACHINE
+    if elf.machine in (c.EM_ARM, c.EM_MIPS):
+        from binutils.views.objdump.processors import arm_processor, mips_processor
+
+        return arm_processor(elf) if elf.machine == c.EM_ARM else mips_processor(elf)
     return _TARGETS[elf.machine, elf.bits][2]
+
+
+def shown_format(elf: ElfFile, options: DumpOptions) -> str:
+    return "binary" if options.raw_binary else format_name(elf)
+
+
+def address_bits(elf: ElfFile, options: DumpOptions) -> int:
+    return 32 if options.raw_binary else elf.bits
+
+
+def known_formats() -> set[str]:
+    own = {f"elf{bits}-{name}" for (_, bits), row in _TARGETS.items() for name in row[:2] if name}
+    generic = {f"elf{bits}-{order}" for bits in (32, 64) for order in ("little", "big")}
+    return own | generic | {"elf32-ntradlittlemips", "elf32-ntradbigmips"}
+
+
+def apply_format(elf: ElfFile, name: str | None) -> None:
+    """A generic format hides the machine. Any other is a hint that the file's header overrules."""
+    if name == generic_format_name(elf):
+        elf.machine = 0

@@ -1,11 +1,23 @@
-"""The order in which objdump shows the views of a file."""
+"""The views of a file in objdump's order. Each is imported only when it is asked for."""
 
+from binutils.elf import constants as c
 from binutils.elf.archive import Archive, Member
 from binutils.elf.file import ElfFile
 from binutils.text import display
+from binutils.views.archive_names import member_name, stored_member
 from binutils.views.objdump.options import DumpOptions
-from binutils.views.objdump.target import format_name
+from binutils.views.objdump.target import apply_format, shown_format
 from binutils.views.output import Output
+
+
+def begin_file(elf: ElfFile, options: DumpOptions) -> None:
+    apply_format(elf, options.format)
+    if options.disassemble and options.sections:
+        from binutils.views.objdump.sections import listed_sections
+
+        options.found_section |= any(s.name in options.sections for s in listed_sections(elf))
+    if options.dynamic_symbols and elf.section_of_type(c.SHT_DYNSYM) is None:
+        elf.image.warn("not a dynamic object")
 
 
 class TextDump:
@@ -18,11 +30,53 @@ class TextDump:
         return True
 
     def show(self, elf: ElfFile, archive: Archive | None, member: Member | None) -> None:
-        options, out = self._options, self._out
-        name = member.name if member else elf.path
-        kind = "binary" if options.raw_binary else format_name(elf)
-        out.line(f"\n{display(name)}:     file format {kind}\n")
-        if options.disassemble:
+        begin_file(elf, self._options)
+        name = elf.path
+        if archive and member:
+            name, member = member_name(archive, member), stored_member(archive, member)
+        self._show_headers(elf, display(name), member)
+        self._show_tables(elf)
+        if self._options.contents:
+            from binutils.views.objdump.contents import show_contents
+
+            show_contents(elf, self._options, self._out)
+        if self._options.disassemble:
             from binutils.views.objdump.disassembly import show_disassembly
 
-            show_disassembly(elf, options, out)
+            show_disassembly(elf, self._options, self._out)
+
+    def _show_headers(self, elf: ElfFile, name: str, member: Member | None) -> None:
+        options, out = self._options, self._out
+        out.line(f"\n{name}:     file format {shown_format(elf, options)}")
+        if options.archive_headers:
+            from binutils.views.objdump.file_header import member_summary
+
+            out.line((member_summary(member) if member else "") + name)
+        if options.file_headers:
+            from binutils.views.objdump.file_header import show_file_header
+
+            show_file_header(elf, options, out)
+        if options.private_headers:
+            from binutils.views.objdump.private_headers import show_private_headers
+
+            show_private_headers(elf, out)
+        out.line()
+        if options.section_headers:
+            from binutils.views.objdump.section_table import show_section_table
+
+            show_section_table(elf, options, out)
+
+    def _show_tables(self, elf: ElfFile) -> None:
+        options, out = self._options, self._out
+        for wanted, dynamic in (options.symbols, False), (options.dynamic_symbols, True):
+            if wanted:
+                from binutils.views.objdump.symbols import show_symbols
+
+                show_symbols(elf, options, out, dynamic)
+        if (options.relocations or options.dynamic_relocations) and not options.disassemble:
+            from binutils.views.objdump import relocations
+
+            if options.relocations:
+                relocations.show_relocations(elf, options, out)
+            if options.dynamic_relocations:
+                relocations.show_dynamic_relocations(elf, options, out)

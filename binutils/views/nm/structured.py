@@ -1,0 +1,37 @@
+"""nm's listing as JSON values."""
+
+from binutils.elf.archive import Archive, Member
+from binutils.elf.file import ElfFile
+from binutils.text import unicode_text
+from binutils.views.json_output import Rows
+from binutils.views.json_records import Json
+from binutils.views.nm.options import ListOptions
+from binutils.views.nm.selection import Selection
+from binutils.views.nm.text import indexed_symbols, reject_core
+from binutils.views.symbol_json import demangled_fields, shown_symbols
+
+
+class JsonList:
+    def __init__(self, options: ListOptions) -> None:
+        self._options = options
+
+    def describe_archive(self, archive: Archive) -> Json:
+        if not self._options.archive_index:
+            return {}
+        index = indexed_symbols(archive)
+        readable = demangled_fields([name for name, _ in index], self._options.demangling_style)
+        entries = [
+            {"name": unicode_text(name), "member": unicode_text(member), **demangled}
+            for (name, member), demangled in zip(index, readable, strict=True)
+        ]
+        return {"index": entries}
+
+    def describe(self, elf: ElfFile, member: Member | None) -> Json:
+        reject_core(elf)
+        selection = Selection(elf, self._options)
+        records = shown_symbols(elf, selection.symbols, self._options.demangling_style)
+        rows = (
+            record | {"class": selection.letter(symbol), "size": selection.size(symbol)}
+            for record, symbol in zip(records, selection.symbols, strict=True)
+        )
+        return {"symbols": Rows(rows)}

@@ -1,0 +1,39 @@
+"""The processor that an ARM or MIPS file was built for, as `-f` and `-m` name it."""
+
+from binutils.elf.attributes import TAG_ARM_CPU_NAME, file_attributes
+from binutils.elf.file import ElfFile
+from binutils.elf.names import numbered
+
+_EF_ARM_MAVERICK = 0x800
+_TAG_ARM_ARCHITECTURE = 6
+_TAG_ARM_WMMX = 11
+_ARM_ARCHITECTURES = numbered(
+    0,
+    "armv3m armv4 armv4t armv5t armv5te armv5tej armv6 armv6kz armv6t2 armv6k armv7 armv6-m "
+    "armv6s-m armv7e-m armv8-a armv8-r armv8-m.base armv8-m.main - - - armv8.1-m.main armv9-a",
+)
+_XSCALE_FAMILY = ("xscale", "iwmmxt", "iwmmxt2")
+
+_MIPS_LEVELS = numbered(0, "3000 6000 4000 8000 mips5 isa32 isa64 isa32r2 isa64r2 isa32r6 isa64r6")
+_MIPS_CHIPS = {
+    **numbered(0x81, "3900 4010 4100 - 4650 - 4120 4111 - sb1 octeon xlr octeon2 octeon3"),
+    **numbered(0x91, "5400 5900 interaptiv-mr2 - - - - 5500 9000"),
+    **numbered(0xA0, "loongson_2e loongson_2f gs464 gs464e gs264e"),
+}
+
+
+def arm_processor(elf: ElfFile) -> str:
+    if elf.header.e_flags & _EF_ARM_MAVERICK:
+        return "ep9312"
+    attributes = file_attributes(elf, "aeabi")
+    architecture = _ARM_ARCHITECTURES.get(int(attributes.get(_TAG_ARM_ARCHITECTURE, 0)), "arm")
+    chip = str(attributes.get(TAG_ARM_CPU_NAME, "")).lower()
+    if architecture != "armv5te" or chip not in _XSCALE_FAMILY:
+        return architecture
+    extension = int(attributes.get(_TAG_ARM_WMMX, 0))
+    return _XSCALE_FAMILY[extension] if chip == "xscale" and extension <= 2 else chip
+
+
+def mips_processor(elf: ElfFile) -> str:
+    flags = elf.header.e_flags
+    return "mips:" + (_MIPS_CHIPS.get(flags >> 16 & 0xFF) or _MIPS_LEVELS.get(flags >> 28, "3000"))
