@@ -42,3 +42,8 @@ def data_text(raw: bytes, big_endian: bool) -> bytes:
     directive = {1: b".byte", 2: b".short", 4: b".word"}[len(raw)]
     value = int.from_bytes(raw, "big" if big_endian else "little")
     return b"%b\t0x%0*x" % (directive, 2 * len(raw), value)
+
+
+def mapping_letter(name: str) -> str:
+    """The "d" of ARM's `$d` or `$d.1`; empty for a name of any other shape."""
+    return name[1:2] if name.startswith("$") and name[2:3] in ("", ".") else ""

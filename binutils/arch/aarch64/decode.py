@@ -1,0 +1,48 @@
+"""The AArch64 decoder. Code is little-endian even where data is not."""
+
+import capstone
+
+from binutils.arch.aarch64.syntax import respell
+from binutils.arch.capstone_decoder import DATA, CapstoneDecoder, Line, check_options, engine_for
+from binutils.arch.decoder import Decoder, DecoderSetup
+from binutils.arch.regions import Regions, mapping_letter
+from binutils.elf.constants import STT_FUNC
+from binutils.elf.symbols import Symbol
+
+_CODE = "code"
+
+
+def make_decoder(setup: DecoderSetup) -> Decoder:
+    return Aarch64Decoder(setup)
+
+
+class Aarch64Decoder(CapstoneDecoder):
+    register_pattern = r"[xwbhsdqvzp]\d+(\.\w+)?|w?sp|[xw]zr"
+    comment_mark = "//"
+    flows = (
+        (r"e?ret", "return"),
+        (r"bl(r\w*)? ", "call"),
+        (r"b(r(a\w+)?|\.al|\.nv)? ", "jump"),
+        (r"bc?\.|[ct]bn?z ", "branch"),
+        (r"(brk|hlt|udf) ", "stop"),
+    )
+
+    def __init__(self, setup: DecoderSetup) -> None:
+        check_options(setup, ("aliases", "notes", "no-notes"))
+        engine = engine_for(capstone.CS_ARCH_ARM64, 0, False)
+        super().__init__(setup, {_CODE: engine}, 32 if "ilp32" in setup.machine else 64)
+        self.code_big_endian = False
+
+    def begin_section(self, symbols: list[Symbol], base: int, is_code: bool = True) -> None:
+        marks = [(s.value - base, _CODE) for s in symbols if s.type == STT_FUNC]
+        for letter, kind in ("d", DATA), ("x", _CODE):
+            marks += [(s.value - base, kind) for s in symbols if mapping_letter(s.name) == letter]
+        if self.setup.data_as_code:
+            marks, is_code = [], True
+        self.regions = Regions(marks, _CODE if is_code else DATA)
+
+    def hides_symbol(self, name: str) -> bool:
+        return mapping_letter(name) in ("x", "d")
+
+    def respell(self, mnemonic: str, operands: str, word: int, address: int) -> Line:
+        return respell(mnemonic, operands, word)

@@ -1,0 +1,88 @@
+"""From capstone's MIPS text to GNU's."""
+
+import re
+
+from binutils.arch.capstone_decoder import Line, in_decimal, signed
+
+_FIRST = "zero at v0 v1 a0 a1 a2 a3"
+_LAST = "s0 s1 s2 s3 s4 s5 s6 s7 t8 t9 k0 k1 gp sp s8 ra"
+_OLD_NAMES = f"{_FIRST} t0 t1 t2 t3 t4 t5 t6 t7 {_LAST}".split()
+_NEW_NAMES = f"{_FIRST} a4 a5 a6 a7 t0 t1 t2 t3 {_LAST}".split()
+REGISTER_NAMES = {
+    "32": _OLD_NAMES,
+    "n32": _NEW_NAMES,
+    "64": _NEW_NAMES,
+    "numeric": [f"${number}" for number in range(32)],
+}
+
+_REGISTER = re.compile(r"\$\w+")
+_HAS_TARGET = re.compile(r"j(al[xs]?)?|b(?!reak|it[rs]|align|clr|set|neg|ins|mn?z|sel|addu)[\w.]*")
+_HEXADECIMAL = re.compile(
+    r"andi|x?ori|lui|d?(s[lr][la]|ro[tr]r?)(32)?|d?(ext|ins)[mu]?|break|syscall|sync|pref|cache"
+    r"|t(eq|ne|geu?|ltu?)"
+)
+_NUMBER = re.compile(r"(?<![\w$])\d+(?![\d(])")
+_RENAMED = {"rotr": "ror", "rotrv": "rorv", "drotr": "dror", "drotrv": "drorv", "drotr32": "dror32"}
+_FROM_ZERO = {"addiu": "li", "ori": "li", "dsubu": "dnegu", "dsub": "dneg"}
+_ORI = 13
+# What to add to the position and the size to see them as those of `dext` and `dins`.
+_BIT_FIELDS = {"dextm": (0, 32), "dextu": (32, 0), "dinsm": (0, 32), "dinsu": (32, 0)}
+_FLOAT_CONTROLS = {0: "c1_fir", 25: "c1_fccr", 26: "c1_fexr", 28: "c1_fenr", 31: "c1_fcsr"}
+_COMPARE_MASK = 0xFC0000F0
+_COMPARE = 0x44000030
+_FORMATS = {16: "s", 17: "d", 22: "ps"}
+_PREDICATES = "f un eq ueq olt ult ole ule sf ngle seq ngl lt nge le ngt"
+
+
+def _float_comparison(word: int) -> str:
+    """Capstone knows these for the first condition code only."""
+    code = f"$fcc{word >> 8 & 7}," if word >> 8 & 7 else ""
+    mnemonic = f"c.{_PREDICATES.split()[word & 15]}.{_FORMATS[word >> 21 & 31]}"
+    return f"{mnemonic}\t{code}$f{word >> 11 & 31},$f{word >> 16 & 31}"
+
+
+def _whole_bit_field(mnemonic: str, operands: str) -> str:
+    target, source, *numbers = operands.split(", ")
+    position, size = (
+        signed(int(number, 0), 16) + more
+        for number, more in zip(numbers, _BIT_FIELDS[mnemonic], strict=True)
+    )
+    return f"{target}, {source}, {position}, {size}"
+
+
+class Speller:
+    def __init__(self, abi: str) -> None:
+        names = REGISTER_NAMES[abi]
+        self._renamed = {f"${old}": new for old, new in zip(_OLD_NAMES, names, strict=True)}
+        self._renamed["$fp"] = names[30]
+
+    def respell(self, mnemonic: str, operands: str, word: int) -> Line:
+        if word & _COMPARE_MASK == _COMPARE and word >> 21 & 31 in _FORMATS:
+            return _float_comparison(word), None, ""
+        if mnemonic in _BIT_FIELDS:
+            return self.respell_plainly(mnemonic[:4], _whole_bit_field(mnemonic, operands), word)
+        parts = operands.split(", ")
+        if mnemonic in _FROM_ZERO and parts[1] == "$zero":
+            mnemonic, parts = _FROM_ZERO[mnemonic], [parts[0], parts[2]]
+            if word >> 26 == _ORI:
+                return f"li\t{self._renamed[parts[0]]},{word & 0xFFFF:#x}", None, ""
+        elif mnemonic in ("cfc1", "ctc1"):
+            parts[1] = _FLOAT_CONTROLS.get(word >> 11 & 31, f"${word >> 11 & 31}")
+        elif mnemonic[:-1] in ("mfc", "mtc", "dmfc", "dmtc") and mnemonic[-1] != "1":
+            select = f",{word & 7}" if word & 7 else ""
+            parts[1:] = [f"${word >> 11 & 31}{select}"]
+        return self.respell_plainly(_RENAMED.get(mnemonic, mnemonic), ", ".join(parts), word)
+
+    def respell_plainly(self, mnemonic: str, operands: str, word: int) -> Line:
+        """What needs no knowledge of the encoding."""
+        if not mnemonic:
+            return f".word\t{word:#x}", None, ""
+        operands = _REGISTER.sub(lambda name: self._renamed.get(name[0], name[0]), operands)
+        operands = in_decimal(operands).replace(", ", ",").replace(",(", ",0(")
+        if _HAS_TARGET.fullmatch(mnemonic):
+            before, comma, target = operands.rpartition(",")
+            if target.lstrip("-").isdigit():
+                return f"{mnemonic}\t{before}{comma}", int(target), ""
+        if _HEXADECIMAL.fullmatch(mnemonic):
+            operands = _NUMBER.sub(lambda number: hex(int(number[0])), operands)
+        return f"{mnemonic}\t{operands}".rstrip(), None, ""
