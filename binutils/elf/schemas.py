@@ -167,3 +167,9 @@ def archive_member_header(t: Types) -> Struct:
         ar_size=Bytes(10),
         ar_fmag=Bytes(2),
     )
+
+
+def module_signature(t: Types) -> Struct:
+    """What follows the signature of a Linux kernel module. `sig_len` is always big-endian."""
+    kinds = dict.fromkeys(("algo", "hash", "id_type", "signer_len", "key_id_len"), Int8ub)
+    return Struct(**kinds, pad=Bytes(3), sig_len=Bytes(4))

@@ -1,0 +1,1 @@
+"""What changed between two files, and what is odd about one."""

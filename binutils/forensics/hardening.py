@@ -1,0 +1,150 @@
+"""The defences a file was built with, read from what the loader reads.
+
+Each is "unknown" where the file cannot tell, and "n/a" where it has no meaning.
+"""
+
+from typing import Literal, NamedTuple
+
+from binutils.elf import constants as c
+from binutils.elf import schemas
+from binutils.elf.file import ElfFile
+from binutils.elf.headers import Segment
+from binutils.elf.symbols import Symbol
+
+Answer = Literal["yes", "no", "unknown", "n/a"]
+Relro = Literal["full", "partial", "no", "unknown", "n/a"]
+
+_CANARY_NAMES = {"__stack_chk_fail", "__stack_chk_fail_local", "__stack_chk_guard"}
+# On these, a file that does not say gets an executable stack from the kernel or from glibc.
+_STACK_EXECUTES_BY_DEFAULT = {c.EM_386, c.EM_X86_64, c.EM_ARM, c.EM_MIPS, c.EM_PPC, c.EM_S390}
+
+
+class Hardening(NamedTuple):
+    relro: Relro = "n/a"
+    nx: Answer = "n/a"
+    pie: Answer = "n/a"  # "n/a" for a library.
+    canary: Answer = "n/a"
+    fortify: Answer = "n/a"
+
+
+def hardening(elf: ElfFile) -> Hardening:
+    if elf.header.e_type == c.ET_CORE or is_debug_only(elf):
+        return Hardening()
+    canary, fortify = _checks(elf)
+    if elf.is_relocatable:
+        return Hardening(nx=_object_nx(elf), canary=canary, fortify=fortify)
+    if elf.segment_of_type(c.PT_LOAD) is None:
+        return Hardening("unknown", "unknown", "unknown", canary, fortify)
+    return Hardening(_relro(elf), _nx(elf), _pie(elf), canary, fortify)
+
+
+def is_debug_only(elf: ElfFile) -> bool:
+    """Whether it keeps the headers of a program, but none of the code and data."""
+    loaded = [s for s in elf.sections if s.flags & c.SHF_ALLOC and s.type != c.SHT_NOTE]
+    if not loaded or any(section.type != c.SHT_NOBITS for section in loaded):
+        return False
+    is_hollow = any(not section.flags & c.SHF_WRITE for section in loaded)
+    return (is_hollow or not elf.is_relocatable) and not elf.disagreements
+
+
+def is_program(elf: ElfFile) -> bool:
+    """Whether it is meant to be run, unlike a library or an object."""
+    if elf.header.e_type != c.ET_DYN:
+        return elf.header.e_type == c.ET_EXEC
+    dynamic = elf.dynamic
+    if dynamic is None:
+        return elf.header.e_entry != 0
+    if (dynamic.get(c.DT_FLAGS_1) or 0) & c.DF_1_PIE:
+        return True
+    # Linkers before that flag gave DT_DEBUG to programs alone. libc.so.6 has an interpreter too.
+    if dynamic.get(c.DT_SONAME) is not None:
+        return False
+    return dynamic.get(c.DT_DEBUG) is not None or elf.interpreter is not None
+
+
+def _pie(elf: ElfFile) -> Answer:
+    if not is_program(elf):
+        return "n/a"
+    return "yes" if elf.header.e_type == c.ET_DYN else "no"
+
+
+def _last_segment(elf: ElfFile, kind: int) -> Segment | None:
+    """Of several, the loader obeys the last."""
+    return next((segment for segment in reversed(elf.segments) if segment.type == kind), None)
+
+
+def _nx(elf: ElfFile) -> Answer:
+    if stack := _last_segment(elf, c.PT_GNU_STACK):
+        return "no" if stack.flags & c.PF_X else "yes"
+    return "no" if elf.machine in _STACK_EXECUTES_BY_DEFAULT else "unknown"
+
+
+def _object_nx(elf: ElfFile) -> Answer:
+    if note := elf.section(".note.GNU-stack"):
+        return "no" if note.flags & c.SHF_EXECINSTR else "yes"
+    return "unknown"
+
+
+def _relro(elf: ElfFile) -> Relro:
+    segment = _last_segment(elf, c.PT_GNU_RELRO)
+    if segment is None or not segment.memory_size:
+        return "no"
+    protected = range(segment.address, segment.address + segment.memory_size)
+    if elf.dynamic is not None and not _binds_now(elf):
+        return "partial"
+    slots = _call_slots(elf)
+    if slots is None:
+        return "unknown"
+    return "full" if all(slot in protected for slot in slots) else "partial"
+
+
+def _binds_now(elf: ElfFile) -> bool:
+    dynamic = elf.dynamic
+    return dynamic is not None and bool(
+        dynamic.get(c.DT_BIND_NOW) is not None
+        or (dynamic.get(c.DT_FLAGS) or 0) & c.DF_BIND_NOW
+        or (dynamic.get(c.DT_FLAGS_1) or 0) & c.DF_1_NOW
+    )
+
+
+def _call_slots(elf: ElfFile) -> list[int] | None:
+    """Addresses in the tables that calls go through, or None if nothing says where they are."""
+    dynamic = elf.dynamic
+    if dynamic is None:
+        tables = [s for s in elf.sections if s.name in (".got", ".got.plt") and s.size]
+        return [table.address + table.size - 1 for table in tables] or None
+    if elf.machine == c.EM_MIPS:  # Its calls go through the GOT, with no relocations.
+        return [dynamic.get(c.DT_PLTGOT) or 0]
+    address = dynamic.get(c.DT_JMPREL)
+    offset = elf.offset_of(address) if address and dynamic.get(c.DT_PLTRELSZ) else None
+    if offset is None:
+        return []
+    record = elf.layout.record(schemas.rel)
+    return record.values(elf.image.read(offset, record.size, "the first PLT relocation"))
+
+
+def _checks(elf: ElfFile) -> tuple[Answer, Answer]:
+    """Canary and fortify, from the functions that the compiler's checks call."""
+    if elf.is_relocatable:
+        return _checks_among(elf.symbols, "yes")
+    imports = [s for s in elf.dynamic_symbols if s.name and not s.is_defined]
+    if elf.needed_libraries or (imports and not is_program(elf)):
+        # A C library exports those functions, which does not show that it calls them.
+        canary, fortify = _checks_among(elf.dynamic_symbols, "unknown")
+        called = _checks_among(imports, "yes")
+        return (
+            "yes" if called[0] == "yes" else canary,
+            "yes" if called[1] == "yes" else fortify,
+        )
+    # Linked statically, the C library brings those functions for its own use.
+    has_libc = any(symbol.name == "__libc_start_main" for symbol in elf.symbols)
+    return _checks_among(elf.symbols, "unknown" if has_libc else "yes")
+
+
+def _checks_among(symbols: list[Symbol], if_found: Answer) -> tuple[Answer, Answer]:
+    if not symbols:
+        return "unknown", "unknown"
+    names = {symbol.name.partition("@")[0] for symbol in symbols if "_chk" in symbol.name}
+    has_canary = not names.isdisjoint(_CANARY_NAMES)
+    is_fortified = any(n.startswith("__") and n.endswith(("_chk", "_chkieee128")) for n in names)
+    return if_found if has_canary else "no", if_found if is_fortified else "no"
