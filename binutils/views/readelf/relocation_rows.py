@@ -23,6 +23,7 @@ from binutils.views.readelf.symbol_rows import version_suffix
 BATCH: Final = 2048
 
 _NAME_WIDTH: Final = 22
+_R_SPARC_OLO10: Final = 33
 _SPECIAL_SECTIONS: Final = {
     "UND": "",
     "COM": "COMMON",
@@ -30,8 +31,8 @@ _SPECIAL_SECTIONS: Final = {
     "SCOM": "SCOMMON",
     "SUND": "SUNDEF",
 }
-# The "Type" column, by machine, class and width, and then by type.
-_TYPES: Final[dict[tuple[int, int, bool], dict[int, bytes]]] = {}
+# The "Type" column, by kind of file and width, and then by type.
+_TYPES: Final[dict[tuple[int, int, int, int, bool], dict[int, bytes]]] = {}
 
 
 class RelocationRows:
@@ -45,7 +46,9 @@ class RelocationRows:
         self._is_32 = elf.bits == 32
         self._digits = 8 if self._is_32 else 16 if self._wide else 12
         self._is_mips64 = elf.machine == c.EM_MIPS and not self._is_32
-        self._types = _TYPES.setdefault((elf.machine, elf.bits, self._wide), {})
+        self._is_sparc64 = elf.machine == c.EM_SPARCV9
+        kind = elf.machine, elf.bits, elf.header.os_abi, elf.header.e_flags & 0xFF, self._wide
+        self._types = _TYPES.setdefault(kind, {})
         self._symbols: list[Symbol] = []
         self._symbol_texts: list[bytes] = []
 
@@ -70,7 +73,8 @@ class RelocationRows:
         write_hex(text, relocation.offset, self._digits)
         write_spaces(text, 2)
         write_hex(text, relocation.info, self._digits)
-        text.write(self._type(relocation.type & 0xFF if self._is_mips64 else relocation.type))
+        kind = relocation.type & 0xFF if self._is_mips64 or self._is_sparc64 else relocation.type
+        text.write(self._type(kind))
         symbol, addend = relocation.symbol, relocation.addend
         if symbol is not None:
             text.write(self._symbol_texts[symbol.index] or self._symbol(symbol))
@@ -82,11 +86,14 @@ class RelocationRows:
             if addend < 0:
                 text.append(0x2D)
             write_hex(text, abs(addend))
+        if self._is_sparc64 and kind == _R_SPARC_OLO10:
+            # The rest of the type field is a second, signed addend.
+            text.write(b" + %x" % (((relocation.type >> 8 ^ 0x800000) - 0x800000) % 2**64))
         text.append(0x0A)
         if self._is_mips64:
             for number in 2, 3:
-                kind = self._type_text(relocation.type >> 8 * (number - 1) & 0xFF, False)
-                text.write(encode(f"                    Type{number}: {kind}\n"))
+                name = self._type_text(relocation.type >> 8 * (number - 1) & 0xFF, False)
+                text.write(encode(f"                    Type{number}: {name}\n"))
 
     def _type(self, kind: int) -> bytes:
         text = self._types.get(kind)

@@ -1,0 +1,18 @@
+"""The build attributes of RISC-V."""
+
+from binutils.arch.attribute_tags import Tag, Tags, choice
+
+_TAGS = {
+    4: Tag("Tag_RISCV_stack_align", "{}-bytes".format),
+    5: Tag("Tag_RISCV_arch"),
+    6: Tag("Tag_RISCV_unaligned_access", choice("No unaligned access", "Unaligned access")),
+    8: Tag("Tag_RISCV_priv_spec"),
+    10: Tag("Tag_RISCV_priv_spec_minor"),
+    12: Tag("Tag_RISCV_priv_spec_revision"),
+    14: Tag("Tag_RISCV_atomic_abi", choice("UNKNOWN", "A6C", "A6S", "A7")),
+    16: Tag("Tag_RISCV_x3_reg_usage"),
+}
+
+
+def vendors(machine: int) -> dict[str, Tags]:
+    return {"riscv": _TAGS}
