@@ -14,6 +14,7 @@ from binutils.views.output import Output
 from binutils.views.section_traits import SectionTraits
 
 _ROW = 16
+_GROUP = 4
 _HEX_ROW = 36  # Four groups of eight digits, each with a space after it.
 _BLOCK = 1 << 16
 _AS_TEXT = bytes(code if 0x20 <= code < 0x7F else ord(".") for code in range(256))
@@ -58,14 +59,16 @@ def show_contents(elf: ElfFile, options: DumpOptions, out: Output) -> None:
         out.line(f"Contents of section {display(span.section.name)}:{place}")
         highest = max(span.address % limit, (span.address + span.size - 1) % limit)
         digits = max(4, len(f"{highest:x}"))
+        skew = (span.offset - span.section.offset) % _GROUP
         for start in range(0, span.size, _BLOCK):
             data = span.read(start, _BLOCK)
-            out.write_bytes(_rows(data, span.address + start, limit, digits))
+            out.write_bytes(_rows(data, skew, span.address + start, limit, digits))
 
 
-def _rows(data: bytes, address: int, limit: int, digits: int) -> bytes:
+def _rows(data: bytes, skew: int, address: int, limit: int, digits: int) -> bytes:
+    """Groups are counted from the start of the section, so the first lacks `skew` bytes."""
     count = -(-len(data) // _ROW)
-    numbers = data.hex(" ", -4).encode().ljust(count * _HEX_ROW)
+    numbers = (bytes(skew) + data).hex(" ", -_GROUP)[2 * skew :].encode().ljust(count * _HEX_ROW)
     text = data.translate(_AS_TEXT).ljust(count * _ROW)
     row = b" %%0%dx %%s %%s\n" % digits
     starts = zip(range(0, len(numbers), _HEX_ROW), range(0, len(text), _ROW), strict=True)

@@ -8,7 +8,7 @@ from binutils.elf.archive import Member
 from binutils.elf.file import ElfFile
 from binutils.views.objdump.options import DumpOptions
 from binutils.views.objdump.sections import static_relocation_tables
-from binutils.views.objdump.target import UNKNOWN_MACHINE, address_bits, machine_name
+from binutils.views.objdump.target import address_bits, is_known_target, machine_name
 from binutils.views.output import Output
 
 _PAGE_SIZE = 0x1000
@@ -42,7 +42,7 @@ def _can_be_paged(elf: ElfFile) -> bool:
     """Whether every loaded section has the same place in its page in the file as in memory."""
     if not elf.segments:
         return False
-    return machine_name(elf) == UNKNOWN_MACHINE or not any(
+    return not is_known_target(elf) or not any(
         (section.address - section.offset) % _PAGE_SIZE
         for section in elf.sections
         if section.size and section.flags & c.SHF_ALLOC and section.type != c.SHT_NOBITS

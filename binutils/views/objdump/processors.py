@@ -1,8 +1,10 @@
-"""The processor that an ARM or MIPS file was built for, as `-f` and `-m` name it."""
+"""The processor that an ARM, MIPS or PowerPC file was built for, as `-f` and `-m` name it."""
 
 from binutils.elf.attributes import TAG_ARM_CPU_NAME, file_attributes
+from binutils.elf.constants import EM_ARM, EM_MIPS, EM_PPC
 from binutils.elf.file import ElfFile
 from binutils.elf.names import numbered
+from binutils.elf.schemas import word
 
 _EF_ARM_MAVERICK = 0x800
 _TAG_ARM_ARCHITECTURE = 6
@@ -21,6 +23,19 @@ _MIPS_CHIPS = {
     **numbered(0xA0, "loongson_2e loongson_2f gs464 gs464e gs264e"),
 }
 
+_SHF_PPC_VLE = 0x10000000
+_APU_LIST_START = 20
+# What each auxiliary processing unit makes of the processor found so far.
+_APU_TITAN = {"": "titan"}
+_APU_E500MC = {"titan": "e500mc"}
+_APU_E500 = dict.fromkeys(("", "common", "titan", "e500mc"), "e500")
+_APUS = {
+    **dict.fromkeys((0x41, 0x42), _APU_TITAN),
+    **dict.fromkeys((0x40, 0x43), _APU_E500MC),
+    **dict.fromkeys((0x100, 0x101, 0x102), _APU_E500),
+    0x104: dict.fromkeys((*_APU_E500, "e500"), "vle"),
+}
+
 
 def arm_processor(elf: ElfFile) -> str:
     if elf.header.e_flags & _EF_ARM_MAVERICK:
@@ -37,3 +52,17 @@ def arm_processor(elf: ElfFile) -> str:
 def mips_processor(elf: ElfFile) -> str:
     flags = elf.header.e_flags
     return "mips:" + (_MIPS_CHIPS.get(flags >> 16 & 0xFF) or _MIPS_LEVELS.get(flags >> 28, "3000"))
+
+
+def powerpc_processor(elf: ElfFile) -> str:
+    if elf.big_endian and any(section.flags & _SHF_PPC_VLE for section in elf.sections):
+        return "powerpc:vle"
+    units = elf.section(".PPC.EMB.apuinfo")
+    found = ""
+    for entry in elf.layout.record(word).values(units.raw()[_APU_LIST_START:]) if units else []:
+        changes = _APUS.get(entry >> 16)
+        found = "common" if changes is None else changes.get(found, found)
+    return f"powerpc:{found or 'common'}"
+
+
+BY_MACHINE = {EM_ARM: arm_processor, EM_MIPS: mips_processor, EM_PPC: powerpc_processor}

@@ -18,7 +18,9 @@ from binutils.elf.symbols import Symbol
 from binutils.text import display, encode
 from binutils.views.objdump.options import DumpOptions
 from binutils.views.objdump.sections import listed_sections, static_relocation_tables
+from binutils.views.objdump.target import is_known_target
 from binutils.views.output import Output
+from binutils.views.section_traits import SectionTraits
 from binutils.views.symbol_names import printable_names, symbol_name, version_suffix
 
 _NO_SYMBOL: Final = "*ABS*"
@@ -39,7 +41,7 @@ def static_relocations(
     elf: ElfFile, options: DumpOptions
 ) -> list[tuple[Section, list[Relocation]]]:
     """Each chosen section that has relocations, with them. Offsets count from its start."""
-    tables = static_relocation_tables(elf)
+    tables, traits = static_relocation_tables(elf), SectionTraits(elf)
     found: list[tuple[Section, list[Relocation]]] = []
     for section in listed_sections(elf):
         if not options.wants_section(section.name) or section not in tables:
@@ -48,8 +50,9 @@ def static_relocations(
         for table in sorted(tables[section], key=lambda table: table.type != c.SHT_REL):
             relocations += elf.relocations_in(table)
         if elf.header.e_type in (c.ET_EXEC, c.ET_DYN):
+            base = section.address + traits.shift(section, options.adjust_vma)
             for relocation in relocations:
-                relocation.offset = (relocation.offset - section.address) % (1 << elf.bits)
+                relocation.offset = (relocation.offset - base) % (1 << elf.bits)
         found.append((section, relocations))
     return found
 
@@ -82,7 +85,7 @@ def show_dynamic_relocations(elf: ElfFile, options: DumpOptions, out: Output) ->
     tables = _Tables(elf, options, out)
     relocations = dynamic_relocations(elf)
     tables.learn_names([relocations])
-    tables.show("DYNAMIC RELOCATION RECORDS", relocations)
+    tables.show("DYNAMIC RELOCATION RECORDS", relocations, dynamic=True)
 
 
 class _Tables:
@@ -102,42 +105,47 @@ class _Tables:
         for symbol, name in zip(symbols, names, strict=True):
             self._names[symbol] = encode(name + display(version_suffix(symbol)))
 
-    def show(self, title: str, relocations: list[Relocation]) -> None:
+    def show(self, title: str, relocations: list[Relocation], dynamic: bool = False) -> None:
         if not relocations:
             self._out.line(f"{title} (none)\n")
             return
         self._out.line(f"{title}\n{'OFFSET'.ljust(self._digits)} TYPE              VALUE")
         line = BytesWriter()
+        if self._has_three_types:
+            # Of dynamic relocations, GNU prints only as many lines as there are entries.
+            relocations = _mips_operations(relocations)[: len(relocations) if dynamic else None]
         for relocation in in_range(relocations, self._options):
-            if self._has_three_types:
-                self._write_three(line, relocation)
-            else:
-                self._write(line, relocation, relocation.type, relocation.symbol)
+            self._write(line, relocation)
             if len(line) > _BUFFER_SIZE:
                 self._out.write_bytes(line.getvalue())
                 line = BytesWriter()
         self._out.write_bytes(line.getvalue() + b"\n\n")
 
-    def _write_three(self, line: BytesWriter, relocation: Relocation) -> None:
-        """The symbol goes to the first of MIPS's three operations that does something."""
-        symbol = relocation.symbol
-        for shift in 0, 8, 16:
-            kind = relocation.type >> shift & 0xFF
-            self._write(line, relocation, kind, symbol if kind else None)
-            symbol = None if kind else symbol
-
-    def _write(
-        self, line: BytesWriter, relocation: Relocation, kind: int, symbol: Symbol | None
-    ) -> None:
+    def _write(self, line: BytesWriter, relocation: Relocation) -> None:
         write_hex(line, relocation.offset, self._digits)
-        line.write(self._types.get(kind) or self._type_column(kind))
-        line.write(self._names[symbol])
+        line.write(self._types.get(relocation.type) or self._type_column(relocation.type))
+        line.write(self._names[relocation.symbol])
         if addend := relocation.addend:
             line.write(b"-0x" if addend < 0 else b"+0x")
             write_hex(line, -addend if addend < 0 else addend, self._digits)
         line.append(0x0A)
 
     def _type_column(self, kind: int) -> bytes:
-        name = objdump_relocation_names(self._elf.machine, self._elf.bits).get(kind, "UNKNOWN")
+        elf = self._elf
+        names = objdump_relocation_names(elf.machine, elf.bits) if is_known_target(elf) else {}
+        name = names.get(kind, "UNKNOWN")
         column = self._types[kind] = encode(f" {name.ljust(16)}  ")
         return column
+
+
+def _mips_operations(relocations: list[Relocation]) -> list[Relocation]:
+    """An entry of 64-bit MIPS holds three. Its symbol goes to the first that does something."""
+    operations: list[Relocation] = []
+    for entry in relocations:
+        symbol = entry.symbol
+        for shift in 0, 8, 16:
+            kind = entry.type >> shift & 0xFF
+            operations.append(Relocation(entry.offset, entry.info, kind, 0, entry.addend))
+            if kind:
+                operations[-1].symbol, symbol = symbol, None
+    return operations

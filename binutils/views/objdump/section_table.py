@@ -18,6 +18,7 @@ from binutils.views.output import Output
 from binutils.views.section_traits import DWARF_PREFIXES, SectionTraits
 
 _SHF_ARM_PURECODE = 0x20000000
+_SHT_PPC_ORDERED = 0x7FFFFFFF
 _MIPS_SAME_SIZE_TYPES = (0x70000006, 0x7000002A)  # .reginfo and .MIPS.abiflags
 _NOTE_PREFIXES = (".note.gnu", ".gnu.build.attributes")
 _NAME_WIDTH = 13
@@ -84,6 +85,7 @@ def _kind_words(elf: ElfFile, traits: SectionTraits, section: Section) -> list[s
     words = {
         "DEBUGGING": traits.is_debugging(section),
         "EXCLUDE": flags & c.SHF_EXCLUDE,
+        "SORT_ENTRIES": elf.machine == c.EM_PPC and section.type == _SHT_PPC_ORDERED,
         "SMALL_DATA": traits.is_small_data(section),
         "THREAD_LOCAL": flags & c.SHF_TLS,
         "GROUP": is_group,

@@ -15,7 +15,7 @@ def listed_sections(elf: ElfFile) -> list[Section]:
     traits = SectionTraits(elf)
     dynamic_symbols = elf.section_of_type(c.SHT_DYNSYM)
     listed: dict[Section, None] = {}
-    for section in elf.sections[1:]:
+    for section in elf.sections:
         # A table's turn pulls forward the one that it cannot be understood without.
         if target := traits.target_of(section):
             listed[target] = None

@@ -17,7 +17,7 @@ from binutils.views.objdump.private_headers import dynamic_entries, dynamic_sect
 from binutils.views.objdump.section_table import section_rows
 from binutils.views.objdump.symbols import chosen_symbols
 from binutils.views.objdump.target import UNKNOWN_MACHINE, machine_name, shown_format
-from binutils.views.objdump.text import begin_file
+from binutils.views.objdump.text import begin_file, check_dynamic
 from binutils.views.symbol_json import demangled_fields, shown_symbols
 from binutils.views.symbol_names import symbol_name
 
@@ -32,6 +32,7 @@ class JsonDump:
     def describe(self, elf: ElfFile, member: Member | None) -> Json:
         options = self._options
         begin_file(elf, options)
+        check_dynamic(elf, options)
         views: Json = {"format": shown_format(elf, options)}
         views |= self._headers(elf, member) | self._tables(elf)
         if options.contents:

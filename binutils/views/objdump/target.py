@@ -31,6 +31,10 @@ def _own_format(elf: ElfFile) -> str:
     return _TARGETS.get((elf.machine, elf.bits), ("", ""))[elf.big_endian]
 
 
+def is_known_target(elf: ElfFile) -> bool:
+    return bool(_own_format(elf))
+
+
 def generic_format_name(elf: ElfFile) -> str:
     return f"elf{elf.bits}-{'big' if elf.big_endian else 'little'}"
 
@@ -45,12 +49,12 @@ def format_name(elf: ElfFile) -> str:
 
 def machine_name(elf: ElfFile) -> str:
     """As `-m` spells it."""
-    if not _own_format(elf):
+    if not is_known_target(elf):
         return UNKNOWN_MACHINE
-    if elf.machine in (c.EM_ARM, c.EM_MIPS):
-        from binutils.views.objdump.processors import arm_processor, mips_processor
+    if elf.machine in (c.EM_ARM, c.EM_MIPS, c.EM_PPC):
+        from binutils.views.objdump.processors import BY_MACHINE
 
-        return arm_processor(elf) if elf.machine == c.EM_ARM else mips_processor(elf)
+        return BY_MACHINE[elf.machine](elf)
     return _TARGETS[elf.machine, elf.bits][2]
 
 

@@ -1,5 +1,6 @@
 """The views of a file in objdump's order. Each is imported only when it is asked for."""
 
+from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
 from binutils.elf.archive import Archive, Member
 from binutils.elf.file import ElfFile
@@ -16,8 +17,15 @@ def begin_file(elf: ElfFile, options: DumpOptions) -> None:
         from binutils.views.objdump.sections import listed_sections
 
         options.found_section |= any(s.name in options.sections for s in listed_sections(elf))
-    if options.dynamic_symbols and elf.section_of_type(c.SHT_DYNSYM) is None:
-        elf.image.warn("not a dynamic object")
+
+
+def check_dynamic(elf: ElfFile, options: DumpOptions) -> None:
+    """Where GNU ends the whole run for want of dynamic symbols, so does this."""
+    if not options.dynamic_symbols or elf.section_of_type(c.SHT_DYNSYM):
+        return
+    if elf.header.e_type == c.ET_DYN:
+        raise BinutilsError(f"{elf.path}: no section holds dynamic symbols")
+    elf.image.warn("not a dynamic object")
 
 
 class TextDump:
@@ -68,6 +76,7 @@ class TextDump:
 
     def _show_tables(self, elf: ElfFile) -> None:
         options, out = self._options, self._out
+        check_dynamic(elf, options)
         for wanted, dynamic in (options.symbols, False), (options.dynamic_symbols, True):
             if wanted:
                 from binutils.views.objdump.symbols import show_symbols
