@@ -34,6 +34,15 @@ def write_hex_byte(out: BytesWriter, byte: i64) -> None:
     out.append(_HEX_DIGITS[byte & 15])
 
 
+def write_decimal(out: BytesWriter, value: int, width: i64 = 0) -> None:
+    """Write a non-negative number, padded on the left with spaces to `width`."""
+    if value >= 10:
+        write_decimal(out, value // 10, width - 1)
+    else:
+        write_spaces(out, width - 1)
+    out.append(0x30 + value % 10)
+
+
 def write_spaces(out: BytesWriter, count: i64) -> None:
     while count > 0:
         out.append(0x20)

@@ -1,6 +1,7 @@
 """pyreadelf: show what an ELF file's headers and tables hold."""
 
 from binutils.cli.command import Command, Console
+from binutils.cli.demangle_option import DEMANGLING_OPTIONS, demangling_style
 from binutils.cli.inputs import show_json, show_text
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import UsageError
@@ -29,8 +30,7 @@ OPTIONS = [
     Option("-p --string-dump", "Dump a section, by name or number, as strings", "SECTION"),
     Option("-z --decompress", "Decompress a section before dumping it"),
     Option("-D --use-dynamic", "Find symbols and relocations as the loader does"),
-    Option("-C --demangle", "Demangle symbol names", "STYLE", optional=True),
-    Option("--no-demangle", "Leave symbol names as they are (the default)"),
+    *DEMANGLING_OPTIONS,
     Option("--sym-base", "Show symbol sizes in base 8, 10 or 16", "BASE", optional=True),
     Option("-W --wide", "Do not cut names or fold lines"),
     Option("-T --silent-truncation", "Do not mark cut names with [...]"),
@@ -44,7 +44,6 @@ OPTIONS = [
     Option("-P --process-links", ""),
     Option("-N --full-section-name", ""),
     Option("--lto-syms", ""),
-    Option("--recurse-limit --no-recurse-limit --recursion-limit --no-recursion-limit", ""),
     Option("--dwarf-depth --dwarf-start", "", "N"),
     Option("--dwarf-check", ""),
     Option("--ctf --ctf-parent --ctf-symbols --ctf-strings", "", "SECTION"),
@@ -78,13 +77,10 @@ def _read_options(arguments: Arguments) -> ReadelfOptions:
     options = ReadelfOptions()
     for name, value in arguments.given:
         options.views.update(_VIEWS_OF_OPTION.get(name, ()))
-        if name == "demangle":
-            options.demangle_style = _demangle_style(value)
-        elif name == "no-demangle":
-            options.demangle_style = None
-        elif name == "sym-base":
+        if name == "sym-base":
             base = _number(value)
             options.size_base = base if base in _SIZE_BASES else 0
+    options.demangle_style = demangling_style(arguments)
     options.wide = "wide" in arguments
     options.silent_truncation = "silent-truncation" in arguments
     options.use_dynamic = "use-dynamic" in arguments
@@ -96,10 +92,6 @@ def _read_options(arguments: Arguments) -> ReadelfOptions:
     options.hex_dumps = [*map(_section, arguments.values("hex-dump"))]
     options.string_dumps = [*map(_section, arguments.values("string-dump"))]
     return options
-
-
-def _demangle_style(value: str) -> str | None:
-    return value or "auto"
 
 
 def _number(text: str) -> int | None:

@@ -30,6 +30,7 @@ class Naming:
         if abi == names.OSABI_GNU:
             self.symbol_bindings[c.STB_GNU_UNIQUE] = "UNIQUE"
         if self.is_solaris:
+            del self.section_types[names.SHT_GNU_INCREMENTAL_INPUTS]
             self.section_types |= names.SOLARIS_SECTION_TYPES
             self.segment_types |= names.SOLARIS_SEGMENT_TYPES
             self.dynamic_tags = names.SOLARIS_DYNAMIC_TAGS | self.dynamic_tags

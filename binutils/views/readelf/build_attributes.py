@@ -4,7 +4,7 @@ The note's name holds an attribute and its value. The descriptor holds the range
 applies to, or nothing for the same range as the note before.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
@@ -71,7 +71,7 @@ def attribute_column(elf: ElfFile, note: Note, column: NameColumn) -> str:
     elif isinstance(value, int):
         value = _VALUE_NAMES.get(name, {}).get(value, value)
     if isinstance(value, str):
-        text = column.fit(value, -room) if room > 0 or column.wide else ""
+        text = column.fit(value, -room) if room > 0 or (room and column.wide) else ""
     elif room <= 0:
         text = f"{value:#x}" if column.wide else ""
     else:
@@ -89,7 +89,7 @@ class Regions:
         for symbol in elf.symbols:
             if symbol.name and not _is_mapping_symbol(symbol.name):
                 self._symbols.setdefault(symbol.value, []).append(symbol)
-        self._names: dict[tuple[int, int], str] = {}
+        self._labels: dict[tuple[int, int], Symbol | None] = {}
 
     def contents_of(self, note: Note) -> Contents:
         data, name = note.descriptor, ""
@@ -97,11 +97,13 @@ class Regions:
             self._elf.image.warn(f"a build attribute note has a range of {len(data)} bytes")
             return Contents("    <invalid descsz>")
         if data:
-            order = "big" if self._elf.big_endian else "little"
+            order: Literal["big", "little"] = "big" if self._elf.big_endian else "little"
             half = max(4, len(data) // 2)
             start, end = int.from_bytes(data[:half], order), int.from_bytes(data[half:], order)
+            if label := self._label_at(start, note.type):
+                name = label.name
+                end = end or (start + label.size if label.size else 0)
             self._last[note.type] = start, end
-            name = self._name_at(start, note.type)
         start, end = self._last[note.type]
         text = f"    Applies to region from {c_hex(start)}"
         text += f" to {end:#x}" if end > start or (data and end) else ""
@@ -113,31 +115,36 @@ class Regions:
             fields["value"] = unicode_text(value) if isinstance(value, str) else value
         return Contents(text, fields)
 
-    def _name_at(self, address: int, kind: int) -> str:
-        if (address, kind) not in self._names:
-            symbols = self._symbols.get(address, [])
+    def _label_at(self, address: int, kind: int) -> Symbol | None:
+        if (address, kind) not in self._labels:
             if kind == BUILD_ATTRIBUTE_FUNCTION:
-                name = next((s.name for s in symbols if s.type == c.STT_FUNC), "")
+                functions = (s for s in self._symbols.get(address, []) if s.type == c.STT_FUNC)
+                label = next(functions, None)
             else:
-                name = _best_label(symbols)
-            self._names[address, kind] = name
-        return self._names[address, kind]
+                # A file's label may lie two bytes in, so as not to be taken for its first function.
+                label = _file_label(
+                    self._symbols.get(address) or self._symbols.get(address + 2, [])
+                )
+            self._labels[address, kind] = label
+        return self._labels[address, kind]
 
 
 def _is_mapping_symbol(name: str) -> bool:
     return name.startswith("$") and len(name) == 2
 
 
-def _best_label(symbols: list[Symbol]) -> str:
-    """A function or an object with a size; failing that, the last that marks the place."""
-    name = ""
+def _file_label(symbols: list[Symbol]) -> Symbol | None:
+    """An object or a file with a size; failing that, the likeliest mark of the place."""
+    label = None
     for symbol in symbols:
-        if symbol.type in (c.STT_OBJECT, c.STT_FUNC):
-            name = symbol.name
+        if symbol.type in (c.STT_OBJECT, c.STT_FILE):
+            label = symbol
             if symbol.size:
                 break
-        elif symbol.type == c.STT_FILE:
-            return symbol.name
-        elif symbol.type == c.STT_NOTYPE and not name:
-            name = symbol.name
-    return name
+        elif symbol.type != c.STT_FUNC:
+            is_object = label is not None and label.type == c.STT_OBJECT
+            if symbol.binding == c.STB_GLOBAL and not is_object:
+                label = symbol
+            elif symbol.binding == c.STB_LOCAL:
+                label = label or symbol
+    return label

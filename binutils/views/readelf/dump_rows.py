@@ -11,7 +11,7 @@ from mypy_extensions import i64
 from binutils.digits import write_hex, write_hex_byte, write_spaces
 from binutils.text import decode, encode, escape
 from binutils.views.output import Output
-from binutils.views.readelf.spelling import BLOCK_SIZE
+from binutils.views.readelf.spelling import flush_if_full
 
 _ADDRESS_MASK: Final = (1 << 64) - 1
 _NEWLINE: Final = 0x0A
@@ -29,9 +29,7 @@ def show_hex(data: bytes, address: int, out: Output) -> None:
         address += 16
         if address > _ADDRESS_MASK:
             address &= _ADDRESS_MASK
-        if len(text) > BLOCK_SIZE:
-            out.write_bytes(text.getvalue())
-            text.truncate(0)
+        flush_if_full(text, out)
     out.write_bytes(text.getvalue())
 
 
@@ -73,9 +71,7 @@ def show_strings(data: bytes, out: Output) -> bool:
         place = _write_line(text, data, place)
         continued = place + 1 < size and data[place] == _NEWLINE and data[place + 1] != 0
         place = _next_printable(data, place)
-        if len(text) > BLOCK_SIZE:
-            out.write_bytes(text.getvalue())
-            text.truncate(0)
+        flush_if_full(text, out)
     out.write_bytes(text.getvalue())
     return found
 
@@ -85,6 +81,10 @@ def _write_line(text: BytesWriter, data: bytes, place: i64) -> i64:
     size: i64 = len(data)
     while place < size:
         byte: i64 = data[place]
+        if 0x20 <= byte < 0x7F:
+            text.append(byte)
+            place += 1
+            continue
         if byte == 0:
             break
         if byte == _NEWLINE:

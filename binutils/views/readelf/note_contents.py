@@ -165,6 +165,7 @@ def netbsd_line(elf: ElfFile, note: Note) -> Contents:
     if note.type == 5:
         name = c_string(data)
         return Contents(f"{start}MARCH <{display(name)}>", {"machine": unicode_text(name)})
+    elf.image.warn(f"a NetBSD note has unknown type {note.type}")
     return Contents(f"  NetBSD\t0x{len(data):08x}\tUnknown note type: (0x{note.type:08x})")
 
 
@@ -174,4 +175,4 @@ def _netbsd_release(version: int) -> str:
     release = f"{version // 10**8}.{version // 10**6 % 100}"
     if not letter:
         return f"{release}.{patch}"
-    return release + "Z" * (letter > 26) + chr(ord("A") + (letter + patch * 0) % 26 - 1)
+    return release + "Z" * (letter > 26) + chr(ord("A") + version // 10**4 % 26)

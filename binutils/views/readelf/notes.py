@@ -15,12 +15,17 @@ from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.spelling import NameColumn, section_name
 
 
-def _holders(elf: ElfFile) -> list[Section] | list[Segment]:
+def _holders(elf: ElfFile) -> Iterator[Section | Segment]:
     """Sections say more than segments, except in a core file."""
     sections = [section for section in elf.sections if section.type == c.SHT_NOTE]
-    if sections and elf.header.e_type != c.ET_CORE:
-        return [section for section in sections if section.size]
-    return [segment for segment in elf.segments if segment.type == c.PT_NOTE and segment.file_size]
+    holders: list[Section] | list[Segment] = sections
+    if not sections or elf.header.e_type == c.ET_CORE:
+        holders = [segment for segment in elf.segments if segment.type == c.PT_NOTE]
+    for holder in holders:
+        if holder.size if isinstance(holder, Section) else holder.file_size:
+            yield holder
+        else:
+            elf.image.warn(f"{holder.label} is meant for notes but is empty")
 
 
 class _Decoder:
@@ -28,9 +33,22 @@ class _Decoder:
         self._elf = elf
         self._wide = wide
         self._regions: Regions | None = None
+        self._relocations: dict[int, Section] | None = None
+
+    def _read(self, holder: Section | Segment) -> list[Note]:
+        elf, notes = self._elf, read_notes(holder)
+        if not elf.is_relocatable or not isinstance(holder, Section):
+            return notes
+        if self._relocations is None:
+            self._relocations = {table.info: table for table in elf.relocation_tables}
+        if table := self._relocations.get(holder.index):
+            from binutils.views.readelf.note_relocations import relocated
+
+            return relocated(elf, holder, table, notes)
+        return notes
 
     def notes_in(self, holder: Section | Segment) -> Iterator[tuple[Note, Contents]]:
-        for note in read_notes(holder):
+        for note in self._read(holder):
             if is_netbsd(note):
                 yield note, netbsd_line(self._elf, note)
             elif is_build_attribute(note):
@@ -42,7 +60,7 @@ class _Decoder:
 
 def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
     if elf.header.e_type == c.ET_CORE and not elf.segments:
-        out.line("No note segments present in the core file.")
+        out.line("No notes found file.")
     decoder = _Decoder(elf, options.wide)
     for holder in _holders(elf):
         column = NameColumn(options)

@@ -17,7 +17,7 @@ from binutils.text import encode
 from binutils.views.naming import naming
 from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
-from binutils.views.readelf.spelling import BLOCK_SIZE, NameColumn
+from binutils.views.readelf.spelling import NameColumn, flush_if_full
 from binutils.views.readelf.symbol_rows import version_suffix
 
 BATCH: Final = 2048
@@ -57,17 +57,15 @@ class RelocationRows:
         if symbols is not self._symbols:
             self._symbols = symbols
             self._symbol_texts = [b""] * len(symbols)
+        text = BytesWriter()
         for first in range(0, table.size // entry_size(table), BATCH):
             relocations = read_relocations(table, self._elf.machine, symbols, first, BATCH)
             if not relocations:
                 break
-            text = BytesWriter()
             for relocation in relocations:
                 self._write(text, relocation)
-                if len(text) > 4 * BLOCK_SIZE:
-                    self._out.write_bytes(text.getvalue())
-                    text.truncate(0)
-            self._out.write_bytes(text.getvalue())
+                flush_if_full(text, self._out)
+        self._out.write_bytes(text.getvalue())
 
     def _write(self, text: BytesWriter, relocation: Relocation) -> None:
         write_hex(text, relocation.offset, self._digits)
@@ -145,9 +143,9 @@ def entry_size(table: Section) -> int:
 
 
 def show_addresses(addresses: list[int], digits: int, out: Output) -> None:
-    for first in range(0, len(addresses), BATCH):
-        text = BytesWriter()
-        for address in addresses[first : first + BATCH]:
-            write_hex(text, address, digits)
-            text.append(0x0A)
-        out.write_bytes(text.getvalue())
+    text = BytesWriter()
+    for address in addresses:
+        write_hex(text, address, digits)
+        text.append(0x0A)
+        flush_if_full(text, out)
+    out.write_bytes(text.getvalue())

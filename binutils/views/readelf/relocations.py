@@ -52,7 +52,8 @@ def _check_link(table: Section) -> None:
 
 
 def _title(table: Section) -> str:
-    place = f"at offset {table.offset:#x} contains"
+    # What GNU calls the offset of a dynamic table is its address.
+    place = f"at offset {table.address if table.index < 0 else table.offset:#x} contains"
     if table.index < 0:
         kind = "PLT" if table.name == "DT_JMPREL" else _KINDS[table.type]
         return f"\n'{kind}' relocation section {place} {table.size} bytes:"

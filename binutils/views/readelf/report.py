@@ -5,7 +5,6 @@ import sys
 from importlib import import_module
 from types import ModuleType
 
-from binutils.diagnostics import FormatError
 from binutils.elf.archive import ARCHIVE_MAGIC, Archive, Member
 from binutils.elf.file import ElfFile
 from binutils.text import display
@@ -40,10 +39,9 @@ def member_label(archive: Archive, member: Member) -> str:
         return f"{archive.path}({member.name})"
     if member.nested_offset is None:
         return f"{archive.path}[{member.name}]"
-    try:
-        return f"{archive.path}[{member.external_path}({archive.nested_member(member).name})]"
-    except (FormatError, OSError):
-        return f"{archive.path}[{member.name}]"
+    from binutils.views.archive_names import stored_member
+
+    return f"{archive.path}[{member.external_path}({stored_member(archive, member).name})]"
 
 
 class Report:

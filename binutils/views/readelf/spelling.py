@@ -4,12 +4,14 @@
 
 from typing import Final
 
+from librt.strings import BytesWriter
+
 from binutils.elf.symbols import Symbol
 from binutils.text import display, encode
+from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
 
-BLOCK_SIZE: Final = 1 << 16
-
+_BLOCK_SIZE: Final = 1 << 16
 _CUT_MARK: Final = "[...]"
 _MAX_SECTION_NAME: Final = 256
 _HIGH_BYTES: Final = {0xDC00 + byte: f"<{byte:02X}>" for byte in range(0x80, 0x100)}
@@ -57,6 +59,12 @@ class NameColumn:
 def _cut(text: str, name: str, room: int) -> str:
     kept = text[:room]
     return kept[:-1] if kept.endswith("^") and "^" not in name else kept
+
+
+def flush_if_full(text: BytesWriter, out: Output) -> None:
+    if len(text) > _BLOCK_SIZE:
+        out.write_bytes(text.getvalue())
+        text.truncate(0)
 
 
 def section_name(name: str) -> str:

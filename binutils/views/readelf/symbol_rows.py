@@ -7,7 +7,7 @@ from typing import Final
 from librt.strings import BytesWriter
 
 from binutils.arch.describe import describer
-from binutils.digits import write_hex, write_spaces
+from binutils.digits import write_decimal, write_hex
 from binutils.elf import constants as c
 from binutils.elf import names
 from binutils.elf.file import ElfFile
@@ -16,7 +16,7 @@ from binutils.text import display, encode
 from binutils.views.naming import naming
 from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
-from binutils.views.readelf.spelling import BLOCK_SIZE, NameColumn
+from binutils.views.readelf.spelling import NameColumn, flush_if_full
 from binutils.views.symbol_names import symbol_name
 
 _NAME_WIDTH: Final = 21
@@ -48,7 +48,7 @@ def show_rows(elf: ElfFile, symbols: list[Symbol], options: ReadelfOptions, out:
     digits, base = elf.bits // 4, options.size_base
     text = BytesWriter()
     for symbol in symbols:
-        _write_decimal(text, symbol.index, 6)
+        write_decimal(text, symbol.index, 6)
         text.write(b": ")
         write_hex(text, symbol.value, digits)
         text.append(0x20)
@@ -59,7 +59,7 @@ def show_rows(elf: ElfFile, symbols: list[Symbol], options: ReadelfOptions, out:
             kind = kinds[key] = encode(_kind_text(elf, symbol))
         text.write(kind)
         if symbol.section is not None:
-            _write_decimal(text, symbol.section_index, 4)
+            write_decimal(text, symbol.section_index, 4)
         elif symbol.shndx == c.SHN_UNDEF:
             text.write(b" UND")
         else:
@@ -67,18 +67,8 @@ def show_rows(elf: ElfFile, symbols: list[Symbol], options: ReadelfOptions, out:
         text.append(0x20)
         text.write(encode(_name_text(symbol, column)))
         text.append(0x0A)
-        if len(text) > BLOCK_SIZE:
-            out.write_bytes(text.getvalue())
-            text.truncate(0)
+        flush_if_full(text, out)
     out.write_bytes(text.getvalue())
-
-
-def _write_decimal(text: BytesWriter, value: int, width: int) -> None:
-    if value >= 10:
-        _write_decimal(text, value // 10, width - 1)
-    else:
-        write_spaces(text, width - 1)
-    text.append(0x30 + value % 10)
 
 
 def _write_size(text: BytesWriter, size: int, base: int) -> None:
@@ -88,7 +78,7 @@ def _write_size(text: BytesWriter, size: int, base: int) -> None:
         text.write(b"0x")
         write_hex(text, size, 5)
     else:
-        _write_decimal(text, size, 5)
+        write_decimal(text, size, 5)
 
 
 def _kind_text(elf: ElfFile, symbol: Symbol) -> str:

@@ -18,6 +18,8 @@ _HEADINGS = {
 
 def _tables(elf: ElfFile, options: ReadelfOptions) -> list[Section]:
     from_image = options.use_dynamic and options.all_symbols
+    if options.dynamic_symbols and not elf.sections:
+        return []
     if from_image and elf.dynamic and (table := elf.dynamic.symbol_table()):
         return [table]
     if from_image and not options.dynamic_symbols:
