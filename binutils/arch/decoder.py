@@ -53,6 +53,8 @@ class Decoder:
         # True if earlier instructions change the text of later ones, which rules out
         # sharing one section among processes.
         self.remembers = False
+        # True if GNU counts a relocated instruction's `displacement` from the relocation's symbol.
+        self.follows_relocations = False
 
     def begin_section(self, symbols: "list[Symbol]", base: int, is_code: bool = True) -> None:
         """Meet a section and its symbols. A symbol's offset in the code is `value - base`."""
@@ -60,6 +62,10 @@ class Decoder:
     def hides_symbol(self, name: str) -> bool:
         """Whether a name, such as a mapping symbol's, is no label to the reader."""
         return False
+
+    def displacement(self, address: int) -> int:
+        """How far `target` lies from where the instruction at `address` counts from."""
+        return self.target - address
 
     def decode(self, code: bytes, offset: i64, end: i64, address: int) -> i64:
         """Decode at `code[offset]`, reading nothing from `end` on, and return the length.

@@ -12,6 +12,7 @@ from binutils.disasm.blocks import Block
 from binutils.disasm.labels import Label, Labels
 from binutils.elf.headers import Section
 from binutils.elf.relocations import Relocation
+from binutils.elf.symbols import Symbol
 
 DATA_BYTES_PER_LINE: Final = 16
 
@@ -33,6 +34,7 @@ class Code:
         self.blocks = blocks
         self.relocations: list[Relocation] = []  # In order of offset.
         self.relocation_base = 0  # What a relocation's offset is at the section's first byte.
+        self.referents: dict[int, Symbol] = {}  # By offset; see `Decoder.follows_relocations`.
         # In a file that is not yet linked, sections overlap and an address is first sought here.
         self.keeps_references = False
         # GNU lets an instruction run past the next label under -D, but not under -d.

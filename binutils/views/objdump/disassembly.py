@@ -92,6 +92,10 @@ class _Disassembly:
 
     def _attach_relocations(self, code: Code) -> None:
         elf, section = self._elf, code.section
+        if self.decoder.follows_relocations and elf.is_relocatable:
+            for table in self._relocation_tables.get(section.index, []):
+                entries = reversed(elf.relocations_in(table))
+                code.referents |= {entry.offset: entry.symbol for entry in entries if entry.symbol}
         if self._options.dynamic_relocations and elf.dynamic_relocations:
             relocations = elf.dynamic_relocations
         elif self._options.relocations:

@@ -111,7 +111,7 @@ class TextWalk(Walk):
             self._write_bytes(offset, shown, block.stop)
             self._pad_bytes(shown, per_line)
             out.append(0x09)
-        self._write_text()
+        self._write_text(offset)
         while shown < length:
             out.append(0x0A)
             self._begin_line(offset + shown)
@@ -120,13 +120,25 @@ class TextWalk(Walk):
         self._end_line(offset + length)
         return length
 
-    def _write_text(self) -> None:
+    def _write_text(self, offset: i64) -> None:
         decoder, paint = self.decoder, self._style.paint
         self.out.write(decoder.text if paint is None else paint(decoder.text))
         if decoder.has_target:
-            self._write_reference(decoder.target, self._style.digits * self._style.prefix_addresses)
+            digits = self._style.digits * self._style.prefix_addresses
+            if decoder.follows_relocations and int(offset) in self.code.referents:
+                self._write_relocated_target(int(offset), digits)
+            else:
+                self._write_reference(decoder.target, digits)
             if decoder.tail:
                 self.out.write(decoder.tail)
+
+    def _write_relocated_target(self, offset: int, digits: i64) -> None:
+        label = self.labels.label_of(self.code.referents[offset])
+        target = self._wrapped(label.address + self.decoder.displacement(self.code.base + offset))
+        if label.symbol.is_defined:
+            self._write_reference(target, digits)
+        else:
+            self._write_named_address(target, label, digits)
 
     def _begin_line(self, offset: i64) -> None:
         style, out = self._style, self.out
