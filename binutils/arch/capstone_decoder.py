@@ -68,7 +68,7 @@ class CapstoneDecoder(Decoder):
         self._address_mask = (1 << bits) - 1
         self.is_instruction = False
         # For each kind of region, engines to ask about what its own does not know.
-        self.second_opinions: dict[str, list[capstone.Cs]] = {}
+        self.other_engines: dict[str, list[capstone.Cs]] = {}
         self._code = b""
         self._rows: list[Row] = []  # What is left of the batch, last first.
         self._row_offset = -1
@@ -90,6 +90,13 @@ class CapstoneDecoder(Decoder):
 
     def trim(self, rows: list[Row]) -> None:
         """Drop from the end of a batch what must be decoded together with its sequel."""
+
+    def second_opinion(self, raw: bytes, address: int) -> tuple[str, str]:
+        """The mnemonic and operands of an instruction that its region's engine refuses."""
+        for engine in self.other_engines.get(self.regions.kind, []):
+            for _, _, mnemonic, operands in engine.disasm_lite(raw, address, 1):
+                return mnemonic, operands
+        return "", ""
 
     def word_of(self, raw: bytes) -> int:
         return int.from_bytes(raw, "big" if self.code_big_endian else "little")
@@ -140,10 +147,7 @@ class CapstoneDecoder(Decoder):
         self._row_offset = offset + length
         if rows and rows[-1][1] == length:
             return rows.pop()
-        for engine in self.second_opinions.get(self.regions.kind, []):
-            for row in engine.disasm_lite(code[offset : offset + length], address, 1):
-                return address, length, row[2], row[3]
-        return address, length, "", ""
+        return address, length, *self.second_opinion(code[offset : offset + length], address)
 
     def _data_length(self, code: bytes, offset: int) -> int:
         """Data goes in aligned words, and in smaller pieces up to the next mark."""
@@ -153,6 +157,9 @@ class CapstoneDecoder(Decoder):
         self.bytes_per_chunk = length
         self.chunks_big_endian = self.setup.big_endian
         return length
+
+    def displacement(self, address: int) -> int:
+        return signed(self.target - address, self._address_mask.bit_length())
 
     def instruction(self, code: bytes, offset: int, end: int, address: int) -> Instruction:
         length = self.decode(code, offset, end, address)

@@ -32,6 +32,10 @@ class Aarch64Decoder(CapstoneDecoder):
         engine = engine_for(capstone.CS_ARCH_ARM64, 0, False)
         super().__init__(setup, {_CODE: engine}, 32 if "ilp32" in setup.machine else 64)
         self.code_big_endian = False
+        self.follows_relocations = True
+
+    def displacement(self, address: int) -> int:
+        return super().displacement(address & ~0xFFF if self.text.startswith(b"adrp") else address)
 
     def begin_section(self, symbols: list[Symbol], base: int, is_code: bool = True) -> None:
         marks = [(s.value - base, _CODE) for s in symbols if s.type == STT_FUNC]

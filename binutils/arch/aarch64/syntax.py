@@ -4,8 +4,7 @@ import re
 
 from binutils.arch.capstone_decoder import Line, in_decimal, signed
 
-_RELATIVE = re.compile(r"bl?|bc?\.\w+|[ct]bn?z|adrp?")
-_LITERAL_LOADS = ("ldr", "ldrsw", "prfm")
+_RELATIVE = re.compile(r"bl?|bc?\.\w+|[ct]bn?z|adrp?|ldr|ldrsw|prfm")
 _CONDITION_NAMES = {"hs": "cs", "lo": "cc"}
 _CONDITION_SYNONYMS = {
     "eq": ["none"],
@@ -34,7 +33,9 @@ _FLOAT = re.compile(r"#(-?\d+\.\d+)")
 def respell(mnemonic: str, operands: str, word: int) -> Line:
     if not mnemonic:
         return f".inst\t{word:#010x} ; undefined", None, ""
-    if _RELATIVE.fullmatch(mnemonic) or (mnemonic in _LITERAL_LOADS and "[" not in operands):
+    if mnemonic.startswith("prf") and operands.startswith(","):  # An operation without a name.
+        operands = f"#{word & (31 if mnemonic.endswith('m') else 15)}{operands}"
+    if _RELATIVE.fullmatch(mnemonic) and "[" not in operands:
         return _relative(mnemonic, operands)
     if mnemonic == "mov" and "#" in operands and operands[0] in "wxs":
         return _move_immediate(operands), None, ""

@@ -58,12 +58,13 @@ class ArmDecoder(CapstoneDecoder):
         self.code_big_endian = big_endian
         version_8, microcontroller = capstone.CS_MODE_V8, capstone.CS_MODE_MCLASS
         extras = {_ARM: [version_8], _THUMB: [version_8, version_8 | microcontroller]}
-        self.second_opinions = {
+        self.other_engines = {
             kind: [
                 engine_for(capstone.CS_ARCH_ARM, mode | more, big_endian) for more in extras[kind]
             ]
             for kind, mode in modes.items()
         }
+        self.follows_relocations = True
         self._forces_thumb = False
         naming = "reg-names-gcc"
         for word in setup.options:

@@ -1,6 +1,7 @@
 """From capstone's ARM and Thumb text to GNU's."""
 
 import re
+import struct
 
 from binutils.arch.capstone_decoder import Line, in_decimal, signed
 
@@ -24,7 +25,10 @@ _BRANCHES = ("b", "bl", "blx", "cbz", "cbnz")
 _LITERAL = re.compile(r"\[pc(?:, #(-?\d+))?\]$")
 _LAST_IMMEDIATE = re.compile(r"(?<![a-z] )#(-?\d+)(\]?!?)$")
 _COPROCESSOR = re.compile(r"(mcrr?|mrr?c|cdp|ldc|stc)2?l?")
-_REGISTER_LIST = re.compile(r"\{([sd]\d+), (?:[sd]\d+, )*([sd]\d+)\}")
+_REGISTER_LIST = re.compile(r"\{([^}]*)\}")
+_WITH_PATTERN = ("vmov", "vmvn", "vorr", "vbic")
+_ROTATED = re.compile(r"#(\d+), #(\d+)$")
+_SPECIAL_REGISTER = re.compile(r"\b(\w*ps[rp]|msp|\w+mask|basepri(_max)?|control)(?![a-z])")
 _SHIFTS = ("lsl", "lsr", "asr", "ror")
 _NARROW_TRANSFER = re.compile(r"(ldr|str)[bh]?")
 # GNU marks the 32-bit Thumb encodings of these with ".w".
@@ -32,7 +36,7 @@ _MARKED_WIDE = re.compile(
     r"(and|bic|orr|eor|ad[cd]|sbc|sub|mov|mvn|lsl|lsr|asr|ror)s?|tst|cm[pn]|mul|(ldr|str)(s?[bh])?"
     r"|(ld|st)mia|[su]xt[bh]|rev(16|sh)?|nop"
 )
-_WITHOUT_COMMENT = re.compile(r"v(?!ldr|str|mov).*|[su]bfx|bf[ci]|[su]sat|dbg")
+_WITHOUT_COMMENT = re.compile(r"v(?!ldr|str).*|[su]bfx|bf[ci]|[su]sat|dbg")
 
 
 class _Text:
@@ -48,10 +52,10 @@ class _Text:
         text = f"{self.stem}{self.condition}{self.suffix}\t{self.operands}"
         return text + comment if comment or target is not None else text.rstrip(), target, tail
 
-    def commented(self, below: int = -16) -> Line:
+    def commented(self) -> Line:
         """A number that is not small is repeated in hexadecimal."""
         found = _LAST_IMMEDIATE.search(self.operands)
-        if found is None or below <= int(found[1]) <= 32 or _WITHOUT_COMMENT.fullmatch(self.stem):
+        if found is None or -16 <= int(found[1]) <= 32 or _WITHOUT_COMMENT.fullmatch(self.stem):
             return self.line()
         return self.line(f"\t@ {int(found[1]) & 0xFFFFFFFF:#x}")
 
@@ -85,8 +89,12 @@ def _shared(text: _Text, word: int, address: int, thumb: bool) -> Line | None:
         return text.line(target=int(target))
     if _COPROCESSOR.fullmatch(text.stem):
         return _coprocessor(text)
+    if text.stem == "vmov" and "#" in text.operands and text.suffix.startswith(".f"):
+        return _float_constant(text, word)
+    if text.suffix.startswith(".i") and text.stem in _WITH_PATTERN and "#" in text.operands:
+        return _vector_constant(text)
     if text.stem.startswith("v"):
-        _vector(text, word)
+        _vector(text)
     if not thumb and text.stem in ("ldrd", "strd"):
         text.operands = re.sub(r", \w+", "", text.operands, count=1)
     if literal := _LITERAL.search(text.operands):
@@ -104,16 +112,41 @@ def _coprocessor(text: _Text) -> Line:
     return text.line()
 
 
-def _vector(text: _Text, word: int) -> None:
-    text.operands = _REGISTER_LIST.sub(r"{\1-\2}", text.operands).replace("apsr_", "APSR_")
+def _vector(text: _Text) -> None:
+    operands = _REGISTER_LIST.sub(_register_list, text.operands)
+    text.operands = operands.replace("apsr_", "APSR_").replace(":", " :")
     if text.stem in ("vcmp", "vcmpe"):
         text.operands = text.operands.replace("#0", "#0.0")
-    elif text.stem == "vmov" and word & 0x0FB00EF0 == 0x0EB00A00:
-        register, _, number = text.operands.partition(", #")
-        code = word >> 12 & 0xF0 | word & 15
-        bits = (code & 0x80) << 24 | (0x3E000000 if code & 0x40 else 1 << 30) | (code & 63) << 19
-        digits = 7 if float(number) * 8 % 1 else 1 if float(number) * 2 % 1 == 0 else 3
-        text.operands = f"{register}, #{code}\t@ {bits:#010x} {float(number): .{digits}f}"
+
+
+def _register_list(found: re.Match[str]) -> str:
+    names = found[1].split(", ")
+    numbers = [int(number) for number in re.findall(r"[sd](\d+)(?!\d|\[\d)", found[1])]
+    if len(numbers) > 1 and numbers[-1] - numbers[0] == len(numbers) - 1:
+        return f"{{{names[0]}-{names[-1]}}}"
+    return f"{{{','.join(names)}}}"
+
+
+def _vector_constant(text: _Text) -> Line:
+    register, _, number = text.operands.partition(", #")
+    digits = int(text.suffix[2:]) // 4
+    if digits == 16:
+        text.operands = f"{register}, #{int(number):#018x}"
+        return text.line()
+    text.operands = f"{register}, #{signed(int(number), 32)}"
+    return text.line(f"\t@ 0x{int(number):0{digits}x}")
+
+
+def _float_constant(text: _Text, word: int) -> Line:
+    register, _, number = text.operands.partition(", #")
+    value = float(number)
+    bits = int.from_bytes(struct.pack(">f", value), "big")
+    if word >> 24 & 15 != 14:
+        text.operands = f"{register}, #{value:.7g}"
+        return text.line(f"\t@ {bits:#010x}")
+    text.operands = f"{register}, #{word >> 12 & 0xF0 | word & 15}"
+    digits = 7 if value * 8 % 1 else 3 if value * 2 % 1 else 1
+    return text.line(f"\t@ {bits:#010x} {value: .{digits}f}")
 
 
 def _arm(text: _Text, word: int, address: int) -> Line:
@@ -134,6 +167,15 @@ def _arm(text: _Text, word: int, address: int) -> Line:
         text.stem = "stmia"
     elif text.stem == "nop":
         text.operands = "{0}"
+    elif text.stem in ("mrs", "msr"):
+        text.operands = _SPECIAL_REGISTER.sub(lambda name: name[0].upper(), text.operands)
+        text.operands = text.operands.replace("APSR_nzcvq", "CPSR_f").replace("APSR", "CPSR")
+    if rotated := _ROTATED.search(text.operands):
+        value, count = int(rotated[1]), int(rotated[2])
+        text.operands = f"{text.operands[: rotated.start()]}#{value}, {count}"
+        value = (value | value << 32) >> count & 0xFFFFFFFF
+        return text.line("" if -16 <= signed(value, 32) <= 32 else f"\t@ {value:#x}")
+    text.operands = text.operands.replace(" ^", "^")
     text.change_immediate(is_signed=True)
     return text.commented()
 
@@ -176,6 +218,8 @@ def _wide_thumb(text: _Text, word: int, address: int) -> Line:
         text.stem, text.operands = "mov" + stem[3:], text.operands.replace("#", f"{stem[:3]} #")
     elif stem[:3] == "rrx":
         text.stem, text.operands = "mov" + stem[3:], text.operands + ", rrx"
+    elif stem in ("mrs", "msr"):
+        text.operands = _SPECIAL_REGISTER.sub(lambda name: name[0].upper(), text.operands)
     if text.suffix in ("", ".w"):
         text.suffix = ".w" if _MARKED_WIDE.fullmatch(text.stem) else ""
     text.change_immediate(is_signed=False)
@@ -184,4 +228,5 @@ def _wide_thumb(text: _Text, word: int, address: int) -> Line:
         distance = abs(int(found[1])) if found else 0
         return text.line(f"\t@ {distance:#x}" if distance > 32 else "")
     # Only the 12-bit offsets of loads and stores get a comment.
-    return text.line() if "[" in text.operands and not word >> 23 & 1 else text.commented()
+    is_short = "[" in text.operands and not word >> 23 & 1 and not stem.startswith("v")
+    return text.line() if is_short else text.commented()

@@ -32,8 +32,9 @@ def spell_branch(word: int, address: int) -> Line | None:
     if register:
         return f"{f'b{condition}{register}{link}{hint}':7} {','.join(parts)}".rstrip(), None, ""
     distance = signed(word & ~3, 26 if opcode == _UNCONDITIONAL else 16)
+    target = distance & 0xFFFFFFFF if word & 2 else address + distance
     mnemonic = f"b{condition}{link}{'a' if word & 2 else ''}{hint}"
-    return f"{mnemonic:7} {','.join([*parts, ''])}", distance + (0 if word & 2 else address), ""
+    return f"{mnemonic:7} {','.join([*parts, ''])}", target, ""
 
 
 def _condition(options: int, bit: int, register: str | None) -> tuple[str, str, list[str]]:
@@ -41,7 +42,8 @@ def _condition(options: int, bit: int, register: str | None) -> tuple[str, str, 
     count = "dz" if options & _WANTS_ZERO else "dnz"
     if options & _ALWAYS == _IGNORES_COUNT:
         names = _IF_SET if options & _WANTS_SET else _IF_CLEAR
-        return names[bit & 3], _HINTS[options & 3], [f"cr{bit >> 2}"] if bit > 3 else []
+        hint = "+" if register and options & 3 == 1 else _HINTS[options & 3]
+        return names[bit & 3], hint, [f"cr{bit >> 2}"] if bit > 3 else []
     if options == _ALWAYS and register and not bit:
         return "", "", []
     if not options & _ALWAYS and register != "ctr":

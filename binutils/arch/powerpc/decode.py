@@ -4,11 +4,12 @@ import capstone
 
 from binutils.arch.capstone_decoder import CapstoneDecoder, Line, check_options, engine_for
 from binutils.arch.decoder import Decoder, DecoderSetup
+from binutils.arch.powerpc.supplement import is_prefixed
 from binutils.arch.powerpc.syntax import respell
 from binutils.diagnostics import UsageError
 
 # These name instructions that are decoded in any case.
-_OPTIONS = ("any", "altivec", "vsx", "ppc", "ppc32", "ppc64", *(f"power{n}" for n in range(4, 10)))
+_OPTIONS = ("any", "altivec", "vsx", "ppc", "ppc32", "ppc64", *(f"power{n}" for n in range(4, 11)))
 _CONDITION = "(lt|le|eq|ge|gt|ne|so|ns|dn?z[tf]?|c)"
 
 
@@ -35,7 +36,14 @@ class PowerpcDecoder(CapstoneDecoder):
         super().__init__(setup, {"code": engine}, bits)
 
     def length_at(self, code: bytes, offset: int) -> int:
-        return 4
+        return 8 if is_prefixed(self.word_of(code[offset : offset + 8])) else 4
+
+    def word_of(self, raw: bytes) -> int:
+        """A prefix is the high word, whatever the byte order."""
+        word = super().word_of(raw)
+        return (
+            word if self.code_big_endian or len(raw) < 8 else word >> 32 | (word & 0xFFFFFFFF) << 32
+        )
 
     def respell(self, mnemonic: str, operands: str, word: int, address: int) -> Line:
         return respell(mnemonic, operands, word, address)

@@ -4,6 +4,7 @@ import re
 
 from binutils.arch.capstone_decoder import Line, in_decimal
 from binutils.arch.powerpc.branches import condition_bit, spell_branch
+from binutils.arch.powerpc.supplement import spell_missing, spell_prefixed
 
 Spelling = tuple[str, list[str]]
 
@@ -24,17 +25,27 @@ _WITH_EQUAL_SOURCES = {
 _WITHOUT_ZERO = ("tbegin.", "tend.", "mtmsr", "mtmsrd", "sc")
 _RENAMED = {"sync": "hwsync", "dcbt": "dcbtct", "dcbtst": "dcbtstct"}
 _SPECIAL_REGISTERS = {
-    **{"18": "dsisr", "19": "dar", "22": "dec", "25": "sdr1", "26": "srr0", "27": "srr1"},
+    **{
+        "13": "uamr",
+        "18": "dsisr",
+        "19": "dar",
+        "22": "dec",
+        "25": "sdr1",
+        "26": "srr0",
+        "27": "srr1",
+    },
     **{"256": "vrsave", "896": "ppr", "898": "ppr32"},
 }
-_SYSTEM_CALL_VECTORED = 0x44000001
+_TRAP_CONDITIONS = {"5": "lge", "6": "lle", "12": "ge", "20": "le"}
 
 
 def respell(mnemonic: str, operands: str, word: int, address: int) -> Line:
     if branch := spell_branch(word, address):
         return branch
-    if word & ~0xFE0 == _SYSTEM_CALL_VECTORED:
-        mnemonic, operands = "scv", str(word >> 5 & 127)
+    if word > 0xFFFFFFFF:
+        return spell_prefixed(word, address)
+    if not mnemonic:
+        mnemonic, operands = spell_missing(word)
     if not mnemonic:
         return f".long {word:#x}", None, ""
     operands = _CONDITION_BIT.sub(_renamed_bit, in_decimal(operands))
@@ -64,6 +75,8 @@ def _extended(name: str, parts: list[str], word: int) -> Spelling:
         return "mf" + _SPECIAL_REGISTERS[parts[1]], parts[:1]
     if name == "isel" and parts[-1] in _BITS:
         return name + parts[-1], parts[:-1]
+    if name in ("tw", "td", "twi", "tdi") and parts[0] in _TRAP_CONDITIONS:
+        return name[:2] + _TRAP_CONDITIONS[parts[0]] + name[2:], parts[1:]
     if name == "mtfsf":
         while len(parts) > 2 and parts[-1] == "0":
             parts.pop()

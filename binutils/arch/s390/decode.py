@@ -7,6 +7,8 @@ from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.regions import data_text
 from binutils.arch.s390.syntax import respell
 
+_HINTED = (0x06, 0x0E, 0x36, 0x3E)
+
 
 def make_decoder(setup: DecoderSetup) -> Decoder:
     return S390Decoder(setup)
@@ -27,6 +29,7 @@ class S390Decoder(CapstoneDecoder):
         super().__init__(setup, {"code": engine}, 32 if "31" in setup.machine else 64)
         self.code_big_endian = True
         self.bytes_per_line = 6
+        self.other_engines = {"code": [engine]}
 
     def decode(self, code: bytes, offset: int, end: int, address: int) -> int:
         length = super().decode(code, offset, end, address)
@@ -41,5 +44,13 @@ class S390Decoder(CapstoneDecoder):
     def length_at(self, code: bytes, offset: int) -> int:
         return (2, 4, 4, 6)[code[offset] >> 6] if offset < len(code) else 2
 
+    def second_opinion(self, raw: bytes, address: int) -> tuple[str, str]:
+        """Capstone knows vector loads and stores only without their hint of alignment."""
+        if raw[0] != 0xE7 or raw[5] not in _HINTED:
+            return "", ""
+        plain = raw[:4] + bytes([raw[4] & 15, raw[5]])
+        mnemonic, operands = super().second_opinion(plain, address)
+        return mnemonic, f"{operands}, {raw[4] >> 4}"
+
     def respell(self, mnemonic: str, operands: str, word: int, address: int) -> Line:
-        return respell(mnemonic, operands)
+        return respell(mnemonic, operands, word)
