@@ -20,11 +20,14 @@ _PIPE_CLOSED = 141
 class Console:
     """The two streams of one run, and its exit status so far."""
 
-    def __init__(self, program: str, stdout: BinaryIO, stderr: TextIO) -> None:
+    def __init__(
+        self, program: str, stdout: BinaryIO, stderr: TextIO, failure_status: int = 1
+    ) -> None:
         self.program = program
         self.out = Output(stdout)
         self.status = 0
         self._stderr = stderr
+        self._failure_status = failure_status
 
     def say(self, message: str) -> None:
         """Write a line to standard error without changing the exit status."""
@@ -32,12 +35,12 @@ class Console:
         print(f"{self.program}: {escape(message)}", file=self._stderr, flush=True)
 
     def fail(self, message: str) -> None:
-        self.status = 1
+        self.status = self._failure_status
         self.say(message)
 
-    def warn(self, message: str) -> None:
-        """Report damage that the command works around."""
-        self.fail(f"warning: {message}")
+    def warn(self, message: str, is_fault: bool = True) -> None:
+        """Report damage that the command works around. A fault leaves the output incomplete."""
+        (self.fail if is_fault else self.say)(f"warning: {message}")
 
 
 def explain(error: BinutilsError | OSError) -> str:
@@ -57,15 +60,17 @@ class Command:
         options: list[Option],
         run: Callable[[Arguments, Console], None],
         usage_status: int = 1,
+        failure_status: int = 1,
     ) -> None:
         self.program = program
         self.summary = summary
         self.options = options
         self._run = run
         self._usage_status = usage_status
+        self._failure_status = failure_status
 
     def execute(self, words: list[str], stdout: BinaryIO, stderr: TextIO) -> int:
-        console = Console(self.program, stdout, stderr)
+        console = Console(self.program, stdout, stderr, self._failure_status)
         try:
             self._dispatch(parse(self.options, words), console)
             stdout.flush()
@@ -79,7 +84,7 @@ class Command:
         except OSError as error:
             # Not through the console: flushing the output may be what failed.
             print(f"{self.program}: {escape(explain(error))}", file=stderr, flush=True)
-            return 1
+            return self._failure_status
         return console.status
 
     def _dispatch(self, arguments: Arguments, console: Console) -> None:

@@ -1,0 +1,44 @@
+"""Telling what linkers put between sections from what someone else put there."""
+
+import re
+from typing import BinaryIO
+
+from binutils.elf import constants as c
+from binutils.elf.file import ElfFile
+from binutils.forensics.ownership import Region
+from binutils.forensics.scan.contents import pieces
+
+# Traps and no-ops, as they lie in a little-endian file. Either byte order is accepted.
+_X86_NOPS = (
+    rb"\x66*\x2e?\x0f\x1f(?:\x00|\x40\x00|\x44\x00\x00|\x80\x00{4}|\x84\x00{5})|\x66\x90|[\x90\xcc]"
+)
+_FILLERS = {
+    c.EM_ARM: "d4 0000a0e1 00f020e3 c046 00bf",
+    c.EM_AARCH64: "d4 1f2003d5",
+    c.EM_MIPS: "ef 01001704",
+    c.EM_PPC: "00000060 0800e07f",
+    c.EM_PPC64: "00000060 0800e07f",
+    c.EM_RISCV: "13000000 0100",
+    c.EM_S390: "07",
+}
+
+
+def _filler_pattern(machine: int) -> "re.Pattern[bytes]":
+    words = [bytes.fromhex(word) for word in _FILLERS.get(machine, "").split()]
+    choices = [re.escape(spelling) for word in words for spelling in (word, word[::-1])]
+    if machine in (c.EM_386, c.EM_X86_64):
+        choices.append(_X86_NOPS)
+    # Erased flash reads as ones, so firmware is filled with them.
+    return re.compile(b"(?:%b)*+" % b"|".join([*choices, rb"\x00", rb"\xff"]))
+
+
+def first_foreign_byte(elf: ElfFile, file: BinaryIO, region: Region) -> int | None:
+    """The offset of the first byte of `region` that is neither zero nor a linker's filler."""
+    offset = region.offset
+    for piece in pieces(file, offset, region.size):
+        if piece != bytes(len(piece)):
+            filler = _filler_pattern(elf.machine).match(piece)
+            if filler and filler.end() < len(piece):
+                return offset + filler.end()
+        offset += len(piece)
+    return None
