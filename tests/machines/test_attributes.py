@@ -10,7 +10,7 @@ from binutils.elf import attributes as a
 from binutils.elf import constants as c
 from binutils.elf.opening import open_file
 from binutils.views.readelf.attributes import attributes_json
-from tests.machines.builder import ALL_TARGETS, Builder, attribute_data, uleb
+from tests.machines.builder import ALL_TARGETS, Builder, Target, attribute_data, uleb
 from tests.support import assert_same_as_gnu, ours
 
 PUBLIC = {"arm": b"aeabi", "riscv32": b"riscv", "msp430": b"mspabi"}
@@ -77,6 +77,12 @@ def test_machines_without_attributes(name, write):
     assert_same_as_gnu("readelf", "-A", write(name, {b"gnu": [(1, b"!abc\0\4\1")]}))
 
 
+@pytest.mark.parametrize("machine", [45, 93, 195, 140, 252])
+def test_machines_whose_attributes_are_not_decoded_say_so(machine, tmp_path):
+    path = Builder(Target(machine, 32)).write(tmp_path / "a")
+    assert "are not supported" in ours("readelf", "-A", path).stderr
+
+
 def test_model(write):
     elf = open_file(write("riscv32", {b"riscv": [(1, b"\4\x10\5rv32i2p1\0"), (2, b"\1\0\4\4")]}))
     assert a.riscv_isa(elf) == "rv32i2p1"
@@ -130,6 +136,6 @@ def test_damage_is_named(data, cause, tmp_path):
 def test_any_content_is_read_within_bounds(scope, content):
     data = attribute_data(ALL_TARGETS["arm"], {b"aeabi": [(scope, content)]})
     elf = open_file(image("arm", data))
-    groups = json.loads(json.dumps(attributes_json(elf)))
+    groups = json.loads(json.dumps(list(attributes_json(elf))))
     assert groups or elf.warnings
     assert sum(len(group["attributes"]) for group in groups) <= len(content) // 2

@@ -65,11 +65,16 @@ def unwind_sections(elf: ElfFile) -> list[Section]:
 
 
 class UnwindReader:
-    def __init__(self, elf: ElfFile) -> None:
+    """readelf looks for an object's function among those of all sections, and can miss it."""
+
+    def __init__(self, elf: ElfFile, like_readelf: bool = False) -> None:
         self._elf = elf
         self._word = elf.layout.record(schemas.word)
         functions = (s for s in elf.symbols if s.type == c.STT_FUNC and s.value)
         self._functions = sorted(functions, key=lambda symbol: symbol.value)
+        self._functions_in: dict[int, list[Symbol]] = {}
+        for symbol in () if like_readelf else self._functions:
+            self._functions_in.setdefault(symbol.section_index, []).append(symbol)
         tables = reversed(elf.relocation_tables) if elf.is_relocatable else ()
         self._relocation_tables = {table.info: table for table in tables}
         self._relocations: dict[int, dict[int, Relocation]] = {}
@@ -111,14 +116,15 @@ class UnwindReader:
         return self._relocations[section.index]
 
     def _place(self, target: _Target) -> Place:
-        """Where several functions would do, readelf names the nearest that a bisection meets."""
+        """Of several functions at one address, the first that the bisection meets is named."""
         section = target.symbol.section_index if target.symbol else 0
         offset = target.offset & ~1
         place = Place(target.address, None, _FARTHEST_FUNCTION)
-        low, high = 0, len(self._functions)
+        functions = (section and self._functions_in.get(section)) or self._functions
+        low, high = 0, len(functions)
         while low < high:
             middle = (low + high) // 2
-            symbol = self._functions[middle]
+            symbol = functions[middle]
             distance = offset - (symbol.value & ~1)
             in_section = section in (0, symbol.section_index)
             if 0 <= distance < place.distance and in_section and symbol.name:

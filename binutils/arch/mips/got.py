@@ -38,7 +38,7 @@ class Got(NamedTuple):
 
 def read_static_got(elf: ElfFile) -> Got | None:
     section = elf.section(".got")
-    if section is None or elf.dynamic:
+    if section is None or section.type == c.SHT_NOBITS or elf.dynamic:
         return None
     slots = _slots(elf, section.address, elf.layout.record(schemas.wide).values(section.raw()))
     reserved = _reserved_count(elf, slots) if slots and slots[0].value == 0 else 0

@@ -75,10 +75,6 @@ def _register_use64(t: Types) -> Struct:
     return Struct(gpr, "pad" / t.word, *cprs, gp=t.xword)
 
 
-def _library(t: Types) -> Struct:
-    return Struct(**dict.fromkeys(Library._fields, t.word))
-
-
 def read_abi_flags(elf: ElfFile) -> AbiFlags | None:
     section = elf.section_of_type(SHT_MIPS_ABIFLAGS)
     if section is None:
@@ -121,7 +117,9 @@ def register_use(elf: ElfFile, data: bytes, bits: int) -> RegisterUse | None:
 
 
 def read_libraries(elf: ElfFile) -> list[Library]:
-    rows = _counted_table(elf, _library, DT_MIPS_LIBLIST, DT_MIPS_LIBLISTNO, "the library list")
+    rows = _counted_table(
+        elf, schemas.library, DT_MIPS_LIBLIST, DT_MIPS_LIBLISTNO, "the library list"
+    )
     return [Library(*row) for row in rows]
 
 

@@ -75,9 +75,9 @@ def _dump(data: bytes) -> Iterator[str]:
     yield ""
 
 
-def attributes_json(elf: ElfFile) -> list[dict[str, object]]:
+def attributes_json(elf: ElfFile) -> Iterator[dict[str, object]]:
     """One record for each group."""
-    return [
+    return (
         {
             "section": unicode_text(section.name),
             "vendor": unicode_text(vendor.name),
@@ -86,7 +86,7 @@ def attributes_json(elf: ElfFile) -> list[dict[str, object]]:
         for section in a.attribute_sections(elf)
         for vendor in a.read_attributes(section, elf.machine)
         for group in vendor.groups
-    ]
+    )
 
 
 def _group_json(tags: Tags, group: a.Group) -> dict[str, object]:

@@ -1,5 +1,7 @@
 """`readelf -u` and `-A`: what only some machines have. Each part is imported when needed."""
 
+from collections.abc import Iterator
+
 from binutils.arch.machines import family_of
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
@@ -7,6 +9,9 @@ from binutils.elf.machine_names import MACHINES
 from binutils.views.output import Output
 from binutils.views.readelf.attributes import attributes_json, show_attributes
 from binutils.views.readelf.options import ReadelfOptions
+
+# ARC (three numbers), TI C6000 and C-SKY have attribute sections of their own kinds.
+_UNDECODED_ATTRIBUTES = (45, 93, 195, 140, 252)
 
 
 def show_unwind(elf: ElfFile, out: Output) -> None:
@@ -23,15 +28,17 @@ def show_unwind(elf: ElfFile, out: Output) -> None:
         )
 
 
-def unwind_json(elf: ElfFile) -> list[dict[str, object]]:
-    if elf.machine != c.EM_ARM:
-        return []
-    from binutils.views.readelf.unwind import arm_unwind_json
+def unwind_json(elf: ElfFile) -> Iterator[dict[str, object]]:
+    if elf.machine == c.EM_ARM:
+        from binutils.views.readelf.unwind import arm_unwind_json
 
-    return arm_unwind_json(elf)
+        yield from arm_unwind_json(elf)
 
 
 def show_arch_specific(elf: ElfFile, out: Output, options: ReadelfOptions) -> None:
+    if elf.machine in _UNDECODED_ATTRIBUTES:
+        name = MACHINES[elf.machine]
+        options.remark(f"{elf.path}: the attributes of machine type {name} are not supported")
     show_attributes(elf, out)
     if family_of(elf.machine) == "mips":
         from binutils.views.readelf.mips import show_mips

@@ -1,6 +1,7 @@
 """`readelf -A` for MIPS: ABI flags, libraries, options and conflicts, then the GOTs."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from binutils.arch.mips import records
 from binutils.arch.mips.describe import time_stamp
@@ -36,13 +37,13 @@ def show_mips(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
         out.write(abi_flags_text(flags))
     column = NameColumn(options)
     symbols = DynamicSymbols(elf, options.use_dynamic or "histograms" in options.views)
-    lines = [
-        *(_library_lines(elf, column) if "dynamic" in options.views else ()),
-        *_option_lines(elf),
-        *_conflict_lines(elf, symbols, column),
-        *got_lines(elf, symbols, column),
-    ]
-    out.write("".join(f"{line}\n" for line in lines))
+    for line in chain(
+        _library_lines(elf, column) if "dynamic" in options.views else (),
+        _option_lines(elf),
+        _conflict_lines(elf, symbols, column),
+        got_lines(elf, symbols, column),
+    ):
+        out.line(line)
 
 
 def _library_lines(elf: ElfFile, column: NameColumn) -> Iterator[str]:

@@ -21,7 +21,7 @@ def show_arm_unwind(elf: ElfFile, out: Output) -> None:
     if not sections:
         out.line("\nThere are no unwind sections in this file.")
         return
-    reader = UnwindReader(elf)
+    reader = UnwindReader(elf, like_readelf=True)
     for section in sections:
         count = section.size // 8
         out.line(
@@ -61,17 +61,15 @@ def _instruction_line(instruction: UnwindInstruction) -> str:
     return "  " + "".join(f"{byte:#04x} " for byte in code).ljust(10 if aligned else 0) + text
 
 
-def arm_unwind_json(elf: ElfFile) -> list[dict[str, object]]:
+def arm_unwind_json(elf: ElfFile) -> Iterator[dict[str, object]]:
     reader = UnwindReader(elf)
-    return [
-        {
+    for section in unwind_sections(elf):
+        yield {
             "section": unicode_text(section.name),
             "section_index": section.index,
             "offset": section.offset,
-            "entries": [_entry_json(entry) for entry in reader.entries(section)],
+            "entries": map(_entry_json, reader.entries(section)),
         }
-        for section in unwind_sections(elf)
-    ]
 
 
 def _entry_json(entry: UnwindEntry) -> dict[str, object]:
