@@ -17,7 +17,8 @@ def decode(raw: bytes) -> str:
 
 
 def encode(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
+    # Compiled, the call without arguments is several times quicker.
+    return text.encode() if text.isascii() else text.encode("utf-8", "surrogateescape")
 
 
 def escape(name: str) -> str:

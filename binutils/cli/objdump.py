@@ -1,13 +1,12 @@
 """pyobjdump: headers, symbols, relocations, contents and disassembly."""
 
 import os
-from collections.abc import Callable
 
 from binutils.cli.command import Command, Console
 from binutils.cli.demangle_option import DEMANGLING_OPTIONS, demangling_style
 from binutils.cli.inputs import Opener, show_json, show_text
 from binutils.cli.options import Arguments, Option
-from binutils.diagnostics import Diagnostics, FormatError, UsageError
+from binutils.diagnostics import Diagnostics, FormatError, Listener, UsageError
 from binutils.elf.file import ElfFile
 from binutils.elf.image import map_file
 from binutils.elf.opening import open_file
@@ -172,7 +171,7 @@ def read_options(arguments: Arguments, console: Console) -> DumpOptions:
 
 
 def _raw_opener(options: DumpOptions) -> Opener:
-    def open_raw(path: str, on_warning: Callable[[str], None]) -> ElfFile:
+    def open_raw(path: str, on_warning: Listener) -> ElfFile:
         from binutils.elf.raw import wrap_raw
 
         data = map_file(path)

@@ -111,7 +111,7 @@ class Lines:
         line.append(_SPACE)
 
     def _name(self, line: BytesWriter, symbol: Symbol, name: str) -> None:
-        line.write(name.encode() if name.isascii() else encode(name))
+        line.write(encode(name))
         if not symbol.version or not self._options.versions or not states_size(symbol):
             return
         # A version's own symbol has its name, which is not said twice.

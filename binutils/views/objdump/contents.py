@@ -8,7 +8,7 @@ from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
 from binutils.text import display
 from binutils.views.objdump.options import DumpOptions
-from binutils.views.objdump.sections import listed_sections
+from binutils.views.objdump.sections import listed_sections, stored_size
 from binutils.views.objdump.target import address_bits
 from binutils.views.output import Output
 from binutils.views.section_traits import SectionTraits
@@ -39,17 +39,11 @@ def chosen_spans(elf: ElfFile, options: DumpOptions) -> Iterator[Span]:
         if not options.wants_section(section.name) or section.type == SHT_NOBITS:
             continue
         base = (section.address + traits.shift(section, options.adjust_vma)) % (1 << 64)
-        start, stop = max(0, (options.start_address or 0) - base), _stored_size(section)
+        start, stop = max(0, (options.start_address or 0) - base), stored_size(section)
         if options.stop_address is not None:
             stop = min(stop, options.stop_address - base)
         if start < stop:
             yield Span(section, base + start, section.offset + start, stop - start)
-
-
-def _stored_size(section: Section) -> int:
-    if section.offset + section.size <= section.image.size:
-        return section.size
-    return len(section.raw())  # Which reports what is missing.
 
 
 def show_contents(elf: ElfFile, options: DumpOptions, out: Output) -> None:

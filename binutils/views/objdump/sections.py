@@ -1,5 +1,7 @@
 """Which sections objdump counts as sections, in its order, and where they are loaded."""
 
+# Compiled by mypyc.
+
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section, Segment
@@ -39,6 +41,13 @@ def static_relocation_tables(elf: ElfFile) -> dict[Section, list[Section]]:
         if target := traits.target_of(table):
             tables.setdefault(target, []).append(table)
     return tables
+
+
+def stored_size(section: Section) -> int:
+    """As much of its size as the file holds."""
+    if section.offset + section.size <= section.image.size:
+        return section.size
+    return len(section.raw())  # Which reports what is missing.
 
 
 class LoadAddresses:

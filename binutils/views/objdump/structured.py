@@ -1,10 +1,10 @@
 """objdump's views as JSON values."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from binutils.elf.archive import Archive, Member
 from binutils.elf.file import ElfFile
-from binutils.elf.relocations import Relocation
 from binutils.text import unicode_text
 from binutils.views import json_records as records
 from binutils.views.json_output import Rows
@@ -72,12 +72,12 @@ class JsonDump:
             views["dynamic_symbols"] = self._symbols(elf, dynamic=True)
         if options.relocations and not options.disassemble:
             views["relocations"] = (
-                {"section": unicode_text(section.name), "entries": self._relocations(elf, entries)}
-                for section, entries in relocations.static_relocations(elf, options)
+                {"section": unicode_text(section.name), "entries": self._relocations(elf, group)}
+                for group in relocations.static_groups(elf, options)
+                if (section := group.section)
             )
         if options.dynamic_relocations and not options.disassemble:
-            entries = relocations.dynamic_relocations(elf)
-            views["dynamic_relocations"] = self._relocations(elf, entries)
+            views["dynamic_relocations"] = self._relocations(elf, relocations.dynamic_group(elf))
         return views
 
     def _symbols(self, elf: ElfFile, dynamic: bool) -> Rows:
@@ -85,8 +85,8 @@ class JsonDump:
         symbols = chosen_symbols(elf, options, dynamic)
         return Rows(shown_symbols(elf, symbols, options.name_style, options.adjust_vma))
 
-    def _relocations(self, elf: ElfFile, entries: list[Relocation]) -> Rows:
-        entries = relocations.in_range(entries, self._options)
+    def _relocations(self, elf: ElfFile, group: relocations.Group) -> Rows:
+        entries = relocations.in_range(list(chain.from_iterable(group.batches())), self._options)
         names = [symbol_name(entry.symbol) if entry.symbol else "" for entry in entries]
         readable = demangled_fields(names, self._options.name_style)
         return Rows(

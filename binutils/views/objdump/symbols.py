@@ -31,7 +31,7 @@ def chosen_symbols(elf: ElfFile, options: DumpOptions, dynamic: bool) -> list[Sy
     return [
         symbol
         for symbol in (elf.dynamic_symbols if dynamic else elf.symbols)[1:]
-        if options.wants_section(traits.place(symbol).name)
+        if (not options.sections or options.wants_section(traits.place(symbol).name))
         and (options.special_symbols or not traits.is_special(symbol))
     ]
 
@@ -46,7 +46,9 @@ def show_symbols(elf: ElfFile, options: DumpOptions, out: Output, dynamic: bool)
     line = BytesWriter()
     for symbol, name in zip(symbols, names, strict=True):
         columns.write(line, symbol)
-        line.write(encode(f" {name}\n"))
+        line.append(0x20)
+        line.write(encode(name))
+        line.append(0x0A)
         if len(line) > _BUFFER_SIZE:
             out.write_bytes(line.getvalue())
             line = BytesWriter()
