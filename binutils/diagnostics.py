@@ -27,12 +27,17 @@ class UsageError(BinutilsError):
     """An option or its value is wrong or not supported."""
 
 
-class Diagnostics:
-    """The faults found in one file so far, each kept once."""
+# Is given each message, and whether it is a fault: something that could not be read.
+Listener = Callable[[str, bool], None]
 
-    def __init__(self, path: str, listener: Callable[[str], None] | None = None) -> None:
+
+class Diagnostics:
+    """What has been found amiss in one file so far, each thing kept once."""
+
+    def __init__(self, path: str, listener: Listener | None = None) -> None:
         self.path = path
         self.messages: list[str] = []
+        self.disagreements: list[str] = []  # These are among the messages too.
         self._listener = listener
 
     def for_part(self, path: str) -> "Diagnostics":
@@ -40,11 +45,21 @@ class Diagnostics:
         return Diagnostics(path, self._listener)
 
     def warn(self, cause: str) -> None:
+        """Something could not be read, so what is shown may be incomplete."""
+        self._add(cause, True)
+
+    def disagree(self, cause: str) -> None:
+        """The file misdescribes itself, and what the loader would use is shown instead."""
+        self._add(cause, False)
+
+    def _add(self, cause: str, is_fault: bool) -> None:
         if len(self.messages) > MAX_WARNINGS:
             return
         full = len(self.messages) == MAX_WARNINGS
         message = "further warnings about this file are left out" if full else escape(cause)
         if message not in self.messages:
             self.messages.append(message)
+            if not is_fault:
+                self.disagreements.append(message)
             if self._listener:
-                self._listener(f"{escape(self.path)}: {message}")
+                self._listener(f"{escape(self.path)}: {message}", is_fault or full)

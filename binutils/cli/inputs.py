@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from binutils.cli.command import Console, explain
-from binutils.diagnostics import BinutilsError, FormatError
+from binutils.diagnostics import BinutilsError, FormatError, Listener
 from binutils.elf.archive import Archive, Member
 from binutils.elf.constants import ELF_MAGIC
 from binutils.elf.file import ElfFile
@@ -13,7 +13,7 @@ from binutils.text import unicode_text
 
 DEFAULT_INPUT = "a.out"
 
-Opener = Callable[[str, Callable[[str], None]], ElfFile | Archive]
+Opener = Callable[[str, Listener], ElfFile | Archive]
 
 
 class TextView(Protocol):

@@ -2,31 +2,61 @@
 
 from binutils.elf import constants as c
 from binutils.elf import schemas
-from binutils.elf.hashes import GnuHash, SysvHash
+from binutils.elf.address_space import AddressSpace
 from binutils.elf.headers import Section, Segment
 from binutils.elf.image import Image
 from binutils.elf.strings import StringTable
+
+MAX_ENTRIES = 1 << 16
+
+_READ_SIZE = 1024
 
 
 class Dynamic:
     """Each table comes as a stand-in `Section`, so that the readers of sections serve it too."""
 
     def __init__(
-        self, image: Image, machine: int, segments: list[Segment], offset: int, data: bytes
+        self,
+        image: Image,
+        machine: int,
+        space: AddressSpace,
+        segment: Segment,
+        written_sections: list[Section],
     ) -> None:
-        self.offset = offset
-        self.entries: list[tuple[int, int]] = []  # (tag, value), with the closing DT_NULL.
-        for tag, value in image.layout.record(schemas.dynamic_entry).rows(data):
-            self.entries.append((tag, value))
-            if tag == c.DT_NULL:
-                break
-        else:
-            image.warn(f"the dynamic entries at offset {offset:#x} do not end with DT_NULL")
+        self.machine = machine
+        self.address = segment.address
         self._image = image
-        self._machine = machine
-        self._loads = [segment for segment in segments if segment.type == c.PT_LOAD]
+        self._space = space
+        self._written_sections = written_sections
+        # The loader goes by the address, and reads up to DT_NULL whatever the segment's size.
+        place = space.locate(segment.address)
+        self.offset = place.offset if place else segment.offset
+        if self.offset != segment.offset:
+            image.diagnostics.disagree(
+                f"PT_DYNAMIC is at offset {segment.offset:#x} by its header, "
+                f"but its address is loaded from {self.offset:#x}"
+            )
+        # (tag, value) pairs, with the closing DT_NULL.
+        self.entries = self._read_entries(place.room if place else segment.file_size)
+        size = len(self.entries) * image.layout.record(schemas.dynamic_entry).size
+        if size > segment.file_size:
+            image.diagnostics.disagree("the dynamic entries run past the end of PT_DYNAMIC")
         self._values = dict(self.entries)  # As in the loader, the last of a tag counts.
         self._tables: dict[str, Section | None] = {}
+
+    def _read_entries(self, room: int) -> list[tuple[int, int]]:
+        record = self._image.layout.record(schemas.dynamic_entry)
+        entries = []
+        for start in range(0, min(room, MAX_ENTRIES * record.size), _READ_SIZE):
+            size = min(_READ_SIZE, room - start)
+            for tag, value in record.rows(
+                self._image.read(self.offset + start, size, "PT_DYNAMIC")
+            ):
+                entries.append((tag, value))
+                if tag == c.DT_NULL:
+                    return entries
+        self._image.warn(f"the dynamic entries at offset {self.offset:#x} do not end with DT_NULL")
+        return entries
 
     def get(self, tag: int) -> int | None:
         return self._values.get(tag)
@@ -49,15 +79,17 @@ class Dynamic:
 
     def mips_hash_table(self) -> Section | None:
         """It starts as a GNU hash table does."""
-        if self._machine != c.EM_MIPS:
+        if self.machine != c.EM_MIPS:
             return None
         return self._table("DT_MIPS_XHASH", c.DT_MIPS_XHASH, c.SHT_GNU_HASH)
 
     def symbol_table(self) -> Section | None:
         if "DT_SYMTAB" not in self._tables:
             entry = self._image.layout.record(schemas.symbol).size
-            size = self._symbol_count() * entry
-            if table := self._table("DT_SYMTAB", c.DT_SYMTAB, c.SHT_DYNSYM, size, entry):
+            if table := self._table("DT_SYMTAB", c.DT_SYMTAB, c.SHT_DYNSYM, None, entry):
+                from binutils.elf.symbol_count import count_symbols
+
+                table.size = entry * count_symbols(self, table, self._stated_count(table))
                 table.linked = self.string_table()
         return self._tables["DT_SYMTAB"]
 
@@ -76,12 +108,12 @@ class Dynamic:
 
     def relocation_tables(self) -> list[Section]:
         """Those present of DT_REL, DT_RELA, DT_RELR and DT_JMPREL, named so."""
-        tables = self._unlinked_relocation_tables()
+        tables = self.unlinked_relocation_tables()
         for table in tables:
             table.linked = self.symbol_table()
         return tables
 
-    def _unlinked_relocation_tables(self) -> list[Section]:
+    def unlinked_relocation_tables(self) -> list[Section]:
         plt_type = c.SHT_REL if self.get(c.DT_PLTREL) == c.DT_REL else c.SHT_RELA
         entries = {c.SHT_REL: schemas.rel, c.SHT_RELA: schemas.rela, c.SHT_RELR: schemas.wide}
         tables = [
@@ -96,25 +128,11 @@ class Dynamic:
         ]
         return [table for table in tables if table]
 
-    def _symbol_count(self) -> int:
-        """No entry states the size of the symbol table, but the hash tables cover it."""
-        if (table := self.hash_table()) and (count := SysvHash(table, self._machine).symbol_count):
-            return count
-        if self._machine == c.EM_MIPS:
-            return self.get(c.DT_MIPS_SYMTABNO) or 0
-        if (table := self.gnu_hash_table()) and (hashed := GnuHash(table)).chains:
-            return hashed.symbol_count
-        return self._count_of_relocated_symbols()
-
-    def _count_of_relocated_symbols(self) -> int:
-        """Where nothing is exported, the symbols that count are those that relocations use."""
-        layout = self._image.layout
-        highest = 0
-        for table in self._unlinked_relocation_tables():
-            if table.type != c.SHT_RELR:
-                record = layout.record(schemas.rela if table.type == c.SHT_RELA else schemas.rel)
-                highest = max([highest, *(row[1] for row in record.rows(table.raw()))])
-        return (highest >> (32 if layout.bits == 64 else 8)) + 1
+    def _stated_count(self, table: Section) -> int | None:
+        for section in self._written_sections:
+            if section.type == c.SHT_DYNSYM and section.address == table.address:
+                return section.size // table.entry_size
+        return None
 
     def _table(
         self, name: str, tag: int, kind: int, size: int | None = None, entry_size: int = 0
@@ -123,19 +141,16 @@ class Dynamic:
         if name not in self._tables:
             self._tables[name] = None
             address = self.get(tag)
-            if address is not None and (place := self._locate(name, address)):
-                offset, room = place
-                extent = room if size is None else size
-                row = (0, kind, c.SHF_ALLOC, address, offset, extent, 0, 0, 1, entry_size)
+            place = None if address is None else self._space.locate(address)
+            if place is not None:
+                if size is not None and size > place.room:
+                    self._image.warn(f"the table at {name} ({size:#x} bytes) runs past its segment")
+                extent = place.room if size is None else min(size, place.room)
+                row = (0, kind, c.SHF_ALLOC, address, place.offset, extent, 0, 0, 1, entry_size)
                 table = self._tables[name] = Section(self._image, -1, row)
-                table.name = name
+                table.name, table.room = name, place.room
+            elif address is not None:
+                self._image.warn(
+                    f"{name} points at {address:#x}, which is not loaded from the file"
+                )
         return self._tables[name]
-
-    def _locate(self, name: str, address: int) -> tuple[int, int] | None:
-        # A later segment is mapped over an earlier one.
-        for load in reversed(self._loads):
-            if 0 <= (distance := address - load.address) < load.file_size:
-                offset = load.offset + distance
-                return offset, max(0, min(load.file_size - distance, self._image.size - offset))
-        self._image.warn(f"{name} points at {address:#x}, which no segment loads from the file")
-        return None

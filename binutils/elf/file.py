@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from binutils.diagnostics import Diagnostics, FormatError
 from binutils.elf import constants as c
 from binutils.elf import schemas
+from binutils.elf.address_space import AddressSpace
 from binutils.elf.headers import FileHeader, Section, Segment, read_sections, read_segments
 from binutils.elf.image import Buffer, Image
 from binutils.elf.layout import Layout, layout_for
@@ -23,13 +24,17 @@ class ElfFile:
     def __init__(self, data: Buffer, diagnostics: Diagnostics) -> None:
         self.path = diagnostics.path
         self.diagnostics = diagnostics
-        self.layout = _identify(data, self.path)
+        self.layout = _identify(data, diagnostics)
         self.bits = self.layout.bits
         self.big_endian = self.layout.big_endian
         self.image = Image(data, self.layout, diagnostics)
         self.header = FileHeader(self.image)
         self.machine = self.header.e_machine
+        self._written_sections: list[Section] | None = None
         self._sections: list[Section] | None = None
+        self._is_corrected = False
+        self._is_rebuilt = False  # Nothing of the written sections is left.
+        self._address_space: AddressSpace | None = None
         self._segments: list[Segment] | None = None
         self._symbols: dict[Section, list[Symbol]] = {}
         self._versions: Versions | None = None
@@ -49,10 +54,65 @@ class ElfFile:
         return self.header.e_type == c.ET_REL
 
     @property
+    def is_program(self) -> bool:
+        """Whether it is meant to be started, as opposed to a library, an object or a core."""
+        if self.header.e_type != c.ET_DYN:
+            return self.header.e_type == c.ET_EXEC
+        flags = (self.dynamic.get(c.DT_FLAGS_1) or 0) if self.dynamic else 0
+        return flags & c.DF_1_PIE != 0 or self.segment_of_type(c.PT_INTERP) is not None
+
+    @property
+    def written_sections(self) -> list[Section]:
+        """The section header table, true or not."""
+        if self._written_sections is None:
+            self._written_sections = read_sections(self.image, self.header)
+        return self._written_sections
+
+    @property
     def sections(self) -> list[Section]:
+        """The sections as the loader's view corrects them; for a sound file, as written."""
         if self._sections is None:
-            self._sections = read_sections(self.image, self.header)
+            self._sections = self._reconcile() if self._is_loaded() else self.written_sections
         return self._sections
+
+    @property
+    def disagreements(self) -> list[str]:
+        """Where the file's description of itself differs from what the loader would use."""
+        return self.diagnostics.disagreements if self.sections else []
+
+    @property
+    def has_corrected_sections(self) -> bool:
+        return len(self.sections) > 0 and self._is_corrected
+
+    def _is_loaded(self) -> bool:
+        is_linked = self.header.e_type == c.ET_EXEC or self.header.e_type == c.ET_DYN
+        return is_linked and len(self.address_space.loads) > 0 and not self.is_debug_only
+
+    def _reconcile(self) -> list[Section]:
+        from binutils.elf.loader.view import reconcile
+
+        draft = reconcile(self)
+        for cause in draft.disagreements:
+            self.diagnostics.disagree(cause)
+        self._is_corrected = len(draft.disagreements) > 0
+        self._is_rebuilt = draft.from_scratch
+        return draft.sections
+
+    @property
+    def is_debug_only(self) -> bool:
+        """Whether it keeps the headers of a program whose contents were left out."""
+        for section in self.written_sections:
+            if section.type == c.SHT_NOBITS and section.flags & c.SHF_WRITE == 0:
+                from binutils.elf.loader.debug_only import is_debug_only
+
+                return is_debug_only(self)
+        return False
+
+    @property
+    def address_space(self) -> AddressSpace:
+        if self._address_space is None:
+            self._address_space = AddressSpace(self.segments, self.image.size)
+        return self._address_space
 
     @property
     def segments(self) -> list[Segment]:
@@ -89,10 +149,8 @@ class ElfFile:
 
     def offset_of(self, address: int) -> int | None:
         """Where in the file the byte loaded at `address` lies."""
-        for segment in reversed(self.segments):
-            if segment.type == c.PT_LOAD and 0 <= address - segment.address < segment.file_size:
-                return segment.offset + address - segment.address
-        return None
+        place = self.address_space.locate(address)
+        return None if place is None else place.offset
 
     @property
     def symbols(self) -> list[Symbol]:
@@ -109,7 +167,12 @@ class ElfFile:
             return []
         symbols = self._symbols.get(table)
         if symbols is None:
-            symbols = read_symbols(table, self.sections, self._extended_indexes(table))
+            extended = self._extended_indexes(table)
+            symbols = read_symbols(table, [] if self._is_rebuilt else self.sections, extended)
+            if self._is_corrected:
+                from binutils.elf.loader.symbols import find_sections_by_address
+
+                find_sections_by_address(symbols, self.sections)
             if table.type == c.SHT_DYNSYM:
                 attach_versions(table, symbols, self._versions_for(table))
             self._symbols[table] = symbols
@@ -160,22 +223,21 @@ class ElfFile:
     @property
     def dynamic(self) -> "Dynamic | None":
         if self._dynamic is None:
-            offset, data = self._dynamic_entries()
-            if data:
+            segment = self._dynamic_segment()
+            if segment is not None:
                 from binutils.elf.dynamic import Dynamic
 
-                self._dynamic = Dynamic(self.image, self.machine, self.segments, offset, data)
+                space, written = self.address_space, self.written_sections
+                self._dynamic = Dynamic(self.image, self.machine, space, segment, written)
         return self._dynamic
 
-    def _dynamic_entries(self) -> tuple[int, bytes]:
-        segment = self.segment_of_type(c.PT_DYNAMIC)
-        if segment is None:
-            return 0, b""
-        # A debug-only file keeps the program header of a table that it does not hold.
-        for section in self.sections:
-            if section.type == c.SHT_NOBITS and section.name == ".dynamic":
-                return 0, b""
-        return segment.offset, segment.data()
+    def _dynamic_segment(self) -> Segment | None:
+        # Of several, the loader keeps the last.
+        for segment in reversed(self.segments):
+            if segment.type == c.PT_DYNAMIC:
+                is_held = segment.file_size > 0 or self.offset_of(segment.address) is not None
+                return segment if is_held and not self.is_debug_only else None
+        return None
 
     @property
     def needed_libraries(self) -> list[str]:
@@ -190,19 +252,33 @@ class ElfFile:
         return None if segment is None else decode(segment.data().partition(b"\0")[0])
 
 
-def _identify(data: Buffer, path: str) -> Layout:
-    ident = data[:6]
+def _identify(data: Buffer, diagnostics: Diagnostics) -> Layout:
+    path, ident = diagnostics.path, data[:6]
     if not ident:
         raise FormatError(path, "the file is empty")
     if not ident.startswith(c.ELF_MAGIC):
         raise FormatError(path, f"file format not recognized: it starts with {ident[:4].hex(' ')}")
-    if len(ident) < 6:
-        raise FormatError(path, f"the file ends inside its ELF header, after {len(data)} bytes")
-    if ident[4] not in (1, 2):
-        raise FormatError(path, f"the ELF class at offset 4 is {ident[4]}, neither 1 nor 2")
-    if ident[5] not in (1, 2):
-        raise FormatError(path, f"the byte order at offset 5 is {ident[5]}, neither 1 nor 2")
-    layout = layout_for(32 * ident[4], ident[5] == 2)
-    if len(data) < layout.record(schemas.file_header).size:
-        raise FormatError(path, f"the file ends inside its ELF header, after {len(data)} bytes")
-    return layout
+    claimed: Layout | None = None
+    if len(ident) == 6 and 1 <= ident[4] <= 2 and 1 <= ident[5] <= 2:
+        claimed = layout_for(32 * ident[4], ident[5] == 2)
+        if _is_sound(data, claimed):
+            return claimed
+    from binutils.elf.identify import settle_layout
+
+    return settle_layout(data, claimed, diagnostics)
+
+
+def _is_sound(data: Buffer, layout: Layout) -> bool:
+    """A quick look that spares well-formed files the weighing of all four layouts."""
+    record = layout.record(schemas.file_header)
+    if len(data) < record.size:
+        return False
+    header = record.unpack(data[: record.size])
+    if header["e_ehsize"] != record.size or header["e_version"] != 1:
+        return False
+    # In the wrong class a header could have its segments where the claimed one has none.
+    is_object = header["e_type"] == c.ET_REL
+    has_segments = header["e_phentsize"] == layout.record(schemas.program_header).size
+    return bool(
+        is_object or (has_segments and (layout.bits == 32 or header["e_machine"] != c.EM_386))
+    )

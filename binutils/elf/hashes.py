@@ -5,10 +5,19 @@ from binutils.elf.constants import EM_ALPHA, EM_S390
 from binutils.elf.headers import Section
 
 
+def _sysv_entry(machine: int) -> schemas.Schema:
+    # These two machines depart from the specification in their 64-bit ABIs.
+    return schemas.wide if machine in (EM_ALPHA, EM_S390) else schemas.word
+
+
+def sysv_symbol_count(table: Section, machine: int) -> int:
+    counts = _Reader(table).take(_sysv_entry(machine), 2)
+    return counts[1] if counts else 0
+
+
 class SysvHash:
     def __init__(self, table: Section, machine: int) -> None:
-        # These two machines depart from the specification in their 64-bit ABIs.
-        schema = schemas.wide if machine in (EM_ALPHA, EM_S390) else schemas.word
+        schema = _sysv_entry(machine)
         reader = _Reader(table)
         bucket_count, chain_count = reader.take(schema, 2) or (0, 0)
         self.buckets = reader.take(schema, bucket_count)

@@ -2,6 +2,7 @@
 
 # Compiled by mypyc.
 
+from functools import partial
 from typing import Any, Final
 
 from binutils.elf import schemas
@@ -34,7 +35,9 @@ class FileHeader:
 
     def __init__(self, image: Image) -> None:
         record = image.layout.record(schemas.file_header)
-        raw = image.data[: record.size]
+        raw = image.data[: record.size].ljust(record.size, b"\0")
+        self.size = record.size
+        self.segment_entry_size = image.layout.record(schemas.program_header).size
         fields = record.unpack(raw)
         self.ident = raw[:16]
         self.ident_version: int = fields["ei_version"]
@@ -92,15 +95,26 @@ class Section:
         self.alignment: int = row[8]
         self.entry_size: int = row[9]
         self.linked: Section | None = None
+        self.is_stand_in = False  # No header describes it.
+        self.room = self.size  # How far a loader, which is told no size, could read.
         self._strings: StringTable | None = None
 
     def __repr__(self) -> str:
         return f"<Section {self.index} {self.name!r} at {self.address:#x}, {self.size} bytes>"
 
+    def copy(self) -> "Section":
+        head = (self.name_offset, self.type, self.flags, self.address, self.offset, self.size)
+        tail = (self.link, self.info, self.alignment, self.entry_size)
+        twin = Section(self.image, self.index, head + tail)
+        twin.name, twin.linked = self.name, self.linked
+        return twin
+
     @property
     def label(self) -> str:
         """How messages refer to it."""
-        return f"section {self.index} '{self.name}'" if self.index >= 0 else f"table {self.name}"
+        if self.index < 0 or self.is_stand_in:
+            return f"table {self.name}"
+        return f"section {self.index} '{self.name}'"
 
     @property
     def is_compressed(self) -> bool:
@@ -137,7 +151,13 @@ class Section:
     def strings(self) -> StringTable:
         """The contents as a string table."""
         if self._strings is None:
-            self._strings = StringTable(self.raw(), self.label, self.image.diagnostics)
+            beyond = partial(self.image.read, self.offset, self.room, self.label)
+            self._strings = StringTable(
+                self.raw(),
+                self.label,
+                self.image.diagnostics,
+                beyond if self.room > self.size else None,
+            )
         return self._strings
 
     def linked_strings(self) -> StringTable:

@@ -3,11 +3,16 @@
 # Compiled by mypyc.
 
 import struct
+import sys
+from array import array
 from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any, Final
 
 from binutils.elf.schemas import Schema, Types
+
+# To `struct` a long has 32 bits; to `array` it is as wide as the host makes it.
+_ARRAY_CODES: Final = {"L": "I", "l": "i"}
 
 
 class Record:
@@ -16,8 +21,9 @@ class Record:
     def __init__(self, schema: Any, big_endian: bool) -> None:
         self.schema = schema
         self.fields: tuple[str, ...] = tuple(field.name for field in schema.subcons)
-        codes = "".join([_format_code(field.subcon) for field in schema.subcons])
-        self._packing = struct.Struct((">" if big_endian else "<") + codes)
+        self._codes = [_format_code(field.subcon) for field in schema.subcons]
+        self._packing = struct.Struct((">" if big_endian else "<") + "".join(self._codes))
+        self._is_swapped = big_endian != (sys.byteorder == "big")
         self.size: int = self._packing.size
 
     def unpack(self, data: bytes, offset: int = 0) -> dict[str, Any]:
@@ -37,7 +43,18 @@ class Record:
 
     def values(self, data: bytes) -> list[int]:
         """The first field of every whole record in `data`."""
-        return [row[0] for row in self.rows(data)]
+        return self.column(data, self.fields[0])
+
+    def column(self, data: bytes, field: str) -> list[int]:
+        """One field of every whole record, without unpacking the others."""
+        position = self.fields.index(field)
+        code = _ARRAY_CODES.get(self._codes[position], self._codes[position])
+        words = array(code, data[: len(data) - len(data) % self.size])
+        first = struct.calcsize("<" + "".join(self._codes[:position])) // words.itemsize
+        words = words[first :: self.size // words.itemsize]
+        if self._is_swapped:
+            words.byteswap()
+        return words.tolist()
 
     def build(self, **fields: Any) -> bytes:
         built: bytes = self.schema.build(fields)

@@ -2,6 +2,7 @@
 
 # Compiled by mypyc.
 
+from collections.abc import Callable
 from typing import Final
 
 from binutils.diagnostics import Diagnostics
@@ -17,10 +18,22 @@ _BUDGET_PER_BYTE: Final = 16
 
 
 class StringTable:
-    def __init__(self, data: bytes, label: str, diagnostics: Diagnostics) -> None:
-        self.size = len(data)
+    """`beyond` gives the table with the memory after it, which a loader would read on into."""
+
+    def __init__(
+        self,
+        data: bytes,
+        label: str,
+        diagnostics: Diagnostics,
+        beyond: Callable[[], bytes] | None = None,
+    ) -> None:
         self._label = label
         self._diagnostics = diagnostics
+        self._beyond = beyond
+        self._hold(data)
+
+    def _hold(self, data: bytes) -> None:
+        self.size = len(data)
         # Latin-1 keeps offsets as they are, and slicing text is quicker than decoding slices.
         self._text = data.decode("latin-1")
         self._ascii = data.isascii()
@@ -29,6 +42,8 @@ class StringTable:
     def get(self, offset: int) -> str:
         """The name at `offset`, or `CORRUPT` with a warning if there is none."""
         if offset >= self.size:
+            if self._read_on():
+                return self.get(offset)
             if offset == 0:
                 return ""
             self._diagnostics.warn(
@@ -37,9 +52,23 @@ class StringTable:
             return CORRUPT
         end = self._text.find("\0", offset, offset + _LONG_NAME)
         if end < 0:
+            if (
+                not self._text.endswith("\0")
+                and offset + _LONG_NAME > self.size
+                and self._read_on()
+            ):
+                return self.get(offset)
             end = self._end_of_long_name(offset)
         name = self._text[offset:end]
         return name if self._ascii else decode(name.encode("latin-1"))
+
+    def _read_on(self) -> bool:
+        beyond, self._beyond = self._beyond, None
+        if beyond is None:
+            return False
+        self._diagnostics.disagree(f"{self._label} has names past its stated end")
+        self._hold(beyond())
+        return True
 
     def _end_of_long_name(self, offset: int) -> int:
         if self._budget < 0:

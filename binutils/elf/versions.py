@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from binutils.elf import schemas
+from binutils.elf.constants import SHT_GNU_VERNEED
 from binutils.elf.headers import Section
 
 
@@ -51,33 +52,48 @@ class _Chains:
 
     def __init__(self, section: Section) -> None:
         self._section = section
-        self._data = section.raw()
         self._left = self._MAX_ENTRIES
+        self.end = 0  # Of the furthest entry met.
 
     def follow(
         self, schema: schemas.Schema, offset: int, count: int
     ) -> Iterator[tuple[int, dict[str, Any]]]:
-        section = self._section
-        record = section.image.layout.record(schema)
-        for remaining in reversed(range(count)):
+        """As in the loader, the links decide where a list ends, and not its stated `count`."""
+        section, image = self._section, self._section.image
+        record = image.layout.record(schema)
+        limit = min(max(section.size, section.room), image.size - section.offset)
+        first, found = offset, 0
+        while section.size:
             self._left -= 1
             if self._left < 0:
-                section.image.warn(f"{section.label} has over {self._MAX_ENTRIES} entries")
+                image.warn(f"{section.label} has over {self._MAX_ENTRIES} entries")
                 return
-            if offset + record.size > len(self._data):
-                section.image.warn(f"{section.label} has an entry at {offset:#x}, past its end")
+            if offset + record.size > limit:
+                image.warn(f"{section.label} has an entry at {offset:#x}, past its end")
                 return
-            fields = record.unpack(self._data, offset)
+            fields = record.unpack(image.read(section.offset + offset, record.size, "a version"))
+            self.end = max(self.end, offset + record.size)
+            found += 1
             yield offset, fields
             step = fields[record.fields[-1]]
-            if remaining and step < record.size:
-                section.image.warn(f"a list in {section.label} ends early, at {offset:#x}")
-                return
+            if step == 0:
+                break
             offset += step
+        if found != count:
+            image.diagnostics.disagree(
+                f"the list at {first:#x} in {section.label} has {found} entries, not {count}"
+            )
 
 
-def read_definitions(section: Section) -> list[VersionDefinition]:
-    chains, strings = _Chains(section), section.linked_strings()
+def measure(section: Section) -> int:
+    """The size of a table of definitions or needs, which no dynamic entry states."""
+    chains = _Chains(section)
+    (read_needs if section.type == SHT_GNU_VERNEED else read_definitions)(section, chains)
+    return chains.end
+
+
+def read_definitions(section: Section, chains: _Chains | None = None) -> list[VersionDefinition]:
+    chains, strings = chains or _Chains(section), section.linked_strings()
     definitions = []
     for offset, fields in chains.follow(schemas.version_definition, 0, section.info):
         first, count = offset + fields["vd_aux"], fields["vd_cnt"]
@@ -87,8 +103,8 @@ def read_definitions(section: Section) -> list[VersionDefinition]:
     return definitions
 
 
-def read_needs(section: Section) -> list[VersionNeed]:
-    chains, strings = _Chains(section), section.linked_strings()
+def read_needs(section: Section, chains: _Chains | None = None) -> list[VersionNeed]:
+    chains, strings = chains or _Chains(section), section.linked_strings()
     needs = []
     for offset, fields in chains.follow(schemas.version_need, 0, section.info):
         first, count = offset + fields["vn_aux"], fields["vn_cnt"]
