@@ -90,13 +90,13 @@ def test_shapes_of_the_primary_got(local, first, tmp_path):
     assert_same_as_gnu("readelf", "-A", Library(O32).got(local, first).write(tmp_path / "a"))
 
 
-@pytest.mark.parametrize("flags", ["-A", "-AD", "-AI"])
-def test_got_without_section_headers(flags, tmp_path):
+def test_got_without_section_headers_has_its_symbols_even_without_use_dynamic(tmp_path):
     library = Library(O32).got([0, 5]).plt()
     hashes = library.array(schemas.word, [1, COUNT, *[0] * (COUNT + 1)])
     library.located(c.DT_HASH, ".hash", c.SHT_HASH, hashes)
     path = library.write(tmp_path / "a", e_shoff=0, e_shnum=0, e_shstrndx=0)
-    assert_same_as_gnu("readelf", flags, path)
+    assert_same_as_gnu("readelf", "-AD", path)
+    assert ours("readelf", "-A", path).stdout == ours("readelf", "-AD", path).stdout
 
 
 @both_classes

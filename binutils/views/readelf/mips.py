@@ -36,7 +36,7 @@ def show_mips(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
     if flags := records.read_abi_flags(elf):
         out.write(abi_flags_text(flags))
     column = NameColumn(options)
-    symbols = DynamicSymbols(elf, options.use_dynamic or "histograms" in options.views)
+    symbols = DynamicSymbols(elf)
     for line in chain(
         _library_lines(elf, column) if "dynamic" in options.views else (),
         _option_lines(elf),

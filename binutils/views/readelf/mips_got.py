@@ -19,14 +19,13 @@ _PLT_PURPOSES = ("PLT lazy resolver", "Module pointer")
 class DynamicSymbols:
     """The symbols that MIPS's tables refer to by index."""
 
-    def __init__(self, elf: ElfFile, without_sections: bool = True) -> None:
+    def __init__(self, elf: ElfFile) -> None:
         self._elf = elf
-        self._without_sections = without_sections
 
     @cached_property
     def table(self) -> list[Symbol]:
         elf = self._elf
-        if elf.dynamic_symbols or not (self._without_sections and elf.dynamic):
+        if elf.dynamic_symbols or not elf.dynamic:
             return elf.dynamic_symbols
         return elf.symbols_in(elf.dynamic.symbol_table())
 
