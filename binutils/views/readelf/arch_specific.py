@@ -1,5 +1,7 @@
 """`readelf -A`: a prelinked file's library list, and what is particular to the machine."""
 
+from typing import Any
+
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.file import ElfFile
@@ -9,15 +11,16 @@ from binutils.views.output import Output
 from binutils.views.readelf import machine
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.spelling import counted, section_name
+from binutils.views.readelf.tables import listed_sections
 
 
-def _libraries(section: Section) -> list[tuple[str, int, int, int, int]]:
+def _libraries(section: Section) -> list[tuple[Any, ...]]:
     record, strings = section.image.layout.record(schemas.library), section.linked_strings()
     return [(strings.get(row[0]), *row[1:]) for row in record.rows(section.raw())]
 
 
 def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
-    for section in elf.sections:
+    for section in listed_sections(elf):
         if section.type == c.SHT_GNU_LIBLIST:
             _show_libraries(section, options.wide, out)
     machine.show_arch_specific(elf, out, options)
@@ -40,7 +43,7 @@ def describe(elf: ElfFile, options: ReadelfOptions) -> object:
     keys = "name", "time_stamp", "checksum", "version", "flags"
     libraries = [
         dict(zip(keys, (unicode_text(name), *numbers), strict=True))
-        for section in elf.sections
+        for section in listed_sections(elf)
         if section.type == c.SHT_GNU_LIBLIST
         for name, *numbers in _libraries(section)
     ]

@@ -20,11 +20,11 @@ def _chosen(elf: ElfFile, requests: list[int | str], options: ReadelfOptions) ->
     chosen: set[int] = set()
     for request in requests:
         if isinstance(request, str):
-            named = {section.index for section in elf.sections if section.name == request}
+            named = {section.index for section in elf.written_sections if section.name == request}
             if not named:
                 options.remark(f"warning: {elf.path}: has no section '{request}' to dump")
             chosen |= named
-        elif request < len(elf.sections):
+        elif request < len(elf.written_sections):
             chosen.add(request)
         else:
             elf.image.warn(f"has no section {request} to dump")
@@ -35,12 +35,12 @@ def _dumps(elf: ElfFile, options: ReadelfOptions) -> Iterator[tuple[Section, boo
     """Each section asked for, whether it is as hex, and whether relocations apply to it."""
     as_hex = _chosen(elf, options.hex_dumps, options)
     as_strings = _chosen(elf, options.string_dumps, options)
-    count = len(elf.sections)
-    relocated = {table.info for table in elf.relocation_tables if table.size and table.link < count}
+    tables = [s for s in elf.written_sections if s.type in (c.SHT_REL, c.SHT_RELA) and s.size]
+    relocated = {table.info for table in tables if table.link < len(elf.written_sections)}
     for index in sorted(as_hex | as_strings):
         for is_hex, chosen in (True, as_hex), (False, as_strings):
             if index in chosen:
-                yield elf.sections[index], is_hex, index in relocated
+                yield elf.written_sections[index], is_hex, index in relocated
 
 
 def _contents(section: Section, options: ReadelfOptions) -> bytes:

@@ -2,7 +2,6 @@
 
 from binutils.arch.describe import describer
 from binutils.elf import names
-from binutils.elf.dynamic import Dynamic
 from binutils.elf.file import ElfFile
 from binutils.elf.strings import CORRUPT
 from binutils.text import display
@@ -31,11 +30,14 @@ def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
     out.line(f"\nDynamic section at offset {c_hex(dynamic.offset)} contains {count}:")
     out.line("  Tag        Type                         Name/Value")
     own, digits, column = describer(elf), elf.bits // 4, 27 if elf.bits == 32 else 19
+    interpreter = elf.interpreter
     for tag, value in dynamic.entries:
         name = _tag_text(elf, tag)
         text = own.dynamic_value(tag, value)
-        if text is None:
-            text = _value_text(elf, dynamic, name, value)
+        if name in names.DYNAMIC_STRINGS:
+            text = _string_text(name, dynamic.strings.get(value), value, interpreter)
+        elif text is None:
+            text = _value_text(elf, name, value)
         # A name that overflows its column is followed by as many spaces as it is over.
         gap = " " * max(1, abs(column - len(name)))
         out.line(f" 0x{tag:0{digits}x} ({name}){gap}{text}")
@@ -49,9 +51,7 @@ def _tag_text(elf: ElfFile, tag: int) -> str:
     return f"Operating System specific: {tag:x}" if tag in _OS_TAGS else f"<unknown>: {tag:x}"
 
 
-def _value_text(elf: ElfFile, dynamic: Dynamic, name: str, value: int) -> str:
-    if name in names.DYNAMIC_STRINGS:
-        return _string_text(elf, name, dynamic.strings.get(value), value)
+def _value_text(elf: ElfFile, name: str, value: int) -> str:
     if name in names.DYNAMIC_FLAGS:
         return _flags_text(name, value)
     if name in _SIZES:
@@ -65,11 +65,11 @@ def _value_text(elf: ElfFile, dynamic: Dynamic, name: str, value: int) -> str:
     return "" if name == "BIND_NOW" else f"{value:#x}"
 
 
-def _string_text(elf: ElfFile, name: str, string: str, offset: int) -> str:
+def _string_text(name: str, string: str, offset: int, interpreter: str | None) -> str:
     label = names.DYNAMIC_STRINGS[name]
     if string == CORRUPT or (name == "USED" and not string):
         return f"{label}: {offset:#x}" if name in _ALWAYS_LABELLED else f"{offset:#x}"
-    is_interpreter = name == "NEEDED" and string == elf.interpreter
+    is_interpreter = name == "NEEDED" and string == interpreter
     return f"{label}: [{display(string)}]{' program interpreter' if is_interpreter else ''}"
 
 

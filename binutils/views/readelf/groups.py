@@ -18,7 +18,7 @@ _FLAG_RANGES = {0x0FF00000: "<OS specific>", 0xF0000000: "<PROC specific>", 0xFF
 class _Group:
     def __init__(self, elf: ElfFile, section: Section) -> None:
         words = elf.layout.record(schemas.word).values(section.table(4))
-        sections = elf.sections
+        sections = elf.written_sections
         self.section = section
         self.flags = words[0] if words else 0
         self.count = max(0, len(words) - 1)
@@ -38,11 +38,11 @@ def _signature(elf: ElfFile, group: Section) -> str:
 
 
 def _groups(elf: ElfFile) -> Iterator[_Group]:
-    return (_Group(elf, section) for section in elf.sections if section.type == c.SHT_GROUP)
+    return (_Group(elf, section) for section in elf.written_sections if section.type == c.SHT_GROUP)
 
 
 def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
-    if elf.section_of_type(c.SHT_GROUP) is None:
+    if c.SHT_GROUP not in [section.type for section in elf.written_sections]:
         out.line("\nThere are no section groups in this file.")
         return
     for group in _groups(elf):

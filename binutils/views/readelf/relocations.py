@@ -1,6 +1,7 @@
 """`readelf -r`: the relocation tables."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
@@ -10,6 +11,7 @@ from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.relocation_rows import BATCH, RelocationRows, entry_size, show_addresses
 from binutils.views.readelf.spelling import counted, section_name
+from binutils.views.readelf.tables import listed_sections
 
 _KINDS = {c.SHT_REL: "REL", c.SHT_RELA: "RELA", c.SHT_RELR: "RELR"}
 _SIZE_TAGS = c.DT_RELSZ, c.DT_RELASZ, c.DT_RELRSZ, c.DT_PLTRELSZ
@@ -26,7 +28,7 @@ _HEADINGS = {
 def _tables(elf: ElfFile, options: ReadelfOptions) -> list[Section]:
     if options.use_dynamic:
         return elf.dynamic.relocation_tables() if elf.dynamic else []
-    return [section for section in elf.sections if section.type in _KINDS and section.size]
+    return [section for section in listed_sections(elf) if section.type in _KINDS and section.size]
 
 
 def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
@@ -90,15 +92,20 @@ def _describe_table(elf: ElfFile, table: Section, options: ReadelfOptions) -> ob
 
 def _entries(elf: ElfFile, table: Section, style: str | None) -> Iterator[object]:
     from binutils.views.json_records import relocation_json
-    from binutils.views.readelf.symbols import demangled_names
 
     symbols = elf.symbols_in(table.linked)
     first = 0
     while relocations := read_relocations(table, elf.machine, symbols, first, BATCH):
         first += BATCH
-        records = [relocation_json(elf, relocation) for relocation in relocations]
-        if style:
-            readable = iter(demangled_names([r.symbol for r in relocations if r.symbol], style))
-            for record, relocation in zip(records, relocations, strict=True):
-                record["symbol_demangled"] = next(readable) if relocation.symbol else None
-        yield from records
+        for relocation in relocations:
+            record = relocation_json(elf, relocation)
+            if style:
+                record["symbol_demangled"] = _demangled(record["symbol"], style)
+            yield record
+
+
+@lru_cache(maxsize=1 << 16)
+def _demangled(name: str | None, style: str) -> str | None:
+    from binutils.demangling import demangle_name
+
+    return name and demangle_name(name, style)

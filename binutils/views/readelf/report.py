@@ -53,6 +53,9 @@ class Report:
 
     def begin_archive(self, archive: Archive) -> bool:
         if self._options.archive_index:
+            if archive.index_member and not archive.index:
+                archive.diagnostics.warn("the archive has an index, but no symbols in it")
+                return False
             _view("archive_index").show(archive, self._options, self._out)
         return bool(self._views)
 

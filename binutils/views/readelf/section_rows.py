@@ -29,7 +29,7 @@ def show_rows(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
     column, known = NameColumn(options), naming(elf)
     texts = _TEXTS.setdefault((known, column.wide), {})
     text = BytesWriter()
-    for section in elf.sections:
+    for section in elf.written_sections:
         key = section.flags << 32 | section.type
         pair = texts.get(key)
         if pair is None:

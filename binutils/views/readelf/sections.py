@@ -12,6 +12,7 @@ from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.section_rows import OS_FLAGS, PROCESSOR_FLAGS, show_rows, type_text
 from binutils.views.readelf.spelling import c_hex, section_name, there_are
+from binutils.views.readelf.tables import listed_sections
 
 # For each shape: ELF32, ELF64 on one line, ELF64 on two.
 _SUMMARY_HEADINGS = (
@@ -54,7 +55,8 @@ def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
     if "header" not in options.views:
         count = there_are(header.section_count, "section header")
         out.line(f"{count}, starting at offset {c_hex(header.e_shoff)}:")
-    if not elf.sections:
+    listed_sections(elf)  # The table is shown as written, but this reports where it is false.
+    if not elf.written_sections:
         return
     out.line("\nSection Headers:" if header.section_count > 1 else "\nSection Header:")
     shape = 0 if elf.bits == 32 else 1 if options.wide else 2
@@ -73,7 +75,7 @@ def _show_details(elf: ElfFile, options: ReadelfOptions, out: Output, shape: int
     known, digits = naming(elf), elf.bits // 4
     heading, row = _DETAILS[shape]
     out.line(f"  [Nr] Name\n{heading}\n       Flags")
-    for section in elf.sections:
+    for section in elf.written_sections:
         kind = type_text(known.section_types, section.type, options.wide)
         out.line(
             f"  [{section.index:2}] {section_name(section.name)}\n"
@@ -108,4 +110,4 @@ def describe(elf: ElfFile, options: ReadelfOptions) -> object:
     from binutils.views.json_output import Rows
     from binutils.views.json_records import section_json
 
-    return Rows(section_json(elf, section) for section in elf.sections)
+    return Rows(section_json(elf, section) for section in elf.written_sections)

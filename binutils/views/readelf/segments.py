@@ -53,7 +53,7 @@ def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
         out.line(f"{count}, starting at offset {header.e_phoff}")
     if elf.segments:
         _show_table(elf, options.wide, out)
-        if elf.sections and elf.sections[0].name != NO_STRINGS:
+        if elf.written_sections and elf.written_sections[0].name != NO_STRINGS:
             _show_mapping(elf, out)
 
 
@@ -92,7 +92,7 @@ def _interpreter(segment: Segment) -> str | None:
 
 def _show_mapping(elf: ElfFile, out: Output) -> None:
     out.line("\n Section to Segment mapping:\n  Segment Sections...")
-    mapping = SectionMap(elf.sections)
+    mapping = SectionMap(elf.written_sections)
     for segment in elf.segments:
         held = "".join(f"{section_name(s.name)} " for s in mapping.sections_in(segment))
         out.line(f"   {segment.index:02}     {held}")
@@ -101,7 +101,7 @@ def _show_mapping(elf: ElfFile, out: Output) -> None:
 def describe(elf: ElfFile, options: ReadelfOptions) -> object:
     from binutils.views.json_records import segment_json
 
-    mapping = SectionMap(elf.sections)
+    mapping = SectionMap(elf.written_sections)
 
     def record(segment: Segment) -> dict[str, object]:
         held, path = mapping.sections_in(segment), _interpreter(segment)

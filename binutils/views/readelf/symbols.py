@@ -9,6 +9,7 @@ from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.spelling import counted, section_name
 from binutils.views.readelf.symbol_rows import show_rows
+from binutils.views.readelf.tables import listed_sections
 
 _HEADINGS = {
     32: "   Num:    Value  Size Type    Bind   Vis      Ndx Name",
@@ -18,14 +19,14 @@ _HEADINGS = {
 
 def _tables(elf: ElfFile, options: ReadelfOptions) -> list[Section]:
     from_image = options.use_dynamic and options.all_symbols
-    if options.dynamic_symbols and not elf.sections:
+    if options.dynamic_symbols and not listed_sections(elf):
         return []
     if from_image and elf.dynamic and (table := elf.dynamic.symbol_table()):
         return [table]
     if from_image and not options.dynamic_symbols:
         return []
     kinds = (c.SHT_DYNSYM, c.SHT_SYMTAB) if options.all_symbols else (c.SHT_DYNSYM,)
-    return [section for section in elf.sections if section.type in kinds]
+    return [section for section in listed_sections(elf) if section.type in kinds]
 
 
 def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
@@ -35,7 +36,9 @@ def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
         title = "for image" if table.index < 0 else f"'{section_name(table.name)}'"
         out.line(f"\nSymbol table {title} contains {counted(len(symbols))}:\n{_HEADINGS[elf.bits]}")
         show_rows(elf, symbols, options, out)
-    sections_unused = not elf.sections or (options.use_dynamic and not options.dynamic_symbols)
+    sections_unused = not listed_sections(elf) or (
+        options.use_dynamic and not options.dynamic_symbols
+    )
     if options.all_symbols and sections_unused and not tables:
         out.line("\nDynamic symbol information is not available for displaying symbols.")
 
@@ -51,12 +54,12 @@ def _describe_table(elf: ElfFile, table: Section, options: ReadelfOptions) -> ob
     symbols = elf.symbols_in(table)
     records = (symbol_json(elf, symbol) for symbol in symbols)
     if options.demangle_style:
-        readable = demangled_names(symbols, options.demangle_style)
+        readable = _demangled_names(symbols, options.demangle_style)
         records = (r | {"demangled": name} for r, name in zip(records, readable, strict=True))
     return table_json(table) | {"dynamic": table.type == c.SHT_DYNSYM, "entries": Rows(records)}
 
 
-def demangled_names(symbols: list[Symbol], style: str) -> list[str]:
+def _demangled_names(symbols: list[Symbol], style: str) -> list[str]:
     from binutils.demangling import demangle_names
     from binutils.views.symbol_names import symbol_name
 

@@ -10,6 +10,7 @@ from binutils.text import display
 from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.spelling import counted, section_name
+from binutils.views.readelf.tables import listed_sections
 
 _CELL = 18
 _CELLS_IN_ROW = 4
@@ -17,7 +18,7 @@ _RESERVED = {c.VER_NDX_LOCAL: "   0 (*local*)    ", c.VER_NDX_GLOBAL: "   1 (*gl
 
 
 def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
-    sections = [section for section in elf.sections if section.type in _SHOW]
+    sections = [section for section in listed_sections(elf) if section.type in _SHOW]
     for section in sections:
         _SHOW[section.type](elf, section, out)
     if not sections:
@@ -25,7 +26,8 @@ def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
 
 
 def _heading(elf: ElfFile, section: Section, title: str, count: int) -> str:
-    link = elf.sections[section.link].name if section.link < len(elf.sections) else CORRUPT
+    sections = elf.sections
+    link = sections[section.link].name if section.link < len(sections) else CORRUPT
     return (
         f"\nVersion {title} section '{section_name(section.name)}' contains {counted(count)}:\n"
         f" Addr: 0x{section.address:016x}  Offset: 0x{section.offset:08x}"
