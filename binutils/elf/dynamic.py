@@ -3,6 +3,7 @@
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.address_space import AddressSpace
+from binutils.elf.hashes import GnuHash
 from binutils.elf.headers import Section, Segment
 from binutils.elf.image import Image
 from binutils.elf.strings import StringTable
@@ -42,6 +43,7 @@ class Dynamic:
         if size > segment.file_size:
             image.diagnostics.disagree("the dynamic entries run past the end of PT_DYNAMIC")
         self._values = dict(self.entries)  # As in the loader, the last of a tag counts.
+        self._gnu_hash: GnuHash | None = None
         self._tables: dict[str, Section | None] = {}
 
     def _read_entries(self, room: int) -> list[tuple[int, int]]:
@@ -76,6 +78,11 @@ class Dynamic:
 
     def gnu_hash_table(self) -> Section | None:
         return self._table("DT_GNU_HASH", c.DT_GNU_HASH, c.SHT_GNU_HASH)
+
+    def gnu_hash(self) -> GnuHash | None:
+        if self._gnu_hash is None and (table := self.gnu_hash_table()):
+            self._gnu_hash = GnuHash(table)
+        return self._gnu_hash
 
     def mips_hash_table(self) -> Section | None:
         """It starts as a GNU hash table does."""

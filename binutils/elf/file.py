@@ -175,6 +175,10 @@ class ElfFile:
                 find_sections_by_address(symbols, self.sections)
             if table.type == c.SHT_DYNSYM:
                 attach_versions(table, symbols, self._versions_for(table))
+                if self.dynamic is not None:
+                    from binutils.elf.loader.symbols import unmask_imports
+
+                    unmask_imports(table, symbols, self.dynamic)
             self._symbols[table] = symbols
         return symbols
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from binutils.elf import constants as c
 from binutils.elf import schemas
-from binutils.elf.hashes import GnuHash, sysv_symbol_count
+from binutils.elf.hashes import sysv_symbol_count
 from binutils.elf.headers import Section
 
 if TYPE_CHECKING:
@@ -36,11 +36,11 @@ def count_symbols(dynamic: "Dynamic", table: Section, stated: int | None) -> int
 
 
 def _hashed_counts(dynamic: "Dynamic") -> list[int]:
-    sysv, gnu = dynamic.hash_table(), dynamic.gnu_hash_table()
+    sysv, gnu = dynamic.hash_table(), dynamic.gnu_hash()
     return [
         sysv_symbol_count(sysv, dynamic.machine) if sysv else 0,
         # With nothing exported, a GNU hash table says nothing of the imports.
-        hashed.symbol_count if gnu and (hashed := GnuHash(gnu)).chains else 0,
+        gnu.symbol_count if gnu and gnu.chains else 0,
         (dynamic.get(c.DT_MIPS_SYMTABNO) or 0) if dynamic.machine == c.EM_MIPS else 0,
     ]
 

@@ -1,6 +1,6 @@
 """Where the PLT stubs of 32-bit Arm lie. They vary in size, so each is measured."""
 
-from binutils.arch.plt import Stub, jump_slot_relocations
+from binutils.arch.plt import Stub, find_plt, jump_slot_relocations
 from binutils.elf.file import ElfFile
 
 _EF_ARM_BE8 = 0x00800000
@@ -13,10 +13,12 @@ _ARM_STUB_SIZES = {0xE28FC600: 12, 0xE28FC200: 16}
 
 
 def find_stubs(elf: ElfFile) -> list[Stub]:
-    plt = elf.section(".plt")
-    if plt is None:
+    relocations = jump_slot_relocations(elf)
+    found = find_plt(elf, relocations)
+    if found is None:
         return []
-    code = plt.raw()
+    plt, start = found
+    code = plt.raw()[start - plt.address :]
     big_endian = elf.big_endian and not elf.header.e_flags & _EF_ARM_BE8
 
     def read(offset: int, size: int) -> int:
@@ -27,12 +29,12 @@ def find_stubs(elf: ElfFile) -> list[Stub]:
         return []
     offset = _THUMB_HEADER_SIZE if thumb_only else _ARM_HEADER_SIZE
     stubs: list[Stub] = []
-    for relocation in jump_slot_relocations(elf):
+    for relocation in relocations:
         switch = 4 if read(offset, 2) == _SWITCH_FROM_THUMB else 0
         first = read(offset + switch, 4) & ~0xFF
         size = _THUMB_STUB_SIZE if thumb_only else _ARM_STUB_SIZES.get(first)
         if size is None or offset >= len(code):
             break
-        stubs.append((plt, plt.address + offset, relocation))
+        stubs.append((plt, start + offset, relocation))
         offset += switch + size
     return stubs

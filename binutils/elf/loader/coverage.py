@@ -23,7 +23,7 @@ def starting_points(
     draft: Draft, header: FileHeader, dynamic: Dynamic | None, is_program: bool
 ) -> list[tuple[str, int, Place]]:
     """The addresses that the loader jumps to, with their names."""
-    if _calls_through_descriptors(header):
+    if calls_through_descriptors(header):
         return []
     addresses = {"the entry point": header.e_entry}
     if dynamic:
@@ -49,7 +49,7 @@ def starting_points(
     return points
 
 
-def _calls_through_descriptors(header: FileHeader) -> bool:
+def calls_through_descriptors(header: FileHeader) -> bool:
     if header.e_machine == c.EM_PPC64:
         return header.e_flags & _PPC64_ABI_MASK < 2
     return header.e_machine in (c.EM_PARISC, c.EM_IA_64)

@@ -1,8 +1,9 @@
-"""Sections for symbols whose section indexes refer to headers that are gone or false."""
+"""Symbols whose section indexes are false, or refer to headers that are gone."""
 
 from bisect import bisect_right
 
 from binutils.elf import constants as c
+from binutils.elf.dynamic import Dynamic
 from binutils.elf.headers import Section
 from binutils.elf.symbols import Symbol
 
@@ -32,3 +33,26 @@ def _is_at_home(symbol: Symbol) -> bool:
         return True
     is_end_marker = symbol.type == c.STT_NOTYPE and symbol.value == section.address + section.size
     return is_end_marker or 0 <= symbol.value - section.address < section.size
+
+
+def unmask_imports(table: Section, symbols: list[Symbol], dynamic: Dynamic) -> None:
+    """An import can be dressed up as a definition.
+
+    The loader looks it up by name all the same, and passes over this file's own entry if that
+    has no address or is not in the hash table.
+    """
+    first_hashed = 0
+    if (gnu_hash := dynamic.gnu_hash()) and gnu_hash.symbol_count == len(symbols):
+        first_hashed = gnu_hash.first_symbol
+    for symbol in symbols[:first_hashed] if first_hashed else symbols:
+        if symbol.shndx == c.SHN_UNDEF or symbol.binding == c.STB_LOCAL:
+            continue
+        has_no_address = symbol.value == 0 and symbol.shndx != c.SHN_ABS
+        if first_hashed or (
+            has_no_address and symbol.type == c.STT_FUNC and dynamic.get(c.DT_NEEDED)
+        ):
+            table.image.diagnostics.disagree(
+                f"'{symbol.name}' is said to be defined, but the loader would import it"
+            )
+            symbol.shndx = symbol.section_index = c.SHN_UNDEF
+            symbol.section = None

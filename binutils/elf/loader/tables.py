@@ -57,7 +57,9 @@ def _adopt(
     ]
     section = _claimant(draft, table, rivals) if table else None
     for rival in rivals:
-        if rival is not section and rival.size and kind != c.SHT_STRTAB:
+        # Go's static programs keep a table of versions for the null symbol alone.
+        is_empty = rival.size <= (2 if kind == c.SHT_GNU_VERSYM else 0)
+        if rival is not section and not is_empty and kind != c.SHT_STRTAB:
             draft.disagree(f"{rival.label} is a table that the loader does not use")
             rival.type = c.SHT_PROGBITS
     if table is None:

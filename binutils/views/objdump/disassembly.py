@@ -15,11 +15,12 @@ from binutils.disasm.walk import Code, Walk
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
+from binutils.elf.symbols import Symbol
 from binutils.parallel import worker_count, write_in_turns
 from binutils.text import display, unicode_text
 from binutils.views.objdump.listing import Style, TextWalk
 from binutils.views.objdump.options import DumpOptions
-from binutils.views.objdump.sections import listed_sections
+from binutils.views.objdump.sections import listed_sections, static_relocation_tables
 from binutils.views.objdump.target import UNKNOWN_MACHINE, machine_name
 from binutils.views.output import Output
 
@@ -42,8 +43,10 @@ class _Disassembly:
         self._symbols_by_section = symbols_by_section(symbols)
         # An x86 stub is known by the slot it jumps through, which a moved stub no longer reaches.
         stubs = [] if options.adjust_vma and family_of(elf.machine) == "x86" else plt_symbols(elf)
-        self.labels = Labels(elf, symbols + stubs, self.decoder, options.adjust_vma)
-        self._relocation_tables = _relocation_tables(elf)
+        self.labels = Labels(
+            elf, symbols + stubs + _entry_symbols(elf, symbols), self.decoder, options.adjust_vma
+        )
+        self._relocation_tables = static_relocation_tables(elf)
 
     def sections(self) -> Iterator[Code]:
         for section in listed_sections(self._elf):
@@ -71,6 +74,7 @@ class _Disassembly:
         if start >= stop:
             return None
         blocks = cut_into_blocks(section, self.labels, base, start, stop, options.disassemble_all)
+        self._reveal_entry(section, blocks)
         if options.disassemble_symbol is not None:
             blocks = self._only_chosen_symbol(blocks)
         code = Code(section, base, data, blocks)
@@ -79,6 +83,17 @@ class _Disassembly:
         code.start = start
         self._attach_relocations(code)
         return code
+
+    def _reveal_entry(self, section: Section, blocks: list[Block]) -> None:
+        """Firmware may well start at a table, but a Linux program starts at code."""
+        elf = self._elf
+        entry = elf.header.e_entry - section.address
+        if elf.is_relocatable or not 0 <= entry < section.size or not elf.header.e_entry:
+            return
+        for block in blocks:
+            if block.start <= entry < block.stop and not block.is_code and _runs_on_linux(elf):
+                elf.diagnostics.disagree("a symbol marks the code at the entry point as data")
+                block.is_code = True
 
     def _only_chosen_symbol(self, blocks: list[Block]) -> list[Block]:
         options = self._options
@@ -93,18 +108,36 @@ class _Disassembly:
     def _attach_relocations(self, code: Code) -> None:
         elf, section = self._elf, code.section
         if self.decoder.follows_relocations and elf.is_relocatable:
-            for table in self._relocation_tables.get(section.index, []):
+            for table in self._relocation_tables.get(section, []):
                 entries = reversed(elf.relocations_in(table))
                 code.referents |= {entry.offset: entry.symbol for entry in entries if entry.symbol}
         if self._options.dynamic_relocations and elf.dynamic_relocations:
             relocations = elf.dynamic_relocations
         elif self._options.relocations:
-            tables = self._relocation_tables.get(section.index, [])
+            tables = self._relocation_tables.get(section, [])
             relocations = [entry for table in tables for entry in elf.relocations_in(table)]
         else:
             return
         code.relocations = sorted(relocations, key=attrgetter("offset"))
         code.relocation_base = 0 if elf.is_relocatable else section.address
+
+
+def _runs_on_linux(elf: ElfFile) -> bool:
+    return elf.is_program and (elf.interpreter is not None or family_of(elf.machine) == "x86")
+
+
+def _entry_symbols(elf: ElfFile, symbols: list[Symbol]) -> list[Symbol]:
+    """Where sections had to be corrected, a label makes decoding start afresh at the entry."""
+    entry = elf.header.e_entry
+    section = elf.section_at(entry) if entry and elf.has_corrected_sections else None
+    if section is None or any(
+        s.value == entry and s.section is section and s.type == c.STT_FUNC and s.name
+        for s in symbols
+    ):
+        return []
+    symbol = Symbol(-1, "entry", entry, 0, c.STB_LOCAL << 4 | c.STT_FUNC, 0, section.index)
+    symbol.section = section
+    return [symbol]
 
 
 def _choose_machine(elf: ElfFile, options: DumpOptions) -> str:
@@ -124,16 +157,6 @@ def _make_decoder(elf: ElfFile, options: DumpOptions, machine: str) -> Decoder:
 
 def _raw_address_bits(machine: str) -> int:
     return 64 if machine == "riscv" or ("64" in machine and "ilp32" not in machine) else 32
-
-
-def _relocation_tables(elf: ElfFile) -> dict[int, list[Section]]:
-    """The link-time tables, by the index of the section that they apply to."""
-    tables: dict[int, list[Section]] = {}
-    for table in elf.relocation_tables:
-        is_static = elf.is_relocatable or not table.flags & c.SHF_ALLOC
-        if is_static and table.info and table.linked and table.linked.type == c.SHT_SYMTAB:
-            tables.setdefault(table.info, []).append(table)
-    return tables
 
 
 def _contents(section: Section) -> bytes:
