@@ -28,7 +28,7 @@ class Hardening(NamedTuple):
 
 
 def hardening(elf: ElfFile) -> Hardening:
-    if elf.header.e_type == c.ET_CORE or is_debug_only(elf):
+    if elf.header.e_type == c.ET_CORE or elf.is_debug_only:
         return Hardening()
     canary, fortify = _checks(elf)
     if elf.is_relocatable:
@@ -36,15 +36,6 @@ def hardening(elf: ElfFile) -> Hardening:
     if elf.segment_of_type(c.PT_LOAD) is None:
         return Hardening("unknown", "unknown", "unknown", canary, fortify)
     return Hardening(_relro(elf), _nx(elf), _pie(elf), canary, fortify)
-
-
-def is_debug_only(elf: ElfFile) -> bool:
-    """Whether it keeps the headers of a program, but none of the code and data."""
-    loaded = [s for s in elf.sections if s.flags & c.SHF_ALLOC and s.type != c.SHT_NOTE]
-    if not loaded or any(section.type != c.SHT_NOBITS for section in loaded):
-        return False
-    is_hollow = any(not section.flags & c.SHF_WRITE for section in loaded)
-    return (is_hollow or not elf.is_relocatable) and not elf.disagreements
 
 
 def is_program(elf: ElfFile) -> bool:
@@ -91,7 +82,7 @@ def _relro(elf: ElfFile) -> Relro:
         return "no"
     protected = range(segment.address, segment.address + segment.memory_size)
     if elf.dynamic is not None and not _binds_now(elf):
-        return "partial"
+        return "partial" if elf.dynamic.entries else "unknown"
     slots = _call_slots(elf)
     if slots is None:
         return "unknown"
@@ -128,17 +119,21 @@ def _checks(elf: ElfFile) -> tuple[Answer, Answer]:
     if elf.is_relocatable:
         return _checks_among(elf.symbols, "yes")
     imports = [s for s in elf.dynamic_symbols if s.name and not s.is_defined]
-    if elf.needed_libraries or (imports and not is_program(elf)):
-        # A C library exports those functions, which does not show that it calls them.
-        canary, fortify = _checks_among(elf.dynamic_symbols, "unknown")
-        called = _checks_among(imports, "yes")
-        return (
-            "yes" if called[0] == "yes" else canary,
-            "yes" if called[1] == "yes" else fortify,
-        )
-    # Linked statically, the C library brings those functions for its own use.
-    has_libc = any(symbol.name == "__libc_start_main" for symbol in elf.symbols)
-    return _checks_among(elf.symbols, "unknown" if has_libc else "yes")
+    if not elf.needed_libraries and (is_program(elf) or not imports):
+        return _static_checks(elf.symbols)
+    canary, fortify = _checks_among(imports, "yes")
+    # A C library exports those functions, which does not show that it calls them.
+    named = _checks_among(elf.dynamic_symbols, "unknown")
+    return canary if canary == "yes" else named[0], fortify if fortify == "yes" else named[1]
+
+
+def _static_checks(symbols: list[Symbol]) -> tuple[Answer, Answer]:
+    # Linking may make those functions local, so a table without local symbols proves nothing.
+    if not any(s.binding == c.STB_LOCAL and s.type in (c.STT_FILE, c.STT_FUNC) for s in symbols):
+        return "unknown", "unknown"
+    # The C library brings them for its own use, however the program was compiled.
+    has_libc = any(symbol.name == "__libc_start_main" for symbol in symbols)
+    return _checks_among(symbols, "unknown" if has_libc else "yes")
 
 
 def _checks_among(symbols: list[Symbol], if_found: Answer) -> tuple[Answer, Answer]:

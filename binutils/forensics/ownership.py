@@ -84,6 +84,11 @@ def region_at(ordered: list[Region], offset: int) -> Region:
     return ordered[bisect_right(ordered, offset, key=lambda region: region.offset) - 1]
 
 
+def has_usable_sections(elf: ElfFile) -> bool:
+    """Whether section headers, and not only stand-ins, say what the segments hold."""
+    return any(s.flags & c.SHF_ALLOC and not s.is_stand_in for s in elf.sections)
+
+
 def _header_claims(elf: ElfFile) -> Iterator[_Claim]:
     header, record = elf.header, elf.layout.record
     yield _Claim(_HEADER, record(schemas.file_header).size, 0, "header", "ELF header")
@@ -106,12 +111,7 @@ def _section_claims(elf: ElfFile) -> Iterator[_Claim]:
 
 
 def _segment_claims(elf: ElfFile, loads: list[Segment]) -> Iterator[_Claim]:
-    # Where the section headers are true, they describe all that a segment is meant to hold.
-    is_described = (
-        elf.header.e_type != c.ET_CORE
-        and any(section.flags & c.SHF_ALLOC for section in elf.written_sections)
-        and not elf.disagreements
-    )
+    is_described = has_usable_sections(elf) and elf.header.e_type != c.ET_CORE
     for load in loads:
         kind: Kind = "padding" if is_described else "segment"
         yield _Claim(_LOAD, load.file_size, load.offset, kind, _segment_name(load))

@@ -38,11 +38,12 @@ def map_bytes(path: str | os.PathLike[str]) -> list[ByteRange]:
 
 def _measure(elf: ElfFile, file: BinaryIO, region: Region) -> ByteRange:
     letters = [name if region.flags >> bit & 1 else "-" for bit, name in SEGMENT_FLAGS.items()]
+    is_inferred = region.section is not None and elf.sections[region.section].is_stand_in
     return ByteRange(
         region.offset,
         region.size,
         region.kind,
-        region.name,
+        region.name + (" (inferred)" if is_inferred else ""),
         region.address,
         "" if region.address is None else "".join(letters).lower(),
         entropy(file, region.offset, region.size),

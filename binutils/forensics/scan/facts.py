@@ -4,9 +4,10 @@ from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section, Segment
 from binutils.elf.notes import read_notes
-from binutils.forensics.hardening import is_debug_only, is_program
+from binutils.forensics.hardening import is_program
 
 _NT_GNU_BUILD_ID = 3
+_MAX_NOTES_SIZE = 1 << 22  # Only a core has more, and it has no build ID of its own.
 _MACHINES = {
     c.EM_386: "i386",
     c.EM_X86_64: "x86-64",
@@ -35,33 +36,35 @@ def machine(elf: ElfFile) -> str:
 
 def file_type(elf: ElfFile) -> str:
     kind = elf.header.e_type
-    if is_debug_only(elf):
+    if elf.is_debug_only:
         return "debug"
     if kind in (c.ET_EXEC, c.ET_DYN):
         if not is_program(elf):
             return "library"
-        return "program" if elf.interpreter is not None or elf.needed_libraries else "static"
+        is_linked = elf.interpreter is not None or elf.needed_libraries
+        return "program" if is_linked or not elf.address_space.loads else "static"
     return {c.ET_REL: "object", c.ET_CORE: "core"}.get(kind, f"{kind:#x}")
 
 
 def build_id(elf: ElfFile) -> str | None:
-    # Segments need no section headers, but a debug-only file's may point at nothing.
-    sections = [section for section in elf.sections if section.type == c.SHT_NOTE]
-    segments = [segment for segment in elf.segments if segment.type == c.PT_NOTE]
-    holders: list[Section | Segment] = [*sections, *([] if is_debug_only(elf) else segments)]
-    room = elf.image.size  # Holders that overlap are not read over and over.
+    """Reads all the notes, so that damage to any of them is met."""
+    holders: list[Section | Segment] = [s for s in elf.sections if s.type == c.SHT_NOTE]
+    if not holders and not elf.is_debug_only:  # Its segments may point at nothing.
+        holders += [segment for segment in elf.segments if segment.type == c.PT_NOTE]
+    found = None
+    room = 2 * elf.image.size  # Holders that overlap are not read over and over.
     for holder in holders:
-        for note in read_notes(holder):
-            if note.type == _NT_GNU_BUILD_ID and note.owner == "GNU":
-                return note.descriptor.hex()
-        room -= holder.size if isinstance(holder, Section) else holder.file_size
-        if room < -elf.image.size:
+        size = holder.size if isinstance(holder, Section) else holder.file_size
+        if (room := room - min(size, elf.image.size)) < 0:
             break
-    return None
+        for note in read_notes(holder) if size <= _MAX_NOTES_SIZE else ():
+            if found is None and note.type == _NT_GNU_BUILD_ID and note.owner == "GNU":
+                found = note.descriptor.hex()
+    return found
 
 
 def interpreter(elf: ElfFile) -> str | None:
-    return None if is_debug_only(elf) else elf.interpreter
+    return None if elf.is_debug_only else elf.interpreter
 
 
 def run_path(elf: ElfFile) -> tuple[str, ...]:

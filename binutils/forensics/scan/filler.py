@@ -9,9 +9,8 @@ from binutils.forensics.ownership import Region
 from binutils.forensics.scan.contents import pieces
 
 # Traps and no-ops, as they lie in a little-endian file. Either byte order is accepted.
-_X86_NOPS = (
-    rb"\x66*\x2e?\x0f\x1f(?:\x00|\x40\x00|\x44\x00\x00|\x80\x00{4}|\x84\x00{5})|\x66\x90|[\x90\xcc]"
-)
+_X86_NOPS = rb"\x66{0,6}\x2e?\x0f\x1f(?:\x00|\x40\x00|\x44\x00\x00|\x80\x00{4}|\x84\x00{5})"
+    rb"|\x66\x90|[\x90\xcc]"
 _FILLERS = {
     c.EM_ARM: "d4 0000a0e1 00f020e3 c046 00bf",
     c.EM_AARCH64: "d4 1f2003d5",
@@ -28,8 +27,16 @@ def _filler_pattern(machine: int) -> "re.Pattern[bytes]":
     choices = [re.escape(spelling) for word in words for spelling in (word, word[::-1])]
     if machine in (c.EM_386, c.EM_X86_64):
         choices.append(_X86_NOPS)
-    # Erased flash reads as ones, so firmware is filled with them.
-    return re.compile(b"(?:%b)*+" % b"|".join([*choices, rb"\x00", rb"\xff"]))
+    # patchelf blanks out the sections that it moves with one of two letters.
+    return re.compile(b"(?:%b)*+" % b"|".join([*choices, rb"\x00+", rb"X{16,}", rb"Z{16,}"]))
+
+
+def _is_near_code(elf: ElfFile, region: Region) -> bool:
+    """Instructions serve as filler among code, and up to the end of its last page."""
+    return any(
+        load.flags & c.PF_X and 0 <= region.offset - load.offset < load.file_size + load.alignment
+        for load in elf.address_space.loads
+    )
 
 
 def first_foreign_byte(elf: ElfFile, file: BinaryIO, region: Region) -> int | None:
@@ -37,7 +44,7 @@ def first_foreign_byte(elf: ElfFile, file: BinaryIO, region: Region) -> int | No
     offset = region.offset
     for piece in pieces(file, offset, region.size):
         if piece != bytes(len(piece)):
-            filler = _filler_pattern(elf.machine).match(piece)
+            filler = _filler_pattern(elf.machine if _is_near_code(elf, region) else 0).match(piece)
             if filler and filler.end() < len(piece):
                 return offset + filler.end()
         offset += len(piece)

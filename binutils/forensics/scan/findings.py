@@ -6,11 +6,14 @@ from posixpath import normpath
 from typing import BinaryIO
 
 from binutils.elf import constants as c
+from binutils.elf import schemas
 from binutils.elf.file import ElfFile
+from binutils.elf.hashes import GnuHash, SysvHash
 from binutils.elf.headers import Segment
+from binutils.elf.loader.coverage import calls_through_descriptors
 from binutils.elf.names import SEGMENT_TYPES
-from binutils.forensics.hardening import is_debug_only, is_program
-from binutils.forensics.ownership import region_at, regions
+from binutils.forensics.hardening import is_program
+from binutils.forensics.ownership import has_usable_sections, region_at, regions
 from binutils.forensics.scan import facts
 from binutils.forensics.scan.contents import entropy
 from binutils.forensics.scan.filler import first_foreign_byte
@@ -19,8 +22,8 @@ from binutils.text import escape
 
 MAX_OF_A_KIND = 10
 
-_EM_PARISC, _EM_IA_64 = 15, 50
-_PPC64_ABI_MASK, _PPC64_ABI_V2 = 3, 2
+# These ABIs have the loader write the code of the PLT.
+_PLT_IN_DATA = {c.EM_SPARC, c.EM_SPARC32PLUS, c.EM_SPARCV9, c.EM_PARISC, c.EM_ALPHA}
 _SHARED_DIRECTORIES = ("/tmp/", "/var/tmp/", "/dev/shm/", "/run/shm/")
 # Machine code stays under 7 bits a byte; compressed or encrypted bytes come close to 8.
 _PACKED_ENTROPY = 7.5
@@ -58,7 +61,7 @@ class _Checks:
         self._elf = elf
         self._file = file
         self._regions = regions(elf)
-        self._is_loadable = elf.header.e_type in (c.ET_EXEC, c.ET_DYN) and not is_debug_only(elf)
+        self._is_loadable = elf.header.e_type in (c.ET_EXEC, c.ET_DYN) and not elf.is_debug_only
         self._loads = [s for s in elf.segments if s.type == c.PT_LOAD and self._is_loadable]
 
     def disagreeing_views(self) -> Iterator[str]:
@@ -70,7 +73,8 @@ class _Checks:
 
     def entry_outside_code(self) -> Iterator[str]:
         elf = self._elf
-        if not self._loads or _points_at_descriptors(elf):
+        # Guile keeps its bytecode in files for no machine.
+        if not self._loads or not elf.machine or calls_through_descriptors(elf.header):
             return
         starts = {}
         if is_program(elf) or (elf.header.e_entry and elf.interpreter is not None):
@@ -92,11 +96,13 @@ class _Checks:
         region = region_at(self._regions, offset)
         if not load.flags & c.PF_X:
             return f"in {region.name}, which is not executable"
-        if region.section is not None:
-            is_code = bool(self._elf.sections[region.section].flags & c.SHF_EXECINSTR)
-        else:
-            is_code = region.kind == "segment"
-        return None if is_code else f"in {region.name}"
+        if region.kind == "header":
+            return f"in the {region.name}"
+        # As written, since the loader's view makes code of wherever execution starts.
+        code = (s for s in self._elf.written_sections if s.flags & c.SHF_EXECINSTR)
+        if any(0 <= address - section.address < section.size for section in code):
+            return None
+        return "in no section of code" if has_usable_sections(self._elf) else None
 
     def _load_at(self, address: int) -> Segment | None:
         holders = (s for s in reversed(self._loads) if 0 <= address - s.address < s.file_size)
@@ -104,18 +110,25 @@ class _Checks:
 
     def writable_code(self) -> Iterator[str]:
         for load in self._loads:
-            if load.flags & c.PF_W and load.flags & c.PF_X:
+            if load.flags & c.PF_W and load.flags & c.PF_X and not self._holds_written_plt(load):
                 yield f"{load.label} at {load.address:#x} is both writable and executable"
         if (dynamic := self._elf.dynamic) is not None:
             flags = dynamic.get(c.DT_FLAGS) or 0
             if dynamic.get(c.DT_TEXTREL) is not None or flags & c.DF_TEXTREL:
                 yield "text relocations have the loader write to code"
 
+    def _holds_written_plt(self, load: Segment) -> bool:
+        dynamic = self._elf.dynamic
+        if dynamic is None or self._elf.machine not in _PLT_IN_DATA:
+            return False
+        address = dynamic.get(c.DT_PLTGOT)
+        return address is not None and 0 <= address - load.address < load.memory_size
+
     def packed(self) -> Iterator[str]:
         elf = self._elf
-        if not self._loads or elf.written_sections:
+        if not self._loads or has_usable_sections(elf):
             return
-        after_headers = max(r.end for r in self._regions if r.kind == "header")
+        after_headers = elf.header.e_phoff + len(elf.segments) * elf.header.e_phentsize
         if b"UPX!" in elf.image.data[after_headers : after_headers + 64]:
             yield "the mark of UPX follows the program headers"
         load = self._load_at(elf.header.e_entry)
@@ -134,8 +147,9 @@ class _Checks:
 
     def appended_data(self) -> Iterator[str]:
         for region in self._regions[-2:]:
-            if region.kind == "appended":
-                start = self._elf.image.data[region.offset : min(region.offset + 8, region.end)]
+            start = self._elf.image.data[region.offset : min(region.offset + 8, region.end)]
+            # A few zeros are what tools that rewrite files leave for alignment.
+            if region.kind == "appended" and (region.size >= 8 or any(start)):
                 yield f"{region.size} bytes at offset {region.offset:#x}, starting {start.hex(' ')}"
 
     def no_section_headers(self) -> Iterator[str]:
@@ -168,22 +182,31 @@ class _Checks:
 
     def damaged(self) -> Iterator[str]:
         elf = self._elf
+        _read_remaining_tables(elf)
         stored = [s for s in elf.written_sections if s.type not in (c.SHT_NOBITS, c.SHT_NULL)]
         extents = [(s.label, s.offset, s.size) for s in stored]
-        if not is_debug_only(elf):
+        if not elf.is_debug_only:
             extents += [(s.label, s.offset, s.file_size) for s in elf.segments if s.type]
         yield from (warning for warning in elf.warnings if warning not in elf.disagreements)
+        said = " ".join(elf.warnings) + " "
         for label, offset, size in extents:
-            if size and offset + size > elf.image.size and label not in "".join(elf.warnings):
+            if size and offset + size > elf.image.size and f"{label} " not in said:
                 yield f"{label} runs past the end of the file"
         if self._is_loadable and not self._loads:
             yield "no segment is loaded"
+        if len(elf.written_sections) > 1 and not elf.header.section_names_index:
+            yield "the sections have no names"
         if any(elf.header.ident[9:]):
             yield "the padding of the ELF identification is not zero"
 
 
-def _points_at_descriptors(elf: ElfFile) -> bool:
-    """Whether the address of a function is that of a record in data."""
-    if elf.machine == c.EM_PPC64:
-        return elf.header.e_flags & _PPC64_ABI_MASK != _PPC64_ABI_V2
-    return elf.machine in (_EM_PARISC, _EM_IA_64)
+def _read_remaining_tables(elf: ElfFile) -> None:
+    """For the warnings that reading them gives."""
+    if table := elf.section_of_type(c.SHT_GNU_HASH):
+        GnuHash(table)
+    if table := elf.section_of_type(c.SHT_HASH):
+        SysvHash(table, elf.machine)
+    for kind, schema in (c.SHT_DYNAMIC, schemas.dynamic_entry), (c.SHT_SYMTAB, schemas.symbol):
+        size = elf.layout.record(schema).size
+        if (table := elf.section_of_type(kind)) and table.entry_size != size:
+            table.table(size)
