@@ -128,7 +128,7 @@ class RelocationRows:
     def _stand_in(self, symbol: Symbol) -> str:
         if symbol.type != c.STT_SECTION:
             return "<null>"
-        if symbol.section is not None:
+        if symbol.section is not None and self._elf.header.section_count:
             return symbol.section.name
         special = naming(self._elf).special_sections.get(symbol.shndx)
         if special is not None:

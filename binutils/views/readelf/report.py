@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 from types import ModuleType
 
-from binutils.elf.archive import ARCHIVE_MAGIC, Archive, Member
+from binutils.elf.archive import Archive, Member
 from binutils.elf.file import ElfFile
 from binutils.text import display
 from binutils.views.output import Output
@@ -27,6 +27,7 @@ VIEWS = (
     "notes",
     "arch_specific",
 )
+_SMALLEST_HEADER = 52
 
 
 def _view(name: str) -> ModuleType:
@@ -62,7 +63,7 @@ class Report:
     def announce_refused(self, path: str, archive: Archive | None, member: Member | None) -> None:
         """What is not ELF still gets its heading, if there is enough of it to tell."""
         file = member.external_path if member else path
-        if file is None or (os.path.isfile(file) and os.path.getsize(file) >= len(ARCHIVE_MAGIC)):
+        if file is None or (os.path.isfile(file) and os.path.getsize(file) >= _SMALLEST_HEADER):
             self._announce(path, archive, member)
 
     def _announce(self, path: str, archive: Archive | None, member: Member | None) -> None:

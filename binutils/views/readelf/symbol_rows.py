@@ -46,6 +46,7 @@ def show_rows(elf: ElfFile, symbols: list[Symbol], options: ReadelfOptions, out:
     column.prepare(symbols)
     kinds = _KINDS.setdefault(naming(elf), {})
     digits, base = elf.bits // 4, options.size_base
+    has_sections = elf.header.section_count > 0
     text = BytesWriter()
     for symbol in symbols:
         write_decimal(text, symbol.index, 6)
@@ -65,7 +66,8 @@ def show_rows(elf: ElfFile, symbols: list[Symbol], options: ReadelfOptions, out:
         else:
             text.write(encode(place_text(elf, symbol).rjust(4)))
         text.append(0x20)
-        text.write(encode(_name_text(symbol, column)))
+        name = symbol_name(symbol) if has_sections else symbol.name
+        text.write(encode(_name_text(name, symbol, column)))
         text.append(0x0A)
         flush_if_full(text, out)
     out.write_bytes(text.getvalue())
@@ -113,8 +115,7 @@ def place_text(elf: ElfFile, symbol: Symbol) -> str:
     return naming(elf).special_sections.get(index) or f"{area}[{index:#x}]"
 
 
-def _name_text(symbol: Symbol, column: NameColumn) -> str:
-    name = symbol_name(symbol)
+def _name_text(name: str, symbol: Symbol, column: NameColumn) -> str:
     suffix = version_suffix(symbol)
     if symbol.version_needed:
         suffix += f" ({symbol.version_index})"

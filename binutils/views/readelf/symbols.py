@@ -22,7 +22,8 @@ def _tables(elf: ElfFile, options: ReadelfOptions) -> list[Section]:
     if options.dynamic_symbols and not listed_sections(elf):
         return []
     if from_image and elf.dynamic and (table := elf.dynamic.symbol_table()):
-        return [table]
+        # Without section headers, a table that holds only the null entry counts as none.
+        return [table] if table.size > table.entry_size or listed_sections(elf) else []
     if from_image and not options.dynamic_symbols:
         return []
     kinds = (c.SHT_DYNSYM, c.SHT_SYMTAB) if options.all_symbols else (c.SHT_DYNSYM,)

@@ -1,5 +1,6 @@
 """`readelf -u`: the unwind tables of the machines that have their own."""
 
+from binutils.elf.constants import EM_ARM
 from binutils.elf.file import ElfFile
 from binutils.views.output import Output
 from binutils.views.readelf import machine
@@ -7,7 +8,10 @@ from binutils.views.readelf.options import ReadelfOptions
 
 
 def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
-    machine.show_unwind(elf, out)
+    if elf.machine == EM_ARM and not elf.header.section_count:
+        elf.image.warn("ARM unwind tables cannot be shown without section headers")
+    else:
+        machine.show_unwind(elf, out)
 
 
 def describe(elf: ElfFile, options: ReadelfOptions) -> object:
