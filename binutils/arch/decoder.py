@@ -55,6 +55,8 @@ class Decoder:
         self.remembers = False
         # True if GNU counts a relocated instruction's `displacement` from the relocation's symbol.
         self.follows_relocations = False
+        # If not 0, GNU lists what is out of bounds as an instruction of this length, and goes on.
+        self.fault_length: i64 = 0
 
     def begin_section(self, symbols: "list[Symbol]", base: int, is_code: bool = True) -> None:
         """Meet a section and its symbols. A symbol's offset in the code is `value - base`."""

@@ -58,4 +58,5 @@ class Instruction(NamedTuple):
 def data_instruction(address: int, raw: bytes, text: bytes) -> Instruction:
     """Bytes that are no instruction, shown by a directive such as `.word`."""
     shown = text.decode()
-    return Instruction(address, raw, shown, shown.split()[0], (), (), "data", None)
+    directive = shown.split()[0] if shown.startswith(".") else "(bad)"
+    return Instruction(address, raw, shown, directive, (), (), "data", None)

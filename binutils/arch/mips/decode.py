@@ -4,7 +4,7 @@ import capstone
 
 from binutils.arch.capstone_decoder import DATA, CapstoneDecoder, Line, check_options, engine_for
 from binutils.arch.decoder import Decoder, DecoderSetup
-from binutils.arch.mips.syntax import REGISTER_NAMES, Speller
+from binutils.arch.mips.syntax import REGISTER_NAMES, Speller, second_coprocessor_access
 from binutils.arch.regions import Regions
 from binutils.diagnostics import UsageError
 from binutils.elf.constants import STT_FUNC
@@ -13,6 +13,8 @@ from binutils.elf.symbols import Symbol
 _CODE = "code"
 _EF_N32 = 0x20
 _RELEASE_6 = (9, 10)  # In the top four bits of `e_flags`.
+_OCTEONS = (0x8B, 0x8D, 0x8E)  # In bits 23 to 16 of `e_flags`.
+_FLOATING_POINT = (17, 19)  # Major opcodes.
 _STO_COMPRESSED = 0x80  # Set for both MIPS16 and microMIPS.
 _32_BIT_ISAS = ("mips:isa32", "mips:3000", "mips:3900", "mips:6000")
 
@@ -37,11 +39,12 @@ class MipsDecoder(CapstoneDecoder):
         if elf is None and machine in ("mips:16", "mips:micromips"):
             raise UsageError(f"cannot disassemble the compressed code of {machine}")
         flags = elf.header.e_flags if elf else 0
+        self._is_32_bit = machine.startswith(_32_BIT_ISAS)
         # Capstone's 64-bit mode alone knows 64-bit floating-point registers.
         modes = [capstone.CS_MODE_MIPS64]
         if machine.endswith("r6") or flags >> 28 in _RELEASE_6:
             modes.insert(0, capstone.CS_MODE_MIPS32R6)
-        elif machine.startswith(_32_BIT_ISAS):
+        elif self._is_32_bit:
             modes.insert(0, capstone.CS_MODE_MIPS32)
         first, *others = [engine_for(capstone.CS_ARCH_MIPS, m, setup.big_endian) for m in modes]
         super().__init__(setup, {_CODE: first}, elf.bits if elf else 64 if "64" in machine else 32)
@@ -50,6 +53,12 @@ class MipsDecoder(CapstoneDecoder):
         for word in setup.options:
             abi = word.partition("=")[2] or abi
         self._speller = Speller(abi)
+        self._is_octeon = "octeon" in machine or flags >> 16 & 0xFF in _OCTEONS
+
+    def second_opinion(self, raw: bytes, address: int) -> tuple[str, str]:
+        if self._is_32_bit and self.word_of(raw) >> 26 not in _FLOATING_POINT:
+            return "", ""
+        return super().second_opinion(raw, address)
 
     def begin_section(self, symbols: list[Symbol], base: int, is_code: bool = True) -> None:
         marks = [
@@ -63,4 +72,6 @@ class MipsDecoder(CapstoneDecoder):
         self.regions = Regions(marks if is_mixed else [], _CODE)
 
     def respell(self, mnemonic: str, operands: str, word: int, address: int) -> Line:
+        if mnemonic.startswith("bbit") and not self._is_octeon:
+            mnemonic, operands = second_coprocessor_access(word)
         return self._speller.respell(mnemonic, operands, word, address)

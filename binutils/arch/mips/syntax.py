@@ -41,6 +41,12 @@ _FORMATS = {16: "s", 17: "d", 22: "ps"}
 _PREDICATES = "f un eq ueq olt ult ole ule sf ngle seq ngl lt nge le ngt"
 
 
+def second_coprocessor_access(word: int) -> tuple[str, str]:
+    """In its 64-bit mode capstone takes these for Octeon's branches."""
+    mnemonic = ("lwc2", "ldc2", "swc2", "sdc2")[word >> 28 & 3]
+    return mnemonic, f"${word >> 16 & 31}, {signed(word, 16)}(${_OLD_NAMES[word >> 21 & 31]})"
+
+
 def _own_spelling(mnemonic: str, word: int) -> str:
     """The text of what capstone misses or mistakes; empty for all else."""
     opcode = word >> 26

@@ -32,7 +32,8 @@ class PowerpcDecoder(CapstoneDecoder):
         if setup.machine == "powerpc:vle":
             raise UsageError("cannot disassemble the variable-length encoding of powerpc:vle")
         engine = engine_for(capstone.CS_ARCH_PPC, capstone.CS_MODE_64, setup.big_endian)
-        bits = setup.elf.bits if setup.elf else 64 if "64" in setup.machine else 32
+        is_wide = setup.machine == "powerpc" or "64" in setup.machine
+        bits = setup.elf.bits if setup.elf else 64 if is_wide else 32
         super().__init__(setup, {"code": engine}, bits)
 
     def length_at(self, code: bytes, offset: int) -> int:

@@ -25,16 +25,16 @@ _WITH_EQUAL_SOURCES = {
 _WITHOUT_ZERO = ("tbegin.", "tend.", "mtmsr", "mtmsrd", "sc")
 _RENAMED = {"sync": "hwsync", "dcbt": "dcbtct", "dcbtst": "dcbtstct"}
 _SPECIAL_REGISTERS = {
-    **{
-        "13": "uamr",
-        "18": "dsisr",
-        "19": "dar",
-        "22": "dec",
-        "25": "sdr1",
-        "26": "srr0",
-        "27": "srr1",
-    },
-    **{"256": "vrsave", "896": "ppr", "898": "ppr32"},
+    "13": "uamr",
+    "18": "dsisr",
+    "19": "dar",
+    "22": "dec",
+    "25": "sdr1",
+    "26": "srr0",
+    "27": "srr1",
+    "256": "vrsave",
+    "896": "ppr",
+    "898": "ppr32",
 }
 _TRAP_CONDITIONS = {"5": "lge", "6": "lle", "12": "ge", "20": "le"}
 

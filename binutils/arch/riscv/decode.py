@@ -51,6 +51,7 @@ class RiscvDecoder(Decoder):
     def __init__(self, setup: DecoderSetup) -> None:
         super().__init__()
         self.remembers = True
+        self.fault_length = 5
         self._setup = setup
         self._options = Options(setup)
         self._dialect: Dialect | None = None
@@ -81,6 +82,7 @@ class RiscvDecoder(Decoder):
             self._enter_region(offset)
         if self._in_data:
             return self._decode_data(code, offset, end, address)
+        self.bytes_per_chunk = 1
         if offset + 2 > end:
             return self._out_of_bounds(address)
         word: i64 = code[offset]

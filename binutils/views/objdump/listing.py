@@ -101,8 +101,11 @@ class TextWalk(Walk):
         length = decoder.decode(self.code.data, offset, self.readable_end(block), address)
         self._begin_line(offset)
         if length == 0:
-            out.write(encode(f"Address {decoder.target:#x} is out of bounds.\n\n"))
-            return 0
+            decoder.text = encode(f"Address {decoder.target:#x} is out of bounds.\n")
+            length = decoder.fault_length
+            if length == 0:
+                out.write(decoder.text + b"\n")
+                return 0
         per_line = style.instruction_width or decoder.bytes_per_line
         shown = length
         if style.raw_bytes:
