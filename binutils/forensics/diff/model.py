@@ -66,6 +66,8 @@ class FunctionChange(NamedTuple):
     summary: str = ""  # Such as "calls abort; 3 instructions added" or "0xa -> 0x14".
     weight: int = 0
     rows: tuple[Row, ...] = ()
+    file: str | None = None  # Set when trees are compared: the path below their roots.
+    member: str | None = None  # Set when archives are compared.
 
     @property
     def label(self) -> str:
@@ -115,6 +117,8 @@ class Region(NamedTuple):
     old: Span | None
     new: Span | None
     cause: Literal["content", "layout", "metadata"] = "content"
+    file: str | None = None
+    member: str | None = None
 
 
 class FileInfo(NamedTuple):
