@@ -14,8 +14,7 @@ from binutils.views.symbol_names import symbol_name
 _STT_ARM_THUMB_FUNC: Final = 13
 _SHN_X86_64_LARGE_COMMON: Final = 0xFF02
 _SHN_MIPS_ALLOCATED_COMMON: Final = 0xFF00
-_SHN_MIPS_TEXT: Final = 0xFF01
-_SHN_MIPS_DATA: Final = 0xFF02
+_MIPS_NAMED_SECTIONS: Final = {0xFF01: ".text", 0xFF02: ".data"}
 _SHN_MIPS_SMALL_COMMON: Final = 0xFF03
 _SHN_MIPS_SMALL_UNDEFINED: Final = 0xFF04
 _EF_MIPS_MICROMIPS: Final = 0x02000000
@@ -52,6 +51,7 @@ class SymbolTraits:
         self._machine = elf.machine
         self._sections = SectionTraits(elf)
         self._places: list[Place | None] = [None] * len(elf.sections)
+        self._named_sections: dict[int, Section | None] = {}
         self._values_are_offsets = elf.header.e_type not in (c.ET_EXEC, c.ET_DYN)
 
     def place(self, symbol: Symbol) -> Place:
@@ -79,8 +79,10 @@ class SymbolTraits:
         index = symbol.shndx
         if index == c.SHN_COMMON:
             return _COMMON if symbol.size or symbol.type == c.STT_TLS else _SMALL_COMMON
-        if index in (_SHN_MIPS_TEXT, _SHN_MIPS_DATA):
-            section = self._elf.section(".text" if index == _SHN_MIPS_TEXT else ".data")
+        if index in _MIPS_NAMED_SECTIONS:
+            if index not in self._named_sections:
+                self._named_sections[index] = self._elf.section(_MIPS_NAMED_SECTIONS[index])
+            section = self._named_sections[index]
             return ABSOLUTE if section is None else self._place_of(section)
         if index == _SHN_MIPS_SMALL_COMMON:
             return _SMALL_COMMON

@@ -2,10 +2,16 @@
 
 # Compiled by mypyc.
 
+from bisect import bisect_right
+from operator import attrgetter
+from typing import Final
+
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section, Segment
 from binutils.views.section_traits import SectionTraits
+
+_FEW_SEGMENTS: Final = 64
 
 
 def listed_sections(elf: ElfFile) -> list[Section]:
@@ -60,15 +66,27 @@ class LoadAddresses:
         is_unset = not any(segment.physical_address for segment in elf.segments)
         if is_unset and sum(segment.memory_size > 0 for segment in self._loads) > 1:
             self._loads = self._tls = []
+        for segments in self._loads, self._tls:
+            if len(segments) > _FEW_SEGMENTS:
+                segments.sort(key=attrgetter("address"))
 
     def of(self, section: Section) -> int:
         if section.index < 0:
             return section.info
         if section.flags & c.SHF_ALLOC:
-            for segment in self._tls if section.flags & c.SHF_TLS else self._loads:
+            segments = self._tls if section.flags & c.SHF_TLS else self._loads
+            for segment in _near(segments, section.address):
                 if _holds(segment, section):
                     return segment.physical_address + _distance(segment, section)
         return section.address
+
+
+def _near(segments: list[Segment], address: int) -> list[Segment]:
+    """Many segments are sorted, so that not every section has to try them all."""
+    if len(segments) <= _FEW_SEGMENTS:
+        return segments
+    end = bisect_right(segments, address, key=attrgetter("address"))
+    return segments[max(0, end - _FEW_SEGMENTS) : end]
 
 
 def _distance(segment: Segment, section: Section) -> int:

@@ -1,0 +1,15 @@
+"""A deferred import happens when it is needed, and nobody else sees the stand-in."""
+
+import sys
+
+from binutils.deferring import import_without
+
+
+def test_the_module_is_imported_on_first_use(tmp_path, monkeypatch):
+    (tmp_path / "eager_user.py").write_text("import costly_helper\n")
+    (tmp_path / "costly_helper.py").write_text("answer = 42\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    import_without("eager_user", ("costly_helper",))
+    assert "costly_helper" not in sys.modules
+    assert sys.modules.pop("eager_user").costly_helper.answer == 42
+    assert sys.modules.pop("costly_helper").__file__.endswith("costly_helper.py")
