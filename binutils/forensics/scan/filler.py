@@ -9,8 +9,10 @@ from binutils.forensics.ownership import Region
 from binutils.forensics.scan.contents import pieces
 
 # Traps and no-ops, as they lie in a little-endian file. Either byte order is accepted.
-_X86_NOPS = rb"\x66{0,6}\x2e?\x0f\x1f(?:\x00|\x40\x00|\x44\x00\x00|\x80\x00{4}|\x84\x00{5})"
+_X86_NOPS = (
+    rb"\x66{0,6}\x2e?\x0f\x1f(?:\x00|\x40\x00|\x44\x00\x00|\x80\x00{4}|\x84\x00{5})"
     rb"|\x66\x90|[\x90\xcc]"
+)
 _FILLERS = {
     c.EM_ARM: "d4 0000a0e1 00f020e3 c046 00bf",
     c.EM_AARCH64: "d4 1f2003d5",

@@ -1,0 +1,71 @@
+"""Time pyelfscan against the same scan on LIEF and on pyelftools, as whole processes.
+
+pip install . lief pyelftools && python benchmarks/scan/run.py /usr/bin
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from binutils.parallel import worker_count
+
+HERE = Path(__file__).parent
+COMPARED = ("sha256", "entropy", "build_id", "libraries")
+
+
+def measure(command, output):
+    """Wall seconds, CPU seconds and the peak megabytes of the largest process."""
+    with open(output, "wb") as stream:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=stream)
+        _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        sys.exit(f"{command} ended with status {process.returncode}")
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def answers(output):
+    with open(output) as lines:
+        return {row["path"]: [row[key] for key in COMPARED] for row in map(json.loads, lines)}
+
+
+def compare(directories, processes, runs, output):
+    commands = {
+        "pyelfscan": [Path(sys.executable).with_name("pyelfscan"), "--json", "-j"],
+        "LIEF": [sys.executable, HERE / "on_lief.py"],
+        "pyelftools": [sys.executable, HERE / "on_pyelftools.py"],
+    }
+    ours = None
+    for name, command in commands.items():
+        words = [*command, str(processes), *directories]
+        wall, cpu, peak = min(measure(words, output) for _ in range(runs))
+        rows = answers(output)
+        ours = ours or (rows, wall)
+        differing = sum(rows.get(path) != row for path, row in ours[0].items())
+        print(
+            f"| {name} | {processes} | {len(rows)} | {wall:.2f} | {cpu:.2f} | {len(rows) / wall:.0f}"
+            f" | {wall / ours[1]:.1f} | {peak:.0f} | {differing} |",
+            flush=True,
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("directories", nargs="+")
+    parser.add_argument("--runs", type=int, default=3, help="the fastest is reported")
+    arguments = parser.parse_args()
+    print("| Scanner | Processes | Files | Wall s | CPU s | Files/s | Time | Peak MB | Differing |")
+    print("| --- " * 9 + "|")
+    with tempfile.TemporaryDirectory() as folder:
+        for processes in sorted({1, worker_count()}):
+            compare(arguments.directories, processes, arguments.runs, Path(folder, "rows"))
+
+
+if __name__ == "__main__":
+    main()
