@@ -63,6 +63,7 @@ def test_any_bytes_are_covered_exactly(name, address):
         ("aarch64", "ffffffff", ".inst\t0xffffffff ; undefined", "data"),
         ("mips", "24020030", "li\tv0,48", "next"),
         ("mips", "4d0e8221", "madd.d\t$f8,$f8,$f16,$f14", "next"),
+        ("mips", "40828001", "mtc0\tv0,c0_config1", "next"),
         ("mips", "03e00008", "jr\tra", "return"),
         ("mipsr6", "c800001c", "bc\t0x1074", "jump"),
         ("powerpc", "429f0005", "bcl     20,4*cr7+so,0x1004", "call"),

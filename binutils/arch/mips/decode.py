@@ -52,7 +52,7 @@ class MipsDecoder(CapstoneDecoder):
         abi = "64" if elf and (elf.bits == 64 or flags & _EF_N32) else "32"
         for word in setup.options:
             abi = word.partition("=")[2] or abi
-        self._speller = Speller(abi)
+        self._speller = Speller(abi, names_controls=machine.startswith("mips:isa"))
         self._is_octeon = "octeon" in machine or flags >> 16 & 0xFF in _OCTEONS
 
     def second_opinion(self, raw: bytes, address: int) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 import re
 
 from binutils.arch.capstone_decoder import Line, in_decimal, signed
+from binutils.arch.mips.registers import control_register
 
 _FIRST = "zero at v0 v1 a0 a1 a2 a3"
 _LAST = "s0 s1 s2 s3 s4 s5 s6 s7 t8 t9 k0 k1 gp sp s8 ra"
@@ -76,7 +77,8 @@ def _whole_bit_field(mnemonic: str, operands: str) -> str:
 
 
 class Speller:
-    def __init__(self, abi: str) -> None:
+    def __init__(self, abi: str, names_controls: bool) -> None:
+        self._names_controls = names_controls
         names = REGISTER_NAMES[abi]
         self._renamed = {f"${old}": new for old, new in zip(_OLD_NAMES, names, strict=True)}
         self._renamed["$fp"] = names[30]
@@ -106,7 +108,9 @@ class Speller:
             parts[1] = _FLOAT_CONTROLS.get(word >> 11 & 31, f"${word >> 11 & 31}")
         elif mnemonic[:-1] in ("mfc", "mtc", "dmfc", "dmtc") and mnemonic[-1] != "1":
             select = f",{word & 7}" if word & 7 else ""
-            parts[1:] = [f"${word >> 11 & 31}{select}"]
+            is_named = mnemonic[-1] == "0" and self._names_controls
+            name = control_register(word >> 11 & 31, word & 7) if is_named else None
+            parts[1:] = [name or f"${word >> 11 & 31}{select}"]
         if _HAS_TARGET.fullmatch(mnemonic) and not parts[-1].startswith("$"):
             text = self._text(mnemonic, ", ".join([*parts[:-1], ""]))
             return text, _target(mnemonic, word, address + 4), ""

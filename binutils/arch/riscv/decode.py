@@ -80,6 +80,7 @@ class RiscvDecoder(Decoder):
         self.has_target = False
         if not self._regions.holds(offset):
             self._enter_region(offset)
+        self._last = None
         if self._in_data:
             return self._decode_data(code, offset, end, address)
         self.bytes_per_chunk = 1
@@ -108,7 +109,6 @@ class RiscvDecoder(Decoder):
         from binutils.arch.instruction import data_instruction
         from binutils.arch.riscv.structured import describe
 
-        self._last = None
         length = self.decode(code, offset, end, address)
         if length == 0:
             raw = code[offset : offset + 1]
