@@ -38,6 +38,7 @@ class Diagnostics:
         self.path = path
         self.messages: list[str] = []
         self.disagreements: list[str] = []  # These are among the messages too.
+        self._faults: list[str] = []
         self._listener = listener
 
     def for_part(self, path: str) -> "Diagnostics":
@@ -53,13 +54,14 @@ class Diagnostics:
         self._add(cause, False)
 
     def _add(self, cause: str, is_fault: bool) -> None:
-        if len(self.messages) > MAX_WARNINGS:
+        # Each kind has its own limit, so that a flood of one cannot hide the other.
+        kind = self._faults if is_fault else self.disagreements
+        if len(kind) > MAX_WARNINGS:
             return
-        full = len(self.messages) == MAX_WARNINGS
+        full = len(kind) == MAX_WARNINGS
         message = "further warnings about this file are left out" if full else escape(cause)
-        if message not in self.messages:
+        if message not in kind:
+            kind.append(message)
             self.messages.append(message)
-            if not is_fault:
-                self.disagreements.append(message)
             if self._listener:
-                self._listener(f"{escape(self.path)}: {message}", is_fault or full)
+                self._listener(f"{escape(self.path)}: {message}", is_fault)

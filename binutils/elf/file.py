@@ -71,6 +71,10 @@ class ElfFile:
     @property
     def sections(self) -> list[Section]:
         """The sections as the loader's view corrects them; for a sound file, as written."""
+        return self.check_sections() if self._sections is None else self._sections
+
+    def check_sections(self) -> list[Section]:
+        """Hold the section headers against the segments now, and report what disagrees."""
         if self._sections is None:
             self._sections = self._reconcile() if self._is_loaded() else self.written_sections
         return self._sections
@@ -78,11 +82,13 @@ class ElfFile:
     @property
     def disagreements(self) -> list[str]:
         """Where the file's description of itself differs from what the loader would use."""
-        return self.diagnostics.disagreements if self.sections else []
+        self.check_sections()
+        return self.diagnostics.disagreements
 
     @property
     def has_corrected_sections(self) -> bool:
-        return len(self.sections) > 0 and self._is_corrected
+        self.check_sections()
+        return self._is_corrected
 
     def _is_loaded(self) -> bool:
         is_linked = self.header.e_type == c.ET_EXEC or self.header.e_type == c.ET_DYN

@@ -30,6 +30,7 @@ class StringTable:
         self._label = label
         self._diagnostics = diagnostics
         self._beyond = beyond
+        self._has_warned = False  # One bad offset seldom comes alone.
         self._hold(data)
 
     def _hold(self, data: bytes) -> None:
@@ -46,9 +47,11 @@ class StringTable:
                 return self.get(offset)
             if offset == 0:
                 return ""
-            self._diagnostics.warn(
-                f"name offset {offset:#x} lies outside {self._label} ({self.size:#x} bytes)"
-            )
+            if not self._has_warned:
+                self._diagnostics.warn(
+                    f"name offset {offset:#x} lies outside {self._label} ({self.size:#x} bytes)"
+                )
+            self._has_warned = True
             return CORRUPT
         end = self._text.find("\0", offset, offset + _LONG_NAME)
         if end < 0:

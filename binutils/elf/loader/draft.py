@@ -60,3 +60,11 @@ class Draft:
 
     def drop(self, section: Section) -> None:
         section.type, section.flags, section.size = c.SHT_NULL, 0, 0
+
+    def sort_by_address(self) -> None:
+        """Only for a table of stand-ins, to which nothing in the file refers."""
+        self.sections[1:] = sorted(self.sections[1:], key=lambda section: section.address)
+        for index, section in enumerate(self.sections):
+            section.index = index
+        for section in self.sections:
+            section.link = section.linked.index if section.linked else 0

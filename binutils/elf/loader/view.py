@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from binutils.elf import constants as c
+from binutils.elf.headers import NO_STRINGS
 from binutils.elf.loader import coverage
 from binutils.elf.loader.draft import Draft
 from binutils.elf.loader.placement import correct_placement, count_well_placed
@@ -31,6 +32,8 @@ def reconcile(elf: "ElfFile") -> Draft:
     coverage.cover_segments(draft, elf.header)
     for point in coverage.starting_points(draft, elf.header, elf.dynamic, elf.is_program):
         coverage.cover_starting_point(draft, *point)
+    if draft.from_scratch:
+        draft.sort_by_address()
     return draft
 
 
@@ -45,3 +48,5 @@ def _judge_table(elf: "ElfFile", draft: Draft) -> None:
     needed = min(mapped, 1) if has_null_first else mapped // 2 + 1
     if count_well_placed(draft) < needed:
         draft.start_afresh("the section headers do not describe what the segments load")
+    elif draft.sections[1].name == NO_STRINGS:
+        draft.disagree("the sections have no names")

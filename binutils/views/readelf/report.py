@@ -75,6 +75,7 @@ class Report:
     def show(self, elf: ElfFile, archive: Archive | None, member: Member | None) -> None:
         self._check_index_request(elf, member)
         self._announce(elf.path, archive, member)
+        self._check_against_loader(elf)
         for view in self._views.values():
             view.show(elf, self._options, self._out)
 
@@ -85,7 +86,13 @@ class Report:
 
     def describe(self, elf: ElfFile, member: Member | None) -> dict[str, object]:
         self._check_index_request(elf, member)
+        self._check_against_loader(elf)
         return {name: view.describe(elf, self._options) for name, view in self._views.items()}
+
+    def _check_against_loader(self, elf: ElfFile) -> None:
+        """Views of the tables as written would otherwise let false ones pass without a word."""
+        if self._views.keys() - {"header"}:
+            elf.check_sections()
 
     def _check_index_request(self, elf: ElfFile, member: Member | None) -> None:
         if self._options.archive_index and member is None:
