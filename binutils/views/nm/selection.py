@@ -60,7 +60,7 @@ class Selection:
             return symbols
         if order == "size":
             symbols = self._sized(symbols)
-        symbols = _by_name(symbols, reverse)
+        symbols.sort(key=_name_in_byte_order, reverse=reverse)
         if order != "name":
             symbols.sort(key=self.size if order == "size" else self._address, reverse=reverse)
         return symbols
@@ -71,7 +71,7 @@ class Selection:
 
     def _sized(self, symbols: list[Symbol]) -> list[Symbol]:
         """Those that have a size. One that states none reaches to its neighbour in memory."""
-        symbols = sorted(_by_name(symbols, False), key=self._position)
+        symbols = sorted(sorted(symbols, key=_name_in_byte_order), key=self._position)
         for index, symbol in enumerate(symbols):
             section = self.traits.place(symbol).section
             if section is None or states_size(symbol):
@@ -94,11 +94,6 @@ def states_size(symbol: Symbol) -> bool:
     return symbol.type != c.STT_SECTION and symbol.index >= 0
 
 
-def _by_name(symbols: list[Symbol], reverse: bool) -> list[Symbol]:
-    keys = [_in_byte_order(symbol_name(symbol)) for symbol in symbols]
-    order = sorted(range(len(keys)), key=keys.__getitem__, reverse=reverse)
-    return [symbols[index] for index in order]
-
-
-def _in_byte_order(name: str) -> str:
+def _name_in_byte_order(symbol: Symbol) -> str:
+    name = symbol_name(symbol)
     return name if name.isascii() else encode(name).decode("latin-1")
