@@ -123,7 +123,8 @@ class _CodeReader:
         stop = base + len(code) if stop is None else min(stop, base + len(code))
         labels = self._labels.of_section(section)
         symbols = self._symbols.get(section, [])
-        self._decoder.begin_section(symbols, 0 if self._elf.is_relocatable else base)
+        is_code = section.flags & c.SHF_EXECINSTR != 0
+        self._decoder.begin_section(symbols, 0 if self._elf.is_relocatable else base, is_code)
         while base <= start < stop:
             following = labels.after(start)
             end = min(stop, following.address) if following else stop

@@ -90,10 +90,8 @@ def _gaps(
 ) -> Iterator[tuple[int, int, int]]:
     """Each range of offsets that nothing describes, and the alignment of what follows it."""
     # Only the last segment that maps an address counts for it, so offsets alone can tell.
-    taken = [(s.offset, s.size, s.alignment) for s in sections]
-    taken += [
-        (s.offset, s.size, s.alignment) for s in draft.sections if _is_unloaded_data(draft, s)
-    ]
+    taken = [(s.offset, s.size, _honoured_alignment(s)) for s in sections]
+    taken += [(s.offset, s.size, 1) for s in draft.sections if _is_unloaded_data(draft, s)]
     taken.append((0, header.size, 1))
     taken.append((header.e_phoff, header.segment_count * header.segment_entry_size, 1))
     if not draft.from_scratch:
@@ -108,14 +106,20 @@ def _gaps(
         yield reached, end, 1
 
 
+def _honoured_alignment(section: Section) -> int:
+    """0 for code that breaks its own alignment, as it does when its start was moved."""
+    alignment = max(section.alignment, 1)
+    return 0 if is_code(section) and section.address % alignment else alignment
+
+
 def _is_unloaded_data(draft: Draft, section: Section) -> bool:
     """Go's linker, for one, keeps the section names inside the text segment."""
     return section.type in (c.SHT_STRTAB, c.SHT_NOTE) and not draft.disagreements
 
 
 def _is_padding(gap: bytes, alignment: int, from_scratch: bool) -> bool:
-    if from_scratch:
-        return len(gap) < _SHORTEST_CODE and not any(gap)
+    if from_scratch or alignment == 0:
+        return (alignment == 0 or len(gap) < _SHORTEST_CODE) and not any(gap)
     if len(gap) < max(alignment, _SHORTEST_CODE):
         return True
     for _ in range(_FILLER_VALUES):

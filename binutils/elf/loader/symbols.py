@@ -1,5 +1,7 @@
 """Symbols whose section indexes are false, or refer to headers that are gone."""
 
+# Compiled by mypyc.
+
 from bisect import bisect_right
 
 from binutils.elf import constants as c
@@ -44,13 +46,13 @@ def unmask_imports(table: Section, symbols: list[Symbol], dynamic: Dynamic) -> N
     first_hashed = 0
     if (gnu_hash := dynamic.gnu_hash()) and gnu_hash.symbol_count == len(symbols):
         first_hashed = gnu_hash.first_symbol
-    for symbol in symbols[:first_hashed] if first_hashed else symbols:
+    has_libraries = dynamic.get(c.DT_NEEDED) is not None
+    for symbol in symbols:
         if symbol.shndx == c.SHN_UNDEF or symbol.binding == c.STB_LOCAL:
             continue
         has_no_address = symbol.value == 0 and symbol.shndx != c.SHN_ABS
-        if first_hashed or (
-            has_no_address and symbol.type == c.STT_FUNC and dynamic.get(c.DT_NEEDED)
-        ):
+        is_phantom = has_no_address and symbol.type == c.STT_FUNC and has_libraries
+        if is_phantom or symbol.index < first_hashed:
             table.image.diagnostics.disagree(
                 f"'{symbol.name}' is said to be defined, but the loader would import it"
             )

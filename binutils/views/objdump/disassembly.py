@@ -156,7 +156,7 @@ def _make_decoder(elf: ElfFile, options: DumpOptions, machine: str) -> Decoder:
 
 
 def _raw_address_bits(machine: str) -> int:
-    return 64 if machine == "riscv" or ("64" in machine and "ilp32" not in machine) else 32
+    return 64 if machine in ("riscv", "powerpc") or ("64" in machine and "ilp32" not in machine) else 32
 
 
 def _contents(section: Section) -> bytes:

@@ -15,10 +15,12 @@ from binutils.digits import write_hex, write_hex_byte, write_spaces
 from binutils.disasm.blocks import Block
 from binutils.disasm.labels import Label, Labels
 from binutils.disasm.walk import DATA_BYTES_PER_LINE, Code, Walk
+from binutils.elf.constants import EM_MIPS
 from binutils.elf.file import ElfFile
+from binutils.elf.relocations import Relocation
 from binutils.text import display, encode
 from binutils.views.objdump.options import DumpOptions
-from binutils.views.objdump.relocations import relocation_target
+from binutils.views.objdump.relocations import mips_operations, relocation_target
 from binutils.views.symbol_names import version_suffix
 
 _ADDRESS_COLOR: Final = b"\x1b[33m"
@@ -188,8 +190,12 @@ class TextWalk(Walk):
     def _write_relocations(self, end: i64) -> None:
         style, out, code = self._style, self.out, self.code
         names = objdump_relocation_names(style.machine, style.bits)
+        relocations: list[Relocation] = []
         while self.has_relocation_before(end):
-            relocation = self.take_relocation()
+            relocations.append(self.take_relocation())
+        if style.machine == EM_MIPS and style.bits == 64:
+            relocations = mips_operations(relocations)
+        for relocation in relocations:
             out.write(b"\t" if style.wide else b"\t\t\t")
             if style.addresses:
                 write_hex(out, self._wrapped(code.base + relocation.offset - code.relocation_base))

@@ -140,7 +140,7 @@ class _Tables:
         lines_left = group.count() * (1 if group.section is None else 3)
         for batch in group.batches():
             if self._elf.machine == c.EM_MIPS and self._elf.bits == 64:
-                batch = _mips_operations(batch)[:lines_left]
+                batch = mips_operations(batch)[:lines_left]
                 lines_left -= len(batch)
             self._out.write_bytes(self._rows(in_range(batch, self._options)))
 
@@ -181,7 +181,7 @@ def _demangle_ahead(groups: list[Group], style: str) -> None:
     demangle_names([symbol.name for symbol in symbols if symbol is not None], style)
 
 
-def _mips_operations(relocations: list[Relocation]) -> list[Relocation]:
+def mips_operations(relocations: list[Relocation]) -> list[Relocation]:
     """An entry of 64-bit MIPS holds three. Its symbol goes to the first that does something."""
     operations: list[Relocation] = []
     for entry in relocations:

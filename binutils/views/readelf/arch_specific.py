@@ -11,7 +11,6 @@ from binutils.views.output import Output
 from binutils.views.readelf import machine
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.spelling import counted, section_name
-from binutils.views.readelf.tables import listed_sections
 
 
 def _libraries(section: Section) -> list[tuple[Any, ...]]:
@@ -20,7 +19,7 @@ def _libraries(section: Section) -> list[tuple[Any, ...]]:
 
 
 def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
-    for section in listed_sections(elf):
+    for section in elf.sections:
         if section.type == c.SHT_GNU_LIBLIST:
             _show_libraries(section, options.wide, out)
     machine.show_arch_specific(elf, out, options)
@@ -43,7 +42,7 @@ def describe(elf: ElfFile, options: ReadelfOptions) -> object:
     keys = "name", "time_stamp", "checksum", "version", "flags"
     libraries = [
         dict(zip(keys, (unicode_text(name), *numbers), strict=True))
-        for section in listed_sections(elf)
+        for section in elf.sections
         if section.type == c.SHT_GNU_LIBLIST
         for name, *numbers in _libraries(section)
     ]

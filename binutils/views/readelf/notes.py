@@ -13,12 +13,11 @@ from binutils.views.readelf.note_contents import Contents, contents_of, is_netbs
 from binutils.views.readelf.note_types import type_name
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.spelling import NameColumn, section_name
-from binutils.views.readelf.tables import listed_sections
 
 
 def _holders(elf: ElfFile) -> Iterator[Section | Segment]:
     """Sections say more than segments, except in a core file."""
-    sections = [section for section in listed_sections(elf) if section.type == c.SHT_NOTE]
+    sections = [s for s in elf.sections if s.type == c.SHT_NOTE and not s.is_stand_in]
     holders: list[Section] | list[Segment] = sections
     if not sections or elf.header.e_type == c.ET_CORE:
         holders = [segment for segment in elf.segments if segment.type == c.PT_NOTE]

@@ -11,7 +11,6 @@ from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.relocation_rows import BATCH, RelocationRows, entry_size, show_addresses
 from binutils.views.readelf.spelling import counted, section_name
-from binutils.views.readelf.tables import listed_sections
 
 _KINDS = {c.SHT_REL: "REL", c.SHT_RELA: "RELA", c.SHT_RELR: "RELR"}
 _SIZE_TAGS = c.DT_RELSZ, c.DT_RELASZ, c.DT_RELRSZ, c.DT_PLTRELSZ
@@ -28,7 +27,7 @@ _HEADINGS = {
 def _tables(elf: ElfFile, options: ReadelfOptions) -> list[Section]:
     if options.use_dynamic:
         return elf.dynamic.relocation_tables() if elf.dynamic else []
-    return [section for section in listed_sections(elf) if section.type in _KINDS and section.size]
+    return [section for section in elf.sections if section.type in _KINDS and section.size]
 
 
 def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:

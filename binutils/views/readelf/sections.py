@@ -12,7 +12,6 @@ from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.section_rows import OS_FLAGS, PROCESSOR_FLAGS, show_rows, type_text
 from binutils.views.readelf.spelling import c_hex, section_name, there_are
-from binutils.views.readelf.tables import listed_sections
 
 # For each shape: ELF32, ELF64 on one line, ELF64 on two.
 _SUMMARY_HEADINGS = (
@@ -55,7 +54,6 @@ def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
     if "header" not in options.views:
         count = there_are(header.section_count, "section header")
         out.line(f"{count}, starting at offset {c_hex(header.e_shoff)}:")
-    listed_sections(elf)  # The table is shown as written, but this reports where it is false.
     if not elf.written_sections:
         return
     out.line("\nSection Headers:" if header.section_count > 1 else "\nSection Header:")

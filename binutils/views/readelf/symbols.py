@@ -9,7 +9,6 @@ from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.spelling import counted, section_name
 from binutils.views.readelf.symbol_rows import show_rows
-from binutils.views.readelf.tables import listed_sections
 
 _HEADINGS = {
     32: "   Num:    Value  Size Type    Bind   Vis      Ndx Name",
@@ -19,15 +18,13 @@ _HEADINGS = {
 
 def _tables(elf: ElfFile, options: ReadelfOptions) -> list[Section]:
     from_image = options.use_dynamic and options.all_symbols
-    if options.dynamic_symbols and not listed_sections(elf):
-        return []
     if from_image and elf.dynamic and (table := elf.dynamic.symbol_table()):
         # Without section headers, a table that holds only the null entry counts as none.
-        return [table] if table.size > table.entry_size or listed_sections(elf) else []
+        return [table] if table.size > table.entry_size or elf.header.section_count else []
     if from_image and not options.dynamic_symbols:
         return []
     kinds = (c.SHT_DYNSYM, c.SHT_SYMTAB) if options.all_symbols else (c.SHT_DYNSYM,)
-    return [section for section in listed_sections(elf) if section.type in kinds]
+    return [section for section in elf.sections if section.type in kinds]
 
 
 def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
@@ -37,7 +34,7 @@ def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
         title = "for image" if table.index < 0 else f"'{section_name(table.name)}'"
         out.line(f"\nSymbol table {title} contains {counted(len(symbols))}:\n{_HEADINGS[elf.bits]}")
         show_rows(elf, symbols, options, out)
-    sections_unused = not listed_sections(elf) or (
+    sections_unused = not elf.header.section_count or (
         options.use_dynamic and not options.dynamic_symbols
     )
     if options.all_symbols and sections_unused and not tables:

@@ -10,7 +10,6 @@ from binutils.text import display
 from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.spelling import counted, section_name
-from binutils.views.readelf.tables import listed_sections
 
 _CELL = 18
 _CELLS_IN_ROW = 4
@@ -18,7 +17,7 @@ _RESERVED = {c.VER_NDX_LOCAL: "   0 (*local*)    ", c.VER_NDX_GLOBAL: "   1 (*gl
 
 
 def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
-    sections = [section for section in listed_sections(elf) if section.type in _SHOW]
+    sections = [section for section in elf.sections if section.type in _SHOW]
     for section in sections:
         _SHOW[section.type](elf, section, out)
     if not sections:

@@ -38,8 +38,8 @@ def test_extended_section_numbers(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["x86_64.elf", "aarch64.so", "arm.so", "ppc.so"])
-@pytest.mark.parametrize("flags", ["-a", "-aD", "-Ds --dyn-syms", "-t -x1"])
-def test_without_section_headers(name, flags, tmp_path):
+@pytest.mark.parametrize("flags", ["-hlSdnI", "-Drs", "-t -x1"])
+def test_views_that_need_no_section_headers(name, flags, tmp_path):
     data = bytearray((BIN / name).read_bytes())
     offset, size, counts = (0x28, 8, 0x3C) if data[4] == 2 else (0x20, 4, 0x30)
     data[offset : offset + size] = bytes(size)
