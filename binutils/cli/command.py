@@ -61,8 +61,10 @@ class Command:
         run: Callable[[Arguments, Console], None],
         usage_status: int = 1,
         failure_status: int = 1,
+        operands: str = "[FILE]...",
     ) -> None:
         self.program = program
+        self.operands = operands
         self.summary = summary
         self.options = options
         self._run = run
@@ -89,7 +91,7 @@ class Command:
 
     def _dispatch(self, arguments: Arguments, console: Console) -> None:
         if "help" in arguments:
-            console.out.line(f"Usage: {self.program} [OPTION]... [FILE]...\n{self.summary}\n")
+            console.out.line(f"Usage: {self.program} [OPTION]... {self.operands}\n{self.summary}\n")
             console.out.line(describe(self.options))
         elif "version" in arguments:
             console.out.line(f"{self.program} (pybinutils) {__version__}")
