@@ -4,6 +4,7 @@ import lief
 import peer
 
 TAG = lief.ELF.DynamicEntry.TAG
+NOBITS = lief.ELF.Section.TYPE.NOBITS
 lief.logging.disable()
 
 
@@ -21,7 +22,11 @@ def parse(path):
 
 def has_code(elf):
     text = elf.get_section(".text")
-    return text is not None and text.type != lief.ELF.Section.TYPE.NOBITS
+    return text is not None and text.type != NOBITS
+
+
+def number(kind):
+    return getattr(kind, "value", kind)
 
 
 def describe(path):
@@ -41,13 +46,18 @@ def describe(path):
     }
     symbols = elf.dynamic_symbols if TAG.NEEDED in tags else elf.symtab_symbols
     return row | peer.judge(
-        row["size"],
+        row,
         header.entrypoint,
         [
-            (getattr(s.type, "value", s.type), s.raw_flags, s.virtual_address, s.physical_size)
+            (0, header.header_size),
+            (header.program_header_offset, header.numberof_segments * header.program_header_size),
+            (header.section_header_offset, header.numberof_sections * header.section_header_size),
+        ],
+        [(s.offset, s.size, s.virtual_address) for s in elf.sections if s.type != NOBITS],
+        [
+            (s.file_offset, s.physical_size, s.virtual_address, number(s.type), s.raw_flags)
             for s in elf.segments
         ],
-        [elf.eof_offset],
         [name for symbol in symbols if isinstance(name := symbol.name, str)],
         TAG.BIND_NOW in tags or flags & 8 or flags_1 & 1,
         elf.is_pie,

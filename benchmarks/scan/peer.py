@@ -1,6 +1,6 @@
-"""What the two peer scanners share, so that they differ from pyelfscan only in their ELF reader.
+"""What the two peer scanners share. They look for five of pyelfscan's ten kinds of finding.
 
-They hash and count bytes exactly as pyelfscan does, and look for fewer findings than it does.
+Bytes are counted with numpy or, under COUNTER=pillow, the way pyelfscan counts them.
 """
 
 import hashlib
@@ -9,8 +9,6 @@ import os
 import sys
 from math import log2
 from operator import add
-
-from PIL import Image
 
 PT_LOAD, PT_GNU_STACK, PT_GNU_RELRO = 1, 0x6474E551, 0x6474E552
 PF_X, PF_W = 1, 2
@@ -26,30 +24,60 @@ def elf_paths(roots):
                             yield path
 
 
+def count_with_numpy(piece):
+    import numpy
+
+    return numpy.bincount(numpy.frombuffer(piece, numpy.uint8), minlength=256).tolist()
+
+
+def count_with_pillow(piece):
+    from PIL import Image
+
+    image = Image.frombuffer("RGBA", (len(piece) // 4 or 1, 1), piece.ljust(4), "raw", "RGBA", 0, 1)
+    bands = image.histogram() if len(piece) >= 4 else [0] * 1024
+    for byte in piece[len(piece) & ~3 :]:
+        bands[byte] += 1
+    return map(add, map(add, bands[:256], bands[256:512]), map(add, bands[512:768], bands[768:]))
+
+
 def contents(path):
-    digest, lanes = hashlib.sha256(), [0] * 1024
+    count = count_with_pillow if os.environ.get("COUNTER") == "pillow" else count_with_numpy
+    digest, counts = hashlib.sha256(), [0] * 256
     with open(path, "rb", 0) as file:
-        while piece := file.read(1 << 20):
+        while piece := file.read(1 << 19):
             digest.update(piece)
-            for byte in piece[len(piece) & ~3 :]:
-                lanes[byte] += 1
-            if len(piece) >= 4:
-                image = Image.frombuffer("RGBA", (len(piece) // 4, 1), piece, "raw", "RGBA", 0, 1)
-                lanes = list(map(add, lanes, image.histogram()))
-    size = sum(lanes)
-    counts = filter(None, (sum(lanes[value::256]) for value in range(256)))
-    entropy = sum(count * log2(size / count) for count in counts) / size
+            counts = list(map(add, counts, count(piece)))
+    size = sum(counts)
+    entropy = sum(n * log2(size / n) for n in counts if n) / size
     return {"path": path, "size": size, "sha256": digest.hexdigest(), "entropy": round(entropy, 4)}
 
 
-def judge(size, entry, segments, ends, names, binds_now, is_pie):
-    """`segments` holds (type, flags, address, size); `ends` where each structure ends."""
-    flags = {kind: permissions for kind, permissions, _, _ in segments}
-    code = [s for s in segments if s[0] == PT_LOAD and s[1] & PF_X]
+def has_hidden_data(path, extents):
+    reached = 0
+    with open(path, "rb", 0) as file:
+        for offset, size in sorted(extents):
+            if offset > reached and os.pread(file.fileno(), offset - reached, reached).strip(b"\0"):
+                return True
+            reached = max(reached, offset + size)
+    return False
+
+
+def judge(row, entry, headers, sections, segments, names, binds_now, is_pie):
+    """Headers are (offset, size), sections (offset, size, address) and segments add type, flags."""
+    flags = {kind: permissions for *_, kind, permissions in segments}
+    loads = [segment for segment in segments if segment[3] == PT_LOAD]
+    code = [load for load in loads if load[4] & PF_X]
+    extents = headers + [(offset, size) for offset, size, _ in sections]
     checks = {
-        "appended-data": max(ends) < size,
-        "writable-code": any(permissions & PF_W for _, permissions, _, _ in code),
-        "entry-outside-code": entry and not any(0 <= entry - s[2] < s[3] for s in code),
+        "disagreeing-views": not all(
+            any(address - load[2] == offset - load[0] for load in loads)
+            for offset, _, address in sections
+            if address
+        ),
+        "entry-outside-code": entry and not any(0 <= entry - s[2] < s[1] for s in code),
+        "writable-code": any(load[4] & PF_W for load in code),
+        "hidden-data": has_hidden_data(row["path"], extents),
+        "appended-data": max(map(sum, extents)) < row["size"],
     }
     hardening = {
         "relro": "no" if PT_GNU_RELRO not in flags else "full" if binds_now else "partial",

@@ -1,6 +1,6 @@
 """Time pyelfscan against the same scan on LIEF and on pyelftools, as whole processes.
 
-pip install . lief pyelftools && python benchmarks/scan/run.py /usr/bin
+pip install . lief numpy pyelftools && python benchmarks/scan/run.py /usr/bin
 """
 
 import argparse
@@ -39,6 +39,7 @@ def compare(directories, processes, runs, output):
     commands = {
         "pyelfscan": [Path(sys.executable).with_name("pyelfscan"), "--json", "-j"],
         "LIEF": [sys.executable, HERE / "on_lief.py"],
+        "LIEF, our counter": ["env", "COUNTER=pillow", sys.executable, HERE / "on_lief.py"],
         "pyelftools": [sys.executable, HERE / "on_pyelftools.py"],
     }
     ours = None
@@ -46,11 +47,13 @@ def compare(directories, processes, runs, output):
         words = [*command, str(processes), *directories]
         wall, cpu, peak = min(measure(words, output) for _ in range(runs))
         rows = answers(output)
+        if not rows:
+            sys.exit(f"{name} found no ELF files")
         ours = ours or (rows, wall)
         differing = sum(rows.get(path) != row for path, row in ours[0].items())
         print(
-            f"| {name} | {processes} | {len(rows)} | {wall:.2f} | {cpu:.2f} | {len(rows) / wall:.0f}"
-            f" | {wall / ours[1]:.1f} | {peak:.0f} | {differing} |",
+            f"| {name} | {processes} | {len(rows)} | {wall:.2f} | {cpu:.2f}"
+            f" | {len(rows) / wall:.0f} | {wall / ours[1]:.1f} | {peak:.0f} | {differing} |",
             flush=True,
         )
 
@@ -60,6 +63,8 @@ def main():
     parser.add_argument("directories", nargs="+")
     parser.add_argument("--runs", type=int, default=3, help="the fastest is reported")
     arguments = parser.parse_args()
+    # Or numpy would start threads that no scanner has a use for.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     print("| Scanner | Processes | Files | Wall s | CPU s | Files/s | Time | Peak MB | Differing |")
     print("| --- " * 9 + "|")
     with tempfile.TemporaryDirectory() as folder:

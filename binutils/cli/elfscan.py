@@ -58,6 +58,7 @@ def _scan(arguments: Arguments, console: Console) -> None:
 
     executor = _executor(arguments)
     # Over many files, the few cycles that each leaves behind add up.
+    gc.freeze()
     gc.enable()
     on_terminal = console.out.stream.isatty()
     with closing(scan_paths(arguments.files, executor)) as results:

@@ -3,12 +3,14 @@
 Each is "unknown" where the file cannot tell, and "n/a" where it has no meaning.
 """
 
+# Compiled by mypyc.
+
 from typing import Literal, NamedTuple
 
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.file import ElfFile
-from binutils.elf.headers import Segment
+from binutils.elf.headers import Section, Segment
 from binutils.elf.symbols import Symbol
 
 Answer = Literal["yes", "no", "unknown", "n/a"]
@@ -117,14 +119,29 @@ def _call_slots(elf: ElfFile) -> list[int] | None:
 def _checks(elf: ElfFile) -> tuple[Answer, Answer]:
     """Canary and fortify, from the functions that the compiler's checks call."""
     if elf.is_relocatable:
-        return _checks_among(elf.symbols, "yes")
-    imports = [s for s in elf.dynamic_symbols if s.name and not s.is_defined]
-    if not elf.needed_libraries and (is_program(elf) or not imports):
+        return _checks_among([symbol.name for symbol in elf.symbols], "yes")
+    table = elf.section_of_type(c.SHT_DYNSYM)
+    imports = [] if table is None else _imports(table)
+    if not elf.needed_libraries and (is_program(elf) or not any(imports)):
         return _static_checks(elf.symbols)
     canary, fortify = _checks_among(imports, "yes")
+    if table is None or table.linked is None or canary == fortify == "yes":
+        return canary, fortify
     # A C library exports those functions, which does not show that it calls them.
-    named = _checks_among(elf.dynamic_symbols, "unknown")
-    return canary if canary == "yes" else named[0], fortify if fortify == "yes" else named[1]
+    strings = table.linked.raw()
+    if (canary == "no" and b"__stack_chk" in strings) or (fortify == "no" and b"_chk\0" in strings):
+        named = _checks_among([symbol.name for symbol in elf.dynamic_symbols], "unknown")
+        return canary if canary == "yes" else named[0], fortify if fortify == "yes" else named[1]
+    return canary, fortify
+
+
+def _imports(table: Section) -> list[str]:
+    """Without building a symbol for each export, of which there are many more."""
+    record = table.image.layout.record(schemas.symbol)
+    entries, strings = table.table(record.size), table.linked_strings()
+    offsets, homes = record.column(entries, "st_name"), record.column(entries, "st_shndx")
+    strings.get(max(offsets, default=0))  # Warns if any name lies outside the table.
+    return [strings.get(at) for at, home in zip(offsets, homes, strict=True) if home == c.SHN_UNDEF]
 
 
 def _static_checks(symbols: list[Symbol]) -> tuple[Answer, Answer]:
@@ -132,14 +149,14 @@ def _static_checks(symbols: list[Symbol]) -> tuple[Answer, Answer]:
     if not any(s.binding == c.STB_LOCAL and s.type in (c.STT_FILE, c.STT_FUNC) for s in symbols):
         return "unknown", "unknown"
     # The C library brings them for its own use, however the program was compiled.
-    has_libc = any(symbol.name == "__libc_start_main" for symbol in symbols)
-    return _checks_among(symbols, "unknown" if has_libc else "yes")
+    names = [symbol.name for symbol in symbols]
+    return _checks_among(names, "unknown" if "__libc_start_main" in names else "yes")
 
 
-def _checks_among(symbols: list[Symbol], if_found: Answer) -> tuple[Answer, Answer]:
-    if not symbols:
+def _checks_among(names: list[str], if_found: Answer) -> tuple[Answer, Answer]:
+    if not names:
         return "unknown", "unknown"
-    names = {symbol.name.partition("@")[0] for symbol in symbols if "_chk" in symbol.name}
-    has_canary = not names.isdisjoint(_CANARY_NAMES)
-    is_fortified = any(n.startswith("__") and n.endswith(("_chk", "_chkieee128")) for n in names)
+    checks = {name.partition("@")[0] for name in names if "_chk" in name}
+    has_canary = not checks.isdisjoint(_CANARY_NAMES)
+    is_fortified = any(n.startswith("__") and n.endswith(("_chk", "_chkieee128")) for n in checks)
     return if_found if has_canary else "no", if_found if is_fortified else "no"

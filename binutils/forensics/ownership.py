@@ -4,10 +4,11 @@ Every structure claims its range. Where claims overlap the more telling one wins
 a section, a section over the segment that holds it. What nothing claims is a gap, or appended.
 """
 
+# Compiled by mypyc.
+
 from bisect import bisect_right
 from collections.abc import Iterator
 from heapq import heappop, heappush
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from binutils.elf import constants as c
@@ -44,13 +45,16 @@ class Region(NamedTuple):
         return self.offset + self.size
 
 
-class _Claim(NamedTuple):
-    rank: int  # The lowest wins, and then the smallest.
-    size: int
-    offset: int
-    kind: Kind
-    name: str
-    section: int = -1
+class _Claim:
+    def __init__(
+        self, rank: int, size: int, offset: int, kind: Kind, name: str, section: int | None = None
+    ) -> None:
+        self.rank = rank  # The lowest wins, and then the smallest.
+        self.size = size
+        self.offset = offset
+        self.kind = kind
+        self.name = name
+        self.section = section
 
 
 _HEADER, _LOADED_SECTION, _SECTION_TABLE, _SECTION, _TABLE_SEGMENT, _LOAD = range(6)
@@ -73,9 +77,8 @@ def regions(elf: ElfFile) -> list[Region]:
         if claim.kind != "padding":
             previous = claim.name
         name = f"padding after {previous}" if claim.kind == "padding" else claim.name
-        place = None if claim.section < 0 else claim.section
         address, flags = _loaded_at(by_offset, bisect_right(starts, start), start)
-        found.append(Region(start, stop - start, claim.kind, name, address, flags, place))
+        found.append(Region(start, stop - start, claim.kind, name, address, flags, claim.section))
     return found
 
 
@@ -125,29 +128,33 @@ def _segment_name(segment: Segment) -> str:
     return f"{segment.label} ({SEGMENT_TYPES.get(segment.type) or hex(segment.type)})"
 
 
-def _winners(claims: list[_Claim], size: int) -> Iterator[tuple[int, int, _Claim | None]]:
+def _winners(claims: list[_Claim], size: int) -> list[tuple[int, int, _Claim | None]]:
     """The longest ranges that have one winner each."""
-    edges = {0, size, *(claim.offset for claim in claims)}
-    edges.update(min(claim.offset + claim.size, size) for claim in claims)
-    coming = sorted(claims, key=lambda claim: claim.offset, reverse=True)
-    active: list[_Claim] = []
-    since, holder = 0, None
-    for start, _ in pairwise(sorted(edges)):
-        while coming and coming[-1].offset <= start:
-            heappush(active, coming.pop())
-        while active and active[0].offset + active[0].size <= start:
+    coming = sorted([(claim.offset, number) for number, claim in enumerate(claims)], reverse=True)
+    active: list[tuple[int, int, int]] = []  # A heap of rank, size and number.
+    ranges: list[tuple[int, int, _Claim | None]] = []
+    start = 0
+    while start < size:
+        while coming and coming[-1][0] <= start:
+            number = coming.pop()[1]
+            heappush(active, (claims[number].rank, claims[number].size, number))
+        while active and claims[active[0][2]].offset + active[0][1] <= start:
             heappop(active)
-        winner = active[0] if active else None
-        if winner is not holder:
-            if start:
-                yield since, start, holder
-            since, holder = start, winner
-    yield since, size, holder
+        winner = claims[active[0][2]] if active else None
+        stop = coming[-1][0] if coming else size
+        if winner is not None:
+            stop = min(stop, winner.offset + winner.size)
+        if ranges and ranges[-1][2] is winner:
+            start = ranges.pop()[0]
+        ranges.append((start, stop, winner))
+        start = stop
+    return ranges
 
 
 def _loaded_at(loads: list[Segment], count: int, offset: int) -> tuple[int | None, int]:
     """Of the first `count` loads, which start by `offset`; one may lie inside the one before."""
-    for load in reversed(loads[max(0, count - 4) : count]):
+    for index in range(count - 1, max(count - 5, -1), -1):
+        load = loads[index]
         if offset < load.offset + load.file_size:
             return load.address + offset - load.offset, load.flags & 7
     return None, 0

@@ -1,5 +1,7 @@
 """Every byte that can run must be in a section of code, and the entry point above all."""
 
+# Compiled by mypyc.
+
 from collections.abc import Iterator
 
 from binutils.elf import constants as c

@@ -1,5 +1,7 @@
 """A section table under correction."""
 
+# Compiled by mypyc.
+
 from binutils.elf import constants as c
 from binutils.elf.address_space import AddressSpace
 from binutils.elf.headers import Section

@@ -1,21 +1,22 @@
 """Measures of a file's bytes, taken a piece at a time so that memory stays bounded."""
 
+# Compiled by mypyc.
+
 import hashlib
 from collections.abc import Iterator
-from math import log2
-from operator import add
-from typing import BinaryIO
+from math import log
+from typing import BinaryIO, Final
 
 from PIL import Image
 
-PIECE = 1 << 20
-_LANES = 4
+_PIECE: Final = 1 << 19
+_LANES: Final = 4
 
 
 def pieces(file: BinaryIO, offset: int, size: int) -> Iterator[bytes]:
     """Read rather than mapped, since mapped pages would stay resident."""
     file.seek(offset)
-    while size > 0 and (piece := file.read(min(size, PIECE))):
+    while size > 0 and (piece := file.read(min(size, _PIECE))):
         size -= len(piece)
         yield piece
 
@@ -28,22 +29,26 @@ class ByteCounts:
     """
 
     def __init__(self) -> None:
-        self._counts = [0] * (256 * _LANES)
+        self._counts = [0] * 256
 
     def update(self, data: bytes) -> None:
-        pixels = len(data) // _LANES
+        counts, pixels = self._counts, len(data) // _LANES
         if pixels:
             image = Image.frombuffer("RGBA", (pixels, 1), data, "raw", "RGBA", 0, 1)
-            self._counts = list(map(add, self._counts, image.histogram()))
+            bands: list[int] = image.histogram()
+            for i in range(256):
+                counts[i] += bands[i] + bands[i + 256] + bands[i + 512] + bands[i + 768]
         for byte in data[pixels * _LANES :]:
-            self._counts[byte] += 1
+            counts[byte] += 1
 
     def entropy(self) -> float:
         """Shannon's, in bits a byte."""
-        lanes = [self._counts[start : start + 256] for start in range(0, 256 * _LANES, 256)]
-        counts = list(filter(None, map(sum, zip(*lanes, strict=True))))
-        total = sum(counts)
-        return sum([count * log2(total / count) for count in counts]) / total if total else 0.0
+        total = sum(self._counts)
+        nats = 0.0
+        for count in self._counts:
+            if count:
+                nats += count * log(total / count)
+        return nats / total / log(2) if total else 0.0
 
 
 def entropy(file: BinaryIO, offset: int, size: int) -> float:

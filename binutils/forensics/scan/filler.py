@@ -8,6 +8,8 @@ from binutils.elf.file import ElfFile
 from binutils.forensics.ownership import Region
 from binutils.forensics.scan.contents import pieces
 
+_ZEROS = bytes(4096)  # Most padding is shorter, and needs no system call.
+
 # Traps and no-ops, as they lie in a little-endian file. Either byte order is accepted.
 _X86_NOPS = (
     rb"\x66{0,6}\x2e?\x0f\x1f(?:\x00|\x40\x00|\x44\x00\x00|\x80\x00{4}|\x84\x00{5})"
@@ -44,6 +46,8 @@ def _is_near_code(elf: ElfFile, region: Region) -> bool:
 def first_foreign_byte(elf: ElfFile, file: BinaryIO, region: Region) -> int | None:
     """The offset of the first byte of `region` that is neither zero nor a linker's filler."""
     offset = region.offset
+    if region.size <= len(_ZEROS) and _ZEROS.startswith(elf.image.data[offset : region.end]):
+        return None
     for piece in pieces(file, offset, region.size):
         if piece != bytes(len(piece)):
             filler = _filler_pattern(elf.machine if _is_near_code(elf, region) else 0).match(piece)

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.file import ElfFile
-from binutils.elf.hashes import GnuHash, SysvHash
+from binutils.elf.hashes import SysvHash
 from binutils.elf.headers import Segment
 from binutils.elf.loader.coverage import calls_through_descriptors
 from binutils.elf.names import SEGMENT_TYPES
@@ -24,6 +24,7 @@ MAX_OF_A_KIND = 10
 
 # These ABIs have the loader write the code of the PLT.
 _PLT_IN_DATA = {c.EM_SPARC, c.EM_SPARC32PLUS, c.EM_SPARCV9, c.EM_PARISC, c.EM_ALPHA}
+_PLAIN_BYTES = bytes([0, *range(0x20, 0x7F)])
 _SHARED_DIRECTORIES = ("/tmp/", "/var/tmp/", "/dev/shm/", "/run/shm/")
 # Machine code stays under 7 bits a byte; compressed or encrypted bytes come close to 8.
 _PACKED_ENTROPY = 7.5
@@ -139,7 +140,7 @@ class _Checks:
 
     def hidden_data(self) -> Iterator[str]:
         for region in self._regions:
-            if region.kind not in ("padding", "gap"):
+            if region.kind != "padding" and region.kind != "gap":
                 continue
             if (offset := first_foreign_byte(self._elf, self._file, region)) is not None:
                 name = f"executable {region.name}" if region.flags & c.PF_X else region.name
@@ -174,8 +175,11 @@ class _Checks:
             "section": [section.name for section in elf.written_sections],
             "library": elf.needed_libraries,
             "path": [*facts.run_path(elf), facts.interpreter(elf) or ""],
-            "dynamic symbol": [symbol.name for symbol in elf.dynamic_symbols],
         }
+        # One pass over their strings nearly always spares reading the symbols.
+        table = elf.section_of_type(c.SHT_DYNSYM)
+        if table and table.linked and table.linked.raw().translate(None, _PLAIN_BYTES):
+            names["dynamic symbol"] = [symbol.name for symbol in elf.dynamic_symbols]
         for what, group in names.items():
             if not "".join(group).isprintable():
                 yield from (f"in the {what} name '{n[:80]}'" for n in group if escape(n) != n)
@@ -194,19 +198,18 @@ class _Checks:
                 yield f"{label} runs past the end of the file"
         if self._is_loadable and not self._loads:
             yield "no segment is loaded"
-        if len(elf.written_sections) > 1 and not elf.header.section_names_index:
-            yield "the sections have no names"
         if any(elf.header.ident[9:]):
             yield "the padding of the ELF identification is not zero"
 
 
 def _read_remaining_tables(elf: ElfFile) -> None:
     """For the warnings that reading them gives."""
-    if table := elf.section_of_type(c.SHT_GNU_HASH):
-        GnuHash(table)
+    _ = elf.versions
+    if elf.dynamic is not None:
+        elf.dynamic.gnu_hash()
     if table := elf.section_of_type(c.SHT_HASH):
         SysvHash(table, elf.machine)
     for kind, schema in (c.SHT_DYNAMIC, schemas.dynamic_entry), (c.SHT_SYMTAB, schemas.symbol):
         size = elf.layout.record(schema).size
-        if (table := elf.section_of_type(kind)) and table.entry_size != size:
+        if (table := elf.section_of_type(kind)) and table.entry_size not in (0, size):
             table.table(size)
