@@ -109,7 +109,16 @@ def _run(arguments: Arguments, console: Console) -> None:
         console.say("--size-sort with --undefined-only lists nothing: those symbols have no size")
     else:
         view = TextList(options, console.out, console.say)
-        show_text(arguments.files, console, view, only_elf_members=True)
+        refused: set[str] = set()
+        show_text(
+            arguments.files,
+            console,
+            view,
+            only_elf_members=True,
+            refused=lambda path, *_: refused.add(path),
+        )
+        # GNU's nm counts its failures in its exit status; shells keep the values above this.
+        console.status = max(console.status, min(len(refused), 125))
 
 
 COMMAND = Command("pynm", "List the symbols of ELF files.", OPTIONS + UNSUPPORTED, _run)

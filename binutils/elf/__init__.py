@@ -1,6 +1,1 @@
 """The ELF model: schemas, constants and the lazy reader that every tool shares."""
-
-from binutils.deferring import import_without
-
-# These serve construct's debugger and compiler, and take most of the time of importing it.
-import_without("construct", ("hashlib", "inspect", "pdb", "pickle", "traceback"))

@@ -17,7 +17,8 @@ def digest(result):
 
 
 def fixture_names():
-    return sorted(path.name for path in BINARIES.iterdir() if machine_of(path) is not None)
+    names = {path.name for path in BINARIES.iterdir() if machine_of(path) is not None}
+    return sorted(names - {"bsd.a"})  # GNU 2.40 cannot read BSD archives of ELF files.
 
 
 def main():

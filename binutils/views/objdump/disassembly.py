@@ -41,8 +41,7 @@ class _Disassembly:
         self.bits = _raw_address_bits(self.machine) if options.raw_binary else elf.bits
         symbols = listing_symbols(elf)
         self._symbols_by_section = symbols_by_section(symbols)
-        # An x86 stub is known by the slot it jumps through, which a moved stub no longer reaches.
-        stubs = [] if options.adjust_vma and family_of(elf.machine) == "x86" else plt_symbols(elf)
+        stubs = [] if options.adjust_vma and _has_relative_stubs(elf) else plt_symbols(elf)
         self.labels = Labels(
             elf, symbols + stubs + _entry_symbols(elf, symbols), self.decoder, options.adjust_vma
         )
@@ -120,6 +119,12 @@ class _Disassembly:
             return
         code.relocations = sorted(relocations, key=attrgetter("offset"))
         code.relocation_base = 0 if elf.is_relocatable else section.address
+
+
+def _has_relative_stubs(elf: ElfFile) -> bool:
+    """Such a stub is known by the slot that it jumps through, and no longer reaches once moved."""
+    is_pic_i386 = elf.machine == c.EM_386 and elf.header.e_type == c.ET_DYN
+    return is_pic_i386 or elf.machine == c.EM_X86_64
 
 
 def _runs_on_linux(elf: ElfFile) -> bool:

@@ -2,7 +2,7 @@
 
 import sys
 
-from binutils.deferring import import_without
+from binutils.cli.deferring import import_without
 
 
 def test_the_module_is_imported_on_first_use(tmp_path, monkeypatch):
