@@ -29,9 +29,11 @@ def map_in_order(function: Callable[[Item], Result], items: Sequence[Item]) -> l
     """`map` on worker processes. Worth its start-up of some 30 ms only for a lot of work."""
     import signal
     from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import current_process
 
     workers = worker_count()
-    if workers == 1:
+    # A process that is itself a worker may not start others.
+    if workers == 1 or current_process().daemon:
         return list(map(function, items))
     # Ctrl-C reaches the whole process group; the workers are to end without a traceback.
     quiet = (signal.SIGINT, signal.SIG_DFL)

@@ -126,7 +126,7 @@ def _gather(pool: Pool, function: Callable[[Any], Any], batches: list[Batch]) ->
     done: dict[int, Any] = {}
     position, count = 0, sum(len(batch.items) for batch in batches)
     while position < count:
-        while waiting and pool.has_room():
+        while waiting and pool.has_room(waiting[0]):
             pool.submit(function, waiting.popleft())
         while position in done:
             yield done.pop(position)

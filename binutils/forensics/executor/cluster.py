@@ -53,10 +53,10 @@ class ClusterPool:
         cause = str(error).partition("\n")[0] or type(error).__name__
         return BinutilsError(f"{what} the scheduler at '{self._address}': {cause}")
 
-    def has_room(self) -> bool:
+    def has_room(self, batch: Batch) -> bool:
         # Dask blames a death on all that the worker held, so a suspect runs alone.
-        if any(batch.is_retry for batch in self._running.values()):
-            return False
+        if batch.is_retry or any(other.is_retry for other in self._running.values()):
+            return not self._running
         return len(self._running) < _BATCHES_A_THREAD * self._threads
 
     def submit(self, function: Callable[[Any], Any], batch: Batch) -> None:
@@ -83,7 +83,10 @@ class ClusterPool:
         except CancelledError as error:
             raise self._trouble("lost", error) from None
         except Exception as error:
-            raise self._trouble("is pybinutils on every worker? Work failed on", error) from None
+            trouble = self._trouble("work failed on", error)
+            raise BinutilsError(
+                f"{trouble}; is pybinutils installed on all its machines?"
+            ) from None
 
     def _count_threads(self) -> None:
         now = time.monotonic()

@@ -41,7 +41,7 @@ class LocalPool:
         self._size = size
         self._workers: list[_Worker] = []
 
-    def has_room(self) -> bool:
+    def has_room(self, batch: Batch) -> bool:
         return sum(worker.batch is not None for worker in self._workers) < self._size
 
     def submit(self, function: Callable[[Any], Any], batch: Batch) -> None:

@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
+from binutils.elf.loader.view import MAX_LOADS
 from binutils.forensics.ownership import Region
 from binutils.forensics.scan.contents import pieces
 
@@ -39,7 +40,7 @@ def _is_near_code(elf: ElfFile, region: Region) -> bool:
     """Instructions serve as filler among code, and up to the end of its last page."""
     return any(
         load.flags & c.PF_X and 0 <= region.offset - load.offset < load.file_size + load.alignment
-        for load in elf.address_space.loads
+        for load in elf.address_space.loads[:MAX_LOADS]
     )
 
 
