@@ -1,0 +1,24 @@
+"""Two files compared as what they are: ELF files, archives or bytes."""
+
+from binutils.elf.archive import THIN_MAGIC
+from binutils.elf.image import map_file
+from binutils.forensics.diff.comparison import Comparison
+from binutils.forensics.diff.contents import compare_contents, kind_of
+from binutils.forensics.diff.plain import compare_plain, same_bytes
+
+
+def compare_files(old: str, new: str, workers: int = 1, follow: bool = True) -> Comparison:
+    """Without `follow`, the files that a thin archive names are not opened."""
+    before, after = map_file(old), map_file(new)
+    if kind_of(before) == kind_of(after) == "archive":
+        is_thin = THIN_MAGIC in (before[: len(THIN_MAGIC)], after[: len(THIN_MAGIC)])
+        differs = not same_bytes(before, after)
+        if follow if is_thin else differs:
+            from binutils.forensics.diff.archives import compare_archives
+
+            return compare_archives(before, after, (old, new))
+        if differs:
+            reason = "in a tree, the files that a thin archive names are not opened"
+            details = compare_plain(before, after, (old, new), reason)
+            return Comparison("bytes", "data", details.old, details.new, details)
+    return compare_contents(before, after, (old, new), workers)

@@ -1,0 +1,156 @@
+"""Files compared as bytes, with the changed lines where they hold text."""
+
+import operator
+import re
+from collections.abc import Iterator
+from itertools import accumulate, islice, takewhile, zip_longest
+
+from binutils.elf.image import Buffer
+from binutils.forensics.diff.model import DataChange, ElfDiff, FileInfo, Region, Span, Status
+from binutils.text import decode
+
+_BLOCK = 1 << 16
+# Beyond this many, what is left of the differing bytes is given as one range.
+_MAX_RANGES = 10_000
+_PREVIEW = 24
+_MAX_TEXT_SIZE = 4 << 20
+_MAX_CHANGED_LINES = 2000  # Aligning lines is quadratic.
+
+
+def same_bytes(old: Buffer, new: Buffer) -> bool:
+    return len(old) == len(new) and _common_prefix(old, new) == len(old)
+
+
+def compare_plain(old: Buffer, new: Buffer, paths: tuple[str, str], reason: str) -> ElfDiff:
+    """For contents that differ. `reason` says why nothing better can be done."""
+    regions = tuple(byte_regions(old, new, "contents"))
+    changes = _line_changes(old, new) or [
+        _byte_change(old, new, region) for region in regions if region.cause == "content"
+    ]
+    before, after = (
+        FileInfo(path, len(data), parts=(("contents", 0, len(data)),))
+        for path, data in zip(paths, (old, new), strict=True)
+    )
+    return ElfDiff(
+        "data",
+        before,
+        after,
+        data=tuple(changes),
+        regions=regions,
+        compared_as_bytes=(f"the whole file ({reason})",),
+    )
+
+
+def byte_regions(old: Buffer, new: Buffer, owner: str) -> Iterator[Region]:
+    """Runs of differing bytes if the sizes are equal, else all between the common ends."""
+    if len(old) == len(new):
+        runs = _differing_runs(old, new)
+        for start, stop in islice(runs, _MAX_RANGES):
+            yield Region(owner, span(start, stop), span(start, stop))
+        if rest := next(runs, None):
+            yield Region(owner, span(rest[0], len(old)), span(rest[0], len(new)))
+        return
+    start = _common_prefix(old, new)
+    tail = _common_suffix(old, new, min(len(old), len(new)) - start)
+    yield Region(owner, span(start, len(old) - tail), span(start, len(new) - tail))
+    if tail:
+        moved = span(len(old) - tail, len(old)), span(len(new) - tail, len(new))
+        yield Region(owner, *moved, "layout")
+
+
+def span(start: int, stop: int) -> Span | None:
+    return Span(start, stop - start) if stop > start else None
+
+
+def preview(data: Buffer, place: Span) -> str:
+    shown = data[place.offset : place.offset + min(place.size, _PREVIEW)]
+    return shown.hex(" ") + " ..." * (place.size > _PREVIEW)
+
+
+def _difference(old: bytes, new: bytes) -> bytes:
+    """Zero where two blocks of one size are equal."""
+    return (int.from_bytes(old) ^ int.from_bytes(new)).to_bytes(len(old))
+
+
+def _common_prefix(old: Buffer, new: Buffer) -> int:
+    size = min(len(old), len(new))
+    for start in range(0, size, _BLOCK):
+        stop = min(size, start + _BLOCK)
+        if (before := old[start:stop]) != (after := new[start:stop]):
+            return stop - len(_difference(before, after).lstrip(b"\0"))
+    return size
+
+
+def _common_suffix(old: Buffer, new: Buffer, limit: int) -> int:
+    for near in range(0, limit, _BLOCK):
+        far = min(limit, near + _BLOCK)
+        before, after = (data[len(data) - far : len(data) - near] for data in (old, new))
+        if before != after:
+            return far - len(_difference(before, after).rstrip(b"\0"))
+    return limit
+
+
+def _differing_runs(old: Buffer, new: Buffer) -> Iterator[tuple[int, int]]:
+    """A few equal bytes do not end a run."""
+    first = last = 0
+    for start in range(0, len(old), _BLOCK):
+        before, after = old[start : start + _BLOCK], new[start : start + _BLOCK]
+        if before == after:
+            continue
+        for run in re.finditer(rb"[^\0]++(?:\0{1,3}[^\0]++)*+", _difference(before, after)):
+            if start + run.start() > last:
+                if last:
+                    yield first, last
+                first = start + run.start()
+            last = start + run.end()
+    if last:
+        yield first, last
+
+
+def _status(old: object, new: object) -> Status:
+    return "added" if old is None else "removed" if new is None else "changed"
+
+
+def _byte_change(old: Buffer, new: Buffer, region: Region) -> DataChange:
+    before = preview(old, region.old) if region.old else None
+    after = preview(new, region.new) if region.new else None
+    status = _status(before, after)
+    return DataChange(status, "data", "", None, region.old, region.new, before, after)
+
+
+class _Text:
+    def __init__(self, data: Buffer) -> None:
+        self.lines = data[:].splitlines(keepends=True)
+        self._starts = [0, *accumulate(map(len, self.lines))]
+
+    def line(self, number: int | None) -> tuple[Span | None, str | None]:
+        if number is None:
+            return None, None
+        return span(*self._starts[number : number + 2]), decode(self.lines[number])
+
+
+def _equal_lines(old: list[bytes], new: list[bytes]) -> int:
+    return sum(takewhile(bool, map(operator.eq, old, new)))
+
+
+def _line_changes(old: Buffer, new: Buffer) -> list[DataChange]:
+    """Empty if either is not text, or if too much of it has changed."""
+    from difflib import SequenceMatcher
+
+    if any(len(data) > _MAX_TEXT_SIZE or data.find(b"\0", 0) >= 0 for data in (old, new)):
+        return []
+    before, after = _Text(old), _Text(new)
+    head = _equal_lines(before.lines, after.lines)
+    tail = _equal_lines(before.lines[head:][::-1], after.lines[head:][::-1])
+    middles = [text.lines[head : len(text.lines) - tail] for text in (before, after)]
+    if max(map(len, middles)) > _MAX_CHANGED_LINES:
+        return []
+    changes = []
+    for tag, *edges in SequenceMatcher(None, middles[0], middles[1]).get_opcodes():
+        a, b, c, d = (edge + head for edge in edges)
+        for left, right in zip_longest(range(a, b), range(c, d)) if tag != "equal" else ():
+            (old_span, old_text), (new_span, new_text) = before.line(left), after.line(right)
+            name = f"line {(left if right is None else right) + 1}"
+            sides = old_span, new_span, old_text, new_text
+            changes.append(DataChange(_status(left, right), "string", "", name, *sides))
+    return changes

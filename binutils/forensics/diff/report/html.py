@@ -1,0 +1,199 @@
+"""The report as one self-contained web page.
+
+The page holds its contents as JSON, and its script draws only what is in view, so that thousands
+of functions stay quick. Text from the files never becomes markup, and a content security policy
+lets nothing run or load but the page's own script and styles.
+"""
+
+import base64
+import hashlib
+import os
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from binutils import __version__
+from binutils.forensics.diff.comparison import Comparison
+from binutils.forensics.diff.model import (
+    Change,
+    FileInfo,
+    FunctionChange,
+    FunctionInfo,
+    Line,
+    Row,
+    Span,
+)
+from binutils.forensics.diff.report import summary, wording
+from binutils.forensics.diff.report.wording import visible
+
+Fields = dict[str, Any]
+
+# Once this many rows are on the page, further functions keep only the rows near their changes.
+_WHOLE_ROWS = 100_000
+_CONTEXT = 8
+_MARKS = {"same": "=", "changed": "~", "added": "+", "removed": "-"}
+
+
+def save(path: str, result: Comparison) -> None:
+    """A reader finds the former file or the whole new one, never a part."""
+    page = render(result).encode()
+    if os.path.exists(path) and not os.path.isfile(path):
+        with open(path, "wb") as device:
+            device.write(page)
+        return
+    target = os.path.realpath(path)
+    temporary = os.path.join(os.path.dirname(target), f".pybindiff-{secrets.token_hex(8)}")
+    try:
+        with open(temporary, "xb") as file:
+            with suppress(FileNotFoundError):
+                os.chmod(temporary, os.stat(target).st_mode & 0o777)
+            file.write(page)
+        os.replace(temporary, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from error
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)
+
+
+def render(result: Comparison) -> str:
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    style, script = _asset("report.css"), _asset("map.js") + _asset("report.js")
+    same, moved = summary.unchanged(result)
+    return environment.from_string(_asset("report.html")).render(
+        result=result,
+        headline=summary.headline(result),
+        sentence=summary.sentence(result),
+        sides=[_side(info) for info in (result.old, result.new) if info],
+        groups=summary.groups(result),
+        unchanged=same,
+        moved=moved,
+        counts=[(it, summary.FILE_VERDICTS[it], n) for it, n in summary.verdict_counts(result)],
+        units=_Units().of(result),
+        version=__version__,
+        style=Markup(style),
+        script=Markup(script),
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+    )
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath("assets", name).read_text("utf-8")
+
+
+def _hash(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _side(info: FileInfo) -> Fields:
+    return {"path": visible(info.path), "facts": wording.file_facts(info)}
+
+
+def _range(place: Span | FunctionInfo | None) -> list[int] | None:
+    return [place.offset, place.size] if place else None
+
+
+def _parts(info: FileInfo) -> list[tuple[str, int, int]]:
+    return [(visible(name), offset, size) for name, offset, size in info.parts]
+
+
+def _properties(changes: Sequence[Change]) -> list[list[str | None]]:
+    return [[text and visible(text) for text in change] for change in changes]
+
+
+class _Units:
+    """What the script shows: a unit for each file or member that differs."""
+
+    def __init__(self) -> None:
+        self._rows_left = _WHOLE_ROWS
+
+    def of(self, result: Comparison) -> list[Fields]:
+        if result.verdict == "identical":
+            return []
+        below = [unit for child in summary.by_gravity(result.children) for unit in self.of(child)]
+        if result.kind == "directory" and result.file is None:
+            return below
+        return [self._unit(result), *below] if result.file else [*below, self._unit(result)]
+
+    def _unit(self, part: Comparison) -> Fields:
+        details = part.details
+        groups = summary.functions_by_group(details.functions)
+        regions = part.regions
+        return {
+            "name": summary.child_name(part) or "(the whole archive)",
+            "verdict": part.verdict,
+            "verdictText": summary.FILE_VERDICTS[part.verdict],
+            "sentence": summary.sentence(part),
+            "notes": [
+                *(f"Compared only as bytes: {visible(it)}" for it in details.compared_as_bytes),
+                *(f"Warning: {visible(it)}" for it in details.warnings),
+            ],
+            "parts": [_parts(details.old), _parts(details.new)],
+            "functions": [self._function(it, title) for title in groups for it in groups[title]],
+            "findings": [
+                [
+                    visible(it.what),
+                    wording.extent(it.old) or None,
+                    wording.extent(it.new) or None,
+                    visible(it.preview),
+                ]
+                for it in details.findings
+            ],
+            "data": [
+                [
+                    wording.data_place(it),
+                    wording.data_text(it, it.old_text),
+                    wording.data_text(it, it.new_text),
+                    wording.data_users(it),
+                ]
+                for it in details.data
+            ],
+            "loader": _properties(details.loader),
+            "metadata": _properties(part.attributes + details.metadata),
+            "regions": [
+                [visible(it.owner), _range(it.old), _range(it.new), it.cause] for it in regions
+            ],
+        }
+
+    def _function(self, change: FunctionChange, group: str) -> Fields:
+        self._rows_left -= len(change.rows)
+        return {
+            "name": wording.function_name(change),
+            "status": change.status,
+            "group": group,
+            "summary": wording.function_gist(change),
+            "hints": wording.function_hints(change),
+            "notes": [wording.function_place(change), *wording.function_notes(change)],
+            "ranges": [_range(change.old), _range(change.new)],
+            "rows": _listing(change.rows, whole=self._rows_left >= 0),
+        }
+
+
+def _listing(rows: Sequence[Row], whole: bool) -> str:
+    """A line for each row, with tabs between its fields; a bare number counts rows left out."""
+    lines, position = [], 0
+    for part in [range(len(rows))] if whole else summary.hunks(rows, _CONTEXT):
+        lines += [str(part.start - position)] * (part.start > position)
+        lines += map(_row, rows[part.start : part.stop])
+        position = part.stop
+    lines += [str(len(rows) - position)] * (len(rows) > position)
+    return "\n".join(lines)
+
+
+def _row(row: Row) -> str:
+    old, new = _fields(row.old), _fields(row.new)
+    # Most rows have one text on both sides, which is stored once.
+    return "\t".join([_MARKS[row.mark], *old, *(new[:2] if old[2] == new[2] else new)])
+
+
+def _fields(line: Line | None) -> tuple[str, str, str]:
+    if line is None:
+        return "", "", ""
+    return f"{line.address:x}", visible(line.label), wording.instruction(line)
