@@ -1,7 +1,9 @@
-"""Coverage-guided fuzzing of the reader and the views, seeded with our own fixtures.
+"""Coverage-guided fuzzing, seeded with our own fixtures.
 
-pip install atheris
-python -m tests.elf.fuzz -max_total_time=600 "$(mktemp -d)" fixtures/bin
+    pip install atheris
+    python -m tests.elf.fuzz reader -max_total_time=600 "$(mktemp -d)" fixtures/bin
+
+`reader` reads every table through the API. `views` runs the commands, and is slower.
 """
 
 import sys
@@ -11,21 +13,23 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["binutils"]):
-    from tests.elf.test_damage import check_every_view
+    from tests.elf.test_damage import check_every_view, read_everything
 
-    # The views load late, and would escape instrumentation.
-    check_every_view(Path("fixtures/bin/x86_64.elf"))
+    # Much is imported late, and would escape instrumentation.
+    for seed in Path("fixtures/bin").iterdir():
+        check_every_view(seed)
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "input")
 
-        def one_input(data):
+        def run_views(data):
             path.write_bytes(data)
             check_every_view(path)
 
-        atheris.Setup(sys.argv, one_input)
+        target = {"reader": read_everything, "views": run_views}[sys.argv.pop(1)]
+        atheris.Setup(sys.argv, target)
         atheris.Fuzz()
 
 

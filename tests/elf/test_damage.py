@@ -1,11 +1,17 @@
 """No damage gives a traceback, a raw control byte or broken JSON."""
 
+import contextlib
 import json
 import re
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import binutils
+from binutils.disasm.plt import plt_symbols
+from binutils.elf import constants as c
+from binutils.elf.notes import read_notes
+from binutils.elf.relocations import read_relr
 from tests.patching import Patch
 from tests.support import FIXTURES, ours
 
@@ -21,6 +27,31 @@ COMMANDS = [
 ]
 CONTROL = re.compile(rb"[\x00-\x08\x0b-\x1f\x7f]")
 SOURCES = sorted(path for path in (FIXTURES / "bin").iterdir() if path.name != "thin.a")
+
+
+def read_everything(data):
+    with contextlib.suppress(binutils.FormatError):
+        opened = binutils.open_file(data)
+        if isinstance(opened, binutils.ElfFile):
+            read_tables(opened)
+        elif not opened.is_thin:
+            assert opened.index is not None
+            for member in opened.members:
+                read_tables(opened.open(member))
+
+
+def read_tables(elf):
+    assert all(isinstance(name, str) for name in elf.needed_libraries)
+    assert plt_symbols(elf) is not None
+    for position, section in enumerate(elf.sections):
+        assert section.index == position
+        assert len(section.raw()) <= min(section.size, elf.image.size)
+        section.data()
+        elf.symbols_in(section)
+        if section.type == c.SHT_NOTE:
+            read_notes(section)
+    for table in elf.relocation_tables + (elf.dynamic.relocation_tables() if elf.dynamic else []):
+        read_relr(table) if table.type == c.SHT_RELR else elf.relocations_in(table)
 
 
 def check_every_view(path):
@@ -40,6 +71,7 @@ def test_random_damage(tmp_path_factory, source, random):
         data[random.randrange(len(data))] = random.choice([0, 0x1B, 0xFF, random.randrange(256)])
     path = tmp_path_factory.getbasetemp() / "damaged"
     path.write_bytes(data[: random.choice([len(data), len(data), random.randrange(len(data))])])
+    read_everything(path.read_bytes())
     check_every_view(path)
 
 
