@@ -7,6 +7,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from binutils.cli.command import Command, Console, explain
+from binutils.cli.executor_options import EXECUTOR_OPTIONS, chosen_jobs
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import FormatError, UsageError
 
@@ -22,14 +23,12 @@ OPTIONS = [
     Option("-w --wide", "Show every column on a terminal too"),
     Option("-f --findings-only", "Leave out the files that have no findings"),
     Option("--map", "Draw which structure owns each byte range of each FILE"),
-    Option("-j --jobs", "Use at most N local processes (default: one a core, up to 8)", "N"),
-    Option("--scheduler", "Run on the Dask cluster whose scheduler is at ADDRESS", "ADDRESS"),
+    *EXECUTOR_OPTIONS,
     Option("-h --help", "Show this help"),
     Option("-v --version", "Show the version"),
 ]
 _CONFLICTS = [
     ("json", "csv"),
-    ("jobs", "scheduler"),
     ("map", "scheduler"),
     ("map", "findings-only"),
 ]
@@ -47,10 +46,7 @@ def _run(arguments: Arguments, console: Console) -> None:
 def _executor(arguments: Arguments) -> "Executor":
     from binutils.forensics.executor import Executor
 
-    jobs = arguments.last("jobs")
-    if jobs is not None and not (jobs.isdecimal() and len(jobs) < 5 and int(jobs)):
-        raise UsageError(f"--jobs takes a number from 1 to 9999, not '{jobs}'")
-    return Executor(arguments.last("scheduler"), int(jobs) if jobs else None, sys.stderr)
+    return Executor(arguments.last("scheduler"), chosen_jobs(arguments), sys.stderr)
 
 
 def _scan(arguments: Arguments, console: Console) -> None:
