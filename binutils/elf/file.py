@@ -259,7 +259,10 @@ class ElfFile:
     @property
     def interpreter(self) -> str | None:
         segment = self.segment_of_type(c.PT_INTERP)
-        return None if segment is None else decode(segment.data().partition(b"\0")[0])
+        if segment is None:
+            return None
+        longest = min(segment.file_size, 4096)  # Linux takes no longer path.
+        return decode(self.image.read(segment.offset, longest, segment.label).partition(b"\0")[0])
 
 
 def _identify(data: Buffer, diagnostics: Diagnostics) -> Layout:

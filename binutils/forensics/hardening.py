@@ -11,7 +11,6 @@ from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section, Segment
-from binutils.elf.symbols import Symbol
 
 Answer = Literal["yes", "no", "unknown", "n/a"]
 Relro = Literal["full", "partial", "no", "unknown", "n/a"]
@@ -118,45 +117,58 @@ def _call_slots(elf: ElfFile) -> list[int] | None:
 
 def _checks(elf: ElfFile) -> tuple[Answer, Answer]:
     """Canary and fortify, from the functions that the compiler's checks call."""
-    if elf.is_relocatable:
-        return _checks_among([symbol.name for symbol in elf.symbols], "yes")
-    table = elf.section_of_type(c.SHT_DYNSYM)
-    imports = [] if table is None else _imports(table)
-    if not elf.needed_libraries and (is_program(elf) or not any(imports)):
-        return _static_checks(elf.symbols)
-    canary, fortify = _checks_among(imports, "yes")
-    if table is None or table.linked is None or canary == fortify == "yes":
-        return canary, fortify
+    dynamic_table = elf.section_of_type(c.SHT_DYNSYM)
+    if dynamic_table is not None and not elf.is_relocatable:
+        imports = _Names(dynamic_table, only_imports=True)
+        if elf.needed_libraries or (imports.count and not is_program(elf)):
+            return _dynamic_checks(dynamic_table, imports)
+    table = elf.section_of_type(c.SHT_SYMTAB)
+    # Linking may make those functions local, so a table without local symbols proves nothing.
+    if table is None or not (elf.is_relocatable or _has_locals(table)):
+        return "unknown", "unknown"
+    names = _Names(table)
+    # Linked statically, the C library brings them for its own use.
+    found: Answer = "unknown" if names.has_libc and not elf.is_relocatable else "yes"
+    return found if names.has_canary else "no", found if names.is_fortified else "no"
+
+
+def _dynamic_checks(table: Section, imports: "_Names") -> tuple[Answer, Answer]:
+    if not table.size:
+        return "unknown", "unknown"
+    canary: Answer = "yes" if imports.has_canary else "no"
+    fortify: Answer = "yes" if imports.is_fortified else "no"
     # A C library exports those functions, which does not show that it calls them.
-    strings = table.linked.raw()
-    if (canary == "no" and b"__stack_chk" in strings) or (fortify == "no" and b"_chk\0" in strings):
-        named = _checks_among([symbol.name for symbol in elf.dynamic_symbols], "unknown")
-        return canary if canary == "yes" else named[0], fortify if fortify == "yes" else named[1]
+    strings = b"" if table.linked is None or canary == fortify == "yes" else table.linked.raw()
+    if canary == "no" and b"__stack_chk" in strings and _Names(table).has_canary:
+        canary = "unknown"
+    if fortify == "no" and b"_chk\0" in strings and _Names(table).is_fortified:
+        fortify = "unknown"
     return canary, fortify
 
 
-def _imports(table: Section) -> list[str]:
-    """Without building a symbol for each export, of which there are many more."""
-    record = table.image.layout.record(schemas.symbol)
-    entries, strings = table.table(record.size), table.linked_strings()
-    offsets, homes = record.column(entries, "st_name"), record.column(entries, "st_shndx")
-    strings.get(max(offsets, default=0))  # Warns if any name lies outside the table.
-    return [strings.get(at) for at, home in zip(offsets, homes, strict=True) if home == c.SHN_UNDEF]
+def _has_locals(table: Section) -> bool:
+    infos = table.image.layout.record(schemas.symbol).column(table.raw(), "st_info")
+    return (c.STB_LOCAL << 4 | c.STT_FILE) in infos or (c.STB_LOCAL << 4 | c.STT_FUNC) in infos
 
 
-def _static_checks(symbols: list[Symbol]) -> tuple[Answer, Answer]:
-    # Linking may make those functions local, so a table without local symbols proves nothing.
-    if not any(s.binding == c.STB_LOCAL and s.type in (c.STT_FILE, c.STT_FUNC) for s in symbols):
-        return "unknown", "unknown"
-    # The C library brings them for its own use, however the program was compiled.
-    names = [symbol.name for symbol in symbols]
-    return _checks_among(names, "unknown" if "__libc_start_main" in names else "yes")
+class _Names:
+    """What the names of a symbol table show. There may be millions, so none is kept."""
 
+    def __init__(self, table: Section, only_imports: bool = False) -> None:
+        self.count = 0
+        self.has_canary = self.is_fortified = self.has_libc = False
+        record = table.image.layout.record(schemas.symbol)
+        entries, strings = table.table(record.size), table.linked_strings()
+        offsets, homes = record.column(entries, "st_name"), record.column(entries, "st_shndx")
+        strings.get(max(offsets, default=0))  # Warns if any name lies outside the table.
+        for index, offset in enumerate(offsets):
+            if offset and (not only_imports or homes[index] == c.SHN_UNDEF):
+                self._take(strings.get(offset))
 
-def _checks_among(names: list[str], if_found: Answer) -> tuple[Answer, Answer]:
-    if not names:
-        return "unknown", "unknown"
-    checks = {name.partition("@")[0] for name in names if "_chk" in name}
-    has_canary = not checks.isdisjoint(_CANARY_NAMES)
-    is_fortified = any(n.startswith("__") and n.endswith(("_chk", "_chkieee128")) for n in checks)
-    return if_found if has_canary else "no", if_found if is_fortified else "no"
+    def _take(self, name: str) -> None:
+        self.count += 1
+        if name.startswith("__"):
+            name = name.partition("@")[0]
+            self.has_canary |= name in _CANARY_NAMES
+            self.is_fortified |= name.endswith(("_chk", "_chkieee128"))
+            self.has_libc |= name == "__libc_start_main"

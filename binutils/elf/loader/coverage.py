@@ -14,6 +14,7 @@ _PPC64_ABI_MASK = 3
 # Padding is one byte or one instruction repeated, or what a tool blanked out.
 _FILLER_VALUES = 4
 _SHORTEST_CODE = 16
+_PIECE = 1 << 22  # A gap can be gigabytes long.
 _DESCRIBED_SEGMENTS = {
     c.PT_INTERP: (".interp", c.SHT_PROGBITS),
     c.PT_NOTE: (".note", c.SHT_NOTE),
@@ -73,7 +74,7 @@ def cover_segments(draft: Draft, header: FileHeader) -> None:
         if not executable and not draft.disagreements:
             continue
         for start, end, alignment in _gaps(draft, header, load, sections):
-            if _is_padding(draft.image.data[start:end], alignment, draft.from_scratch):
+            if _is_all_padding(draft, start, end, alignment):
                 continue
             address = load.address + start - load.offset
             if executable:
@@ -117,6 +118,14 @@ def _honoured_alignment(section: Section) -> int:
 def _is_unloaded_data(draft: Draft, section: Section) -> bool:
     """Go's linker, for one, keeps the section names inside the text segment."""
     return section.type in (c.SHT_STRTAB, c.SHT_NOTE) and not draft.disagreements
+
+
+def _is_all_padding(draft: Draft, start: int, end: int, alignment: int) -> bool:
+    for at in range(start, end, _PIECE):
+        piece = draft.image.data[at : min(at + _PIECE, end)]
+        if not _is_padding(piece, alignment, draft.from_scratch):
+            return False
+    return True
 
 
 def _is_padding(gap: bytes, alignment: int, from_scratch: bool) -> bool:
