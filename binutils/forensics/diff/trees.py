@@ -88,8 +88,18 @@ def _compare_files(pairs: list[_Pair], executor: Executor) -> dict[str, Comparis
             error = f"{new.path}: {result.cause}"
             found[old.relative] = Comparison("bytes", "error", _info(old), _info(new), error=error)
         else:
-            found[old.relative] = result
+            found[old.relative] = _with_paths(result, old.path, new.path)
     return found
+
+
+def _with_paths(found: Comparison, old: str, new: str) -> Comparison:
+    """The paths as the user gave them; a cluster's workers were given absolute ones."""
+    members = (_with_paths(m, f"{old}({m.member})", f"{new}({m.member})") for m in found.children)
+    return found._replace(
+        old=found.old and found.old._replace(path=old),
+        new=found.new and found.new._replace(path=new),
+        children=tuple(members),
+    )
 
 
 def _run(
