@@ -104,7 +104,7 @@ class _CodeReader:
         self._decoder = decoder
         symbols = listing_symbols(elf)
         self._symbols = symbols_by_section(symbols)
-        self._labels = Labels(elf, symbols, decoder, 0)
+        self._labels = Labels(elf, symbols, decoder)
 
     def section(self, section: Section) -> Iterator[Instruction]:
         return self._range(section, section.address, None)

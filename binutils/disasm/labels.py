@@ -2,6 +2,7 @@
 
 # Compiled by mypyc.
 
+from collections.abc import Callable
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -108,11 +109,17 @@ def symbols_by_section(symbols: list[Symbol]) -> dict[Section, list[Symbol]]:
 class Labels:
     """The labels of one file.
 
-    `shift` is added to the address of every section. The symbols of a linked file hold whole
+    `shift` says how far a section is moved. The symbols of a linked file hold whole
     addresses and stay where they are.
     """
 
-    def __init__(self, elf: ElfFile, symbols: list[Symbol], decoder: Decoder, shift: int) -> None:
+    def __init__(
+        self,
+        elf: ElfFile,
+        symbols: list[Symbol],
+        decoder: Decoder,
+        shift: Callable[[Section], int] | None = None,
+    ) -> None:
         self._relocatable = elf.is_relocatable
         self._odd_code = elf.machine == c.EM_ARM or elf.machine == c.EM_MIPS
         self._shift = shift
@@ -139,9 +146,9 @@ class Labels:
         if section is None:
             return Label(symbol, symbol.name, address)
         if self._relocatable:
-            address = (address + section.address + self._shift) & self._mask
-        elif symbol.index < 0 and self._shift:
-            address = (address + self._shift) & self._mask
+            address += section.address
+        if self._shift is not None and (self._relocatable or symbol.index < 0):
+            address = (address + self._shift(section)) & self._mask
         unnamed = symbol.type == c.STT_SECTION and not symbol.name
         return Label(symbol, section.name if unnamed else symbol.name, address)
 

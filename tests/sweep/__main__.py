@@ -54,7 +54,7 @@ def main():
                     heading = f"{outcome.verdict}: {' '.join(case)} {path} ({outcome.wrong_lines})"
                     print(f"{heading}\n    {outcome.example}", flush=True)
     print(f"\n{len(paths)} files")
-    columns = ("runs", "equal", "named", "different", "lines", "wrong")
+    columns = ("runs", "equal", "excused", "different", "lines", "wrong")
     print(f"{'':24}" + "".join(f"{column:>12}" for column in columns))
     for name, row in sorted(rows.items()):
         print(f"{name:24}" + "".join(f"{row[column]:12}" for column in columns))

@@ -9,10 +9,17 @@ from tests.support import gnu, ours
 
 # How GNU prints a constant that it has no name for. We print the name if there is one.
 _NO_NAME = re.compile(rb"(?i)unknown|unrecognized|specific|LO(OS|PROC|USER)\+")
+# GNU's nm prints these as they are. We spell them out.
+_CONTROL = re.compile(rb"[\x00-\x08\x0b-\x1f]")
+
+
+def _is_excused(theirs, mine):
+    escaped = _CONTROL.sub(lambda match: b"^%c" % (match[0][0] + 64), theirs)
+    return escaped == mine or _NO_NAME.search(theirs)
 
 
 class Outcome(NamedTuple):
-    verdict: str  # "equal", "named" (equal but for constants that GNU cannot name) or "different"
+    verdict: str  # "equal", "excused" (only by the two patterns above) or "different"
     lines: int
     wrong_lines: int
     example: str
@@ -28,8 +35,8 @@ def compare(case, path):
         return Outcome("different", lines, 0, example)
     theirs, mine = expected.stdout.split(b"\n"), actual.stdout.split(b"\n")
     pairs = [pair for pair in zip_longest(theirs, mine, fillvalue=b"") if pair[0] != pair[1]]
-    unexplained = [pair for pair in pairs if not _NO_NAME.search(pair[0])]
-    named = not unexplained and len(theirs) == len(mine) and expected.status == actual.status
+    unexplained = [pair for pair in pairs if not _is_excused(*pair)]
+    excused = not unexplained and len(theirs) == len(mine) and expected.status == actual.status
     if len(theirs) == len(mine):
         wrong = len(pairs)
     else:
@@ -37,4 +44,4 @@ def compare(case, path):
         wrong = max(ours_only.total(), theirs_only.total())
     gnu_line, our_line = (unexplained or pairs or [(b"", b"")])[0]
     example = f"GNU:  {gnu_line[:200]!r}\n    ours: {our_line[:200]!r}"
-    return Outcome("named" if named else "different", lines, wrong, example)
+    return Outcome("excused" if excused else "different", lines, wrong, example)

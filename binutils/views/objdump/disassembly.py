@@ -1,6 +1,7 @@
 """`-d` and `-D`: which bytes are listed, and for which machine."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from operator import attrgetter
 
 from binutils.arch.decoder import Decoder, DecoderSetup
@@ -23,6 +24,7 @@ from binutils.views.objdump.options import DumpOptions
 from binutils.views.objdump.sections import listed_sections, static_relocation_tables
 from binutils.views.objdump.target import UNKNOWN_MACHINE, machine_name
 from binutils.views.output import Output
+from binutils.views.section_traits import SectionTraits
 
 # A section without contents is listed as zeroes, however large its header says it is.
 MAX_ZERO_FILL = 1 << 28
@@ -39,11 +41,14 @@ class _Disassembly:
         self.machine = _choose_machine(elf, options)
         self.decoder = _make_decoder(elf, options, self.machine)
         self.bits = _raw_address_bits(self.machine) if options.raw_binary else elf.bits
+        self._shift: Callable[[Section], int] | None = None
+        if options.adjust_vma:
+            self._shift = partial(SectionTraits(elf).shift, adjustment=options.adjust_vma)
         symbols = listing_symbols(elf)
         self._symbols_by_section = symbols_by_section(symbols)
         stubs = [] if options.adjust_vma and _has_relative_stubs(elf) else plt_symbols(elf)
         self.labels = Labels(
-            elf, symbols + stubs + _entry_symbols(elf, symbols), self.decoder, options.adjust_vma
+            elf, symbols + stubs + _entry_symbols(elf, symbols), self.decoder, self._shift
         )
         self._relocation_tables = static_relocation_tables(elf)
 
@@ -65,7 +70,7 @@ class _Disassembly:
     def _prepare(self, section: Section) -> Code | None:
         options = self._options
         data = _contents(section)
-        base = (section.address + options.adjust_vma) % (1 << self.bits)
+        base = (section.address + (self._shift(section) if self._shift else 0)) % (1 << self.bits)
         start = max(0, (options.start_address or 0) - base)
         stop = len(data)
         if options.stop_address is not None:
@@ -161,7 +166,11 @@ def _make_decoder(elf: ElfFile, options: DumpOptions, machine: str) -> Decoder:
 
 
 def _raw_address_bits(machine: str) -> int:
-    return 64 if machine in ("riscv", "powerpc") or ("64" in machine and "ilp32" not in machine) else 32
+    return (
+        64
+        if machine in ("riscv", "powerpc") or ("64" in machine and "ilp32" not in machine)
+        else 32
+    )
 
 
 def _contents(section: Section) -> bytes:
@@ -191,8 +200,6 @@ def show_disassembly(elf: ElfFile, options: DumpOptions, out: Output) -> None:
 
 
 def describe_disassembly(elf: ElfFile, options: DumpOptions) -> dict[str, object]:
-    from functools import partial
-
     from binutils.views.json_output import Streamed
     from binutils.views.objdump.listing_json import JsonWalk
 
