@@ -50,7 +50,7 @@ class ClusterPool:
             raise self._trouble("cannot reach", error) from None
 
     def _trouble(self, what: str, error: BaseException) -> BinutilsError:
-        cause = str(error).partition("\n")[0] or type(error).__name__
+        cause = str(error).partition("\n")[0].partition(". ")[0] or type(error).__name__
         return BinutilsError(f"{what} the scheduler at '{self._address}': {cause}")
 
     def has_room(self, batch: Batch) -> bool:
