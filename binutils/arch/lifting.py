@@ -1,0 +1,129 @@
+"""Instructions freed of their addresses, so that code can be compared wherever it lies.
+
+Lifting turns each operand that is, or may be, an address into a `Ref`, and leaves a `MARK` in
+its place in the text. Each machine's `lift.make_lifter` returns a `Lifter`.
+"""
+
+# Compiled by mypyc.
+
+from bisect import bisect_right
+from typing import Final, final
+
+from mypy_extensions import mypyc_attr
+
+from binutils.elf import constants as c
+from binutils.elf.file import ElfFile
+
+MARK: Final = "\0"
+
+# What an instruction does to the flow of control. From JUMP on, the next one is not reached.
+JOINED: Final = -1  # The half of a pair that the other half speaks for.
+PADDING: Final = 0
+NEXT: Final = 1
+CALL: Final = 2
+BRANCH: Final = 3
+CASE: Final = 4  # No instruction, but an entry of a jump table.
+JUMP: Final = 5
+INDIRECT_JUMP: Final = 6
+RETURN: Final = 7
+STOP: Final = 8
+INVALID: Final = 9
+FLOWS: Final = {
+    "next": NEXT,
+    "call": CALL,
+    "branch": BRANCH,
+    "jump": JUMP,
+    "return": RETURN,
+    "stop": STOP,
+    "data": INVALID,
+}
+
+# The `size` of a reference that passes control. Any other is the bytes accessed, if known.
+CONTROL: Final = -1
+
+# Thread-local variables and other files' symbols get addresses where no file loads anything.
+THREAD_BASE: Final = 0x0100_0000_0000_0000
+EXTERNAL_BASE: Final = 0x0200_0000_0000_0000
+
+
+@final
+class Ref:
+    """`literal` is the operand as a plain number, if it may be just that and no address."""
+
+    def __init__(self, target: int, size: int = 0, literal: str = "") -> None:
+        self.target = target
+        self.size = size
+        self.literal = literal
+        self.is_base = False  # Other references of the function count from this one.
+
+
+NO_REFS: Final[list[Ref]] = []
+
+
+@final
+class Op:
+    """One instruction, with a reference for each `MARK` in its text."""
+
+    def __init__(self, address: int, size: int, text: str, flow: int, refs: list[Ref]) -> None:
+        self.address = address
+        self.size = size
+        self.text = text
+        self.flow = flow
+        self.refs = refs
+
+    @property
+    def destination(self) -> int:
+        """Where it passes control to, or -1 if it does not say."""
+        return self.refs[-1].target if self.refs and self.refs[-1].size == CONTROL else -1
+
+    def spelled(self, operands: list[str]) -> str:
+        pieces = self.text.split(MARK)
+        return "".join([a + b for a, b in zip(pieces, [*operands, ""], strict=False)])
+
+
+@final
+class Fixup:
+    """A relocation of an object. `kind` is its type's name without the machine: "PC32"."""
+
+    def __init__(self, target: int, kind: str) -> None:
+        self.target = target
+        self.kind = kind
+
+
+@final
+class Surroundings:
+    """What a lifter must know of a file in order to tell addresses from numbers."""
+
+    def __init__(self, elf: ElfFile, machine: str) -> None:
+        self.elf = elf
+        self.machine = machine  # As `-m` spells it.
+        self.mask = (1 << elf.bits) - 1
+        self.is_fixed = elf.header.e_type == c.ET_EXEC  # So it may hold absolute addresses.
+        self.fixups: dict[int, Fixup] = {}
+        self.landmarks: dict[int, list[str]] = {}  # Such as "end of .bss".
+        self.thread_size = 0  # Of the thread-local block, with its alignment.
+        self.global_pointer = 0  # RISC-V's gp, or the GOT of i386. The lifter finds it.
+        self.starts: list[int] = []  # Of the loaded ranges, in order.
+        self.ends: list[int] = []
+
+    def is_near(self, address: int, reach: int) -> bool:
+        index = bisect_right(self.starts, address + reach) - 1
+        return index >= 0 and address - reach <= self.ends[index]
+
+    def is_address(self, number: int) -> bool:
+        return number != 0 and (self.is_near(number, 0) or number in self.landmarks)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Lifter:
+    def __init__(self, around: Surroundings) -> None:
+        self.around = around
+        self.alignment = 1  # Of instructions.
+        self.limits = ""  # What this machine's lifter cannot see through, for the report.
+
+    def survey(self, code: bytes, base: int) -> None:
+        """See each stretch of code once, before anything is lifted."""
+
+    def lift(self, code: bytes, base: int, parts: list[tuple[int, int]]) -> list[Op]:
+        """The instructions in these ranges of addresses; `code[0]` is loaded at `base`."""
+        raise NotImplementedError

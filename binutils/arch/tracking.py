@@ -1,0 +1,233 @@
+"""Follows the addresses that take several instructions to form, such as `lui` and then `lw`.
+
+The instruction that completes an address gets the reference, and the one that began it is
+left out. Code then reads the same whether or not the linker has relaxed the pair into one.
+"""
+
+# Compiled by mypyc.
+
+from heapq import heappop, heappush
+from typing import Final, final
+
+from binutils.arch import lifting
+from binutils.arch.lifting import CONTROL, MARK, THREAD_BASE, Op, Ref, Surroundings
+
+# What an instruction does with its registers.
+WRITE: Final = 0  # Anything else that sets `dest`.
+HIGH: Final = 1
+PC_HIGH: Final = 2
+MOVE: Final = 3
+ADD: Final = 4
+OFFSET: Final = 5
+ACCESS: Final = 6  # A load sets `dest`, and a store reads `other`.
+TRANSFER: Final = 7
+
+NO_REGISTER: Final = -1
+
+# What a register holds: the upper part of an address, all of it, or either plus an index.
+_UPPER: Final = 0
+_WHOLE: Final = 1
+_INDEXED: Final = 2
+
+_REACH: Final = 0x1000  # Of the lower part.
+_SLOTS: Final = 1 << 20  # Stack slots are numbered from here, as if they were registers.
+_MOST_SLOTS: Final = 96
+_MOST_VISITS: Final = 12
+
+
+@final
+class Effect:
+    """`resolved` is the text with a `MARK` for the address, and `indexed` keeps the base too."""
+
+    def __init__(self, kind: int, dest: int, source: int = NO_REGISTER, number: int = 0) -> None:
+        self.kind = kind
+        self.dest = dest
+        self.source = source
+        self.other = NO_REGISTER
+        self.number = number
+        self.size = 0
+        self.resolved = ""
+        self.indexed = ""
+
+
+@final
+class _Value:
+    def __init__(self, kind: int, number: int, is_certain: bool, origins: frozenset[int]) -> None:
+        self.kind = kind
+        self.number = number
+        self.is_certain = is_certain  # To be an address, as what derives from the pc is.
+        self.origins = origins  # The instructions that made it.
+
+
+_NOWHERE: Final[frozenset[int]] = frozenset()
+State = dict[int, _Value]
+
+
+@final
+class Tracker:
+    """`clobbered` are the registers that a call may change."""
+
+    def __init__(self, around: Surroundings, stack: int, clobbered: list[int]) -> None:
+        self._around = around
+        self._stack = stack
+        self._clobbered = clobbered
+        self._fixed: State = {}
+        self._ops: list[Op] = []
+        self._effects: list[Effect] = []
+        self._bases: set[int] = set()
+
+    def fix(self, register: int, address: int) -> None:
+        """This register holds the same address throughout the program."""
+        self._fixed[register] = _Value(_WHOLE, address, True, _NOWHERE)
+
+    def resolve(self, ops: list[Op], effects: list[Effect]) -> None:
+        self._ops, self._effects, self._bases = ops, effects, set()
+        index_at = {op.address: index for index, op in enumerate(ops)}
+        leaders = {0}
+        for index, op in enumerate(ops):
+            if op.flow >= lifting.BRANCH:
+                leaders.add(index + 1)
+                leaders.add(index_at.get(op.destination, 0))
+        starts = sorted(leaders | {len(ops)})
+        ends = dict(zip(starts, starts[1:], strict=False))
+        for start, state in self._settle(ends, index_at).items():
+            self._run(start, ends[start], state, True)
+        for index in self._bases:
+            for ref in ops[index].refs:
+                ref.is_base = True
+
+    def _settle(self, ends: dict[int, int], index_at: dict[int, int]) -> dict[int, State]:
+        """The state at the start of each block."""
+        states: dict[int, State] = {}
+        visits: dict[int, int] = {}
+        switch: State = {}
+        for root in ends:
+            if root in states:
+                continue
+            # No branch leads here, so most likely the last jump through a table does.
+            states[root] = dict(switch)
+            pending = [root]
+            while pending:
+                start = heappop(pending)
+                visits[start] = visits.get(start, 0) + 1
+                if visits[start] > _MOST_VISITS:
+                    continue
+                state = self._run(start, ends[start], dict(states[start]), False)
+                last = self._ops[ends[start] - 1]
+                if last.flow == lifting.INDIRECT_JUMP:
+                    switch = state
+                following = [ends[start]] if last.flow < lifting.JUMP else []
+                if last.flow >= lifting.BRANCH:
+                    following.append(index_at.get(last.destination, -1))
+                for block in following:
+                    if block in ends and self._merge(states, block, state) and block not in pending:
+                        heappush(pending, block)
+        return states
+
+    def _merge(self, states: dict[int, State], block: int, arriving: State) -> bool:
+        """An upper part survives a path without it: that path must be one that is never taken."""
+        state = states.get(block)
+        if state is None:
+            states[block] = dict(arriving)
+            return True
+        changed = False
+        for register, held in list(state.items()):
+            value = arriving.get(register)
+            if value is None or value.kind != held.kind or value.number != held.number:
+                if not self._is_upper_address(held):
+                    del state[register]
+                    changed = True
+            elif not value.origins <= held.origins:
+                origins = held.origins | value.origins
+                state[register] = _Value(held.kind, held.number, held.is_certain, origins)
+                changed = True
+        for register, value in arriving.items():
+            if register not in state and self._is_upper_address(value):
+                state[register] = value
+                changed = True
+        return changed
+
+    def _is_upper_address(self, value: _Value) -> bool:
+        return value.kind == _UPPER and self._may_be_address(value)
+
+    def _may_be_address(self, value: _Value) -> bool:
+        around = self._around
+        return value.is_certain or (around.is_fixed and around.is_near(value.number, _REACH))
+
+    def _run(self, start: int, end: int, state: State, rewrite: bool) -> State:
+        for index in range(start, end):
+            effect, op = self._effects[index], self._ops[index]
+            result = None if effect.kind == WRITE else self._step(index, effect, state, rewrite)
+            if op.flow == lifting.CALL:
+                for register in self._clobbered:
+                    state.pop(register, None)
+            elif result is not None:
+                state[effect.dest] = result
+            elif effect.dest in state:
+                del state[effect.dest]
+        return state
+
+    def _step(self, index: int, effect: Effect, state: State, rewrite: bool) -> _Value | None:
+        """What the instruction leaves in its destination."""
+        kind, mask = effect.kind, self._around.mask
+        if kind == HIGH or kind == PC_HIGH:
+            number = effect.number + (self._ops[index].address if kind == PC_HIGH else 0)
+            return _Value(_UPPER, number & mask, kind == PC_HIGH, frozenset([index]))
+        if effect.source == self._stack:
+            return self._use_stack(effect, state) if kind == ACCESS else None
+        base = state.get(effect.source)
+        if kind == MOVE:
+            return base
+        if kind == ADD:
+            return self._sum(index, base, state.get(effect.other))
+        base = base or self._fixed.get(effect.source)
+        if base is None:
+            return None
+        target = base.number + effect.number
+        if base.number >> 48 != THREAD_BASE >> 48:
+            target &= mask
+        is_address = base.is_certain or (self._around.is_fixed and self._around.is_address(target))
+        if base.kind != _UPPER and not is_address:
+            return None
+        if rewrite:
+            self._complete(self._ops[index], effect, base, target, is_address)
+        if kind != OFFSET or not is_address:
+            return None
+        return _Value(max(base.kind, _WHOLE), target, base.is_certain, frozenset([index]))
+
+    def _use_stack(self, effect: Effect, state: State) -> _Value | None:
+        slot = _SLOTS + effect.number
+        if effect.dest != NO_REGISTER:
+            return state.get(slot)
+        state.pop(slot, None)
+        if effect.other in state and len(state) < _MOST_SLOTS:
+            state[slot] = state[effect.other]
+        return None
+
+    def _sum(self, index: int, first: _Value | None, second: _Value | None) -> _Value | None:
+        fixed = self._fixed.get(self._effects[index].other)
+        if fixed is not None and fixed.number == THREAD_BASE and first and first.kind == _UPPER:
+            return _Value(_UPPER, THREAD_BASE + first.number, True, first.origins | {index})
+        known = [value for value in (first, second) if value and self._may_be_address(value)]
+        if len(known) != 1:
+            return None
+        return _Value(_INDEXED, known[0].number, known[0].is_certain, known[0].origins)
+
+    def _complete(
+        self, op: Op, effect: Effect, base: _Value, target: int, is_address: bool
+    ) -> None:
+        for origin in base.origins:
+            maker = self._effects[origin].kind
+            if maker != OFFSET:
+                self._ops[origin].flow = lifting.JOINED
+            elif effect.number:
+                self._bases.add(origin)
+        op.text = effect.indexed if base.kind == _INDEXED else effect.resolved
+        if not is_address:
+            op.text = op.text.replace(MARK, hex(target))
+        elif effect.kind == TRANSFER:
+            op.refs = [Ref(target, CONTROL)]
+            op.flow = lifting.JUMP if op.flow == lifting.INDIRECT_JUMP else op.flow
+        else:
+            size = 0 if base.kind == _INDEXED else effect.size
+            op.refs = [Ref(target, size, "" if base.is_certain or size else hex(target))]

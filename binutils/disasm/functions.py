@@ -1,0 +1,254 @@
+"""Recovers a file's functions: from symbols, else from call frames, else from the code itself."""
+
+# Compiled by mypyc.
+
+from bisect import bisect_right
+from typing import Final, final
+
+from binutils.arch import lifting
+from binutils.arch.lifting import CONTROL
+from binutils.arch.plain_lift import ByteLifter
+from binutils.disasm.bodies import CODE, FRAME, SYMBOL, Function, Reader
+from binutils.disasm.jump_tables import JumpTables
+from binutils.disasm.sweep import Evidence, Range, Sweeper
+from binutils.dwarf.frames import Frames, read_frames
+from binutils.elf import constants as c
+from binutils.elf.symbols import Symbol
+
+_STUB_TEXTS: Final = ("push", "jmp", "bnd jmp", "endbr", "lw t3,", "ld t3,", "jalr t1,t3")
+
+
+def is_label(symbol: Symbol) -> bool:
+    """Whether a symbol names a place for people, and not only for tools."""
+    name = symbol.name
+    is_real = symbol.section is not None and symbol.type not in (c.STT_SECTION, c.STT_FILE)
+    return is_real and name != "" and not name.startswith(("$", ".L"))
+
+
+def _preference(symbol: Symbol) -> tuple[bool, bool, int, str]:
+    underscores = len(symbol.name) - len(symbol.name.lstrip("_"))
+    return symbol.version_hidden, symbol.binding == c.STB_LOCAL, underscores, symbol.name
+
+
+@final
+class FunctionMap:
+    """Which function holds an address."""
+
+    def __init__(self, functions: list[Function]) -> None:
+        self._owners = {start: function for function in functions for start, _ in function.parts}
+        self._starts = sorted(self._owners)
+
+    def at(self, address: int) -> Function | None:
+        function = self._owners.get(address)
+        if function is not None:
+            return function
+        index = bisect_right(self._starts, address) - 1
+        function = self._owners[self._starts[index]] if index >= 0 else None
+        return function if function is not None and function.holds(address) else None
+
+    def before(self, address: int) -> Function | None:
+        index = bisect_right(self._starts, address) - 1
+        return self._owners[self._starts[index]] if index >= 0 else None
+
+
+@final
+class Recovery:
+    """`functions` is the result, in order. `derived` are ranges that the linker made up."""
+
+    def __init__(self, reader: Reader, symbols: list[Symbol]) -> None:
+        self._reader = reader
+        self._memory = memory = reader.memory
+        self._code = [area for area in memory.areas if area.is_code and not area.is_derived]
+        self._names: dict[int, list[str]] = {}
+        self._data: list[Range] = []
+        self.evidence = Evidence()
+        self.tables = JumpTables(memory, self.evidence.anchors)
+        self.sweeper = Sweeper(reader, self.evidence, self.tables)
+        self.derived: list[Range] = []
+        self.functions: list[Function] = []
+        frames = Frames(0) if memory.elf.is_relocatable else read_frames(memory.elf)
+        self.derived.append((frames.start, frames.end))
+        self._take_described(self._sized_symbols(symbols), frames.ranges)
+        self._note_entries()
+        for function in self.functions:
+            self._summarize(function)
+        self._take_swept()
+        if memory.slots and not reader.stubs:
+            self._remove_stubs()
+        self._join_cold_parts()
+
+    def _is_code(self, address: int) -> bool:
+        area = self._memory.area_at(address)
+        return area is not None and area.is_code and not area.is_derived
+
+    def _code_address(self, value: int) -> int:
+        """ARM marks Thumb code by the lowest bit."""
+        return value & ~1 if self._memory.elf.machine == c.EM_ARM else value
+
+    def _sized_symbols(self, symbols: list[Symbol]) -> list[Range]:
+        sized: list[Range] = []
+        for symbol in sorted(symbols, key=_preference):
+            address = self._memory.address_of(symbol)
+            if symbol.type == c.STT_FUNC or symbol.type == c.STT_GNU_IFUNC:
+                address = self._code_address(address)
+                self.evidence.entries.add(address)
+                sized.append((address, symbol.size))
+            elif symbol.type == c.STT_OBJECT:
+                self.evidence.anchors.add(address)
+                self._data.append((address, address + symbol.size))
+                continue
+            else:
+                self.evidence.pointed.add(address)
+            names = self._names.setdefault(address, [])
+            if symbol.name not in names[:8]:
+                names.append(symbol.name)
+        return sized
+
+    def _take_described(self, symbols: list[Range], frames: list[Range]) -> None:
+        """Of ranges that overlap the first wins, and a symbol over a frame."""
+        described = [(address, False, -size) for address, size in symbols]
+        described += [(address, True, -size) for address, size in frames]
+        taken = 0
+        for address, is_frame, negated in sorted(described):
+            area = self._memory.area_at(address)
+            if negated and address >= taken and area is not None and self._is_code(address):
+                taken = min(address - negated, area.end)
+                self._add(address, taken, FRAME if is_frame else SYMBOL)
+
+    def _add(self, start: int, end: int, origin: str) -> Function:
+        self.functions.append(Function(start, end - start, origin, self._names.get(start, [])))
+        return self.functions[-1]
+
+    def _note_entries(self) -> None:
+        elf, evidence = self._memory.elf, self.evidence
+        entries = [] if elf.is_relocatable else [elf.header.e_entry]
+        if elf.dynamic is not None:
+            entries += [elf.dynamic.get(c.DT_INIT) or 0, elf.dynamic.get(c.DT_FINI) or 0]
+        evidence.entries.update([self._code_address(entry) for entry in entries if entry])
+        for pointer in self._memory.pointers.values():
+            evidence.pointed.add(self._code_address(pointer.target))
+            evidence.anchors.add(pointer.target)
+
+    def _summarize(self, function: Function) -> None:
+        self._reader.summarize(function)
+        evidence = self.evidence
+        evidence.entries.update(function.calls)
+        for ref in function.refs:
+            if ref.size != CONTROL:
+                evidence.anchors.add(ref.target)
+                (evidence.loaded if ref.size else evidence.pointed).add(ref.target)
+
+    def gaps(self, taken: list[Range]) -> list[Range]:
+        """What these ranges leave of the code."""
+        found: list[Range] = []
+        ranges = sorted([*taken, *self.derived], reverse=True)
+        for area in self._code:
+            position = area.start
+            while ranges and ranges[-1][0] < area.end:
+                start, end = ranges.pop()
+                if start > position:
+                    found.append((position, start))
+                position = max(position, end)
+            if position < area.end:
+                found.append((position, area.end))
+        return found
+
+    def _take_swept(self) -> None:
+        gaps = self.gaps([*self._data, *[function.parts[0] for function in self.functions]])
+        gaps = [gap for gap in gaps if self.sweeper.skip_padding(gap[0], gap[1]) < gap[1]]
+        if not isinstance(self._reader.lifter, ByteLifter):
+            self.evidence.pointed.update([to for it in self.functions for to in it.jumps])
+            gaps = self.sweeper.sweep(gaps, [function.address for function in self.functions])
+        for start, end in gaps:
+            self._summarize(self._add(start, end, CODE))
+        self.functions.sort(key=lambda function: function.address)
+
+    def _remove_stubs(self) -> None:
+        """Without section headers, the PLT has been taken for functions."""
+        kept: list[Function] = []
+        for function in self.functions:
+            start, end = function.parts[0]
+            if not function.names and self._is_plt(function):
+                self._reader.find_stubs(start, end)
+                self.derived.append((start, end))
+            else:
+                kept.append(function)
+        self.functions = kept
+        for function in kept:
+            if any([ref.target in self._reader.stubs for ref in function.refs]):
+                self._reader.summarize(function)
+
+    def _is_plt(self, function: Function) -> bool:
+        if function.returns or function.calls or len(function.refs) * 3 < function.length:
+            return False
+        ops = [op for op in self._reader.lift(function.parts) if op.flow > lifting.PADDING]
+        is_linkage = len(ops) > len(function.jumps)
+        return is_linkage and all([op.text.startswith(_STUB_TEXTS) for op in ops])
+
+    def _join_cold_parts(self) -> None:
+        """Read the jump tables too: they lead into cold parts, and cold parts use them."""
+        owners = FunctionMap(self.functions)
+        used = self.evidence.entries | self.evidence.anchors
+        orphans = {
+            function
+            for function in self.functions
+            if ".cold" in (function.name or "") or not (function.names or function.address in used)
+        }
+        for function in self.functions:
+            self._read_tables(function, owners, orphans)
+        parents = self._parents(owners, orphans)
+        for part, parent in parents.items():
+            parent.parts += part.parts
+            parent.refs += part.refs
+            parent.jumps_indirectly = parent.jumps_indirectly or part.jumps_indirectly
+        for parent in set(parents.values()):
+            self._read_tables(parent, owners, set())
+            self._reader.summarize(parent)
+        self.functions = [function for function in self.functions if function not in parents]
+
+    def _read_tables(self, function: Function, owners: FunctionMap, orphans: set[Function]) -> None:
+        def is_case(target: int) -> bool:
+            if function.holds(target) or target == function.address + function.size:
+                return target != function.address
+            return owners.at(target) in orphans
+
+        if not function.jumps_indirectly:
+            return
+        count = len(function.tables)
+        for ref in function.refs:
+            cases = [] if ref.target in function.tables else self.tables.read(ref, is_case)
+            if any([function.holds(case) for case in cases]):
+                function.tables[ref.target] = cases
+        if len(function.tables) > count:
+            self._reader.summarize(function)
+
+    def _parents(self, owners: FunctionMap, orphans: set[Function]) -> dict[Function, Function]:
+        """A cold part is entered by one function alone, and is no function that it tail-calls."""
+        entered: dict[Function, dict[Function, int]] = {}
+        for function in self.functions:
+            for target in function.jumps:
+                part = owners.at(target)
+                if part is not None and part in orphans and part is not function:
+                    entered.setdefault(part, {})[function] = target
+        by_name = {function.name: function for function in self.functions}
+        parents: dict[Function, Function] = {}
+        for part in self.functions:
+            if part not in orphans:
+                continue
+            sources = entered.get(part, {})
+            resumed = [owners.at(target) for target in part.jumps]
+            back = [
+                it for it, to in zip(resumed, part.jumps, strict=True) if it and it.address != to
+            ]
+            parent = next(iter(sources)) if len(sources) == 1 else back[0] if back else None
+            if part.name:
+                parent = parent or by_name.get(part.name.partition(".cold")[0])
+            elif parent is None or parent.address < part.address or part.origin != FRAME or (parent not in back and sources[parent] == part.address and _leaves(part)):
+                continue
+            if parent is not None and parent is not part:
+                parents[part] = parent
+        return {part: parent for part, parent in parents.items() if parent not in parents}
+
+
+def _leaves(function: Function) -> bool:
+    return function.returns or function.jumps_indirectly or len(function.jumps) > 0

@@ -1,0 +1,49 @@
+"""Reads what may be a jump table, in whichever of the usual formats leads into a function."""
+
+from collections.abc import Callable
+
+from binutils.arch.lifting import CONTROL, Ref
+from binutils.disasm.memory import Memory
+
+_MOST_ENTRIES = 1 << 14
+
+
+class JumpTables:
+    """`anchors` are the addresses that something refers to. The next one ends a table."""
+
+    def __init__(self, memory: Memory, anchors: set[int]) -> None:
+        self._memory = memory
+        self._anchors = anchors
+        self.sizes: dict[int, int] = {}  # In bytes, of the tables that have been read.
+
+    def read(self, ref: Ref, is_case: Callable[[int], bool]) -> list[int]:
+        """The targets of the entries; none if `ref` leads to no table."""
+        memory, table = self._memory, ref.target
+        area = memory.area_at(table) if ref.size != CONTROL else None
+        if area is None or area.is_derived or not area.data or table % 4:
+            return []
+        # Entries are addresses, or count from the table or from the GOT of i386.
+        formats = [(memory.word, 0), (4, table), (4, memory.around.global_pointer), (4, 0)]
+        for size, base in formats:
+            targets: list[int] = []
+            for address in range(table, min(area.end, table + size * _MOST_ENTRIES), size):
+                target = self._entry(address, size, base, table)
+                if not is_case(target) or (targets and address in self._anchors):
+                    break
+                targets.append(target)
+            if targets:
+                self.sizes[table] = size * len(targets)
+                return targets
+        return []
+
+    def _entry(self, address: int, size: int, base: int, table: int) -> int:
+        memory = self._memory
+        pointer = memory.pointers.get(address)
+        if pointer is not None and not pointer.literal:
+            fixup = memory.around.fixups.get(address)
+            is_from_here = fixup is not None and fixup.kind == "PC32"
+            target = pointer.target - (address - table) * is_from_here
+            return target if pointer.size == size else -1
+        if memory.elf.is_relocatable or not (base or memory.around.is_fixed):
+            return -1
+        return base + memory.number_at(address, size, True) & memory.around.mask

@@ -1,0 +1,139 @@
+"""The ranges of code that `.eh_frame` describes. Stripping leaves them, since unwinding needs them."""
+
+# Compiled by mypyc.
+
+from typing import Final, Literal
+
+from binutils.elf import constants as c
+from binutils.elf.file import ElfFile
+
+# The low half of a pointer encoding gives the format, and the high half what it counts from.
+_SIZES: Final = {2: 2, 3: 4, 4: 8, 10: 2, 11: 4, 12: 8}
+_ULEB128: Final = 1
+_SLEB128: Final = 9
+_SIGNED: Final = 8
+_PC_RELATIVE: Final = 0x10
+_EXTENDED_LENGTH: Final = 0xFFFFFFFF
+_LONGEST_NUMBER: Final = 10
+
+
+class Frames:
+    """`ranges` are (address, size). The table itself lies from `start` up to `end`."""
+
+    def __init__(self, start: int) -> None:
+        self.start = self.end = start
+        self.ranges: list[tuple[int, int]] = []
+
+
+class _Cursor:
+    """Raises `ValueError` for what is cut short or of an unknown format."""
+
+    def __init__(self, elf: ElfFile, data: bytes, address: int) -> None:
+        self.data = data
+        self.address = address
+        self.position = 0
+        self._word = elf.bits // 8
+        self._mask = (1 << elf.bits) - 1
+        self._order: Literal["big", "little"] = "big" if elf.big_endian else "little"
+
+    def fixed(self, size: int, signed: bool = False) -> int:
+        start = self.position
+        self.position += size
+        if self.position > len(self.data):
+            raise ValueError("is cut short")
+        return int.from_bytes(self.data[start : self.position], self._order, signed=signed)
+
+    def leb128(self, signed: bool = False) -> int:
+        value = 0
+        for shift in range(0, 7 * _LONGEST_NUMBER, 7):
+            byte = self.fixed(1)
+            value |= (byte & 0x7F) << shift
+            if byte < 0x80:
+                return value - (0x80 << shift) if signed and byte & 0x40 else value
+        raise ValueError("has a number of more than 64 bits")
+
+    def pointer(self, encoding: int) -> int:
+        base = self.address + self.position if encoding & 0x70 == _PC_RELATIVE else 0
+        form = encoding & 15
+        if form == _ULEB128 or form == _SLEB128:
+            return base + self.leb128(form == _SLEB128) & self._mask
+        if form and form not in _SIZES:
+            raise ValueError(f"has unknown pointer encoding {encoding:#x}")
+        return base + self.fixed(_SIZES.get(form, self._word), form & _SIGNED != 0) & self._mask
+
+
+def read_frames(elf: ElfFile) -> Frames:
+    """What can be read of a linked file's table; a fault ends it with a warning."""
+    frames = Frames(0)
+    try:
+        address, data = _locate(elf)
+        frames = Frames(address)
+        _read_entries(_Cursor(elf, data, address), frames)
+    except ValueError as error:
+        elf.image.warn(f"the call frame entry at {frames.end:#x} {error}")
+    return frames
+
+
+def _locate(elf: ElfFile) -> tuple[int, bytes]:
+    section = elf.section(".eh_frame")
+    if section is not None:
+        return section.address, section.raw()
+    header = elf.segment_of_type(c.PT_GNU_EH_FRAME)
+    if header is None or not header.file_size:
+        return 0, b""
+    cursor = _Cursor(elf, header.data(), header.address)
+    cursor.position = 1
+    encoding = cursor.fixed(1)
+    cursor.position = 4
+    address = cursor.pointer(encoding)
+    holder = elf.section_at(address)
+    return address, b"" if holder is None else holder.raw()[address - holder.address :]
+
+
+def _read_entries(cursor: _Cursor, frames: Frames) -> None:
+    encodings: dict[int, int] = {}
+    while cursor.position < len(cursor.data):
+        start = cursor.position
+        length = cursor.fixed(4)
+        if length == 0:
+            frames.end += 4
+            return
+        if length == _EXTENDED_LENGTH:
+            length = cursor.fixed(8)
+        body = cursor.position
+        distance = cursor.fixed(4)
+        if body + length > len(cursor.data):
+            raise ValueError("is cut short")
+        if distance == 0:
+            encodings[start] = _address_encoding(cursor)
+        elif body - distance in encodings:
+            encoding = encodings[body - distance]
+            frames.ranges.append((cursor.pointer(encoding), cursor.pointer(encoding & 15)))
+        else:
+            raise ValueError("refers to no common entry")
+        cursor.position = body + length
+        frames.end = cursor.address + cursor.position
+
+
+def _address_encoding(cursor: _Cursor) -> int:
+    """Read a common information entry as far as the encoding of its frames' addresses."""
+    version = cursor.fixed(1)
+    augmentation = cursor.data[cursor.position : cursor.position + 16].partition(b"\0")[0]
+    cursor.position += len(augmentation) + 1
+    if not augmentation.startswith(b"z"):
+        return 0
+    cursor.leb128()  # The alignment factors of code and data.
+    cursor.leb128()
+    if version == 1:  # The return address register.
+        cursor.fixed(1)
+    else:
+        cursor.leb128()
+    cursor.leb128()  # The size of what follows.
+    for letter in augmentation[1:].decode("latin-1"):
+        if letter == "R":
+            return cursor.fixed(1)
+        if letter == "P":
+            cursor.pointer(cursor.fixed(1))
+        elif letter == "L":
+            cursor.fixed(1)
+    return 0

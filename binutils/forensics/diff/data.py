@@ -1,0 +1,433 @@
+"""Compares the strings and the other data of two files.
+
+Strings that something refers to are compared as sets. The rest is cut at the addresses that have
+been paired, and compared stretch by stretch, pointers by their targets. Where two stretches are
+laid out differently they are cut finer, and pieces that have only moved cancel out.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
+
+from binutils.arch.lifting import CONTROL, Ref
+from binutils.disasm.program import TEXT
+from binutils.forensics.diff.code import CodeComparison
+from binutils.forensics.diff.matching import Side
+from binutils.forensics.diff.model import DataChange, Span, Status
+from binutils.text import decode
+
+_SHOWN_BYTES = 32
+_MOST_USERS = 5
+_MOST_RUNS = 16  # In one stretch; more are reported as one.
+_LONGEST_TEXT = 4096
+_RUN = re.compile(rb"[^\0]++(?:\0{1,7}+[^\0]++)*+")
+_TEXTS = re.compile(rb"(?:" + TEXT + rb"{4,}+\0++)*+" + TEXT + rb"{4,}+\0*+")
+_TEXT_BYTES = bytes([9, 10, 13, *range(32, 127)])
+
+
+class Piece(NamedTuple):
+    address: int
+    size: int
+
+
+class DataFound(NamedTuple):
+    change: DataChange
+    old: Piece | None
+    new: Piece | None
+
+
+class _Data:
+    """One file's data. `_images` have zeros for all that is compared elsewhere."""
+
+    def __init__(self, side: Side) -> None:
+        self.side = side
+        self.program = program = side.program
+        self.memory = memory = program.memory
+        self._images = {a: bytearray(a.data) for a in memory.areas if not a.is_derived}
+        self.strings: dict[bytes, int] = {}
+        self.blanked = set(program.tables)
+        self.cuts = set(program.anchors)
+        self._blank_code()
+        for address in program.anchors:
+            text = program.string_at(address)
+            if text and not program.variable_at(address):
+                self.strings.setdefault(text, address)
+                self.blanked.add(address)
+                self._blank(address, address + len(text))
+        self._cuts = sorted(self.cuts)
+
+    def _blank(self, start: int, end: int) -> None:
+        area = self.memory.area_at(start)
+        if area in self._images and area.data:
+            end = min(end, area.end)
+            self._images[area][start - area.start : end - area.start] = bytes(end - start)
+
+    def _blank_code(self) -> None:
+        program = self.program
+        tables = [(start, start + size) for start, size in program.tables.items()]
+        for area, image in self._images.items():
+            if area.is_code:
+                image[:] = bytes(len(image))
+        for start, end in program.gaps:
+            area = self.memory.area_at(start)
+            if area and program.recovery.sweeper.skip_padding(start, end) < end:
+                self._images[area][start - area.start : end - area.start] = self.memory.read(
+                    start, end - start
+                )
+                self.blanked.update({start} - self.cuts)
+                self.cuts.add(start)
+        for start, end in tables + program.recovery.derived:
+            self._blank(start, end)
+
+    def image(self, address: int, size: int) -> bytes:
+        area = self.memory.area_at(address)
+        if area not in self._images:
+            return b""
+        return bytes(self._images[area][address - area.start : address - area.start + size])
+
+    def stretches(self, starts: set[int]) -> dict[int, int]:
+        """The size of the data from each of these addresses, and each section's start, to the next."""
+        ordered = sorted(starts.union(area.start for area in self._images))
+        sizes = {}
+        for start, following in zip_longest(ordered, ordered[1:]):
+            area = self.memory.area_at(start)
+            if area in self._images:
+                sizes[start] = min(following or area.end, area.end) - start
+        return sizes
+
+    def pieces(self, address: int, size: int) -> list[Piece]:
+        """Cut at all that is referred to, without the zeros that may be padding."""
+        inner = self._cuts[
+            bisect_right(self._cuts, address) : bisect_left(self._cuts, address + size)
+        ]
+        pieces = (self.trimmed(a, b - a) for a, b in pairwise([address, *inner, address + size]))
+        return [part for piece in pieces if piece.size for part in self._texts_apart(piece)]
+
+    def trimmed(self, address: int, size: int) -> Piece:
+        image = self.image(address, size).rstrip(b"\0")
+        ends = [
+            at - address + self.memory.pointers[at].size
+            for at in self.program.pointers_in(address, size)
+        ]
+        size = max([len(image), *ends[-1:]])
+        lead = len(image) - len(image.lstrip(b"\0")) if address in self.blanked and not ends else 0
+        return Piece(address + lead, size - lead)
+
+    def _texts_apart(self, piece: Piece) -> list[Piece]:
+        image = self.image(*piece)
+        if not _TEXTS.fullmatch(image) or self.program.variable_at(piece.address):
+            return [piece]
+        return [
+            Piece(piece.address + it.start(), len(it[0])) for it in re.finditer(rb"[^\0]+", image)
+        ]
+
+    def key(self, piece: Piece) -> Hashable:
+        image = bytearray(self.image(*piece))
+        targets = []
+        for address in self.program.pointers_in(*piece):
+            pointer, offset = self.memory.pointers[address], address - piece.address
+            image[offset : offset + pointer.size] = bytes(pointer.size)
+            targets.append((offset, self.side.token(pointer)))
+        return bytes(image), tuple(targets)
+
+    @cached_property
+    def endings(self) -> list[bytes]:
+        """Every string backwards, since the linker may store one as the end of another."""
+        areas = [area for area in self._images if area.is_constant and not area.is_code]
+        texts = {text for area in areas for text in area.data.split(b"\0")}
+        return sorted(text[::-1] for text in texts.union(self.strings))
+
+    def has_string(self, text: bytes) -> bool:
+        if text in self.strings:
+            return True
+        index = bisect_left(self.endings, text[::-1])
+        return index < len(self.endings) and self.endings[index] == text[::-1]
+
+    def text_around(self, piece: Piece) -> Piece | None:
+        """The string that holds these bytes, if one does."""
+        area = self.memory.area_at(piece.address)
+        if area is None or self.program.pointers_in(*piece):
+            return None
+        start = piece.address - area.start
+        first = self._cuts[bisect_right(self._cuts, piece.address) - 1] - area.start
+        before = area.data[max(first, start - _LONGEST_TEXT) : start]
+        lead = len(before) - len(before.rstrip(_TEXT_BYTES))
+        text = area.data[start - lead : start + _LONGEST_TEXT].partition(b"\0")[0]
+        rest = area.data[start - lead + len(text) : start + piece.size]
+        is_text = _TEXTS.fullmatch(text) and not any(rest)
+        return Piece(piece.address - lead, len(text)) if is_text else None
+
+    def span(self, piece: Piece) -> Span:
+        area = self.memory.area_at(piece.address)
+        if area is None or not area.data:
+            return Span(0, 0, self.program.shown_address(piece.address))
+        size = min(piece.size, area.end - piece.address)
+        return Span(area.offset_of(piece.address), size, piece.address - area.shown)
+
+    def shown(self, piece: Piece) -> str:
+        """In hex, with pointers as their targets."""
+        words = []
+        address, end = piece.address, piece.address + piece.size
+        while address < end and len(words) < _SHOWN_BYTES:
+            pointer = self.memory.pointers.get(address)
+            if pointer:
+                words.append("&" + self.program.describe(Ref(pointer.target, 0, pointer.literal)))
+            else:
+                words.append(self.memory.read(address, 1).hex() or "00")
+            address += pointer.size if pointer else 1
+        return " ".join(words) + (f" ... ({piece.size} bytes)" if address < end else "")
+
+    @cached_property
+    def _users(self) -> dict[int, list[str]]:
+        users: dict[int, list[str]] = {}
+        for function in self.program.functions:
+            for target in {ref.target for ref in function.refs if ref.size != CONTROL}:
+                users.setdefault(target, []).append(self.program.label(function))
+        return users
+
+    def users(self, address: int) -> tuple[str, ...]:
+        variable = self.program.variable_at(address)
+        anchor = self._cuts[bisect_right(self._cuts, address) - 1]
+        found = self._users.get(anchor, []) + self._users.get(
+            variable.address if variable else -1, []
+        )
+        return tuple(dict.fromkeys(found))[:_MOST_USERS]
+
+    def name(self, address: int) -> str | None:
+        return self.program.describe(Ref(address)) if self.program.variable_at(address) else None
+
+
+class DataComparison:
+    def __init__(self, code: CodeComparison) -> None:
+        self._addresses = code.addresses
+        self._old, self._new = _Data(code.matcher.old), _Data(code.matcher.new)
+        self._replaced = list(code.replaced)
+        self._loose: tuple[list[Piece], list[Piece]] = ([], [])
+        self.found: list[DataFound] = []
+        self._compare_stretches()
+        self._cancel_loose_pieces()
+        self._compare_variables()
+        others, self.found = self.found, []
+        self._compare_strings()
+        self.found += others
+
+    def _compare_stretches(self) -> None:
+        pairs = self._addresses.pairs
+        olds, news = self._old.stretches(set(pairs)), self._new.stretches(set(pairs.values()))
+        for address, size in olds.items():
+            if pairs.get(address) in news:
+                self._compare(Piece(address, size), Piece(pairs[address], news.pop(pairs[address])))
+            else:
+                self._loose[0].extend(self._old.pieces(address, size))
+        for address, size in news.items():
+            self._loose[1].extend(self._new.pieces(address, size))
+
+    def _difference(self, old: int, new: int, size: int) -> bytes:
+        """Nonzero where the data differs, apart from what is compared elsewhere."""
+        unequal = self._addresses.difference(old, new, size)
+        if unequal.count(0) == size:
+            return b""
+        images = [
+            data.image(at, size).ljust(size, b"\0")
+            for data, at in ((self._old, old), (self._new, new))
+        ]
+        kept = bytearray(size)
+        for data, start in (self._old, old), (self._new, new):
+            for address in data.program.pointers_in(start, size):
+                kept[address - start] = data.memory.pointers[address].size
+        for run in _RUN.finditer(bytes(unequal)):
+            start, end = run.span()
+            if images[0][start:end] == images[1][start:end] and not any(kept[start:end]):
+                unequal[start:end] = bytes(end - start)
+        return bytes(unequal).rstrip(b"\0")
+
+    def _compare(self, old: Piece, new: Piece) -> None:
+        first, second = self._old.trimmed(*old), self._new.trimmed(*new)
+        lengths = (
+            first.address + first.size - old.address,
+            second.address + second.size - new.address,
+        )
+        size = max(lengths)
+        if not first.size and not second.size:
+            return
+        fits = size <= min(old.size, new.size)
+        unequal = self._difference(old.address, new.address, min(size, old.size, new.size))
+        if fits and not unequal:
+            return
+        pieces = self._old.pieces(*old), self._new.pieces(*new)
+        starts = [
+            [it.address - whole.address for it in of]
+            for whole, of in zip((old, new), pieces, strict=True)
+        ]
+        is_whole = old.address not in self._old.blanked and all(of in ([], [0]) for of in starts)
+        if fits and (is_whole or (old.size == new.size and starts[0] == starts[1])):
+            self._report_runs(old.address, new.address, unequal)
+        else:
+            agreed = (
+                len(unequal) - len(unequal.lstrip(b"\0")) if unequal else min(old.size, new.size)
+            )
+            self._compare_pieces(old, new, agreed)
+
+    def _compare_pieces(self, old: Piece, new: Piece, agreed: int) -> None:
+        """The first `agreed` bytes are equal; only one file may refer to something among them."""
+        cuts = [
+            it.address - at.address
+            for data, at in ((self._old, old), (self._new, new))
+            for it in data.pieces(*at)
+        ]
+        skip = max([0, *(cut for cut in [*cuts, old.size, new.size] if cut <= agreed)])
+        olds = self._old.pieces(old.address + skip, old.size - skip)
+        news = self._new.pieces(new.address + skip, new.size - skip)
+        is_one = not skip and old.address not in self._old.blanked
+        if (
+            is_one
+            and olds
+            and news
+            and (olds[0].address, news[0].address) == (old.address, new.address)
+        ):
+            self._report_resized(olds.pop(0), news.pop(0))
+        self._loose[0].extend(olds)
+        self._loose[1].extend(news)
+
+    def _report_resized(self, old: Piece, new: Piece) -> None:
+        size = min(old.size, new.size)
+        ahead = self._difference(old.address, new.address, size)
+        if old.size == new.size:
+            self._report_runs(old.address, new.address, ahead)
+            return
+        head = len(ahead) - len(ahead.lstrip(b"\0")) if ahead else size
+        room = size - head
+        behind = self._difference(
+            old.address + old.size - room, new.address + new.size - room, room
+        )
+        kept = head + room - len(behind)
+        self._report(
+            Piece(old.address + head, old.size - kept), Piece(new.address + head, new.size - kept)
+        )
+
+    def _report_runs(self, old: int, new: int, unequal: bytes) -> None:
+        runs = [run.span() for run in _RUN.finditer(unequal)]
+        for start, end in runs if len(runs) <= _MOST_RUNS else [(runs[0][0], runs[-1][1])]:
+            first = self._old.memory.pointers.get(old + start)
+            second = self._new.memory.pointers.get(new + start)
+            if first and second and end - start == first.size and self._is_new_text(first, second):
+                self._replaced.append((first, second))
+            else:
+                self._report(Piece(old + start, end - start), Piece(new + start, end - start))
+
+    def _is_new_text(self, old: Ref, new: Ref) -> bool:
+        first, second = (
+            self._old.program.string_at(old.target),
+            self._new.program.string_at(new.target),
+        )
+        return (
+            first in self._old.strings
+            and second in self._new.strings
+            and second not in self._old.strings
+        )
+
+    def _cancel_loose_pieces(self) -> None:
+        waiting: dict[Hashable, list[Piece]] = {}
+        for piece in reversed(self._loose[0]):
+            waiting.setdefault(self._old.key(piece), []).append(piece)
+        added = []
+        for piece in self._loose[1]:
+            if equal := waiting.get(self._new.key(piece)):
+                equal.pop()
+            else:
+                added.append(piece)
+        removed = sorted(piece for pieces in waiting.values() for piece in pieces)
+        # A constant that an instruction loads is reported with that instruction.
+        loaded = [
+            {pair[side].target for pair in self._replaced if pair[side].size > 0} for side in (0, 1)
+        ]
+        for piece in removed:
+            if piece.address not in loaded[0] and self._old.image(*piece) not in self._new.strings:
+                self._report(piece, None)
+        for piece in added:
+            if piece.address not in loaded[1] and self._new.image(*piece) not in self._old.strings:
+                self._report(None, piece)
+
+    def _compare_variables(self) -> None:
+        """Variables that start as zeros have no bytes to differ, only names and sizes."""
+        paired = self._addresses.variables
+        for old, new in paired.items():
+            if old.size != new.size and not any(self._new.image(new.address, new.size)):
+                self._report_size(Piece(old.address, old.size), Piece(new.address, new.size))
+        taken = set(self._addresses.pairs.values())
+        for it in self._old.program.variables if self._new.program.elf.symbols else []:
+            if (
+                it.size
+                and it.address not in self._addresses.pairs
+                and not self._old.memory.read(it.address, 1)
+            ):
+                self._report_size(Piece(it.address, it.size), None)
+        for it in self._new.program.variables if self._old.program.elf.symbols else []:
+            if it.size and it.address not in taken and not self._new.memory.read(it.address, 1):
+                self._report_size(None, Piece(it.address, it.size))
+
+    def _report_size(self, old: Piece | None, new: Piece | None) -> None:
+        texts = [f"{piece.size} zero bytes" if piece else None for piece in (old, new)]
+        self._add(old, new, False, texts[0], texts[1])
+
+    def _compare_strings(self) -> None:
+        old, new = self._old, self._new
+        removed = {text: at for text, at in old.strings.items() if not new.has_string(text)}
+        added = {text: at for text, at in new.strings.items() if not old.has_string(text)}
+        for first, second in dict.fromkeys(self._string_pairs()):
+            if first in removed or second in added:
+                removed.pop(first, None)
+                added.pop(second, None)
+                self._report_texts(
+                    Piece(old.strings[first], len(first)), Piece(new.strings[second], len(second))
+                )
+        for text, address in added.items():
+            self._report_texts(None, Piece(address, len(text)))
+        for text, address in removed.items():
+            self._report_texts(Piece(address, len(text)), None)
+
+    def _string_pairs(self) -> Iterator[tuple[bytes, bytes]]:
+        for old, new in self._replaced:
+            first, second = (
+                self._old.program.string_at(old.target),
+                self._new.program.string_at(new.target),
+            )
+            if first in self._old.strings and second in self._new.strings:
+                yield first, second
+
+    def _report(self, old: Piece | None, new: Piece | None) -> None:
+        texts = [
+            data.text_around(it) if it else None
+            for data, it in ((self._old, old), (self._new, new))
+        ]
+        if all(text or not piece for text, piece in zip(texts, (old, new), strict=True)):
+            self._report_texts(*texts)
+        else:
+            self._add(old, new, False, old and self._old.shown(old), new and self._new.shown(new))
+
+    def _report_texts(self, old: Piece | None, new: Piece | None) -> None:
+        first = decode(self._old.memory.read(*old)) if old else None
+        second = decode(self._new.memory.read(*new)) if new else None
+        if not self.found or self.found[-1][1:] != (old, new):
+            self._add(old, new, True, first, second)
+
+    def _add(
+        self,
+        old: Piece | None,
+        new: Piece | None,
+        is_text: bool,
+        first: str | None,
+        second: str | None,
+    ) -> None:
+        status: Status = "changed" if old and new else "added" if new else "removed"
+        data, address = (self._new, new.address) if new else (self._old, old.address if old else 0)
+        area = data.memory.area_at(address) or data.memory.area_at(address - 1)
+        spans = old and self._old.span(old), new and self._new.span(new)
+        section, kind = area.name if area else "", "string" if is_text else "data"
+        change = DataChange(
+            status, kind, section, data.name(address), *spans, first, second, data.users(address)
+        )
+        self.found.append(DataFound(change, old, new))

@@ -1,0 +1,298 @@
+"""Turns two aligned functions into rows of a listing, and says what kind of change they show."""
+
+# Compiled by mypyc.
+
+from collections import Counter
+from typing import Final, Literal, final
+
+from binutils.arch import lifting
+from binutils.arch.lifting import CONTROL, Op, Ref
+from binutils.disasm.bodies import Body, Function
+from binutils.disasm.program import Program
+from binutils.forensics.diff.addresses import Addresses
+from binutils.forensics.diff.alignment import Alignment
+from binutils.forensics.diff.model import ChangeKind, FunctionChange, FunctionInfo, Line, Row
+from binutils.forensics.diff.skeleton import Skeletons
+
+# How two paired instructions differ, from the least to the most.
+_SAME: Final = 0
+_REGISTERS: Final = 1
+_DATA: Final = 2  # Only in the constants that they point at.
+_NUMBERS: Final = 3
+_LOGIC: Final = 4
+
+_MOST_NAMED: Final = 3
+_CALL_WEIGHT: Final = 8
+_BRANCH_WEIGHT: Final = 4
+
+
+def function_info(program: Program, function: Function) -> FunctionInfo:
+    area = program.memory.area_at(function.address)
+    return FunctionInfo(
+        function.name,
+        program.shown_address(function.address),
+        function.size,
+        area.offset_of(function.address) if area else 0,
+        area.name if area else "",
+        () if function.name else program.hints(function),
+    )
+
+
+@final
+class _Listing:
+    """One side's lines. `rows[i]` is the row of instruction `i`, the same number on both sides."""
+
+    def __init__(self, program: Program, body: Body, rows: list[int]) -> None:
+        self.program = program
+        self.body = body
+        self.rows = rows
+        self.labels: dict[int, str] = {}
+
+    def targets(self) -> set[int]:
+        places = [self.body.place_of(op, ref) for op in self.body.ops for ref in op.refs]
+        return {self.rows[place] for place in places if place >= 0}
+
+    def operand(self, op: Op, ref: Ref) -> str:
+        place = self.body.place_of(op, ref)
+        return self.labels[self.rows[place]] if place >= 0 else self.program.describe(ref)
+
+    def line(self, index: int) -> Line:
+        op = self.body.ops[index]
+        text = op.spelled([self.operand(op, ref) for ref in op.refs]) if op.refs else op.text
+        address = self.program.shown_address(op.address)
+        return Line(address, text, self.labels.get(self.rows[index], ""))
+
+
+def _label_rows(listings: list[_Listing]) -> None:
+    targets = [listing.targets() for listing in listings]
+    names = {row: f"L{n}" for n, row in enumerate(sorted({it for of in targets for it in of}), 1)}
+    for listing, own in zip(listings, targets, strict=True):
+        listing.labels = {row: names[row] for row in own}
+
+
+def one_sided(program: Program, function: Function, is_added: bool) -> FunctionChange:
+    body = program.reader.body(function)
+    listing = _Listing(program, body, list(range(len(body.ops) + 1)))
+    _label_rows([listing])
+    lines = [listing.line(index) for index in range(len(body.ops))]
+    info, summary = function_info(program, function), _counted(len(lines), "instruction")
+    if is_added:
+        rows = tuple([Row("added", None, line) for line in lines])
+        return FunctionChange("added", "logic", None, info, summary, len(lines), rows)
+    rows = tuple([Row("removed", line, None) for line in lines])
+    return FunctionChange("removed", "logic", info, None, summary, len(lines), rows)
+
+
+@final
+class Explanation:
+    """`excused` are pairs of numbers that the linker works out, such as the sizes of `.bss`."""
+
+    def __init__(
+        self,
+        alignment: Alignment,
+        addresses: Addresses,
+        skeletons: Skeletons,
+        excused: set[tuple[int, int]],
+    ) -> None:
+        self._addresses = addresses
+        self._skeletons = skeletons
+        self._excused = excused
+        self._old, self._new = alignment.old, alignment.new
+        self._rows = _rows(alignment)
+        self._ranks = [_ranks(alignment, 0), _ranks(alignment, 1)]
+        self.replaced: list[tuple[Ref, Ref]] = []  # References to constants that differ.
+        self._grades = [self._grade(i, j) if min(i, j) >= 0 else _LOGIC for i, j in self._rows]
+        self.differs = any(self._grades)
+        self.is_data_only = set(self._grades) <= {_SAME, _DATA}
+
+    def _grade(self, i: int, j: int) -> int:
+        old, new = self._old.ops[i], self._new.ops[j]
+        if len(old.refs) != len(new.refs):
+            return self._grade_texts(_literal_text(old), _literal_text(new))
+        grade = self._grade_texts(old.text, new.text)
+        for first, second in zip(old.refs, new.refs, strict=True):
+            places = self._old.place_of(old, first), self._new.place_of(new, second)
+            if places[0] < 0 and places[1] < 0:
+                grade = max(grade, self._grade_refs(first, second))
+            elif min(places) < 0 or self._ranks[0][places[0]] != self._ranks[1][places[1]]:
+                return _LOGIC
+        return grade
+
+    def _grade_texts(self, old: str, new: str) -> int:
+        skeletons = self._skeletons
+        if old == new:
+            return _SAME
+        if skeletons.without_registers(old) == skeletons.without_registers(new):
+            return _REGISTERS
+        if skeletons.bare(old) != skeletons.bare(new):
+            return _LOGIC
+        if self._excused and old.startswith("li ") and old[:6] == new[:6]:
+            numbers = [int(skeletons.numbers(text)[-1], 0) for text in (old, new)]
+            if numbers[0] == numbers[1] or (numbers[0], numbers[1]) in self._excused:
+                return _SAME
+        return _NUMBERS
+
+    def _grade_refs(self, old: Ref, new: Ref) -> int:
+        addresses = self._addresses
+        if addresses.same(old, new):
+            return _SAME
+        if _is_literal(addresses.old, old) and _is_literal(addresses.new, new):
+            self.replaced.append((old, new))
+            return _NUMBERS if old.size > 0 else _DATA
+        return _LOGIC
+
+    def change(self, as_bytes: bool) -> FunctionChange:
+        old = self._listing(self._addresses.old, self._old, 0)
+        new = self._listing(self._addresses.new, self._new, 1)
+        _label_rows([old, new])
+        rows = [
+            Row(
+                _mark(i, j, grade), old.line(i) if i >= 0 else None, new.line(j) if j >= 0 else None
+            )
+            for (i, j), grade in zip(self._rows, self._grades, strict=True)
+        ]
+        kind: ChangeKind = "bytes" if as_bytes else self._kind()
+        summary = self._values(old, new) if kind == "constant" else ""
+        summary = summary or "; ".join([*self._calls(old, new), _tally(rows)])
+        infos = [function_info(it.program, it.body.function) for it in (old, new)]
+        return FunctionChange(
+            "changed", kind, infos[0], infos[1], summary, self._weight(), tuple(rows)
+        )
+
+    def _listing(self, program: Program, body: Body, side: int) -> _Listing:
+        rows = [row for row, pair in enumerate(self._rows) if pair[side] >= 0]
+        return _Listing(program, body, [*rows, len(self._rows)])
+
+    def _kind(self) -> ChangeKind:
+        worst = max(self._grades)
+        if worst == _DATA or worst == _NUMBERS:
+            return "constant"
+        # Renaming a register touches where it is set and where it is used. One alone is a new operand.
+        if worst == _REGISTERS:
+            return "registers" if self._grades.count(_REGISTERS) > 1 else "logic"
+        return "registers" if self._is_reordered() else "logic"
+
+    def _is_reordered(self) -> bool:
+        """Whether each stretch between branches and calls has the same instructions as before."""
+        olds: list[str] = []
+        news: list[str] = []
+        for (i, j), grade in zip(self._rows, self._grades, strict=True):
+            ops = [self._old.ops[i] if i >= 0 else None, self._new.ops[j] if j >= 0 else None]
+            if any([op is not None and op.flow > lifting.NEXT for op in ops]):
+                if grade > _REGISTERS or sorted(olds) != sorted(news):
+                    return False
+                olds, news = [], []
+            elif grade > _REGISTERS:
+                olds += self._meaning(self._addresses.old, ops[0])
+                news += self._meaning(self._addresses.new, ops[1])
+        return sorted(olds) == sorted(news)
+
+    def _meaning(self, program: Program, op: Op | None) -> list[str]:
+        if op is None:
+            return []
+        operands = [program.describe(ref) for ref in op.refs]
+        return [" ".join([self._skeletons.without_registers(op.text), *operands])]
+
+    def _weight(self) -> int:
+        """The instructions that only one side has, whatever their order and registers."""
+        counts: Counter[tuple[str, int]] = Counter()
+        for (i, j), grade in zip(self._rows, self._grades, strict=True):
+            for body, index, step in (self._old, i, 1), (self._new, j, -1):
+                if grade > _REGISTERS and index >= 0:
+                    op = body.ops[index]
+                    counts[self._skeletons.without_registers(op.text), op.flow] += step
+        weights = {lifting.CALL: _CALL_WEIGHT, lifting.BRANCH: _BRANCH_WEIGHT}
+        return sum([max(1, abs(n) * weights.get(flow, 1)) for (_, flow), n in counts.items()])
+
+    def _values(self, old: _Listing, new: _Listing) -> str:
+        found: list[str] = []
+        for (i, j), grade in zip(self._rows, self._grades, strict=True):
+            if grade >= _DATA:
+                first, second = self._old.ops[i], self._new.ops[j]
+                before = self._skeletons.numbers(first.text)
+                after = self._skeletons.numbers(second.text)
+                for a, b in zip(first.refs, second.refs, strict=False):
+                    if not self._addresses.same(a, b):
+                        before, after = (
+                            [old.operand(first, a), *before],
+                            [new.operand(second, b), *after],
+                        )
+                found += [f"{a} -> {b}" for a, b in zip(before, after, strict=False) if a != b]
+        return _some(list(dict.fromkeys(found)))
+
+    def _calls(self, old: _Listing, new: _Listing) -> list[str]:
+        addresses = self._addresses
+        before = {_callee(addresses, old.program, ref): ref for ref in _leaving(self._old)}
+        after = {_callee(addresses, new.program, ref): ref for ref in _leaving(self._new)}
+        gained = [new.program.describe(ref) for key, ref in after.items() if key not in before]
+        lost = [old.program.describe(ref) for key, ref in before.items() if key not in after]
+        return [
+            f"{verb} {_some(of)}"
+            for verb, of in (("calls", gained), ("no longer calls", lost))
+            if of
+        ]
+
+
+def _leaving(body: Body) -> list[Ref]:
+    return [ref for ref in body.function.refs if ref.size == CONTROL]
+
+
+def _callee(addresses: Addresses, program: Program, ref: Ref) -> object:
+    function = program.owners.at(ref.target)
+    return (
+        program.describe(ref) if function is None else addresses.functions.get(function, function)
+    )
+
+
+def _rows(alignment: Alignment) -> list[tuple[int, int]]:
+    """The indexes of each row's instructions; -1 for a side that has none."""
+    rows: list[tuple[int, int]] = []
+    old = new = 0
+    for i, j in [*alignment.pairs, (len(alignment.old.ops), len(alignment.new.ops))]:
+        if i > old or j > new:
+            rows += [(index, -1) for index in range(old, i)]
+            rows += [(-1, index) for index in range(new, j)]
+        rows.append((i, j))
+        old, new = i + 1, j + 1
+    return rows[:-1]
+
+
+def _ranks(alignment: Alignment, side: int) -> list[int]:
+    """How many pairs come before each instruction. Branches to equal ranks lead to one place."""
+    ranks: list[int] = []
+    for rank, pair in enumerate(
+        [*alignment.pairs, (len(alignment.old.ops), len(alignment.new.ops))]
+    ):
+        ranks += [rank] * (pair[side] + 1 - len(ranks))
+    return ranks
+
+
+def _mark(i: int, j: int, grade: int) -> Literal["same", "changed", "added", "removed"]:
+    return "added" if i < 0 else "removed" if j < 0 else "changed" if grade else "same"
+
+
+def _literal_text(op: Op) -> str:
+    return op.spelled([ref.literal or lifting.MARK for ref in op.refs])
+
+
+def _is_literal(program: Program, ref: Ref) -> bool:
+    area = program.memory.area_at(ref.target)
+    if area is None or not area.is_constant or ref.size == CONTROL:
+        return False
+    return program.owners.at(ref.target) is None and program.variable_at(ref.target) is None
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _tally(rows: list[Row]) -> str:
+    counts = Counter([row.mark for row in rows if row.mark != "same"])
+    parts = [(count, str(mark)) for mark, count in counts.most_common()]
+    first = f"{_counted(parts[0][0], 'instruction')} {parts[0][1]}"
+    return ", ".join([first, *[f"{count} {mark}" for count, mark in parts[1:]]])
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

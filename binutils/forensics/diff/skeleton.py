@@ -1,0 +1,45 @@
+"""An instruction's text with the details left out that a compiler is free to choose."""
+
+import re
+
+from binutils.arch.machines import family_of
+
+_X86_SLOT = r"(?<![\w$])(?:-?0x[0-9a-f]+)?\(%[er]sp(?=[,)])|-0x[0-9a-f]+\(%[er]bp(?=[,)])"
+_ANY_REGISTER = r"[$%]\w+|\b(?:[rxwvqdsfb]\d+|[atsk]\d|[sf][lpb]|ip|lr)\b"
+# By machine: a register, and a place in the stack frame.
+_PATTERNS = {
+    "x86": (r"%(?![cdefgs]s:)\w+", _X86_SLOT),
+    "riscv": (r"\b(?:f?[ast]\d+|v\d+|ra)\b", r"-?\d+\(sp|-\d+\(s0"),
+}
+_OTHER_PATTERNS = (_ANY_REGISTER, r"\[sp, #\w+|-?\d+\((?:sp|r1|%r15)\b")
+_NUMBER = r"(?<![\w%])-?(?:0x[0-9a-f]+|\d+)\b"
+_MOST_REMEMBERED = 1 << 18
+
+
+class Skeletons:
+    def __init__(self, machine: int) -> None:
+        register, slot = _PATTERNS.get(family_of(machine) or "", _OTHER_PATTERNS)
+        self._register = re.compile(f"{slot}|{register}")
+        self._number = re.compile(_NUMBER)
+        self._plain: dict[str, str] = {}
+        self._bare: dict[str, str] = {}
+
+    def without_registers(self, text: str) -> str:
+        """Places in the stack frame count as registers."""
+        return self._plain.get(text) or _remember(self._plain, text, self._register.sub("_", text))
+
+    def bare(self, text: str) -> str:
+        """Without numbers too."""
+        found = self._bare.get(text)
+        return found or _remember(
+            self._bare, text, self._number.sub("#", self.without_registers(text))
+        )
+
+    def numbers(self, text: str) -> list[str]:
+        return self._number.findall(self.without_registers(text))
+
+
+def _remember(known: dict[str, str], text: str, skeleton: str) -> str:
+    if len(known) < _MOST_REMEMBERED:
+        known[text] = skeleton
+    return skeleton
