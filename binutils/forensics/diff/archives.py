@@ -31,6 +31,7 @@ from binutils.forensics.diff.model import (
     Verdict,
 )
 from binutils.forensics.diff.plain import byte_regions, preview, span
+from binutils.forensics.diff.regions import ranges_of, without
 
 Located = TypeVar("Located", FunctionChange, DataChange, Finding, Region)
 _MemberPair = tuple[Member | None, Member | None]
@@ -298,9 +299,7 @@ def _shifted(item: Located, old: int, new: int) -> Located:
     )
 
 
-def _rest(piece: Span, covered: Iterable[Span | None]) -> list[Span]:
-    gaps, position = [], piece.offset
-    for offset, size in sorted(place[:2] for place in covered if place):
-        gaps.append(span(position, offset))
-        position = max(position, offset + size)
-    return [gap for gap in (*gaps, span(position, piece.offset + piece.size)) if gap]
+def _rest(piece: Span, covered: Iterable[Span | None]) -> list[Span | None]:
+    return [
+        span(*run) for run in without(piece.offset, piece.offset + piece.size, ranges_of(covered))
+    ]

@@ -75,7 +75,7 @@ class Comparison(NamedTuple):
 
     @property
     def metadata(self) -> list[Change]:
-        return [it for part in self.walk() for it in (*part.attributes, *part.details.metadata)]
+        return [change for part in self.walk() for change in part.details.metadata]
 
     @property
     def errors(self) -> list[str]:

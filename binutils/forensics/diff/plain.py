@@ -1,20 +1,18 @@
 """Files compared as bytes, with the changed lines where they hold text."""
 
-import operator
-import re
 from collections.abc import Iterator
-from itertools import accumulate, islice, takewhile, zip_longest
+from itertools import accumulate, zip_longest
 
 from binutils.elf.image import Buffer
 from binutils.forensics.diff.model import DataChange, ElfDiff, FileInfo, Region, Span, Status
+from binutils.forensics.diff.regions import differing
+from binutils.forensics.diff.sequences import between, common_subsequence
 from binutils.text import decode
 
 _BLOCK = 1 << 16
-# Beyond this many, what is left of the differing bytes is given as one range.
-_MAX_RANGES = 10_000
 _PREVIEW = 24
 _MAX_TEXT_SIZE = 4 << 20
-_MAX_CHANGED_LINES = 2000  # Aligning lines is quadratic.
+_MAX_LINES = 50_000
 
 
 def same_bytes(old: Buffer, new: Buffer) -> bool:
@@ -24,9 +22,11 @@ def same_bytes(old: Buffer, new: Buffer) -> bool:
 def compare_plain(old: Buffer, new: Buffer, paths: tuple[str, str], reason: str) -> ElfDiff:
     """For contents that differ. `reason` says why nothing better can be done."""
     regions = tuple(byte_regions(old, new, "contents"))
-    changes = _line_changes(old, new) or [
-        _byte_change(old, new, region) for region in regions if region.cause == "content"
-    ]
+    changes = (
+        _line_changes(old, new)
+        if _is_text(old) and _is_text(new)
+        else (_byte_change(old, new, region) for region in regions if region.cause == "content")
+    )
     before, after = (
         FileInfo(path, len(data), parts=(("contents", 0, len(data)),))
         for path, data in zip(paths, (old, new), strict=True)
@@ -44,11 +44,8 @@ def compare_plain(old: Buffer, new: Buffer, paths: tuple[str, str], reason: str)
 def byte_regions(old: Buffer, new: Buffer, owner: str) -> Iterator[Region]:
     """Runs of differing bytes if the sizes are equal, else all between the common ends."""
     if len(old) == len(new):
-        runs = _differing_runs(old, new)
-        for start, stop in islice(runs, _MAX_RANGES):
-            yield Region(owner, span(start, stop), span(start, stop))
-        if rest := next(runs, None):
-            yield Region(owner, span(rest[0], len(old)), span(rest[0], len(new)))
+        for run in differing(old, new, 0, len(old)):
+            yield Region(owner, span(*run), span(*run))
         return
     start = _common_prefix(old, new)
     tail = _common_suffix(old, new, min(len(old), len(new)) - start)
@@ -90,23 +87,6 @@ def _common_suffix(old: Buffer, new: Buffer, limit: int) -> int:
     return limit
 
 
-def _differing_runs(old: Buffer, new: Buffer) -> Iterator[tuple[int, int]]:
-    """A few equal bytes do not end a run."""
-    first = last = 0
-    for start in range(0, len(old), _BLOCK):
-        before, after = old[start : start + _BLOCK], new[start : start + _BLOCK]
-        if before == after:
-            continue
-        for run in re.finditer(rb"[^\0]++(?:\0{1,3}[^\0]++)*+", _difference(before, after)):
-            if start + run.start() > last:
-                if last:
-                    yield first, last
-                first = start + run.start()
-            last = start + run.end()
-    if last:
-        yield first, last
-
-
 def _status(old: object, new: object) -> Status:
     return "added" if old is None else "removed" if new is None else "changed"
 
@@ -129,28 +109,18 @@ class _Text:
         return span(*self._starts[number : number + 2]), decode(self.lines[number])
 
 
-def _equal_lines(old: list[bytes], new: list[bytes]) -> int:
-    return sum(takewhile(bool, map(operator.eq, old, new)))
+def _is_text(data: Buffer) -> bool:
+    if len(data) > _MAX_TEXT_SIZE or b"\0" in (text := data[:]):
+        return False
+    return text.count(b"\n") + text.count(b"\r") <= _MAX_LINES
 
 
-def _line_changes(old: Buffer, new: Buffer) -> list[DataChange]:
-    """Empty if either is not text, or if too much of it has changed."""
-    from difflib import SequenceMatcher
-
-    if any(len(data) > _MAX_TEXT_SIZE or data.find(b"\0", 0) >= 0 for data in (old, new)):
-        return []
+def _line_changes(old: Buffer, new: Buffer) -> Iterator[DataChange]:
     before, after = _Text(old), _Text(new)
-    head = _equal_lines(before.lines, after.lines)
-    tail = _equal_lines(before.lines[head:][::-1], after.lines[head:][::-1])
-    middles = [text.lines[head : len(text.lines) - tail] for text in (before, after)]
-    if max(map(len, middles)) > _MAX_CHANGED_LINES:
-        return []
-    changes = []
-    for tag, *edges in SequenceMatcher(None, middles[0], middles[1]).get_opcodes():
-        a, b, c, d = (edge + head for edge in edges)
-        for left, right in zip_longest(range(a, b), range(c, d)) if tag != "equal" else ():
+    equal = common_subsequence(before.lines, after.lines)
+    for stretch in between(equal, len(before.lines), len(after.lines)):
+        for left, right in zip_longest(*stretch):
             (old_span, old_text), (new_span, new_text) = before.line(left), after.line(right)
             name = f"line {(left if right is None else right) + 1}"
             sides = old_span, new_span, old_text, new_text
-            changes.append(DataChange(_status(left, right), "string", "", name, *sides))
-    return changes
+            yield DataChange(_status(left, right), "string", "", name, *sides)

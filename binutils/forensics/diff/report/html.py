@@ -156,7 +156,8 @@ class _Units:
                 for it in details.data
             ],
             "loader": _properties(details.loader),
-            "metadata": _properties(part.attributes + details.metadata),
+            "metadata": _properties(details.metadata),
+            "attributes": _properties(part.attributes),
             "regions": [
                 [visible(it.owner), _range(it.old), _range(it.new), it.cause] for it in regions
             ],
@@ -165,7 +166,7 @@ class _Units:
     def _function(self, change: FunctionChange, group: str) -> Fields:
         self._rows_left -= len(change.rows)
         return {
-            "name": wording.function_name(change),
+            "name": wording.function_title(change),
             "status": change.status,
             "group": group,
             "summary": wording.function_gist(change),

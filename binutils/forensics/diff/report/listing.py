@@ -1,5 +1,6 @@
 """Changed functions in the text report: a heading each, and the instructions that differ."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -9,8 +10,11 @@ from binutils.forensics.diff.report.page import BOLD, CYAN, DIM, GREEN, RED, Pag
 from binutils.forensics.diff.report.summary import hunks
 
 _MAX_ROWS = 80
-_MAX_ROWS_OF_ONE_SIDE = 24  # Of a function that was added or removed.
+_MAX_MINOR_ROWS = 24  # Of a function that was added or removed, or keeps its logic.
 _MAX_NAMED = 60
+_MAX_TELLING = 12
+# A string, or a callee with a name: the label of an unnamed one changes with its address.
+_REFERENCE = re.compile(r'(".*")|^(?:call|jal|bl|tail)\s+(?!sub_)([A-Za-z_][\w.@]*)$')
 _STYLES = {"-": RED, "+": GREEN, " ": ""}
 
 
@@ -29,36 +33,61 @@ def show_functions(
     if detailed:
         page.line("Also, without their instructions:")
     for change in others[:_MAX_NAMED]:
-        hints = wording.function_hints(change)
-        name = wording.shortened(wording.function_name(change), 70)
-        hint = f" ({wording.shortened(hints, 40)})" if hints else ""
+        name = wording.shortened(wording.function_title(change), 70)
         gist = wording.shortened(wording.function_gist(change), 80)
-        page.line(f"  {page.paint(name, BOLD)}{hint}: {gist}")
+        page.line(f"  {page.paint(name, BOLD)}: {gist}")
     page.left_out(len(others) - _MAX_NAMED, "function")
 
 
 def _show_function(page: Page, change: FunctionChange, context: int) -> None:
     page.line()
-    name = page.paint(wording.function_name(change), f"{BOLD};{CYAN}")
+    name = page.paint(wording.function_title(change), f"{BOLD};{CYAN}")
     page.line(f"{name}: {wording.function_gist(change)}")
     for note in (wording.function_place(change), *wording.function_notes(change)):
         page.line("  " + page.paint(note, DIM))
+    _show_rows(page, change, context)
+
+
+def _show_rows(page: Page, change: FunctionChange, context: int) -> None:
     rows = change.rows
-    parts = hunks(rows, context)
-    room = _MAX_ROWS if change.status == "changed" else _MAX_ROWS_OF_ONE_SIDE
+    room = _MAX_ROWS if (change.status, change.kind) == ("changed", "logic") else _MAX_MINOR_ROWS
     room = room if page.options.limited else len(rows)
     columns = _Columns(rows)
-    for part in parts:
+    for part in hunks(rows, context):
         if part.start:
             page.line(page.paint("    ...", DIM))
         shown = rows[part.start : min(part.stop, part.start + room)]
         for sign, line in _unified(shown):
-            page.line(page.paint(columns.format(sign, line), _STYLES[sign]))
+            columns.show(page, sign, line)
         room -= len(shown)
         if room <= 0:
             rest = rows[part.start + len(shown) :]
             page.left_out(sum(row.mark != "same" for row in rest), "differing instruction", "    ")
+            if telling := _telling(rows, rest):
+                page.line(page.paint("    Among them, strings and calls of one side only:", DIM))
+            for sign, line in telling[:_MAX_TELLING]:
+                columns.show(page, sign, line)
+            page.left_out(len(telling) - _MAX_TELLING, "such reference", "    ")
             break
+
+
+def _telling(rows: Sequence[Row], among: Sequence[Row]) -> list[tuple[str, Line]]:
+    """The lines that a reader would look for in a listing too long to show."""
+    seen = {
+        "-": {_reference(row.new) for row in rows if row.new} | {""},
+        "+": {_reference(row.old) for row in rows if row.old} | {""},
+    }
+    found = []
+    for sign, line in _unified([row for row in among if row.mark != "same"]):
+        if (reference := _reference(line)) not in seen[sign]:
+            seen[sign].add(reference)
+            found.append((sign, line))
+    return found
+
+
+def _reference(line: Line) -> str:
+    found = _REFERENCE.search(line.text)
+    return (found[1] or found[2]) if found else ""
 
 
 def _unified(rows: Sequence[Row]) -> Iterator[tuple[str, Line]]:
@@ -76,6 +105,7 @@ class _Columns:
         self._address = len(f"{max((line.address for line in lines), default=0):x}")
         self._label = max((len(line.label) + 2 for line in lines if line.label), default=0)
 
-    def format(self, sign: str, line: Line) -> str:
+    def show(self, page: Page, sign: str, line: Line) -> None:
         label = (line.label and line.label + ":").ljust(self._label)
-        return f"  {sign} {line.address:{self._address}x}  {label}{wording.instruction(line)}"
+        text = f"  {sign} {line.address:{self._address}x}  {label}{wording.instruction(line)}"
+        page.line(page.paint(text, _STYLES[sign]))

@@ -49,7 +49,7 @@ def _document(
         "findings": gathered(lambda part: map(_finding, part.details.findings)),
         "data": gathered(lambda part: map(_data, part.details.data)),
         "loader": gathered(lambda part: map(_change, part.details.loader)),
-        "metadata": gathered(lambda part: map(_change, part.attributes + part.details.metadata)),
+        "metadata": gathered(lambda part: map(_change, part.details.metadata)),
         "regions": array(_region(region) | _origin(region) for region in result.regions),
         "compared_as_bytes": gathered(lambda part: map(_note, part.details.compared_as_bytes)),
         "warnings": gathered(lambda part: map(_note, part.details.warnings)),
@@ -72,6 +72,7 @@ def _outcome(part: Comparison) -> Fields:
         "new": _file(part.new),
         "unchanged_functions": part.details.unchanged_functions,
         "moved_functions": part.details.moved_functions,
+        "attributes": [_change(change) for change in part.attributes],
         "error": _text(part.error),
     }
 

@@ -64,10 +64,10 @@ def functions_by_group(functions: Iterable[FunctionChange]) -> dict[str, list[Fu
 
 def groups(result: Comparison) -> list[Group]:
     """The kinds of change that there are, by importance."""
-    functions = functions_by_group(result.functions)
+    functions, loader = functions_by_group(result.functions), result.loader
 
     def of_functions(title: str) -> Group:
-        names = map(wording.function_name, functions[title])
+        names = map(wording.function_title, functions[title])
         return Group(title, len(functions[title]), some(names, _WIDTH))
 
     def tallied(title: str, kinds: list[str]) -> Group:
@@ -79,7 +79,7 @@ def groups(result: Comparison) -> list[Group]:
         of_functions(AS_BYTES),
         tallied(FINDINGS, [finding.what for finding in result.findings]),
         tallied(DATA, [f"{change.kind} {change.status}" for change in result.data]),
-        tallied(LOADER, [change.what for change in result.loader]),
+        Group(LOADER, len(loader), some(map(wording.change_gist, loader), _WIDTH)),
         of_functions(CONSTANTS),
         of_functions(REGISTERS),
         tallied(METADATA, [change.what for change in result.metadata]),
@@ -90,7 +90,7 @@ def groups(result: Comparison) -> list[Group]:
 def sentence(result: Comparison) -> str:
     """What differs, such as "3 functions changed, 1 added; 2 data changes"."""
     if result.kind == "directory" and result.file is None:
-        return _of_children(result, "file")
+        return _of_children(result, "file") or counted(len(result.children), "file")
     if result.error:
         return visible(result.error)
     clauses = [_attributes(result), _of_children(result, "member") if result.children else ""]
@@ -100,7 +100,7 @@ def sentence(result: Comparison) -> str:
     if data := result.data:
         clauses.append(counted(len(data), "data change"))
     if loader := result.loader:
-        clauses.append("loader: " + some((visible(change.what) for change in loader), _WIDTH))
+        clauses.append(counted(len(loader), "loader change"))
     if not any(clauses[1:]):
         clauses.append(some((visible(it.what) for it in result.details.metadata), _WIDTH))
     return "; ".join(filter(None, clauses))

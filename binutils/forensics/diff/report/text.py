@@ -1,5 +1,6 @@
 """The report for a terminal: the verdict, a summary, then the changes by importance."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from binutils.forensics.diff.comparison import Comparison, FileVerdict
@@ -29,8 +30,9 @@ _VERDICT_STYLES: dict[FileVerdict, str] = {
     "error": RED,
 }
 # What is shown unless the limits are lifted. A file of a tree or an archive gets a share.
-_MAX_LISTINGS, _MAX_MINOR_LISTINGS, _MAX_ITEMS = 20, 10, 40
+_MAX_LISTINGS, _MAX_MINOR_LISTINGS, _MAX_ITEMS = 12, 6, 40
 _MAX_CHILDREN, _MAX_DETAILED_CHILDREN = 500, 20
+_MAX_REGIONS = 20
 _MAX_TEXT = 200
 
 
@@ -39,8 +41,8 @@ def write(out: Output, result: Comparison, options: TextOptions) -> None:
     _show_verdict(page, result)
     if result.verdict == "identical":
         return
-    if result.kind != "directory":
-        _show_summary(page, result)
+    _show_summary(page, result)
+    _show_limits(page, _limits(result))
     if result.children:
         _show_children(page, result)
     if not options.summary_only:
@@ -72,11 +74,24 @@ def _show_summary(page: Page, result: Comparison) -> None:
     if rows:
         page.line()
         page.table(rows, ("Change", "Count", "Which"), "lrl")
-    if notes := dict.fromkeys(n for part in result.walk() for n in part.details.compared_as_bytes):
+
+
+def _limits(result: Comparison) -> list[str]:
+    """What was compared as bytes; for a tree or an archive, with the number of files."""
+    notes = Counter(note for part in result.walk() for note in part.details.compared_as_bytes)
+    if not result.children:
+        return list(notes)
+    noun = "file" if result.kind == "directory" else "member"
+    return [f"in {counted(count, noun)}, {note}" for note, count in notes.items()]
+
+
+def _show_limits(page: Page, notes: Sequence[str]) -> None:
+    shown = page.first(notes, _MAX_ITEMS)
+    if shown:
         page.line()
-        for note in page.first(list(notes), 5):
-            page.line(page.paint(f"Compared only as bytes: {visible(note)}", YELLOW))
-        page.left_out(len(notes) - len(page.first(list(notes), 5)), "such note", "")
+    for note in shown:
+        page.line(page.paint(f"Compared only as bytes: {visible(note)}", YELLOW))
+    page.left_out(len(notes) - len(shown), "such note", "")
 
 
 def _show_children(page: Page, result: Comparison) -> None:
@@ -113,8 +128,7 @@ def _show_details(page: Page, result: Comparison, listings: int) -> None:
     shown = page.first(children, _MAX_DETAILED_CHILDREN)
     for child in shown:
         page.heading(f"{summary.child_name(child)}: {summary.headline(child)}", "=")
-        for note in child.details.compared_as_bytes if result.kind == "directory" else ():
-            page.line(page.paint(f"Compared only as bytes: {visible(note)}", YELLOW))
+        _show_limits(page, child.details.compared_as_bytes)
         _show_details(page, child, max(2, listings // len(shown)))
     if len(shown) < len(children):
         page.line()
@@ -228,9 +242,9 @@ def _show_regions(page: Page, regions: Sequence[Region]) -> None:
     if not regions:
         return
     page.heading(f"Differing bytes: {counted(len(regions), 'range')}")
-    if page.options.limited and len(regions) > 12:
+    if page.options.limited and len(regions) > _MAX_REGIONS:
         page.line("  " + summary.regions_sentence(regions))
-        page.is_cut = True
+        page.line(page.paint("  --all lists each range with its owner.", DIM))
         return
     for region in regions:
         old, new = wording.extent(region.old), wording.extent(region.new)

@@ -39,6 +39,14 @@ def function_name(change: FunctionChange) -> str:
     return visible(demangle_name(change.label))
 
 
+def function_title(change: FunctionChange) -> str:
+    """The name and, for an unnamed function, the hint most like one: a string of one word."""
+    info = change.new or change.old
+    strings = [it for it in info.hints if it.startswith('"')] if info and not info.name else []
+    best = max(strings, key=lambda it: it.strip('"').isidentifier(), default="")
+    return function_name(change) + (best and f' ("{shortened(visible(best[1:-1]), 30)}")')
+
+
 def function_gist(change: FunctionChange) -> str:
     summary = visible(change.summary)
     if change.status == "changed" or not summary:
@@ -113,9 +121,18 @@ def change_text(change: Change) -> str:
     return visible(f"{change.what}: {change.old} -> {change.new}")
 
 
+def change_gist(change: Change) -> str:
+    """Such as "import +puts" or "PIE"."""
+    if (change.old is None) == (change.new is None):
+        return visible(change.what)
+    name = (change.new or change.old or "").partition(" ")[0].partition("@")[0]
+    return visible(f"{change.what} {'-' if change.new is None else '+'}{name}")
+
+
 def file_facts(info: FileInfo) -> str:
     functions = counted(info.function_count, "function") if info.function_count else ""
-    return visible(", ".join(filter(None, [counted(info.size, "byte"), info.machine, functions])))
+    machine = info.machine.removeprefix("i386:").removeprefix("riscv:")
+    return visible(", ".join(filter(None, [counted(info.size, "byte"), machine, functions])))
 
 
 def instruction(line: Line) -> str:

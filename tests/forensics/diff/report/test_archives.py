@@ -59,7 +59,8 @@ def test_a_removed_member_takes_its_functions():
 def test_timestamps_order_and_format_are_metadata():
     members = ("a", b"1"), ("b", b"2")
     dated = compared(archive(*members), archive(*members, date=7))
-    assert (dated.verdict, dated.metadata[0]) == ("metadata", ("timestamp", "0", "7"))
+    assert dated.verdict == "metadata"
+    assert dated.children[0].attributes == (("timestamp", "0", "7"),)
     assert compared(archive(*members), archive(*members[::-1])).verdict == "metadata"
     assert (
         compared((BIN / "gnu.a").read_bytes(), (BIN / "bsd.a").read_bytes()).verdict == "metadata"

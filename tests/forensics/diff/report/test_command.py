@@ -7,6 +7,7 @@ import pytest
 from binutils.cli.bindiff import COMMAND
 from binutils.forensics.diff import paths
 from binutils.forensics.diff.model import Line, Row
+from binutils.forensics.diff.report import listing
 from binutils.forensics.diff.report.summary import hunks
 from tests.forensics.diff.report.samples import NEW, OLD, as_json, assert_covered, report, saved
 from tests.support import FIXTURES, ours
@@ -71,9 +72,9 @@ def test_summary_and_one_function():
 
 
 def test_limits_can_be_lifted(tmp_path):
-    files = saved(tmp_path, bytes(1000), (b"\1" + bytes(9)) * 100)
+    files = saved(tmp_path, b"", b"line\n" * 100)
     assert "... and 60 more changes" in report(*files)
-    assert report("--all", *files).count("  + 01") == 100
+    assert report("--all", *files).count('  + "line') == 100
 
 
 @pytest.mark.parametrize(
@@ -152,3 +153,9 @@ def test_a_failed_write_keeps_the_former_page(tmp_path, monkeypatch):
     result = ours("bindiff", "--html", page, OLD, NEW)
     assert result[::2] == (2, f"pybindiff: {page}: No space left on device\n")
     assert (list(tmp_path.iterdir()), page.read_text()) == ([page], "former")
+
+
+def test_a_listing_that_is_cut_still_shows_its_new_strings_and_calls(monkeypatch):
+    monkeypatch.setattr(listing, "_MAX_ROWS", 1)
+    cut = report(OLD, NEW).partition("of one side only:\n")[2].partition("\n\n")[0]
+    assert [line.split()[-1] for line in cut.split("\n")] == ['sesame",%rsi', "strcmp"]

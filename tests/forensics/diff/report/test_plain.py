@@ -18,7 +18,6 @@ def test_regions_cover_what_differs(old, new, same_size):
     new = (new + old[len(new) :])[: len(old)] if same_size else new
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(plain, "_BLOCK", 4)
-        patch.setattr(plain, "_MAX_RANGES", 2)
         result = compared(old, new)
     assert result.verdict == ("identical" if old == new else "data")
     assert_covered(result.regions, old, new)

@@ -172,6 +172,7 @@ const TABS = [
   { key: "data", title: "Data and strings", heads: ["Where", "Old", "New", "Used by"] },
   { key: "loader", title: "Loader", heads: ["What", "Old", "New"] },
   { key: "metadata", title: "Metadata", heads: ["What", "Old", "New"] },
+  { key: "attributes", title: "Attributes", heads: ["What", "Old", "New"] },
   { key: "regions", title: "Byte ranges", heads: ["Owner", "Old", "New", "Cause"], draw: drawRegion },
 ];
 
