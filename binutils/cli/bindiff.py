@@ -49,11 +49,16 @@ def _run(arguments: Arguments, console: Console) -> None:
         from binutils.forensics.diff.report import text
 
         text.write(console.out, result, options)
-    for part in result.walk():
-        for warning in part.details.warnings:
-            console.warn(warning, is_fault=False)
+    _tell_faults(result, console)
+
+
+def _tell_faults(result: "Comparison", console: Console) -> None:
+    from binutils.forensics.diff.report.wording import visible
+
+    for warning in result.warnings:
+        console.warn(visible(warning), is_fault=False)
     for error in result.errors:
-        console.fail(error)
+        console.fail(visible(error))
 
 
 def _compare(arguments: Arguments) -> "Comparison":

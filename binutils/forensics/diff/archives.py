@@ -15,7 +15,7 @@ from binutils.elf import constants as c
 from binutils.elf.archive import ARCHIVE_MAGIC, Archive, Member
 from binutils.elf.file import ElfFile
 from binutils.elf.image import Buffer
-from binutils.forensics.diff.comparison import Comparison, gravest
+from binutils.forensics.diff.comparison import NO_DETAILS, Comparison, gravest
 from binutils.forensics.diff.contents import compare_contents, kind_of
 from binutils.forensics.diff.model import (
     Change,
@@ -131,15 +131,27 @@ class _Archives:
         before, after = self._pairs[number]
         try:
             found = self._contents(before, after)
-        except (FormatError, OSError) as error:
-            cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else error
-            found = Comparison("bytes", "error", None, None, error=str(cause))
+        except Exception as error:  # One bad member must not cost the others.
+            found = self._failure(number, error)
         details = found.details
         # The members of thin archives are files of their own, and keep their own offsets.
         if not (self._old.archive.is_thin and self._new.archive.is_thin):
             key = _MEMBER, number
             details = _in_archive(details, self._owner(key), *self._places(key))
         return found._replace(member=self._names[number], details=details)
+
+    def _failure(self, number: int, error: Exception) -> Comparison:
+        if isinstance(error, OSError):
+            cause = f"{error.filename}: {error.strerror}"
+        elif isinstance(error, FormatError):
+            cause = str(error)
+        else:
+            cause = f"{self._new.archive.path}({self._names[number]}): internal error: {error!r}"
+        key = _MEMBER, number
+        regions = tuple(self._byte_regions(key))
+        return Comparison(
+            "bytes", "error", None, None, NO_DETAILS._replace(regions=regions), error=cause
+        )
 
     def _contents(self, before: Member | None, after: Member | None) -> Comparison:
         old, new = self._old, self._new
@@ -161,14 +173,17 @@ class _Archives:
             )
         )
 
+    def _byte_regions(self, key: _Key) -> Iterator[Region]:
+        before, after = self._places(key)
+        return byte_regions(self._old.read(before), self._new.read(after), self._owner(key))
+
     def _own_regions(self) -> Iterator[Region]:
         for key in self._old.pieces | self._new.pieces:
             if key[0] == _MEMBER:
                 continue
             owner, (before, after) = self._owner(key), self._places(key)
-            inner = byte_regions(self._old.read(before), self._new.read(after), owner)
             member = self._names[key[1]] if key[1] >= 0 else None
-            for region in _placed(owner, before, after, inner):
+            for region in _placed(owner, before, after, self._byte_regions(key)):
                 is_metadata = region.cause == "content" and not _is_stray(key)
                 yield region._replace(
                     cause="metadata" if is_metadata else region.cause, member=member

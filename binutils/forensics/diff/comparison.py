@@ -78,6 +78,11 @@ class Comparison(NamedTuple):
         return [change for part in self.walk() for change in part.details.metadata]
 
     @property
+    def warnings(self) -> list[str]:
+        """Damage that was worked around."""
+        return [warning for part in self.walk() for warning in part.details.warnings]
+
+    @property
     def errors(self) -> list[str]:
         """Why files or members could not be compared."""
         return [part.error for part in self.walk() if part.error]

@@ -44,7 +44,7 @@ def compare_contents(
     elif kinds[0] != kinds[1]:
         reason = f"{KIND_NAMES[kinds[0]]} replaced by {KIND_NAMES[kinds[1]]}"
     else:
-        reason = "it is not an ELF file"
+        reason = "not an ELF file"
     details = compare_plain(old, new, paths, reason)
     # Code that cannot be read cannot be vouched for.
     is_plain = kinds == ("bytes", "bytes")

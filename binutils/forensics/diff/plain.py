@@ -37,7 +37,7 @@ def compare_plain(old: Buffer, new: Buffer, paths: tuple[str, str], reason: str)
         after,
         data=tuple(changes),
         regions=regions,
-        compared_as_bytes=(f"the whole file ({reason})",),
+        compared_as_bytes=(f"compared only as bytes: {reason}",),
     )
 
 

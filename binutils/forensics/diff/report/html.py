@@ -9,7 +9,7 @@ import base64
 import hashlib
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib.resources import files
 from typing import Any
@@ -25,9 +25,11 @@ from binutils.forensics.diff.model import (
     FunctionChange,
     FunctionInfo,
     Line,
+    Region,
     Row,
     Span,
 )
+from binutils.forensics.diff.plain import span
 from binutils.forensics.diff.report import summary, wording
 from binutils.forensics.diff.report.wording import visible
 
@@ -36,6 +38,8 @@ Fields = dict[str, Any]
 # Once this many rows are on the page, further functions keep only the rows near their changes.
 _WHOLE_ROWS = 100_000
 _CONTEXT = 8
+# Likewise, past this many, the ranges that hold no reported change are joined by owner.
+_EXACT_REGIONS = 20_000
 _MARKS = {"same": "=", "changed": "~", "added": "+", "removed": "-"}
 
 
@@ -113,6 +117,7 @@ class _Units:
 
     def __init__(self) -> None:
         self._rows_left = _WHOLE_ROWS
+        self._regions_left = _EXACT_REGIONS
 
     def of(self, result: Comparison) -> list[Fields]:
         if result.verdict == "identical":
@@ -125,14 +130,13 @@ class _Units:
     def _unit(self, part: Comparison) -> Fields:
         details = part.details
         groups = summary.functions_by_group(details.functions)
-        regions = part.regions
         return {
             "name": summary.child_name(part) or "(the whole archive)",
             "verdict": part.verdict,
             "verdictText": summary.FILE_VERDICTS[part.verdict],
             "sentence": summary.sentence(part),
             "notes": [
-                *(f"Compared only as bytes: {visible(it)}" for it in details.compared_as_bytes),
+                *(wording.limit(note) for note in details.compared_as_bytes),
                 *(f"Warning: {visible(it)}" for it in details.warnings),
             ],
             "parts": [_parts(details.old), _parts(details.new)],
@@ -142,7 +146,7 @@ class _Units:
                     visible(it.what),
                     wording.extent(it.old) or None,
                     wording.extent(it.new) or None,
-                    visible(it.preview),
+                    wording.preview(it),
                 ]
                 for it in details.findings
             ],
@@ -159,9 +163,22 @@ class _Units:
             "metadata": _properties(details.metadata),
             "attributes": _properties(part.attributes),
             "regions": [
-                [visible(it.owner), _range(it.old), _range(it.new), it.cause] for it in regions
+                [visible(it.owner), _range(it.old), _range(it.new), it.cause]
+                for it in self._regions(part)
             ],
         }
+
+    def _regions(self, part: Comparison) -> list[Region]:
+        """An archive's members have units of their own, and are only outlined in its map."""
+        regions = list(part.details.regions)
+        self._regions_left -= len(regions)
+        if self._regions_left < 0:
+            content = [region for region in regions if region.cause == "content"]
+            regions = content + _outlines(it for it in regions if it.cause != "content")
+        for child in part.children:
+            owner = f"member {child.member}"
+            regions += _outlines(it._replace(owner=owner) for it in child.details.regions)
+        return regions
 
     def _function(self, change: FunctionChange, group: str) -> Fields:
         self._rows_left -= len(change.rows)
@@ -175,6 +192,26 @@ class _Units:
             "ranges": [_range(change.old), _range(change.new)],
             "rows": _listing(change.rows, whole=self._rows_left >= 0),
         }
+
+
+def _outlines(regions: Iterable[Region]) -> list[Region]:
+    """For each owner and cause, one region from the first differing byte to the last."""
+    groups: dict[tuple[str, str], list[Region]] = {}
+    for region in regions:
+        groups.setdefault((region.owner, region.cause), []).append(region)
+    return [
+        group[0]._replace(
+            owner=owner + f" (outline of {len(group):,} ranges)" * (len(group) > 1),
+            old=_hull([region.old for region in group if region.old]),
+            new=_hull([region.new for region in group if region.new]),
+        )
+        for (owner, _), group in groups.items()
+    ]
+
+
+def _hull(spans: list[Span]) -> Span | None:
+    start = min((it.offset for it in spans), default=0)
+    return span(start, max((it.offset + it.size for it in spans), default=0))
 
 
 def _listing(rows: Sequence[Row], whole: bool) -> str:

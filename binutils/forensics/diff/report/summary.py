@@ -102,7 +102,11 @@ def sentence(result: Comparison) -> str:
     if loader := result.loader:
         clauses.append(counted(len(loader), "loader change"))
     if not any(clauses[1:]):
-        clauses.append(some((visible(it.what) for it in result.details.metadata), _WIDTH))
+        details = result.details
+        owners = (region.owner for region in details.regions if region.cause == "metadata")
+        clauses.append(some(map(visible, [it.what for it in details.metadata] or owners), _WIDTH))
+    if warnings := result.warnings:
+        clauses.append(counted(len(warnings), "warning"))
     return "; ".join(filter(None, clauses))
 
 

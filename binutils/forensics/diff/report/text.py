@@ -47,6 +47,9 @@ def write(out: Output, result: Comparison, options: TextOptions) -> None:
         _show_children(page, result)
     if not options.summary_only:
         _show_details(page, result, _MAX_LISTINGS)
+    if options.functions and not _has_details(page, result):
+        page.line()
+        page.line("No function that differs has such a name.")
     if page.is_cut:
         page.line()
         page.line("Parts are left out: --all shows them, --function=NAME one function in full.")
@@ -82,7 +85,7 @@ def _limits(result: Comparison) -> list[str]:
     if not result.children:
         return list(notes)
     noun = "file" if result.kind == "directory" else "member"
-    return [f"in {counted(count, noun)}, {note}" for note, count in notes.items()]
+    return [f"{note} ({counted(count, noun)})" for note, count in notes.items()]
 
 
 def _show_limits(page: Page, notes: Sequence[str]) -> None:
@@ -90,19 +93,15 @@ def _show_limits(page: Page, notes: Sequence[str]) -> None:
     if shown:
         page.line()
     for note in shown:
-        page.line(page.paint(f"Compared only as bytes: {visible(note)}", YELLOW))
+        page.line(page.paint(wording.limit(note), YELLOW))
     page.left_out(len(notes) - len(shown), "such note", "")
 
 
 def _show_children(page: Page, result: Comparison) -> None:
     noun = "file" if result.kind == "directory" else "member"
-    counts = summary.verdict_counts(result)
+    counts = [f"{n:,} {summary.FILE_VERDICTS[it]}" for it, n in summary.verdict_counts(result)]
     page.line()
-    page.table(
-        [[f"{n:,}" for _, n in counts]],
-        [summary.FILE_VERDICTS[v] for v, _ in counts],
-        "r" * len(counts),
-    )
+    page.line(f"{noun.capitalize()}s: {', '.join(counts)}")
     differing = summary.by_gravity(result.children)
     shown = page.first(differing, _MAX_CHILDREN)
     if shown:
@@ -186,7 +185,7 @@ def _show_findings(page: Page, findings: Sequence[Finding]) -> None:
         page.line(page.paint(visible(finding.what), BOLD))
         _show_sides(page, wording.extent(finding.old) or None, wording.extent(finding.new) or None)
         if finding.preview:
-            page.line(f"    {page.fitted(visible(finding.preview), _MAX_TEXT)}")
+            page.line(f"    {page.fitted(wording.preview(finding), _MAX_TEXT)}")
     page.left_out(len(findings) - len(shown), "place", "")
 
 
@@ -249,5 +248,5 @@ def _show_regions(page: Page, regions: Sequence[Region]) -> None:
     for region in regions:
         old, new = wording.extent(region.old), wording.extent(region.new)
         extent = new if old == new else f"{old or 'nothing'} -> {new or 'nothing'}"
-        cause = page.paint(" (moved)", DIM) if region.cause == "layout" else ""
+        cause = page.paint(" (layout)", DIM) if region.cause == "layout" else ""
         page.line(f"  {visible(region.owner)}: {extent}{cause}")

@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 
 from binutils.demangling import demangle_name
-from binutils.forensics.diff.model import Change, DataChange, FileInfo, FunctionChange, Line, Span
+from binutils.forensics.diff.model import (
+    Change,
+    DataChange,
+    FileInfo,
+    Finding,
+    FunctionChange,
+    Line,
+    Span,
+)
 from binutils.text import escape, unicode_text
 
 _STRING_ESCAPES = str.maketrans({"\n": "\\n", "\t": "\\t", "\r": "\\r", '"': '\\"', "\\": "\\\\"})
@@ -111,6 +119,21 @@ def data_text(change: DataChange, text: str | None) -> str | None:
 
 def data_users(change: DataChange) -> str:
     return visible(", ".join(map(demangle_name, change.users)))
+
+
+def preview(finding: Finding) -> str:
+    """Bytes in hex are followed by their text, if that is what they are."""
+    try:
+        text = bytes.fromhex(finding.preview.rstrip(". ")).decode("ascii")
+    except ValueError:
+        text = ""
+    is_text = len(text) > 3 and "".join(text.split()).isprintable()
+    return visible(finding.preview + f'  "{text.translate(_STRING_ESCAPES)}"' * is_text)
+
+
+def limit(note: str) -> str:
+    """A note on what could not be compared by instruction."""
+    return f"Note: {visible(note)}"
 
 
 def change_text(change: Change) -> str:

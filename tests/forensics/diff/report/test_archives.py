@@ -118,3 +118,9 @@ def test_damage_to_the_index_and_the_name_table(position, patch, cut):
     old = (BIN / "gnu.a").read_bytes()
     new = old[:position] + patch + (b"" if cut else old[position + len(patch) :])
     assert (compared(old, new).verdict == "identical") == (old == new)
+
+
+def test_one_bad_member_does_not_cost_the_others(monkeypatch):
+    monkeypatch.setattr("binutils.forensics.diff.compare.compare_elf", lambda *_: 1 // 0)
+    old, new = (archive(("a", it.read_bytes()), ("b", it.name.encode())) for it in (OLD, NEW))
+    assert verdicts(compared(old, new)) == [("a", "error"), ("b", "data")]

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+import binutils
 from binutils.cli.bindiff import COMMAND
 from binutils.forensics.diff import paths
 from binutils.forensics.diff.model import Line, Row
@@ -69,6 +70,7 @@ def test_summary_and_one_function():
     text = report("--function=start_h", OLD, NEW)
     assert "\nstart_helper: added" in text
     assert "\ncheck_password:" not in text
+    assert "No function that differs" in report("-f", "unlock_account", OLD, NEW)
 
 
 def test_limits_can_be_lifted(tmp_path):
@@ -128,6 +130,15 @@ def test_appended_data_is_reported_with_its_owner(tmp_path):
     old = OLD.read_bytes()
     text = report(*saved(tmp_path, old, old + b"payload"))
     assert f"appended data\n  + 7 bytes at offset {len(old):#x}" in text
+    assert '61 64  "payload"' in text
+
+
+def test_a_patch_is_given_with_its_address_and_function(tmp_path):
+    old = OLD.read_bytes()
+    audit = next(symbol for symbol in binutils.open_elf(old).symbols if symbol.name == "audit")
+    at = old.index(b"\xe8", audit.value)  # This library's addresses equal its offsets.
+    text = report(*saved(tmp_path, old, old[:at] + b"\x90" * 5 + old[at + 5 :]))
+    assert f"function audit: 5 bytes at offset {at:#x} (address {at:#x})" in text
 
 
 def test_hunks_join_where_their_context_meets():

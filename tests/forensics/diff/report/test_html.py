@@ -7,7 +7,7 @@ from binutils.forensics.diff.model import ElfDiff, FileInfo, FunctionChange, Fun
 from binutils.forensics.diff.paths import compare
 from binutils.forensics.diff.report import html
 from tests.forensics.diff.report.browser import chromium
-from tests.forensics.diff.report.samples import NEW, OLD, tree
+from tests.forensics.diff.report.samples import NEW, OLD, archive, saved, tree
 from tests.support import ours, require
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!--"
@@ -115,3 +115,14 @@ def test_trees(tab, tmp_path):
     assert tab.texts("#table .new") == ['"b\\n"']
     tab.find("#file-filter").send_keys("start_helper")
     assert tab.texts("#function-title bdi") == ["start_helper"]
+
+
+def test_an_archive_with_more_ranges_than_the_page_lists(tab, tmp_path, monkeypatch):
+    monkeypatch.setattr(html, "_EXACT_REGIONS", 0)
+    tab.open(compare(*saved(tmp_path, *(archive(("g", it.read_bytes())) for it in (OLD, NEW)))))
+    tab.find("#tab-regions").click()
+    owners = tab.texts("#table .record > :first-child")
+    assert "function check_password" in owners
+    assert sum(owner.startswith("section headers") for owner in owners) == 1
+    tab.find("#file-list .item:last-child").click()
+    assert "g" in tab.texts("#new-bar span")
