@@ -75,6 +75,12 @@ def test_map_list_and_code(tab):
     assert "system" in tab.texts("#table .new")
 
 
+def test_a_click_on_the_map_opens_the_function_there(tab):
+    tab.open(invented(["left", "middle", "right"]))
+    tab.find("#links").click()
+    assert tab.texts("#function-title bdi") == ["middle"]
+
+
 def test_identical_files(tab):
     tab.open(compare(OLD, OLD))
     assert tab.texts("#verdict") == ["identical"]
