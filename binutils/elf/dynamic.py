@@ -38,7 +38,7 @@ class Dynamic:
                 f"but its address is loaded from {self.offset:#x}"
             )
         # (tag, value) pairs, with the closing DT_NULL.
-        self.entries = self._read_entries(place.room if place else segment.file_size)
+        self.entries = self._read_entries(place.reach if place else segment.file_size)
         size = len(self.entries) * image.layout.record(schemas.dynamic_entry).size
         if size > segment.file_size:
             image.diagnostics.disagree("the dynamic entries run past the end of PT_DYNAMIC")
@@ -150,12 +150,12 @@ class Dynamic:
             address = self.get(tag)
             place = None if address is None else self._space.locate(address)
             if place is not None:
-                if size is not None and size > place.room:
+                if size is not None and size > place.reach:
                     self._image.warn(f"the table at {name} ({size:#x} bytes) runs past its segment")
-                extent = place.room if size is None else min(size, place.room)
+                extent = place.reach if size is None else min(size, place.reach)
                 row = (0, kind, c.SHF_ALLOC, address, place.offset, extent, 0, 0, 1, entry_size)
                 table = self._tables[name] = Section(self._image, -1, row)
-                table.name, table.room = name, place.room
+                table.name, table.room = name, place.reach
             elif address is not None:
                 self._image.warn(
                     f"{name} points at {address:#x}, which is not loaded from the file"

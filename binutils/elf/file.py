@@ -117,7 +117,7 @@ class ElfFile:
     @property
     def address_space(self) -> AddressSpace:
         if self._address_space is None:
-            self._address_space = AddressSpace(self.segments, self.image.size)
+            self._address_space = AddressSpace(self.segments, self.image.size, self.machine)
         return self._address_space
 
     @property
@@ -259,7 +259,7 @@ class ElfFile:
     @property
     def interpreter(self) -> str | None:
         segment = self.segment_of_type(c.PT_INTERP)
-        if segment is None:
+        if segment is None or self.is_debug_only:
             return None
         longest = min(segment.file_size, 4096)  # Linux takes no longer path.
         return decode(self.image.read(segment.offset, longest, segment.label).partition(b"\0")[0])

@@ -192,6 +192,10 @@ class Segment:
         """The bytes that the file holds for it."""
         return self.image.read(self.offset, self.file_size, self.label)
 
+    def part(self, address: int, offset: int, file_size: int, memory_size: int) -> "Segment":
+        place = (offset, address, address, file_size, memory_size)
+        return Segment(self.image, self.index, (self.type, self.flags, *place, self.alignment))
+
 
 def _read_table(image: Image, what: str, offset: int, count: int, stated: int, size: int) -> bytes:
     if count == 0:

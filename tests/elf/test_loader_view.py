@@ -63,6 +63,7 @@ LIES = {
     "dynamic segment short": lambda p: p.segment(c.PT_DYNAMIC, p_filesz=0),
     "relocations hidden": lambda p: p.section(p.elf.relocation_tables[-1].name, sh_size=0),
     "import as definition": lambda p: p.symbol("classify", st_shndx=1, st_value=0),
+    "import as section": lambda p: p.symbol("classify", st_info=0x10 | c.STT_SECTION),
     "dressed as a debug file": dressed_as_debug_file,
 }
 

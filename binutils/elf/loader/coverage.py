@@ -2,10 +2,11 @@
 
 # Compiled by mypyc.
 
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from binutils.elf import constants as c
-from binutils.elf.address_space import Place
+from binutils.elf.address_space import PAGE_SIZE, Place
 from binutils.elf.dynamic import Dynamic
 from binutils.elf.headers import FileHeader, Section, Segment
 from binutils.elf.loader.draft import TEXT_FLAGS, Draft, is_code, is_mapped
@@ -14,12 +15,17 @@ _PPC64_ABI_MASK = 3
 # Padding is one byte or one instruction repeated, or what a tool blanked out.
 _FILLER_VALUES = 4
 _SHORTEST_CODE = 16
+# Any number of segments can load the same bytes, so the search is bounded by the file's size.
+_SEARCH_FACTOR = 8
 _PIECE = 1 << 22  # A gap can be gigabytes long.
 _DESCRIBED_SEGMENTS = {
     c.PT_INTERP: (".interp", c.SHT_PROGBITS),
     c.PT_NOTE: (".note", c.SHT_NOTE),
     c.PT_GNU_EH_FRAME: (".eh_frame_hdr", c.SHT_PROGBITS),
 }
+
+# A range of offsets that nothing describes, and the alignment of what follows it.
+Gap = tuple[int, int, int]
 
 
 def starting_points(
@@ -68,12 +74,18 @@ def add_described_segments(draft: Draft, segments: list[Segment]) -> None:
 
 def cover_segments(draft: Draft, header: FileHeader) -> None:
     """Give stand-ins to what the segments load and no section describes."""
-    sections = draft.mapped()
+    gaps = list(_gaps(draft, header))
+    ends = [gap[1] for gap in gaps]
+    budget = _SEARCH_FACTOR * max(draft.image.size, PAGE_SIZE)
     for load in draft.space.loads:
         executable = load.flags & c.PF_X
         if not executable and not draft.disagreements:
             continue
-        for start, end, alignment in _gaps(draft, header, load, sections):
+        for start, end, alignment in _gaps_in(load, gaps, bisect_right(ends, load.offset)):
+            budget -= max(end - start, _SHORTEST_CODE)
+            if budget < 0:
+                draft.disagreements.append("the segments load the same bytes over and over")
+                return
             if _is_all_padding(draft, start, end, alignment):
                 continue
             address = load.address + start - load.offset
@@ -88,18 +100,24 @@ def cover_segments(draft: Draft, header: FileHeader) -> None:
             draft.add(".bss", c.SHT_NOBITS, c.SHF_ALLOC | c.SHF_WRITE, *place, size)
 
 
-def _gaps(
-    draft: Draft, header: FileHeader, load: Segment, sections: list[Section]
-) -> Iterator[tuple[int, int, int]]:
-    """Each range of offsets that nothing describes, and the alignment of what follows it."""
+def _gaps_in(load: Segment, gaps: list[Gap], first: int) -> Iterator[Gap]:
+    limit = load.offset + load.file_size
+    for index in range(first, len(gaps) if load.file_size else 0):
+        start, end, alignment = gaps[index]
+        if start >= limit:
+            return
+        yield max(start, load.offset), min(end, limit), alignment if end < limit else 1
+
+
+def _gaps(draft: Draft, header: FileHeader) -> Iterator[Gap]:
     # Only the last segment that maps an address counts for it, so offsets alone can tell.
-    taken = [(s.offset, s.size, _honoured_alignment(s)) for s in sections]
+    taken = [(s.offset, s.size, _honoured_alignment(s)) for s in draft.mapped()]
     taken += [(s.offset, s.size, 1) for s in draft.sections if _is_unloaded_data(draft, s)]
     taken.append((0, header.size, 1))
     taken.append((header.e_phoff, header.segment_count * header.segment_entry_size, 1))
     if not draft.from_scratch:
         taken.append((header.e_shoff, header.section_count * header.e_shentsize, 1))
-    reached, end = load.offset, min(load.offset + load.file_size, draft.image.size)
+    reached, end = 0, draft.image.size
     for offset, size, alignment in sorted(taken):
         if reached < offset < end:
             yield reached, offset, alignment

@@ -11,12 +11,12 @@ from binutils.elf.loader.draft import Draft
 
 
 def count_well_placed(draft: Draft) -> int:
-    return sum(_fits_a_segment(draft, section) for section in draft.mapped())
+    return len(_well_placed(draft, draft.mapped()))
 
 
 def correct_placement(draft: Draft) -> None:
     sections = draft.mapped()
-    placed = [section for section in sections if _fits_a_segment(draft, section)]
+    placed = _well_placed(draft, sections)
     _separate(draft, placed)
     sound = set(placed)
     starts = [section.address for section in placed]
@@ -28,17 +28,22 @@ def correct_placement(draft: Draft) -> None:
             following = bisect_right(starts, section.address)
             before = placed[following - 1] if following else None
             is_taken = before is not None and section.address < before.address + before.size
-            _put_right(draft, section, is_taken, starts[following:][:1])
+            _put_right(draft, section, is_taken, starts[following : following + 1])
 
 
-def _fits_a_segment(draft: Draft, section: Section) -> bool:
-    """Any segment will do: overlays share their addresses."""
-    for load in draft.space.loads:
-        distance = section.address - load.address
-        if distance >= 0 and section.offset == load.offset + distance:  # noqa: SIM102
-            if distance + section.size <= load.file_size:
-                return True
-    return False
+def _well_placed(draft: Draft, sections: list[Section]) -> list[Section]:
+    """Of sections in order of address, those that fit any segment: overlays share addresses."""
+    waiting = sorted(draft.space.loads, key=lambda load: -load.address)
+    ends: dict[int, int] = {}  # By the distance from offset to address.
+    placed = []
+    for section in sections:
+        while waiting and waiting[-1].address <= section.address:
+            load = waiting.pop()
+            skew = load.address - load.offset
+            ends[skew] = max(ends.get(skew, 0), load.address + load.file_size)
+        if section.address + section.size <= ends.get(section.address - section.offset, 0):
+            placed.append(section)
+    return placed
 
 
 def _separate(draft: Draft, placed: list[Section]) -> None:
@@ -52,7 +57,7 @@ def _put_right(draft: Draft, section: Section, is_taken: bool, next_start: list[
     place = draft.space.locate(section.address)
     if place is None or not 0 <= section.address - place.segment.address < place.segment.file_size:
         # Linker scripts may leave a section out of every segment; it then has bytes of its own.
-        if any(0 <= section.offset - load.offset < load.file_size for load in draft.space.loads):
+        if draft.space.loads_offset(section.offset):
             draft.disagree(f"{section.label} is at {section.address:#x}, where nothing loads it")
             draft.drop(section)
         return

@@ -48,7 +48,10 @@ def unmask_imports(table: Section, symbols: list[Symbol], dynamic: Dynamic) -> N
         first_hashed = gnu_hash.first_symbol
     has_libraries = dynamic.get(c.DT_NEEDED) is not None
     for symbol in symbols:
-        if symbol.shndx == c.SHN_UNDEF or symbol.binding == c.STB_LOCAL:
+        if symbol.binding == c.STB_LOCAL:
+            continue
+        if symbol.shndx == c.SHN_UNDEF:
+            _unmask_type(table, symbol)
             continue
         has_no_address = symbol.value == 0 and symbol.shndx != c.SHN_ABS
         is_phantom = has_no_address and symbol.type == c.STT_FUNC and has_libraries
@@ -58,3 +61,13 @@ def unmask_imports(table: Section, symbols: list[Symbol], dynamic: Dynamic) -> N
             )
             symbol.shndx = symbol.section_index = c.SHN_UNDEF
             symbol.section = None
+            _unmask_type(table, symbol)
+
+
+def _unmask_type(table: Section, symbol: Symbol) -> None:
+    """Symbol lists leave out sections and files, but the loader never asks what an import is."""
+    if (symbol.type == c.STT_SECTION or symbol.type == c.STT_FILE) and symbol.name:
+        table.image.diagnostics.disagree(
+            f"'{symbol.name}' is said to name a section or file, but the loader would look it up"
+        )
+        symbol.type = c.STT_NOTYPE

@@ -12,17 +12,16 @@ from binutils.elf.loader.tables import correct_tables
 if TYPE_CHECKING:
     from binutils.elf.file import ElfFile
 
-# The checks compare each section with each segment. Real programs have a handful of segments.
+# Real programs have a handful of segments; checks that cost more for each can stop here.
 MAX_LOADS = 256
 
 
 def reconcile(elf: "ElfFile") -> Draft:
     """For a program or library that has loadable segments."""
     draft = Draft(elf.image, elf.address_space, elf.written_sections)
-    if len(draft.space.loads) > MAX_LOADS:
-        draft.disagree(f"over {MAX_LOADS} loadable segments: the section headers go unchecked")
-        return draft
     _judge_table(elf, draft)
+    if (page := draft.space.clash) is not None:
+        draft.disagreements.append(f"one segment is mapped over another at {page:#x}")
     correct_placement(draft)
     if elf.dynamic:
         correct_tables(draft, elf.dynamic)
