@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import BinaryIO, NoReturn, TextIO
 
 from binutils import __version__
@@ -32,7 +33,7 @@ class Console:
     def say(self, message: str) -> None:
         """Write a line to standard error without changing the exit status."""
         self.out.stream.flush()
-        print(f"{self.program}: {escape(message)}", file=self._stderr, flush=True)
+        _complain(self._stderr, self.program, message)
 
     def fail(self, message: str) -> None:
         self.status = self._failure_status
@@ -41,6 +42,13 @@ class Console:
     def warn(self, message: str, is_fault: bool = True) -> None:
         """Report damage that the command works around. A fault leaves the output incomplete."""
         (self.fail if is_fault else self.say)(f"warning: {message}")
+
+
+def _complain(stderr: TextIO | None, program: str, message: str) -> None:
+    """A message that cannot be written is lost; it neither ends the work nor joins the output."""
+    if stderr is not None:
+        with suppress(OSError):
+            print(f"{program}: {escape(message)}", file=stderr, flush=True)
 
 
 def explain(error: BinutilsError | OSError) -> str:
@@ -85,7 +93,7 @@ class Command:
             console.fail(str(error))
         except OSError as error:
             # Not through the console: flushing the output may be what failed.
-            print(f"{self.program}: {escape(explain(error))}", file=stderr, flush=True)
+            _complain(stderr, self.program, explain(error))
             return self._failure_status
         return console.status
 
@@ -101,6 +109,9 @@ class Command:
     def main(self) -> NoReturn:
         # The model has no reference cycles to speak of, and collecting scans millions of objects.
         gc.disable()
+        if sys.stdout is None:
+            _complain(sys.stderr, self.program, "cannot write the output: it is closed")
+            os._exit(self._failure_status)
         stdout = open(1, "wb", buffering=1 << 16, closefd=False)  # noqa: SIM115
         try:
             status = self.execute(sys.argv[1:], stdout, sys.stderr)

@@ -33,6 +33,21 @@ def start(tool, *words, **arguments):
     return subprocess.Popen(command, cwd=folder, **streams | arguments)
 
 
+@posix_only
+def test_a_closed_output_is_reported():
+    process = start("nm", BIN / "x86_64.o", preexec_fn=lambda: os.close(1))
+    assert process.communicate()[1] == b"pynm: cannot write the output: it is closed\n"
+    assert process.returncode == 1
+
+
+@posix_only
+def test_messages_never_join_the_output():
+    words = "nm", "--json", "missing", BIN / "x86_64.o"
+    process = start(*words, preexec_fn=lambda: os.close(2))
+    assert process.communicate()[0] == ours(*words).stdout
+    assert process.returncode == 1
+
+
 @pytest.fixture
 def long_listing(tmp_path):
     (tmp_path / "code").write_bytes(b"\x55\x48\x89\xe5\xc3" * 400_000)
