@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.instruction import Instruction as Instruction
+from binutils.arch.machines import family_of
 from binutils.arch.relocation_names import relocation_names
 from binutils.diagnostics import BinutilsError as BinutilsError
 from binutils.diagnostics import FormatError, UsageError
 from binutils.disasm.decoders import decoder_for
 from binutils.disasm.labels import Labels, listing_symbols, symbols_by_section
+from binutils.disasm.plt import synthetic_symbols
 from binutils.elf import constants as c
 from binutils.elf.archive import Archive
 from binutils.elf.archive import Member as Member
@@ -57,8 +59,10 @@ def disassemble(
     reader = _CodeReader(elf, decoder)
     if isinstance(what, Section):
         return reader.section(what)
+    if isinstance(what, str | Symbol):
+        return reader.symbol(reader.find(what) if isinstance(what, str) else what)
     if what is not None:
-        return reader.symbol(_find_symbol(elf, what) if isinstance(what, str) else what)
+        raise UsageError(f"cannot disassemble {what!r}: give a section, a symbol or a name")
     code = [section for section in elf.sections if section.flags & c.SHF_EXECINSTR]
     return (instruction for section in code for instruction in reader.section(section))
 
@@ -80,13 +84,6 @@ def _words(options: Iterable[str]) -> tuple[str, ...]:
     return tuple(options.split(",") if isinstance(options, str) else options)
 
 
-def _find_symbol(elf: ElfFile, name: str) -> Symbol:
-    named = [s for s in elf.symbols + elf.dynamic_symbols if s.name == name and s.section]
-    if not named:
-        raise UsageError(f"{elf.path} defines no symbol {name!r}")
-    return min(named, key=lambda symbol: symbol.version_hidden)
-
-
 def _decode(
     decoder: Decoder, code: bytes, start: int, stop: int, base: int
 ) -> Iterator[Instruction]:
@@ -97,14 +94,22 @@ def _decode(
 
 
 class _CodeReader:
-    """Decodes afresh at each label, so that data before a function cannot hide its start."""
+    """Decodes afresh at each label and at the entry, so that data cannot hide what follows."""
 
     def __init__(self, elf: ElfFile, decoder: Decoder) -> None:
         self._elf = elf
         self._decoder = decoder
         symbols = listing_symbols(elf)
         self._symbols = symbols_by_section(symbols)
-        self._labels = Labels(elf, symbols, decoder)
+        self._synthetic = synthetic_symbols(elf)
+        self._labels = Labels(elf, symbols + self._synthetic, decoder)
+
+    def find(self, name: str) -> Symbol:
+        symbols = self._elf.symbols + self._elf.dynamic_symbols + self._synthetic
+        named = [symbol for symbol in symbols if symbol.name == name and symbol.section]
+        if not named:
+            raise UsageError(f"{self._elf.path} defines no symbol {name!r}")
+        return min(named, key=lambda symbol: symbol.version_hidden)
 
     def section(self, section: Section) -> Iterator[Instruction]:
         return self._range(section, section.address, None)
@@ -112,6 +117,11 @@ class _CodeReader:
     def symbol(self, symbol: Symbol) -> Iterator[Instruction]:
         if symbol.section is None:
             raise UsageError(f"{symbol.name!r} lies in no section of {self._elf.path}")
+        if self._elf.machine == c.EM_PPC64 and symbol.section.name == ".opd":
+            from binutils.arch.powerpc.descriptors import code_symbols
+
+            for code in code_symbols(self._elf, [symbol]):
+                return self.symbol(code)
         start = self._labels.label_of(symbol).address
         if symbol.size:
             return self._range(symbol.section, start, start + symbol.size)
@@ -128,5 +138,7 @@ class _CodeReader:
         while base <= start < stop:
             following = labels.after(start)
             end = min(stop, following.address) if following else stop
+            if start < self._elf.header.e_entry < end and family_of(self._elf.machine) == "x86":
+                end = self._elf.header.e_entry
             yield from _decode(self._decoder, code, start - base, end - base, base)
             start = end

@@ -140,7 +140,8 @@ def _choose_target(arguments: Arguments, options: DumpOptions) -> None:
 def _wants_color(arguments: Arguments, console: Console) -> bool:
     when = arguments.last("disassembler-color")
     if when is None:
-        return console.out.stream.isatty() and not os.environ.get("NO_COLOR")
+        is_refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        return console.out.stream.isatty() and not is_refused
     if when == "terminal":
         return console.out.stream.isatty()
     if when not in ("on", "off", "color", "colour", "extended", "extended-color"):
@@ -199,6 +200,16 @@ def _run(arguments: Arguments, console: Console) -> None:
         show_text(arguments.files, console, TextDump(options, console.out), opener)
     for name in [] if options.found_section else dict.fromkeys(options.sections):
         console.fail(f"section '{name}' mentioned in a -j option, but not found in any input file")
+    if options.disassemble_symbol is not None and not options.found_symbol:
+        console.say(_explain_missing_symbol(options))
+
+
+def _explain_missing_symbol(options: DumpOptions) -> str:
+    name, other = options.disassemble_symbol, options.symbol_listed_as
+    if other:
+        return f"'{name}' is listed under its alias: use --disassemble='{other}'"
+    spelling = "demangled, with their parameters" if options.demangle else "as pynm shows them"
+    return f"no label '{name}' in the listed code; names are matched {spelling}"
 
 
 COMMAND = Command(

@@ -61,6 +61,9 @@ def blocks_of_symbol(blocks: list[Block], first: int) -> list[Block]:
                 break
             block = Block(block.label, block.start, min(block.stop, end), block.is_code)
         elif chosen and block.label is not None and block.label.symbol.type == STT_FUNC:
-            break
+            # A PLT's header goes by its first stub, which must not be lost for that.
+            is_own_stub = block.label is label and label.symbol.index < 0
+            if not is_own_stub:
+                break
         chosen.append(block)
     return chosen

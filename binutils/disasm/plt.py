@@ -1,10 +1,19 @@
-"""The `name@plt` symbols, which no symbol table holds."""
+"""The symbols that no table holds: `name@plt`, and `.name` for a function descriptor's code."""
 
 from binutils.arch.machines import family_module, family_of
 from binutils.arch.plt import Stub
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.symbols import Symbol
+
+
+def synthetic_symbols(elf: ElfFile, dynamic_only: bool = False) -> list[Symbol]:
+    if elf.machine != c.EM_PPC64:
+        return plt_symbols(elf)
+    from binutils.arch.powerpc.descriptors import code_symbols
+
+    symbols = elf.dynamic_symbols + ([] if dynamic_only else elf.symbols)
+    return code_symbols(elf, symbols) + plt_symbols(elf)
 
 
 def plt_symbols(elf: ElfFile) -> list[Symbol]:

@@ -81,6 +81,11 @@ class Walk:
             return self.local_labels.nearest(address)
         return self.labels.for_reference(address, code.section, self.local_labels)
 
+    def relocated_target(self, offset: int) -> tuple[int, Label]:
+        """Where the instruction just decoded will point, and its relocation's symbol."""
+        label = self.labels.label_of(self.code.referents[offset])
+        return label.address + self.decoder.displacement(self.code.base + offset), label
+
     def has_relocation_before(self, end: i64) -> bool:
         return self._next_relocation_offset < end
 

@@ -168,7 +168,7 @@ class SymbolTraits:
         """The seven columns that objdump prints."""
         binding, kind = symbol.binding, self.type(symbol)
         scope = "l" if binding == c.STB_LOCAL else "u" if binding == c.STB_GNU_UNIQUE else " "
-        if is_global(symbol):
+        if is_global(symbol) and self.place(symbol) is not _LARGE_COMMON:
             scope = "g"
         weak = "w" if binding == c.STB_WEAK else " "
         indirect = "i" if kind == c.STT_GNU_IFUNC else " "

@@ -2,6 +2,8 @@
 
 # Compiled by mypyc.
 
+from typing import Final
+
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.symbols import Symbol
@@ -9,6 +11,8 @@ from binutils.text import encode
 from binutils.views.nm.options import ListOptions
 from binutils.views.symbol_names import symbol_name
 from binutils.views.symbol_traits import ABSOLUTE, UNDEFINED, SymbolTraits, is_debugging, is_global
+
+_LTO_TABLE: Final = ".gnu.lto_.symtab"
 
 
 class Selection:
@@ -18,19 +22,37 @@ class Selection:
         self.traits = SymbolTraits(elf)
         self._options = options
         self._inferred_sizes: dict[Symbol, int] = {}
-        symbols = (elf.dynamic_symbols if options.dynamic else elf.symbols)[1:]
+        self._lto_letters: dict[Symbol, str] = {}
+        self.bits = elf.bits
+        symbols = self._table(elf)
         self.has_table = len(symbols) > 0
         if options.synthetic and symbols:
-            from binutils.disasm.plt import plt_symbols
+            from binutils.disasm.plt import synthetic_symbols
 
-            symbols += plt_symbols(elf)
+            symbols += synthetic_symbols(elf, options.dynamic)
         self.symbols = self._sorted([symbol for symbol in symbols if self._keeps(symbol)])
+
+    def _table(self, elf: ElfFile) -> list[Symbol]:
+        """Like GNU's with its plugin, go by the compiler's own table if there is one."""
+        tables = [section for section in elf.sections if section.name.startswith(_LTO_TABLE)]
+        if not tables or not elf.is_relocatable:
+            return (elf.dynamic_symbols if self._options.dynamic else elf.symbols)[1:]
+        from binutils.elf.lto import read_lto_symbols
+
+        self.bits = 32
+        entries = [] if self._options.dynamic else read_lto_symbols(tables, elf.sections)
+        for entry in entries:
+            letter = "T" if not entry.is_variable else "B" if entry.is_zeroed else "D"
+            self._lto_letters[entry.symbol] = letter
+        return [entry.symbol for entry in entries]
 
     def size(self, symbol: Symbol) -> int:
         return symbol.size if states_size(symbol) else self._inferred_sizes.get(symbol, 0)
 
     def letter(self, symbol: Symbol) -> str:
         letter = self.traits.letter(symbol, self.traits.place(symbol))
+        if letter == "A":
+            return self._lto_letters.get(symbol, letter)
         chosen = self._options.ifunc_letters
         if chosen and letter == "i":
             return chosen[0] if is_global(symbol) else chosen[1:2] or letter

@@ -59,10 +59,10 @@ class TextList:
         options = self._options
         name = display(member_name(archive, member) if archive and member else elf.path)
         holder = display(archive.path) if archive else ""
-        self._out.write(self._heading(holder, name, elf.bits))
         selection = Selection(elf, options)
+        self._out.write(self._heading(holder, name, selection.bits))
         if selection.has_table:
-            Lines(selection, options, elf.bits).write(self._out, self._prefix(holder, name))
+            Lines(selection, options, selection.bits).write(self._out, self._prefix(holder, name))
         elif not options.quiet:
             self._say(f"{elf.path}: no symbols")
 

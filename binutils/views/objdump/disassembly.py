@@ -5,13 +5,13 @@ from functools import partial
 from operator import attrgetter
 
 from binutils.arch.decoder import Decoder, DecoderSetup
-from binutils.arch.machines import family_of
 from binutils.demangling import demangle_name
 from binutils.diagnostics import FormatError
 from binutils.disasm.blocks import Block, blocks_of_symbol, cut_into_blocks
 from binutils.disasm.decoders import decoder_for
-from binutils.disasm.labels import Labels, listing_symbols, symbols_by_section
-from binutils.disasm.plt import plt_symbols
+from binutils.disasm.entry import entry_run, entry_symbol, runs_on_linux, uses_c_library
+from binutils.disasm.labels import Label, Labels, listing_symbols, symbols_by_section
+from binutils.disasm.plt import synthetic_symbols
 from binutils.disasm.walk import Code, Walk
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
@@ -46,11 +46,35 @@ class _Disassembly:
             self._shift = partial(SectionTraits(elf).shift, adjustment=options.adjust_vma)
         symbols = listing_symbols(elf)
         self._symbols_by_section = symbols_by_section(symbols)
-        stubs = [] if options.adjust_vma and _has_relative_stubs(elf) else plt_symbols(elf)
-        self.labels = Labels(
-            elf, symbols + stubs + _entry_symbols(elf, symbols), self.decoder, self._shift
-        )
+        if not (options.adjust_vma and _has_relative_stubs(elf)):
+            symbols = symbols + synthetic_symbols(elf)
+        symbols = symbols + _entry_symbols(elf, symbols)
+        self.labels = Labels(elf, symbols, self.decoder, self._shift)
         self._relocation_tables = static_relocation_tables(elf)
+        self._overruns: dict[Section, int] = {}
+        if not options.machine and not options.adjust_vma and not options.disassemble_all:
+            self._guard_entry(symbols)
+
+    def _guard_entry(self, symbols: list[Symbol]) -> None:
+        elf = self._elf
+        run = entry_run(elf, self.machine)
+        if run is None:
+            return
+        section, disagree = run.section, elf.diagnostics.disagree
+        misleading, extra = set(), []
+        if uses_c_library(elf):
+            misleading = run.misleading_symbols(self.labels.of_sections_named(section.name))
+            if run.is_cut_at(section.address + section.size):
+                disagree(f"{section.label} ends inside an instruction of the entry code")
+                self._overruns[section] = run.end - section.address
+        if misleading:
+            disagree("symbols that would break up the entry code are left out")
+        if run.is_missed(self.labels.of_section(section)):
+            disagree("the entry point lies inside what reads as another instruction")
+            extra = [entry_symbol(elf, section)]
+        if misleading or extra:
+            kept = [symbol for symbol in symbols if symbol not in misleading]
+            self.labels = Labels(elf, kept + extra, self.decoder)
 
     def sections(self) -> Iterator[Code]:
         for section in listed_sections(self._elf):
@@ -70,6 +94,8 @@ class _Disassembly:
     def _prepare(self, section: Section) -> Code | None:
         options = self._options
         data = _contents(section)
+        if section in self._overruns:
+            data = section.image.read(section.offset, self._overruns[section], section.label)
         base = (section.address + (self._shift(section) if self._shift else 0)) % (1 << self.bits)
         start = max(0, (options.start_address or 0) - base)
         stop = len(data)
@@ -80,7 +106,7 @@ class _Disassembly:
         blocks = cut_into_blocks(section, self.labels, base, start, stop, options.disassemble_all)
         self._reveal_entry(section, blocks)
         if options.disassemble_symbol is not None:
-            blocks = self._only_chosen_symbol(blocks)
+            blocks = self._only_chosen_symbol(section, blocks)
         code = Code(section, base, data, blocks)
         code.keeps_references = bool(self._relocation_tables)
         code.crosses_labels = options.disassemble_all
@@ -95,18 +121,25 @@ class _Disassembly:
         if elf.is_relocatable or not 0 <= entry < section.size or not elf.header.e_entry:
             return
         for block in blocks:
-            if block.start <= entry < block.stop and not block.is_code and _runs_on_linux(elf):
+            if block.start <= entry < block.stop and not block.is_code and runs_on_linux(elf):
                 elf.diagnostics.disagree("a symbol marks the code at the entry point as data")
                 block.is_code = True
 
-    def _only_chosen_symbol(self, blocks: list[Block]) -> list[Block]:
+    def _name(self, label: Label) -> str:
+        style = self._options.name_style
+        return demangle_name(label.name, style) if style else label.name
+
+    def _only_chosen_symbol(self, section: Section, blocks: list[Block]) -> list[Block]:
         options = self._options
         for position, block in enumerate(blocks):
-            name = block.label.name if block.label else ""
-            if options.demangle:
-                name = demangle_name(name, options.demangling_style)
+            name = self._name(block.label) if block.label else ""
             if name == options.disassemble_symbol:
+                options.found_symbol = True
                 return blocks_of_symbol(blocks, position)
+            if block.label and not options.symbol_listed_as:
+                aliases = self.labels.of_section(section).all_at(block.label.address)
+                if any(self._name(alias) == options.disassemble_symbol for alias in aliases[1:]):
+                    options.symbol_listed_as = name
         return []
 
     def _attach_relocations(self, code: Code) -> None:
@@ -132,10 +165,6 @@ def _has_relative_stubs(elf: ElfFile) -> bool:
     return is_pic_i386 or elf.machine == c.EM_X86_64
 
 
-def _runs_on_linux(elf: ElfFile) -> bool:
-    return elf.is_program and (elf.interpreter is not None or family_of(elf.machine) == "x86")
-
-
 def _entry_symbols(elf: ElfFile, symbols: list[Symbol]) -> list[Symbol]:
     """Where sections had to be corrected, a label makes decoding start afresh at the entry."""
     entry = elf.header.e_entry
@@ -145,9 +174,7 @@ def _entry_symbols(elf: ElfFile, symbols: list[Symbol]) -> list[Symbol]:
         for s in symbols
     ):
         return []
-    symbol = Symbol(-1, "entry", entry, 0, c.STB_LOCAL << 4 | c.STT_FUNC, 0, section.index)
-    symbol.section = section
-    return [symbol]
+    return [entry_symbol(elf, section)]
 
 
 def _choose_machine(elf: ElfFile, options: DumpOptions) -> str:

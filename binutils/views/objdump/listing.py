@@ -5,7 +5,6 @@
 from collections.abc import Callable
 from typing import Final, final
 
-from librt.strings import BytesWriter
 from mypy_extensions import i64
 
 from binutils.arch.decoder import Decoder
@@ -138,8 +137,8 @@ class TextWalk(Walk):
                 self.out.write(decoder.tail)
 
     def _write_relocated_target(self, offset: int, digits: i64) -> None:
-        label = self.labels.label_of(self.code.referents[offset])
-        target = self._wrapped(label.address + self.decoder.displacement(self.code.base + offset))
+        target, label = self.relocated_target(offset)
+        target = self._wrapped(target)
         if label.symbol.is_defined:
             self._write_reference(target, digits)
         else:

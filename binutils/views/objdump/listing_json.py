@@ -56,7 +56,7 @@ class JsonWalk(Walk):
             "flow": found.flow,
         }
         if found.target is not None:
-            item["target"] = self._target_json(found.target)
+            item["target"] = self._target_json(*self._target(found.target, int(offset)))
         self._write(item, offset, len(found.raw), block)
         return len(found.raw)
 
@@ -75,8 +75,15 @@ class JsonWalk(Walk):
             self.out.append(0x2C)
         self.out.write(encode_json(item).encode())
 
-    def _target_json(self, address: int) -> dict[str, object]:
-        label = self.label_for(address)
+    def _target(self, address: int, offset: int) -> tuple[int, Label | None]:
+        if offset in self.code.referents:
+            address, label = self.relocated_target(offset)
+            address %= 1 << self._elf.bits
+            if not label.symbol.is_defined:
+                return address, label
+        return address, self.label_for(address)
+
+    def _target_json(self, address: int, label: Label | None) -> dict[str, object]:
         if label is None:
             return {"address": address, "symbol": None, "offset": None}
         offset = address - label.address if label.symbol.is_defined else 0

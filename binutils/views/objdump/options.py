@@ -19,6 +19,8 @@ class DumpOptions:
         self.disassemble = False  # Also set by the two below.
         self.disassemble_all = False
         self.disassemble_symbol: str | None = None
+        self.found_symbol = False
+        self.symbol_listed_as = ""  # The label that goes before it at its address.
 
         self.raw_binary = False
         self.format: str | None = None  # An ELF format that `-b` names.

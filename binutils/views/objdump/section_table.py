@@ -21,6 +21,8 @@ _SHF_ARM_PURECODE = 0x20000000
 _SHT_PPC_ORDERED = 0x7FFFFFFF
 _MIPS_SAME_SIZE_TYPES = (0x70000006, 0x7000002A)  # .reginfo and .MIPS.abiflags
 _NOTE_PREFIXES = (".note.gnu", ".gnu.build.attributes")
+# Names that say nothing of a section beyond its type and flags.
+_PLAIN_PREFIXES = (".text", ".data", ".rodata", ".bss", ".group", ".gcc_except_table")
 _NAME_WIDTH = 13
 
 
@@ -38,6 +40,7 @@ def section_rows(elf: ElfFile, options: DumpOptions) -> Iterator[SectionRow]:
     traits, loads = SectionTraits(elf), LoadAddresses(elf)
     tables = static_relocation_tables(elf)
     limit = 1 << address_bits(elf, options)
+    known: dict[tuple[int, int, bool], list[str]] = {}
     for number, section in enumerate(listed_sections(elf)):
         if not options.wants_section(section.name):
             continue
@@ -45,7 +48,17 @@ def section_rows(elf: ElfFile, options: DumpOptions) -> Iterator[SectionRow]:
         shift = traits.shift(section, options.adjust_vma)
         # A linked file has fixed where it is loaded.
         load_address = loads.of(section) + (shift if tables else 0)
-        words = _loading_words(section, section in tables) + _kind_words(elf, traits, section)
+        # Nearly all of an object's thousands of sections share a few kinds.
+        is_relocated = section in tables
+        kind = (section.type, section.flags, is_relocated)
+        is_plain = section.name.startswith(_PLAIN_PREFIXES) and section.index >= 0
+        if section.type == c.SHT_GROUP:
+            kind, is_plain = (*kind[:2], _is_comdat(section)), is_plain and not is_relocated
+        words = known.get(kind) if is_plain else None
+        if words is None:
+            words = _loading_words(section, is_relocated) + _kind_words(elf, traits, section)
+            if is_plain:
+                known[kind] = words
         address, power = (section.address + shift) % limit, alignment_power(alignment)
         yield SectionRow(number, section, size, address, load_address % limit, power, words)
 

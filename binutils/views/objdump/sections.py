@@ -23,6 +23,7 @@ def listed_sections(elf: ElfFile) -> list[Section]:
     traits = SectionTraits(elf)
     dynamic_symbols = elf.section_of_type(c.SHT_DYNSYM)
     listed: dict[Section, None] = {}
+    groups = [section for section in elf.sections if section.type == c.SHT_GROUP]
     for section in elf.sections:
         # A table's turn pulls forward the one that it cannot be understood without.
         if target := traits.target_of(section):
@@ -30,6 +31,10 @@ def listed_sections(elf: ElfFile) -> list[Section]:
         elif dynamic_symbols and _needs_dynamic_symbols(section, dynamic_symbols):
             listed[dynamic_symbols] = None
         listed[section] = None
+        # The first member of any group pulls forward all the groups.
+        if groups and (target or section).flags & c.SHF_GROUP:
+            listed.update(dict.fromkeys(groups))
+            groups = []
     return [section for section in listed if traits.is_listed(section)]
 
 

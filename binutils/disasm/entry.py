@@ -1,0 +1,92 @@
+"""No symbol, section boundary or stray byte may hide the first instructions of a program."""
+
+from binutils.arch.decoder import Decoder, DecoderSetup
+from binutils.arch.machines import family_of
+from binutils.disasm.decoders import decoder_for
+from binutils.disasm.labels import LabelList
+from binutils.elf import constants as c
+from binutils.elf.file import ElfFile
+from binutils.elf.headers import Section
+from binutils.elf.symbols import Symbol
+
+# How far before the entry point decoding starts, to see whether it arrives in step.
+_RUN_UP = 2048
+_LONGEST_RUN = 256
+_LONGEST_INSTRUCTION = 15
+_DATA_TYPES = (c.STT_OBJECT, c.STT_COMMON)
+_LEAVING = (b"jmp", b"ret", b"call", b"hlt", b"syscall", b"int", b"ud", b"(bad)")
+
+
+def runs_on_linux(elf: ElfFile) -> bool:
+    return elf.is_program and (elf.interpreter is not None or family_of(elf.machine) == "x86")
+
+
+def entry_symbol(elf: ElfFile, section: Section) -> Symbol:
+    """A label makes decoding start afresh."""
+    info = c.STB_LOCAL << 4 | c.STT_FUNC
+    symbol = Symbol(-1, "entry", elf.header.e_entry, 0, info, 0, section.index)
+    symbol.section = section
+    return symbol
+
+
+class EntryRun:
+    """The x86 instructions from the entry point up to the first that goes elsewhere."""
+
+    def __init__(self, elf: ElfFile, section: Section, machine: str) -> None:
+        self._elf = elf
+        self.section = section
+        self._decoder: Decoder = decoder_for(DecoderSetup(machine))
+        self.start = self.end = elf.header.e_entry
+        self._boundaries = {self.start}
+        code = self._read(self.start, _LONGEST_RUN)
+        while (offset := self.end - self.start) < len(code) - _LONGEST_INSTRUCTION:
+            self.end += max(1, self._decoder.decode(code, offset, len(code), self.end))
+            self._boundaries.add(self.end)
+            if self._decoder.text.startswith(_LEAVING):
+                break
+
+    def _read(self, address: int, size: int) -> bytes:
+        offset = self.section.offset + address - self.section.address
+        return self._elf.image.data[offset : offset + size].ljust(size, b"\0")
+
+    def is_cut_at(self, address: int) -> bool:
+        return self.start < address < self.end and address not in self._boundaries
+
+    def is_missed(self, labels: LabelList) -> bool:
+        """Whether a listing would take the entry point for the middle of an instruction."""
+        address = max(self.section.address, self.start - _RUN_UP)
+        label = labels.nearest(self.start)
+        if label is not None and address < label.address <= self.start:
+            address = label.address
+        distance, offset = self.start - address, 0
+        code = self._read(address, distance + _LONGEST_INSTRUCTION)
+        while offset < distance:
+            offset += max(1, self._decoder.decode(code, offset, len(code), address + offset))
+        return offset > distance
+
+    def misleading_symbols(self, labels: LabelList) -> set[Symbol]:
+        """Those that would cut an instruction short, or have the rest shown as data."""
+        found = set()
+        label = labels.after(self.start)
+        while label is not None and label.address < self.end:
+            for alias in labels.all_at(label.address):
+                if self.is_cut_at(label.address) or alias.symbol.type in _DATA_TYPES:
+                    found.add(alias.symbol)
+            label = labels.after(label.address)
+        return found
+
+
+def entry_run(elf: ElfFile, machine: str) -> EntryRun | None:
+    """Only x86 instructions can start at any byte."""
+    entry = elf.header.e_entry
+    if not entry or family_of(elf.machine) != "x86" or not elf.is_program:
+        return None
+    section = elf.section_at(entry)
+    if section is None or not section.flags & c.SHF_EXECINSTR:
+        return None
+    return EntryRun(elf, section, machine)
+
+
+def uses_c_library(elf: ElfFile) -> bool:
+    """Boot code may start in another mode than its header says, or label bytes that it patches."""
+    return any(segment.type in (c.PT_INTERP, c.PT_TLS) for segment in elf.segments)
