@@ -6,6 +6,7 @@ left out. Code then reads the same whether or not the linker has relaxed the pai
 
 # Compiled by mypyc.
 
+import itertools
 from heapq import heappop, heappush
 from typing import Final, final
 
@@ -89,7 +90,7 @@ class Tracker:
                 leaders.add(index + 1)
                 leaders.add(index_at.get(op.destination, 0))
         starts = sorted(leaders | {len(ops)})
-        ends = dict(zip(starts, starts[1:], strict=False))
+        ends = dict(itertools.pairwise(starts))
         for start, state in self._settle(ends, index_at).items():
             self._run(start, ends[start], state, True)
         for index in self._bases:
@@ -170,7 +171,7 @@ class Tracker:
     def _step(self, index: int, effect: Effect, state: State, rewrite: bool) -> _Value | None:
         """What the instruction leaves in its destination."""
         kind, mask = effect.kind, self._around.mask
-        if kind == HIGH or kind == PC_HIGH:
+        if kind in (HIGH, PC_HIGH):
             number = effect.number + (self._ops[index].address if kind == PC_HIGH else 0)
             return _Value(_UPPER, number & mask, kind == PC_HIGH, frozenset([index]))
         if effect.source == self._stack:

@@ -62,7 +62,7 @@ class Recovery:
         self._names: dict[int, list[str]] = {}
         self._data: list[Range] = []
         self.evidence = Evidence()
-        self.tables = JumpTables(memory, self.evidence.anchors)
+        self.tables = JumpTables(memory, reader.lifter.alignment)
         self.sweeper = Sweeper(reader, self.evidence, self.tables)
         self.derived: list[Range] = []
         self.functions: list[Function] = []
@@ -133,6 +133,8 @@ class Recovery:
         self._reader.summarize(function)
         evidence = self.evidence
         evidence.entries.update(function.calls)
+        if function.jumps_indirectly:
+            self.tables.expect(function.refs)
         for ref in function.refs:
             if ref.size != CONTROL:
                 evidence.anchors.add(ref.target)
@@ -157,8 +159,8 @@ class Recovery:
         gaps = self.gaps([*self._data, *[function.parts[0] for function in self.functions]])
         gaps = [gap for gap in gaps if self.sweeper.skip_padding(gap[0], gap[1]) < gap[1]]
         if not isinstance(self._reader.lifter, ByteLifter):
-            self.evidence.pointed.update([to for it in self.functions for to in it.jumps])
-            gaps = self.sweeper.sweep(gaps, [function.address for function in self.functions])
+            self.evidence.reached.update([to for it in self.functions for to in it.jumps])
+            gaps = self.sweeper.sweep(gaps, [function.parts[0] for function in self.functions])
         for start, end in gaps:
             self._summarize(self._add(start, end, CODE))
         self.functions.sort(key=lambda function: function.address)
@@ -175,7 +177,7 @@ class Recovery:
                 kept.append(function)
         self.functions = kept
         for function in kept:
-            if any([ref.target in self._reader.stubs for ref in function.refs]):
+            if any(ref.target in self._reader.stubs for ref in function.refs):
                 self._reader.summarize(function)
 
     def _is_plt(self, function: Function) -> bool:
@@ -183,7 +185,7 @@ class Recovery:
             return False
         ops = [op for op in self._reader.lift(function.parts) if op.flow > lifting.PADDING]
         is_linkage = len(ops) > len(function.jumps)
-        return is_linkage and all([op.text.startswith(_STUB_TEXTS) for op in ops])
+        return is_linkage and all(op.text.startswith(_STUB_TEXTS) for op in ops)
 
     def _join_cold_parts(self) -> None:
         """Read the jump tables too: they lead into cold parts, and cold parts use them."""
@@ -217,13 +219,12 @@ class Recovery:
         count = len(function.tables)
         for ref in function.refs:
             cases = [] if ref.target in function.tables else self.tables.read(ref, is_case)
-            if any([function.holds(case) for case in cases]):
+            if any(map(function.holds, cases)):
                 function.tables[ref.target] = cases
         if len(function.tables) > count:
             self._reader.summarize(function)
 
     def _parents(self, owners: FunctionMap, orphans: set[Function]) -> dict[Function, Function]:
-        """A cold part is entered by one function alone, and is no function that it tail-calls."""
         entered: dict[Function, dict[Function, int]] = {}
         for function in self.functions:
             for target in function.jumps:
@@ -232,23 +233,24 @@ class Recovery:
                     entered.setdefault(part, {})[function] = target
         by_name = {function.name: function for function in self.functions}
         parents: dict[Function, Function] = {}
-        for part in self.functions:
-            if part not in orphans:
-                continue
-            sources = entered.get(part, {})
-            resumed = [owners.at(target) for target in part.jumps]
-            back = [
-                it for it, to in zip(resumed, part.jumps, strict=True) if it and it.address != to
-            ]
-            parent = next(iter(sources)) if len(sources) == 1 else back[0] if back else None
+        for part in [function for function in self.functions if function in orphans]:
+            parent = _parent(part, entered.get(part, {}), owners)
             if part.name:
                 parent = parent or by_name.get(part.name.partition(".cold")[0])
-            elif parent is None or parent.address < part.address or part.origin != FRAME or (parent not in back and sources[parent] == part.address and _leaves(part)):
-                continue
             if parent is not None and parent is not part:
                 parents[part] = parent
         return {part: parent for part, parent in parents.items() if parent not in parents}
 
 
-def _leaves(function: Function) -> bool:
-    return function.returns or function.jumps_indirectly or len(function.jumps) > 0
+def _parent(part: Function, sources: dict[Function, int], owners: FunctionMap) -> Function | None:
+    """A cold part lies before the one function that enters it, and is no mere tail call."""
+    resumed = [(owners.at(target), target) for target in part.jumps]
+    back = [function for function, target in resumed if function and function.address != target]
+    parent = next(iter(sources)) if len(sources) == 1 else back[0] if back else None
+    if part.name or parent is None:
+        return parent
+    if parent.address < part.address or part.origin != FRAME:
+        return None
+    leaves = part.returns or part.jumps_indirectly or len(part.jumps) > 0
+    is_tail_call = parent not in back and sources[parent] == part.address and leaves
+    return None if is_tail_call else parent

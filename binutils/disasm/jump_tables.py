@@ -1,6 +1,6 @@
 """Reads what may be a jump table, in whichever of the usual formats leads into a function."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from binutils.arch.lifting import CONTROL, Ref
 from binutils.disasm.memory import Memory
@@ -9,12 +9,17 @@ _MOST_ENTRIES = 1 << 14
 
 
 class JumpTables:
-    """`anchors` are the addresses that something refers to. The next one ends a table."""
+    """A table ends with its last entry that leads into the function, or where another begins."""
 
-    def __init__(self, memory: Memory, anchors: set[int]) -> None:
+    def __init__(self, memory: Memory, alignment: int) -> None:
         self._memory = memory
-        self._anchors = anchors
+        self._alignment = alignment
+        self._starts: set[int] = set()
         self.sizes: dict[int, int] = {}  # In bytes, of the tables that have been read.
+
+    def expect(self, refs: Iterable[Ref]) -> None:
+        """Meet the references of a function that jumps through a register."""
+        self._starts.update(ref.target for ref in refs if ref.size == 0)
 
     def read(self, ref: Ref, is_case: Callable[[int], bool]) -> list[int]:
         """The targets of the entries; none if `ref` leads to no table."""
@@ -28,10 +33,12 @@ class JumpTables:
             targets: list[int] = []
             for address in range(table, min(area.end, table + size * _MOST_ENTRIES), size):
                 target = self._entry(address, size, base, table)
-                if not is_case(target) or (targets and address in self._anchors):
+                if target % self._alignment or not is_case(target):
+                    break
+                if len(targets) > 1 and address in self._starts:
                     break
                 targets.append(target)
-            if targets:
+            if len(targets) > 1:
                 self.sizes[table] = size * len(targets)
                 return targets
         return []

@@ -97,6 +97,17 @@ class Program:
             min(self.anchors[index] if index < len(self.anchors) else area.end, area.end) - address
         )
 
+    def data_among_code(self) -> list[tuple[int, int]]:
+        """What lies between the functions and is no padding."""
+        found: list[tuple[int, int]] = []
+        for start, end in self.gaps:
+            index = bisect_left(self.anchors, start)
+            anchor = self.anchors[index] if index < len(self.anchors) else end
+            first, last = self.recovery.sweeper.without_padding(start, end, anchor)
+            if first < last:
+                found.append((first, last))
+        return found
+
     def pointers_in(self, start: int, size: int) -> list[int]:
         places = self._pointer_places
         return places[bisect_left(places, start) : bisect_left(places, start + size)]

@@ -16,8 +16,10 @@ from binutils.disasm.jump_tables import JumpTables
 
 _FIRST_WINDOW = 256
 _LOOK_BEYOND = 512  # How far past a jump's target to seek the branch that closes its loop.
-_MOST_PASSES = 4
+_LONGEST_ALIGNMENT = 64
+_MOST_PASSES = 32
 _RELEASES_STACK = re.compile(r"add sp,sp,\d|pop |leave|add \$\w+,%[er]sp|ldp x29|add sp, sp")
+_TAKES_STACK = re.compile(r"add sp,sp,-|call t0,|push %|sub \$\w+,%[er]sp|endbr|stp x29|push {")
 _LOOKS_LIKE_TEXT = re.compile(rb"[\t\n\r -~]{4,}\0|[\t\n\r -~]{24}")
 
 Range = tuple[int, int]
@@ -28,9 +30,16 @@ class Evidence:
 
     def __init__(self) -> None:
         self.entries: set[int] = set()  # Called, or named by a symbol or a header.
-        self.pointed: set[int] = set()  # Their address is taken, or a function jumps there.
+        self.reached: set[int] = set()  # Jumped to by another function, so code.
+        self.pointed: set[int] = set()  # Their address is taken.
         self.loaded: set[int] = set()  # Read or written, so data.
         self.anchors: set[int] = set()  # All that is used as data may be.
+
+    def is_code(self, address: int) -> bool:
+        return address in self.entries or address in self.reached
+
+    def is_used(self, address: int) -> bool:
+        return self.is_code(address) or address in self.pointed
 
     def note(self, ops: Iterable[Op], start: int, end: int) -> None:
         for op in ops:
@@ -39,7 +48,7 @@ class Evidence:
                     self.anchors.add(ref.target)
                     (self.loaded if ref.size else self.pointed).add(ref.target)
                 elif not start <= ref.target < end:
-                    (self.entries if op.flow == lifting.CALL else self.pointed).add(ref.target)
+                    (self.entries if op.flow == lifting.CALL else self.reached).add(ref.target)
 
 
 class Sweeper:
@@ -51,23 +60,27 @@ class Sweeper:
         self._padding: dict[bytes, int] = {}
         self._traced: dict[Range, int] = {}
         self._starts: set[int] = set()
+        self._endless: set[int] = set()  # The functions that never return.
         self._entries: list[int] = []
         self._candidates: list[int] = []
         # Each byte may be decoded so often; only a file made to hurt gets near it.
         self._budget = 64 * self._memory.elf.image.size
 
-    def sweep(self, gaps: list[Range], known: Iterable[int]) -> list[Range]:
+    def sweep(self, gaps: list[Range], known: list[Range]) -> list[Range]:
         """Each pass learns of calls and tables, which may correct the one before."""
         evidence = self._evidence
-        self._starts = set(known)
         found: list[Range] = []
+        ends = {end for _, end in known}.union(area.start for area in self._memory.areas)
         for _ in range(_MOST_PASSES):
+            self._starts = {start for start, _ in known}
             self._entries = sorted(evidence.entries | self._starts)
-            self._candidates = sorted(evidence.entries | evidence.pointed)
-            starts = set(self._starts)
-            before, found = found, [part for gap in gaps for part in self._sweep_gap(*gap)]
-            self._starts = starts
-            if found == before:
+            self._starts.update(start for start, _ in found)
+            self._candidates = sorted(evidence.entries | evidence.reached | evidence.pointed)
+            before, endless = found, len(self._endless)
+            found = [it for start, end in gaps for it in self._sweep_gap(start, end, start in ends)]
+            if len(self._endless) > endless:
+                self._traced.clear()
+            elif found == before:
                 break
         return found
 
@@ -80,6 +93,15 @@ class Sweeper:
                 break
             start += self._padding[raw]
         return start
+
+    def without_padding(self, start: int, end: int, anchor: int) -> Range:
+        """The data in a gap between functions. `anchor` is the first address in use."""
+        first = self.skip_padding(start, end)
+        if first >= end:
+            return start, start
+        last = range(max(first + 1, end - _LONGEST_ALIGNMENT), end if end in self._starts else 0)
+        stop = next((at for at in last if self.skip_padding(at, end) >= end), end)
+        return min(first, anchor), stop
 
     def _padding_size(self, start: int, raw: bytes) -> int:
         zeros = len(raw) - len(raw.lstrip(b"\0"))
@@ -94,19 +116,19 @@ class Sweeper:
                 return 0 if op.address > start and ops[0].refs else op.address - start
         return len(raw)
 
-    def _sweep_gap(self, position: int, end: int) -> Iterable[Range]:
+    def _sweep_gap(self, position: int, end: int, follows_code: bool) -> Iterable[Range]:
         while (position := self.skip_padding(position, end)) < end and self._budget > 0:
-            stop = self._function_end(position, _next(self._entries, position, end))
+            stop = self._function_end(position, _next(self._entries, position, end), follows_code)
             if stop:
                 self._starts.add(position)
                 yield position, stop
-            position = stop or _next(self._candidates, position, end)
+            position, follows_code = stop or _next(self._candidates, position, end), stop != 0
 
-    def _function_end(self, start: int, limit: int) -> int:
+    def _function_end(self, start: int, limit: int, follows_code: bool) -> int:
         """0 if no function starts here."""
         if (start, limit) in self._traced:
             return self._traced[start, limit]
-        is_certain = start in self._evidence.entries
+        is_certain = self._evidence.is_code(start)
         if start % self._reader.lifter.alignment or (not is_certain and self._is_data(start)):
             return 0
         window = _FIRST_WINDOW
@@ -118,13 +140,37 @@ class Sweeper:
                 break
             window *= 4
         end = ops[-1].address + ops[-1].size if ops else 0
-        if not ops or not (is_certain or self._is_plausible(ops, start, end)):
+        if not ops or not (is_certain or self._is_plausible(ops, end, follows_code)):
             return 0
         self._evidence.note(ops, start, end)
+        runs_on = ops[-1].flow < lifting.JUMP and ops[-1].flow != lifting.CALL
+        if is_certain and not runs_on and not any(self._may_return(it, start, end) for it in ops):
+            self._endless.add(start)
         # A table may seem longer than it is until the one after it has been found.
         if all(op.flow != lifting.INDIRECT_JUMP for op in ops):
             self._traced[start, limit] = end
         return end
+
+    def _may_return(self, op: Op, start: int, end: int) -> bool:
+        if op.flow in (lifting.JUMP, lifting.BRANCH):
+            return not start <= op.destination < end and op.destination not in self._endless
+        return op.flow in (lifting.RETURN, lifting.INDIRECT_JUMP)
+
+    def _ends_function(self, ops: list[Op], index: int) -> bool:
+        """Whether this call, after which no branch leads, does not return."""
+        call = ops[index]
+        following = call.address + call.size
+        if self._evidence.is_used(following):
+            return call.destination != following
+        if call.destination not in self._endless:
+            return False
+        # A compiler that did not know has left the epilogue in.
+        for op in ops[index + 1 : index + 12]:
+            if op.flow >= lifting.JUMP or _TAKES_STACK.match(op.text):
+                break
+            if _RELEASES_STACK.match(op.text):
+                return False
+        return True
 
     def _is_data(self, address: int) -> bool:
         memory = self._memory
@@ -152,10 +198,9 @@ class Sweeper:
                 jumps.add(op.destination)
             if furthest >= following:
                 continue
-            if op.flow == lifting.CALL and following in self._evidence.pointed:
-                if following not in jumps and op.destination != following:
-                    return ops[: index + 1]  # The callee does not return.
-            elif op.flow >= lifting.JUMP:
+            if op.flow >= lifting.JUMP or (
+                op.flow == lifting.CALL and self._ends_function(ops, index)
+            ):
                 jumps = {target for target in jumps if target >= following}
                 if jumps and reach < limit and min(jumps) + _LOOK_BEYOND > reach:
                     return None
@@ -166,51 +211,54 @@ class Sweeper:
         return ops
 
     def _resumption(self, ops: list[Op], index: int, jumps: set[int]) -> int:
-        """Where a jump of this function leads, if that shows the code after `index` to be its own."""
-        if not jumps:
+        """The target of one of `jumps`, if it shows that the function goes on after `index`."""
+        rest = range(index + 1, len(ops) if jumps else 0)
+        following = next((ops[i] for i in rest if ops[i].flow != lifting.PADDING), None)
+        if following is None:
             return 0
-        rest = ops[index + 1 :]
-        following = next((op.address for op in rest if op.flow != lifting.PADDING), 0)
         target = min(jumps)
-        if target <= following:
-            return target
-        for position, op in enumerate(rest, index + 1):
-            is_back = op.address >= target and following <= op.destination < target
-            if (
-                is_back
-                and op.flow in (lifting.BRANCH, lifting.JUMP)
-                and not _is_tail(ops, position)
-            ):
+        if target <= following.address:
+            return (
+                0 if _TAKES_STACK.match(following.text) and following.text[:4] != "push" else target
+            )
+        self._budget -= len(rest)
+        for position in rest:
+            op = ops[position]
+            is_back = op.address >= target and following.address <= op.destination < target
+            if is_back and op.flow != lifting.CALL and not _is_tail(ops, position):
                 return target
         return 0
 
     def _cases(self, ops: list[Op], start: int, limit: int) -> list[int]:
         refs = {ref.target: ref for op in ops for ref in op.refs if ref.size != CONTROL}
-        self._evidence.anchors.update(refs)
+        self._tables.expect(refs.values())
         self._budget -= len(ops)
         tables = [self._tables.read(ref, lambda to: start < to < limit) for ref in refs.values()]
         return [case for table in tables for case in table]
 
-    def _is_plausible(self, ops: list[Op], start: int, end: int) -> bool:
-        last = ops[-1]
+    def _is_plausible(self, ops: list[Op], end: int, follows_code: bool) -> bool:
+        """Most bytes decode as something, so this asks for what chance seldom brings about."""
+        start, last = ops[0].address, ops[-1]
+        boundaries = {op.address for op in ops}
+        leaving = [op for op in ops if op.destination >= 0 and op.destination not in boundaries]
+        unknown = [op for op in leaving if not self._is_entry(op.destination)]
         if last.flow < lifting.JUMP and last.flow != lifting.CALL:
             return False
-        boundaries = {op.address for op in ops}
-        is_among_code = self._entries[-1] > start if self._entries else False
-        returns = any(op.flow == lifting.RETURN for op in ops)
-        for op in ops:
-            target = op.destination
-            if target < 0 or target in boundaries or self._is_entry(target):
-                continue
-            area = self._memory.area_at(target)
-            if start <= target < end or area is None or not area.is_code:
+        for op in unknown:
+            area = self._memory.area_at(op.destination)
+            is_code = area is not None and area.is_code and not start <= op.destination < end
+            if not is_code or op.flow == lifting.BRANCH:
                 return False
-            if op.flow == lifting.BRANCH or not (returns or (is_among_code and target > start)):
-                return False
-        return returns or len(ops) > 1 or last.flow == lifting.JUMP
+        has_frame = any(_TAKES_STACK.match(op.text) for op in ops[:8])
+        signs = has_frame + (len(unknown) < len(leaving)) + (last.flow == lifting.RETURN)
+        if not follows_code:
+            return signs >= 2
+        area = self._memory.area_at(start)
+        is_among_code = area is not None and _next(self._entries, start, area.end) < area.end
+        return is_among_code or signs > 0 or (not unknown and len(ops) > 1)
 
     def _is_entry(self, address: int) -> bool:
-        if address in self._starts or address in self._evidence.entries:
+        if address in self._starts or self._evidence.is_code(address):
             return True
         return address in self._reader.stubs or self._memory.external_name(address) is not None
 

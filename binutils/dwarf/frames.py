@@ -55,7 +55,7 @@ class _Cursor:
     def pointer(self, encoding: int) -> int:
         base = self.address + self.position if encoding & 0x70 == _PC_RELATIVE else 0
         form = encoding & 15
-        if form == _ULEB128 or form == _SLEB128:
+        if form in (_ULEB128, _SLEB128):
             return base + self.leb128(form == _SLEB128) & self._mask
         if form and form not in _SIZES:
             raise ValueError(f"has unknown pointer encoding {encoding:#x}")

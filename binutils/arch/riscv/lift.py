@@ -2,6 +2,7 @@
 
 # Compiled by mypyc.
 
+import itertools
 import re
 from typing import Final, final
 
@@ -189,7 +190,7 @@ def _refer(op: Op, effect: Effect, target: int, suffix: str) -> None:
 def _shorten_branches(ops: list[Op]) -> None:
     """The assembler writes a branch that is out of range as the opposite one round a jump."""
     targets = {op.destination for op in ops if op.refs}
-    for branch, jump in zip(ops, ops[1:], strict=False):
+    for branch, jump in itertools.pairwise(ops):
         if branch.flow != lifting.BRANCH or jump.flow != lifting.JUMP or jump.address in targets:
             continue
         name, _, operands = branch.text.partition(" ")

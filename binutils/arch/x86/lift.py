@@ -89,7 +89,7 @@ class X86Lifter(Lifter):
             self._apply_fixups(ops, wide)
         elif wide:
             holders = self._got_holders(ops) if self._is_32 else set()
-            is_threaded = self.around.thread_size > 0 and any([_reads_thread(op) for op in ops])
+            is_threaded = self.around.thread_size > 0 and any(_reads_thread(op) for op in ops)
             for op, template in wide:
                 self._resolve_fields(op, template, holders, is_threaded)
         return ops

@@ -14,9 +14,10 @@ from binutils.forensics.diff.alignment import Alignment
 from binutils.forensics.diff.explain import Explanation, one_sided
 from binutils.forensics.diff.matching import Matcher
 from binutils.forensics.diff.model import FunctionChange
+from binutils.forensics.diff.recompiled import as_recompiled, count_changes, is_recompiled
 from binutils.forensics.diff.skeleton import Skeletons
 
-_ORDER: Final = {"logic": 0, "bytes": 0, "constant": 1, "registers": 2}
+_ORDER: Final = {"logic": 0, "bytes": 0, "constant": 1, "recompiled": 2, "registers": 3}
 _MOST_LANDMARKS: Final = 200
 
 
@@ -45,6 +46,8 @@ class CodeComparison:
         self._start_up = _start_up_functions(old)
         for first, second in self.matcher.pairs.items():
             self._compare(first, second, alignments.pop(first, None))
+        if is_recompiled(len(self.found), len(self.matcher.pairs)):
+            self._set_noise_apart()
         self.found += [
             Found(one_sided(old, it, False), it, None) for it in self.matcher.old.unmatched
         ]
@@ -82,6 +85,18 @@ class CodeComparison:
         as_bytes = isinstance(self.new.reader.lifter, ByteLifter)
         self.found.append(Found(explanation.change(as_bytes), old, new))
         self.found[-1].is_data_only = explanation.is_data_only
+
+    def _set_noise_apart(self) -> None:
+        noise: list[tuple[Found, int]] = []
+        for found in self.found:
+            if found.old and found.new and found.change.kind in ("logic", "registers"):
+                count = count_changes(self.matcher, found.old, found.new)
+                if count is not None:
+                    noise.append((found, count))
+        if is_recompiled(len(noise), len(self.matcher.pairs)):
+            for found, count in noise:
+                if found.change.kind == "logic":
+                    found.change = as_recompiled(found.change, count)
 
     def ranked(self) -> tuple[FunctionChange, ...]:
         return tuple(sorted([found.change for found in self.found], key=_importance))

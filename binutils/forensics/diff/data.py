@@ -56,31 +56,27 @@ class _Data:
             if text and not program.variable_at(address):
                 self.strings.setdefault(text, address)
                 self.blanked.add(address)
-                self._blank(address, address + len(text))
+                self._put(address, bytes(len(text)))
         self._cuts = sorted(self.cuts)
 
-    def _blank(self, start: int, end: int) -> None:
+    def _put(self, start: int, raw: bytes) -> None:
         area = self.memory.area_at(start)
         if area in self._images and area.data:
-            end = min(end, area.end)
-            self._images[area][start - area.start : end - area.start] = bytes(end - start)
+            raw = raw[: area.end - start]
+            self._images[area][start - area.start : start - area.start + len(raw)] = raw
 
     def _blank_code(self) -> None:
         program = self.program
-        tables = [(start, start + size) for start, size in program.tables.items()]
         for area, image in self._images.items():
             if area.is_code:
                 image[:] = bytes(len(image))
-        for start, end in program.gaps:
-            area = self.memory.area_at(start)
-            if area and program.recovery.sweeper.skip_padding(start, end) < end:
-                self._images[area][start - area.start : end - area.start] = self.memory.read(
-                    start, end - start
-                )
-                self.blanked.update({start} - self.cuts)
-                self.cuts.add(start)
+        for start, end in program.data_among_code():
+            self._put(start, self.memory.read(start, end - start))
+            self.blanked.update({start} - self.cuts)
+            self.cuts.add(start)
+        tables = [(start, start + size) for start, size in program.tables.items()]
         for start, end in tables + program.recovery.derived:
-            self._blank(start, end)
+            self._put(start, bytes(end - start))
 
     def image(self, address: int, size: int) -> bytes:
         area = self.memory.area_at(address)
@@ -89,7 +85,7 @@ class _Data:
         return bytes(self._images[area][address - area.start : address - area.start + size])
 
     def stretches(self, starts: set[int]) -> dict[int, int]:
-        """The size of the data from each of these addresses, and each section's start, to the next."""
+        """The distance from each of these addresses, and each section's start, to the next."""
         ordered = sorted(starts.union(area.start for area in self._images))
         sizes = {}
         for start, following in zip_longest(ordered, ordered[1:]):
@@ -169,7 +165,7 @@ class _Data:
 
     def shown(self, piece: Piece) -> str:
         """In hex, with pointers as their targets."""
-        words = []
+        words: list[str] = []
         address, end = piece.address, piece.address + piece.size
         while address < end and len(words) < _SHOWN_BYTES:
             pointer = self.memory.pointers.get(address)
@@ -426,8 +422,15 @@ class DataComparison:
         data, address = (self._new, new.address) if new else (self._old, old.address if old else 0)
         area = data.memory.area_at(address) or data.memory.area_at(address - 1)
         spans = old and self._old.span(old), new and self._new.span(new)
-        section, kind = area.name if area else "", "string" if is_text else "data"
+        section = area.name if area else ""
         change = DataChange(
-            status, kind, section, data.name(address), *spans, first, second, data.users(address)
+            status,
+            "string" if is_text else "data",
+            section,
+            data.name(address),
+            *spans,
+            first,
+            second,
+            data.users(address),
         )
         self.found.append(DataFound(change, old, new))

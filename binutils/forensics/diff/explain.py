@@ -165,7 +165,7 @@ class Explanation:
 
     def _kind(self) -> ChangeKind:
         worst = max(self._grades)
-        if worst == _DATA or worst == _NUMBERS:
+        if worst in (_DATA, _NUMBERS):
             return "constant"
         # Renaming a register touches where it is set and where it is used. One alone is a new operand.
         if worst == _REGISTERS:
@@ -178,7 +178,7 @@ class Explanation:
         news: list[str] = []
         for (i, j), grade in zip(self._rows, self._grades, strict=True):
             ops = [self._old.ops[i] if i >= 0 else None, self._new.ops[j] if j >= 0 else None]
-            if any([op is not None and op.flow > lifting.NEXT for op in ops]):
+            if any(op is not None and op.flow > lifting.NEXT for op in ops):
                 if grade > _REGISTERS or sorted(olds) != sorted(news):
                     return False
                 olds, news = [], []

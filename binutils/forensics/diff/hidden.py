@@ -176,8 +176,7 @@ class Hidden:
         )
         if function is None or (found.old and found.new):
             return False
-        evidence = program.recovery.evidence
-        if function.address in evidence.entries or function.address in evidence.pointed:
+        if program.recovery.evidence.is_used(function.address):
             return False
         span = code_span(program, *function.parts[0])
         return self.is_found(None, span) if found.new else self.is_found(span, None)

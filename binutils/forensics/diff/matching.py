@@ -6,6 +6,7 @@ are matched already, and last the likeness of a few candidates. No step tries al
 
 # Compiled by mypyc.
 
+import itertools
 import re
 from collections.abc import Callable, Hashable, Iterable
 from typing import Final, final
@@ -150,7 +151,7 @@ class Matcher:
         return [
             (self.old.unmatched_callees(old), self.new.unmatched_callees(new))
             for old, new in self.pairs.items()
-            if any([ref.target in wanted for ref in old.refs])
+            if any(ref.target in wanted for ref in old.refs)
         ]
 
     def _match_callees(self) -> None:
@@ -189,7 +190,7 @@ class Matcher:
         if function not in self._features:
             ops = side.program.reader.body(function).ops
             texts = [self._skeletons.without_registers(op.text) for op in ops]
-            features: set[object] = {*texts, *zip(texts, texts[1:], strict=False)}
+            features: set[object] = {*texts, *itertools.pairwise(texts)}
             features.update([("ref", side.token(ref)) for ref in function.refs])
             self._features[function] = features
         return self._features[function]

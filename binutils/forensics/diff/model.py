@@ -12,8 +12,10 @@ Verdict = Literal["identical", "metadata", "data", "code"]
 Status = Literal["changed", "added", "removed"]
 # "constant": only numbers, or the data that operands point at, differ.
 # "registers": only the choice of registers and stack slots, or the order of instructions.
+# "recompiled": most functions differ, as from another compiler, and this one has other
+# instructions but the same callees and strings. A small edit can hide here.
 # "bytes": there is no decoder for the machine. Added and removed functions are "logic".
-ChangeKind = Literal["logic", "constant", "registers", "bytes"]
+ChangeKind = Literal["logic", "constant", "recompiled", "registers", "bytes"]
 
 
 class Span(NamedTuple):

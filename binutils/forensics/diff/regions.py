@@ -7,7 +7,7 @@ whatever is reported as changed. So what they leave out is equal, byte for byte 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from binutils.elf.image import Buffer
 from binutils.forensics import ownership
@@ -103,7 +103,7 @@ def complete(
     regions = [part for region in content for part in narrowed(region, *data)]
     reported = ranges_of(it.old for it in regions), ranges_of(it.new for it in regions)
     edges = sorted({0, *(part.end for side in parts for part in side)})
-    runs = [run for pair in zip(edges, edges[1:], strict=False) for run in differing(*data, *pair)]
+    runs = [run for pair in pairwise(edges) for run in differing(*data, *pair)]
     covered = merged(runs + reported[0] + reported[1])
     olds, news = (_by_owner(covered, *side) for side in zip(parts, reported, strict=True))
     for owner in olds | news:

@@ -15,6 +15,7 @@ FINDINGS = "Bytes outside any structure"
 DATA = "Data and strings"
 LOADER = "What the loader sees"
 CONSTANTS = "Only constants"
+RECOMPILED = "Recompiled: same calls and strings"
 REGISTERS = "Only registers or order"
 METADATA = "Metadata"
 
@@ -39,6 +40,7 @@ _FUNCTION_GROUPS = {
     "logic": LOGIC,
     "bytes": AS_BYTES,
     "constant": CONSTANTS,
+    "recompiled": RECOMPILED,
     "registers": REGISTERS,
 }
 _SET_ID = {0o4000: "set-user-ID", 0o2000: "set-group-ID"}
@@ -81,6 +83,7 @@ def groups(result: Comparison) -> list[Group]:
         tallied(DATA, [f"{change.kind} {change.status}" for change in result.data]),
         Group(LOADER, len(loader), some(map(wording.change_gist, loader), _WIDTH)),
         of_functions(CONSTANTS),
+        of_functions(RECOMPILED),
         of_functions(REGISTERS),
         tallied(METADATA, [change.what for change in result.metadata]),
     ]

@@ -170,7 +170,7 @@ def _show_changes(page: Page, result: Comparison, listings: int) -> None:
     _show_findings(page, details.findings)
     _show_data(page, details.data)
     _show_properties(page, summary.LOADER, details.loader)
-    for title in summary.CONSTANTS, summary.REGISTERS:
+    for title in summary.CONSTANTS, summary.RECOMPILED, summary.REGISTERS:
         show_group(title, min(listings, _MAX_MINOR_LISTINGS), context)
     _show_properties(page, summary.METADATA, details.metadata)
     _show_regions(page, details.regions)

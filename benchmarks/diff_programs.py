@@ -1,0 +1,173 @@
+"""Writes pairs of C programs that differ by one edit to one function, and builds them.
+
+The truth about a pair comes from the compiler's assembly text, not from the differ: a function
+has changed if its lines differ once local labels are numbered by use and literals are put in
+place of their labels.
+"""
+
+import itertools
+import random
+import re
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+GLOBALS = 24
+PICOLIBC = "/usr/lib/picolibc/riscv64-unknown-elf"
+RV32 = ["-march=rv32imac", "-mabi=ilp32"]
+FIRMWARE = ["--specs=picolibc.specs", "--oslib=semihost", "-Wl,--defsym=__flash_size=0x100000"]
+LEVELS = ("-O0", "-O1", "-O2", "-O3", "-Os")
+MACHINES = ("x86-64", "i386", "rv32")
+
+# Each statement, and what its edit makes of it. Letters in braces are drawn at random.
+STATEMENTS = {
+    "constant": ("x = x * {m} + 10;", "x = x * {m} + 20;"),
+    "large constant": ("x ^= y + {k};", "x ^= y + {k} * 4099;"),
+    "operator": ("x = (x >> 3) + (y ^ {k});", "x = (x >> 3) - (y ^ {k});"),
+    "condition": ("if (x < y) g{g} += x;", "if (x <= y) g{g} += x;"),
+    "callee": ("x += f{f}(y, x);", "x += f{e}(y, x);"),
+    "import": ("x += strspn(name, text);", "x += strcspn(name, text);"),
+    "format": ('printf("{w} %d\\n", x);', 'printf("{w} %x\\n", x);'),
+    "string": ('if (x == {k}) puts("{w}");', 'if (x == {k}) puts("{w}, or longer");'),
+    "variable": ("g{g} ^= x;", "g{h} ^= x;"),
+    "element": ("y += cells[{c}];", "y += cells[{c} + 1];"),
+    "thread": ("t0 += x;", "t1 += x;"),
+    "insertion": ("y += x >> {s};", "y += x >> {s}; if (y > {k}) y = f{f}(x, {m}) * x;"),
+    "deletion": ("for (int i = 0; i < (y & 7); i++) x += table[(x + i) & 15];", ""),
+    "check": ("cells[x & 63] = y;", 'if (x > {k}) {{ puts("{w}!"); abort(); }} cells[x & 63] = y;'),
+    "pointer": ("hook = f{f}; x += hooks[y & 3](x, y);", "hook = f{e}; x += hooks[y & 3](x, y);"),
+    "switch": (
+        "switch (x & 7) {{ case 0: y += f{f}(x, 1); break; case 1: case 5: y ^= g{g}; break;"
+        " case 2: y *= {m}; break; case 3: case 6: g{h} = y; break; case 4: y -= {k}; }}",
+        "switch (x & 7) {{ case 0: y += f{f}(x, 1); break; case 1: case 6: y ^= g{g}; break;"
+        " case 2: y *= {m}; break; case 3: case 5: g{h} = y; break; case 4: y -= {k}; }}",
+    ),
+}
+PROLOGUE = """\
+int printf(const char *, ...), puts(const char *);
+__SIZE_TYPE__ strspn(const char *, const char *), strcspn(const char *, const char *);
+void abort(void) __attribute__((noreturn, cold));
+int cells[64], (*volatile hook)(int, int);
+__thread int t0, t1 = 3;
+char name[16] = "name", text[16];
+const int table[16] = {3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 300};
+"""
+WORDS = ["open", "read", "frame", "error", "limit", "queue", "state", "reset", "block", "index"]
+
+
+class Build(NamedTuple):
+    machine: str
+    compiler: str
+    level: str
+    pie: bool
+
+
+def choose_build(seed: int) -> Build:
+    rng = random.Random(f"build {seed}")
+    machine = MACHINES[seed % len(MACHINES)]
+    pie = machine != "rv32" and rng.random() < 0.5
+    return Build(machine, rng.choice(("gcc", "clang")), rng.choice(LEVELS), pie)
+
+
+def _statement(rng: random.Random, kind: str, number: int) -> list[str]:
+    f, e = rng.sample(range(max(2, number)), 2)
+    g, h = rng.sample(range(GLOBALS), 2)
+    numbers = {"m": rng.randrange(3, 99), "k": rng.randrange(100, 5000), "s": rng.randrange(1, 9)}
+    words = " ".join(rng.sample(WORDS, 3))
+    values = {"f": f, "e": e, "g": g, "h": h, "c": rng.randrange(63), "w": words} | numbers
+    return [text.format(**values) for text in STATEMENTS[kind]]
+
+
+def sources(seed: int, edits: list[str], count: int = 200) -> list[str]:
+    """A program, and then a version of it for each kind of edit."""
+    rng = random.Random(seed)
+    bodies = [
+        [
+            _statement(rng, kind, number)
+            for kind in rng.choices(list(STATEMENTS), k=rng.randint(1, 5))
+        ]
+        for number in range(count)
+    ]
+    # Real programs have functions that are equal, which only their place tells apart.
+    for number in rng.sample(range(3, count), count // 20):
+        bodies[number] = list(bodies[rng.randrange(number)])
+    edited = []
+    for kind in edits:
+        number = rng.randrange(2, count)
+        edited.append(_statement(rng, kind, number))
+        bodies[number].insert(rng.randint(0, len(bodies[number])), edited[-1])
+    linkages = [rng.choice(("", "", "static ")) for _ in range(count)]
+    uses = [f"s += f{n}(s, argc);" if n % 4 else f"hook = f{n};" for n in range(count)]
+    return [_program(bodies, linkages, uses, edit) for edit in [None, *edited]]
+
+
+def _program(bodies, linkages, uses, edit) -> str:
+    heads = [
+        f"{it}__attribute__((noinline)) int f{n}(int x, int y)" for n, it in enumerate(linkages)
+    ]
+    lines = [PROLOGUE, *(head + ";" for head in heads)]
+    lines += [f"{'static ' * (n % 3 == 0)}int g{n}{' = 7' * (n % 2)};" for n in range(GLOBALS)]
+    lines.append("int (*hooks[4])(int, int) = {f0, f1, f4, f8};")
+    for head, body in zip(heads, bodies, strict=True):
+        statements = [statement[statement is edit] for statement in body]
+        lines.append(f"{head} {{\n  " + "\n  ".join([*statements, "return x + y;"]) + "\n}")
+    total = " + ".join(f"g{n}++" for n in range(GLOBALS))
+    lines.append("int main(int argc, char **argv) {\n  int s = 0;\n  " + "\n  ".join(uses))
+    return "\n".join([*lines, f"  if (argc > 9) abort();\n  return s + {total};\n}}\n"])
+
+
+def _commands(build: Build) -> tuple[list[str], list[str]]:
+    """The one that compiles, and the one that assembles and links."""
+    if build.machine == "rv32":
+        gcc = ["riscv64-unknown-elf-gcc", *RV32, *FIRMWARE]
+        clang = ["clang", "--target=riscv32-unknown-elf", *RV32, "-ftls-model=local-exec"]
+    else:
+        gcc = ["gcc" if build.machine == "x86-64" else "i686-linux-gnu-gcc"]
+        gcc += ["-fPIE", "-pie"] if build.pie else ["-fno-pic", "-no-pie"]
+        clang = ["clang", "-m64" if build.machine == "x86-64" else "-m32", gcc[1]]
+    return gcc if build.compiler == "gcc" else [*clang, "-fno-addrsig"], gcc
+
+
+def build_program(source: str, build: Build, path: Path) -> None:
+    """Leaves `path`, and beside it `.stripped`, `.o` and `.s`."""
+    compiler, linker = _commands(build)
+    assembly, unlinked = path.with_suffix(".s"), path.with_suffix(".o")
+    command = [*compiler, build.level, "-w", "-S", "-xc", "-", "-o", assembly]
+    subprocess.run(command, input=source, text=True, check=True)
+    subprocess.run([*linker, "-c", assembly, "-o", unlinked], check=True)
+    subprocess.run([*linker, unlinked, "-o", path], check=True)
+    subprocess.run(["llvm-strip", path, "-o", path.with_suffix(".stripped")], check=True)
+
+
+_LOCAL = re.compile(r"\.L[\w.$]+")
+_DATA = (".string", ".ascii", ".asciz", ".long", ".word", ".quad", ".byte", ".zero", ".half")
+
+
+def assembly_functions(path: Path) -> dict[str, list[str]]:
+    """Each function's instructions, with its cold part, tables and literals."""
+    lines = [re.sub(r'\s+#[^"]*$', "", line).strip() for line in path.read_text().splitlines()]
+    functions: dict[str, list[str]] = {}
+    literals: dict[str, list[str]] = {}
+    code, data = [], []
+    for line, following in itertools.pairwise(lines):
+        if line.endswith(":") and following.startswith(_DATA):
+            data = literals[line[:-1]] = []
+        elif line.startswith(_DATA):
+            data.append(line)
+        elif named := re.fullmatch(r"([a-z_]\w*)(\.[\w.]+)?:", line):
+            code = functions.setdefault(named[1], [])
+        elif line and (line.endswith(":") or line[0] not in ".#"):
+            code.append(line)
+    return {name: _numbered(code, literals) for name, code in functions.items()}
+
+
+def _numbered(code: list[str], literals: dict[str, list[str]]) -> list[str]:
+    def literal(label: re.Match[str]) -> str:
+        is_anchor = "ANCHOR" in label[0]
+        return label[0][2:] if is_anchor else " ".join(literals.get(label[0], [label[0]]))
+
+    code = [line if line.endswith(":") else _LOCAL.sub(literal, line) for line in code]
+    used = [label for line in code if not line.endswith(":") for label in _LOCAL.findall(line)]
+    numbers = {label: f"L{n}" for n, label in enumerate(dict.fromkeys(used))}
+    kept = [line for line in code if not line.endswith(":") or line[:-1] in numbers]
+    return [_LOCAL.sub(lambda label: numbers[label[0]], line) for line in kept]
