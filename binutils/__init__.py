@@ -1,53 +1,68 @@
-"""Read ELF files and archives. docs/api.md describes the public names."""
+"""Read, disassemble, compare and scan ELF files. docs/api.md describes the public names."""
 
 __version__ = "0.1.0"
 
-__all__ = [
-    "Archive",
-    "BinutilsError",
-    "ElfFile",
-    "FormatError",
-    "Instruction",
-    "Member",
-    "Relocation",
-    "Section",
-    "Segment",
-    "Symbol",
-    "UsageError",
-    "disassemble",
-    "disassemble_bytes",
-    "open_archive",
-    "open_elf",
-    "open_file",
-    "relocation_name",
-]
+# Every command imports this module first, so a name's module is loaded only when it is used.
+_HOMES = {
+    "api": "disassemble disassemble_bytes open_archive open_elf relocation_name",
+    "arch.instruction": "Instruction",
+    "diagnostics": "BinutilsError FormatError UsageError",
+    "elf.archive": "Archive Member",
+    "elf.file": "ElfFile",
+    "elf.headers": "Section Segment",
+    "elf.opening": "open_file",
+    "elf.relocations": "Relocation",
+    "elf.symbols": "Symbol",
+    "forensics.diff.comparison": "Comparison",
+    "forensics.diff.paths": "compare",
+    "forensics.executor": "Executor",
+    "forensics.hardening": "Hardening",
+    "forensics.scan.byte_map": "ByteRange map_bytes",
+    "forensics.scan.files": "scan_file",
+    "forensics.scan.record": "Finding Scan ScanError",
+    "forensics.scan.trees": "scan_paths",
+}
 
-# Every command imports this module first, so the API is loaded only when it is used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from binutils.api import (
-        disassemble,
-        disassemble_bytes,
-        open_archive,
-        open_elf,
-        relocation_name,
-    )
-    from binutils.arch.instruction import Instruction
-    from binutils.diagnostics import BinutilsError, FormatError, UsageError
-    from binutils.elf.archive import Archive, Member
-    from binutils.elf.file import ElfFile
-    from binutils.elf.headers import Section, Segment
-    from binutils.elf.opening import open_file
-    from binutils.elf.relocations import Relocation
-    from binutils.elf.symbols import Symbol
+    from binutils.api import disassemble as disassemble
+    from binutils.api import disassemble_bytes as disassemble_bytes
+    from binutils.api import open_archive as open_archive
+    from binutils.api import open_elf as open_elf
+    from binutils.api import relocation_name as relocation_name
+    from binutils.arch.instruction import Instruction as Instruction
+    from binutils.diagnostics import BinutilsError as BinutilsError
+    from binutils.diagnostics import FormatError as FormatError
+    from binutils.diagnostics import UsageError as UsageError
+    from binutils.elf.archive import Archive as Archive
+    from binutils.elf.archive import Member as Member
+    from binutils.elf.file import ElfFile as ElfFile
+    from binutils.elf.headers import Section as Section
+    from binutils.elf.headers import Segment as Segment
+    from binutils.elf.opening import open_file as open_file
+    from binutils.elf.relocations import Relocation as Relocation
+    from binutils.elf.symbols import Symbol as Symbol
+    from binutils.forensics.diff.comparison import Comparison as Comparison
+    from binutils.forensics.diff.paths import compare as compare
+    from binutils.forensics.executor import Executor as Executor
+    from binutils.forensics.hardening import Hardening as Hardening
+    from binutils.forensics.scan.byte_map import ByteRange as ByteRange
+    from binutils.forensics.scan.byte_map import map_bytes as map_bytes
+    from binutils.forensics.scan.files import scan_file as scan_file
+    from binutils.forensics.scan.record import Finding as Finding
+    from binutils.forensics.scan.record import Scan as Scan
+    from binutils.forensics.scan.record import ScanError as ScanError
+    from binutils.forensics.scan.trees import scan_paths as scan_paths
 else:
+    __all__ = sorted(" ".join(_HOMES.values()).split())
 
     def __getattr__(name):
-        if name not in __all__:
-            raise AttributeError(f"module 'binutils' has no attribute {name!r}")
-        from binutils import api
+        from importlib import import_module
 
-        return getattr(api, name)
+        for module, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(f"binutils.{module}"), name)
+        raise AttributeError(f"module 'binutils' has no attribute {name!r}")
 
     def __dir__():
         return [*__all__, "__version__"]

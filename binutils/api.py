@@ -1,22 +1,19 @@
-"""The names that `import binutils` offers."""
+"""The functions of the API that no command needs."""
 
 from collections.abc import Iterable, Iterator
 
 from binutils.arch.decoder import Decoder, DecoderSetup
-from binutils.arch.instruction import Instruction as Instruction
+from binutils.arch.instruction import Instruction
 from binutils.arch.machines import family_of
 from binutils.arch.relocation_names import relocation_names
-from binutils.diagnostics import BinutilsError as BinutilsError
 from binutils.diagnostics import FormatError, UsageError
 from binutils.disasm.decoders import decoder_for
 from binutils.disasm.labels import Labels, listing_symbols, symbols_by_section
 from binutils.disasm.plt import synthetic_symbols
 from binutils.elf import constants as c
 from binutils.elf.archive import Archive
-from binutils.elf.archive import Member as Member
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
-from binutils.elf.headers import Segment as Segment
 from binutils.elf.opening import Source, open_file
 from binutils.elf.relocations import Relocation
 from binutils.elf.symbols import Symbol
