@@ -14,6 +14,7 @@ _RUN_UP = 2048
 _LONGEST_RUN = 256
 _LONGEST_INSTRUCTION = 15
 _DATA_TYPES = (c.STT_OBJECT, c.STT_COMMON)
+_MAPPING_PREFIXES = ("$a", "$d", "$t", "$x")
 _LEAVING = (b"jmp", b"ret", b"call", b"hlt", b"syscall", b"int", b"ud", b"(bad)")
 
 
@@ -30,20 +31,32 @@ def entry_symbol(elf: ElfFile, section: Section) -> Symbol:
 
 
 class EntryRun:
-    """The x86 instructions from the entry point up to the first that goes elsewhere."""
+    """The instructions from the entry point up to the first that goes elsewhere."""
 
     def __init__(self, elf: ElfFile, section: Section, machine: str) -> None:
         self._elf = elf
         self.section = section
-        self._decoder: Decoder = decoder_for(DecoderSetup(machine))
+        self._decoder: Decoder = decoder_for(DecoderSetup(machine, elf.big_endian, (), elf))
+        self._decoder.begin_section([], section.address)
+        self._is_x86 = family_of(elf.machine) == "x86"
         self.start = self.end = elf.header.e_entry
         self._boundaries = {self.start}
         code = self._read(self.start, _LONGEST_RUN)
         while (offset := self.end - self.start) < len(code) - _LONGEST_INSTRUCTION:
-            self.end += max(1, self._decoder.decode(code, offset, len(code), self.end))
+            length, leaves = self._step(code, offset)
+            self.end += length
             self._boundaries.add(self.end)
-            if self._decoder.text.startswith(_LEAVING):
+            if leaves:
                 break
+
+    def _step(self, code: bytes, offset: int) -> tuple[int, bool]:
+        """An instruction's length, and whether it is the last."""
+        decoder = self._decoder
+        if self._is_x86:  # The text is enough, and spares a short listing more imports.
+            length = decoder.decode(code, offset, len(code), self.end)
+            return max(1, length), decoder.text.startswith(_LEAVING)
+        instruction = decoder.instruction(code, offset, len(code), self.end)
+        return len(instruction.raw), instruction.flow != "next"
 
     def _read(self, address: int, size: int) -> bytes:
         offset = self.section.offset + address - self.section.address
@@ -54,6 +67,11 @@ class EntryRun:
 
     def is_missed(self, labels: LabelList) -> bool:
         """Whether a listing would take the entry point for the middle of an instruction."""
+        if not self._is_x86:
+            return False
+        # Gold pads with zeroes, so sound programs do this too, and stay as GNU lists them.
+        if self.start == self.section.address or self._read(self.start - 1, 1) == b"\0":
+            return False
         address = max(self.section.address, self.start - _RUN_UP)
         label = labels.nearest(self.start)
         if label is not None and address < label.address <= self.start:
@@ -77,9 +95,9 @@ class EntryRun:
 
 
 def entry_run(elf: ElfFile, machine: str) -> EntryRun | None:
-    """Only x86 instructions can start at any byte."""
+    """An odd entry point selects another instruction set on the machines that have one."""
     entry = elf.header.e_entry
-    if not entry or family_of(elf.machine) != "x86" or not elf.is_program:
+    if not entry or not runs_on_linux(elf) or (entry & 1 and family_of(elf.machine) != "x86"):
         return None
     section = elf.section_at(entry)
     if section is None or not section.flags & c.SHF_EXECINSTR:
@@ -90,3 +108,13 @@ def entry_run(elf: ElfFile, machine: str) -> EntryRun | None:
 def uses_c_library(elf: ElfFile) -> bool:
     """Boot code may start in another mode than its header says, or label bytes that it patches."""
     return any(segment.type in (c.PT_INTERP, c.PT_TLS) for segment in elf.segments)
+
+
+def data_marks_over_entry(elf: ElfFile, symbols: list[Symbol]) -> set[Symbol]:
+    """Of the mapping symbols of the entry's section, each `$d` that would have it shown as data."""
+    entry = elf.header.e_entry & ~1
+    marks = [s for s in symbols if s.name.startswith(_MAPPING_PREFIXES) and s.value <= entry]
+    code = max((s.value for s in marks if not s.name.startswith("$d")), default=-1)
+    last = max((s.value for s in marks), default=-1)
+    # Where a run of data is empty, `$d` shares its address with the mark of code.
+    return {s for s in marks if s.value >= code and s.name.startswith("$d") and last > code}

@@ -92,6 +92,13 @@ def stray_opcode(patch, entry):
     return patch.symbol("_start", ".symtab", st_name=0)
 
 
+def test_zeroes_before_the_entry_are_padding(tmp_path):
+    patch = Patch("x86_64.elf")
+    entry = patch.elf.header.e_entry
+    stray_opcode(patch, entry).put(patch.elf.offset_of(entry) - 2, b"\xc3\0")
+    assert ours("objdump", "-d", patch.save(tmp_path)).stderr == ""
+
+
 @pytest.mark.parametrize(
     "trick",
     [
@@ -108,3 +115,19 @@ def test_the_first_instruction_is_listed_whole(trick, tmp_path):
     assert f"{entry:x}:\t{raw.hex(' ')} ".encode() in result.stdout
     assert "entry" in result.stderr
     assert facts(patch)[0][:1] == raw[:1]
+
+
+@pytest.mark.parametrize("program", ["aarch64.elf", "arm.elf", "rv64.elf", "s390x.elf", "ppc.elf"])
+def test_no_symbol_hides_the_entry_code_of_other_machines(program, tmp_path):
+    def first_instruction():
+        listing = ours("objdump", "-d", patch.save(tmp_path)).stdout
+        return listing.split(b"%x:\t" % entry)[1].split(b"\n")[0]
+
+    patch = Patch(program)
+    entry = patch.elf.header.e_entry
+    expected = first_instruction()
+    patch.symbol("host_log", ".symtab", st_value=entry + 1 + (program == "arm.elf"))
+    assert first_instruction() == expected
+    name = patch.data.index(b"\0main\0", patch.elf.section(".strtab").offset) + 1
+    patch.put(name, b"$d\0").symbol("main", ".symtab", st_value=entry, st_info=0, st_size=0)
+    assert first_instruction() == expected

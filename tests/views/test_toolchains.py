@@ -90,3 +90,10 @@ def test_a_stub_can_be_chosen_by_name(name):
 def test_a_machines_whole_name_must_be_known(machine):
     with pytest.raises(binutils.UsageError, match=machine):
         binutils.disassemble_bytes(b"", machine)
+
+
+def test_readelf_leaves_versioned_names_mangled(tmp_path):
+    patch = Patch(FOLDER / "groups.o")
+    patch.put(patch.data.index(b"_Z1fv\0") + 5, b"@")
+    listing = ours("readelf", "-sCW", patch.save(tmp_path)).stdout
+    assert b" _Z1fv@" in listing and b" g()\n" in listing

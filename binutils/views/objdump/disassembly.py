@@ -9,7 +9,13 @@ from binutils.demangling import demangle_name
 from binutils.diagnostics import FormatError
 from binutils.disasm.blocks import Block, blocks_of_symbol, cut_into_blocks
 from binutils.disasm.decoders import decoder_for
-from binutils.disasm.entry import entry_run, entry_symbol, runs_on_linux, uses_c_library
+from binutils.disasm.entry import (
+    data_marks_over_entry,
+    entry_run,
+    entry_symbol,
+    runs_on_linux,
+    uses_c_library,
+)
 from binutils.disasm.labels import Label, Labels, listing_symbols, symbols_by_section
 from binutils.disasm.plt import synthetic_symbols
 from binutils.disasm.walk import Code, Walk
@@ -54,6 +60,17 @@ class _Disassembly:
         self._overruns: dict[Section, int] = {}
         if not options.machine and not options.adjust_vma and not options.disassemble_all:
             self._guard_entry(symbols)
+            self._unmark_entry()
+
+    def _unmark_entry(self) -> None:
+        elf = self._elf
+        if elf.machine not in (c.EM_ARM, c.EM_AARCH64, c.EM_RISCV) or not runs_on_linux(elf):
+            return
+        section = elf.section_at(elf.header.e_entry)
+        symbols = self._symbols_by_section.get(section, []) if section else []
+        if section and (marks := data_marks_over_entry(elf, symbols)):
+            elf.diagnostics.disagree("a mapping symbol marks the code at the entry point as data")
+            self._symbols_by_section[section] = [s for s in symbols if s not in marks]
 
     def _guard_entry(self, symbols: list[Symbol]) -> None:
         elf = self._elf
@@ -79,7 +96,7 @@ class _Disassembly:
     def sections(self) -> Iterator[Code]:
         for section in listed_sections(self._elf):
             if self._wants(section) and (code := self._prepare(section)):
-                base = 0 if self._elf.is_relocatable else section.address
+                base = 0 if self._elf.is_relocatable else code.base
                 symbols = self._symbols_by_section.get(section, [])
                 self.decoder.begin_section(symbols, base, section.flags & c.SHF_EXECINSTR != 0)
                 yield code
@@ -104,7 +121,8 @@ class _Disassembly:
         if start >= stop:
             return None
         blocks = cut_into_blocks(section, self.labels, base, start, stop, options.disassemble_all)
-        self._reveal_entry(section, blocks)
+        if not options.adjust_vma:
+            self._reveal_entry(section, blocks)
         if options.disassemble_symbol is not None:
             blocks = self._only_chosen_symbol(section, blocks)
         code = Code(section, base, data, blocks)

@@ -31,7 +31,7 @@ class NameColumn:
         if self._style is not None:
             from binutils.demangling import demangle_names
 
-            names = [symbol.name for symbol in symbols]
+            names = [symbol.name for symbol in symbols if _is_bare(symbol.name)]
             self._demangled = dict(zip(names, demangle_names(names, self._style), strict=True))
 
     def fit(self, name: str, width: int) -> str:
@@ -53,7 +53,12 @@ class NameColumn:
             return readable
         from binutils.demangling import demangle_name
 
-        return demangle_name(name, style)
+        return demangle_name(name, style) if _is_bare(name) else name
+
+
+def _is_bare(name: str) -> bool:
+    """Unlike nm, readelf leaves a name mangled that has a mark before it or a version after."""
+    return name.startswith("_") and "@" not in name
 
 
 def _cut(text: str, name: str, room: int) -> str:
