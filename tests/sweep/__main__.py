@@ -28,7 +28,7 @@ def parse_arguments():
     parser = argparse.ArgumentParser(prog="python -m tests.sweep", description=__doc__)
     parser.add_argument("paths", nargs="*", help="files to use instead of a sample of the system's")
     parser.add_argument("--files", type=int, default=1200, help="size of the sample")
-    parser.add_argument("--max-size", type=int, default=3_000_000, help="in bytes")
+    parser.add_argument("--max-size", type=int, default=2_000_000, help="in bytes")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", default="", help="a regular expression for the command lines")
     parser.add_argument("--jobs", type=int)

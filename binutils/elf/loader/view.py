@@ -12,9 +12,6 @@ from binutils.elf.loader.tables import correct_tables
 if TYPE_CHECKING:
     from binutils.elf.file import ElfFile
 
-# Real programs have a handful of segments; checks that cost more for each can stop here.
-MAX_LOADS = 256
-
 
 def reconcile(elf: "ElfFile") -> Draft:
     """For a program or library that has loadable segments."""

@@ -25,7 +25,7 @@ class ClusterPool:
             import distributed
         except ImportError:
             raise BinutilsError(
-                "a scheduler needs Dask; install it with: pip install 'pybinutils[cluster]'"
+                "a scheduler needs Dask; install pybinutils with its 'cluster' extra"
             ) from None
         self._dask: Any = distributed
         self._address = address

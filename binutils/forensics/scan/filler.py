@@ -5,10 +5,11 @@ from typing import BinaryIO
 
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
-from binutils.elf.loader.view import MAX_LOADS
 from binutils.forensics.ownership import Region
 from binutils.forensics.scan.contents import pieces
 
+# Real programs have a handful of segments, and each gap is held against all of them.
+_MAX_LOADS = 256
 _ZEROS = bytes(4096)  # Most padding is shorter, and needs no system call.
 
 # Traps and no-ops, as they lie in a little-endian file. Either byte order is accepted.
@@ -40,7 +41,7 @@ def _is_near_code(elf: ElfFile, region: Region) -> bool:
     """Instructions serve as filler among code, and up to the end of its last page."""
     return any(
         load.flags & c.PF_X and 0 <= region.offset - load.offset < load.file_size + load.alignment
-        for load in elf.address_space.loads[:MAX_LOADS]
+        for load in elf.address_space.loads[:_MAX_LOADS]
     )
 
 

@@ -76,7 +76,7 @@ def test_a_scheduler_without_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = ours("elfscan", "--scheduler", "unused", SCAN)
     assert result.status == 2
-    assert "pybinutils[cluster]" in result.stderr
+    assert "'cluster' extra" in result.stderr
 
 
 @pytest.fixture(scope="module")
