@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import re
 import subprocess
 import tempfile
 from collections import Counter, defaultdict
@@ -29,6 +30,10 @@ def function_names(path: Path) -> set[str]:
     return {row[-1].partition(".")[0] for row in rows}
 
 
+def without_numbers(lines: list[str]) -> list[str]:
+    return [re.sub(r"[+-]?\b\d+\b|(?<=seen)\.\d+", "", line) for line in lines]
+
+
 def reported(old: Path, new: Path, suffix: str) -> list[str]:
     """The true names of the functions that the differ lists. Each listing counts."""
     diff = compare_elf(*(binutils.open_elf(path.with_suffix(suffix)) for path in (old, new)))
@@ -51,6 +56,11 @@ def pairs(seed: int, edit_count: int, folder: Path):
     for edit, path in zip(edits, paths[1:], strict=True):
         after = assembly_functions(path.with_suffix(".s"))
         edited = {name for name in before | after if before.get(name) != after.get(name)}
+        if edit == "new variable":
+            # It moves other variables, and GCC reaches them by their offsets from an anchor.
+            edited = {
+                it for it in edited if without_numbers(before[it]) != without_numbers(after[it])
+            }
         # An edit can make the linker take another function from the C library.
         yield edit, paths[0], path, edited, function_names(paths[0]) ^ function_names(path)
 
@@ -61,7 +71,8 @@ def measure(seeds: range, edit_count: int, folder: Path) -> dict[str, Counter[st
         build = choose_build(seed)
         for edit, old, new, edited, linked in pairs(seed, edit_count, folder):
             for form, suffix in FORMS.items():
-                truth = edited if form == "object" else edited | linked
+                kept = function_names(new) & edited  # The linker may drop what nothing uses.
+                truth = edited if form == "object" else kept | linked
                 names = reported(old, new, suffix)
                 found = len(truth.intersection(names))
                 is_exact = found == len(truth) == len(names)

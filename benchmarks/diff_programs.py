@@ -13,11 +13,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 GLOBALS = 24
-PICOLIBC = "/usr/lib/picolibc/riscv64-unknown-elf"
 RV32 = ["-march=rv32imac", "-mabi=ilp32"]
 FIRMWARE = ["--specs=picolibc.specs", "--oslib=semihost", "-Wl,--defsym=__flash_size=0x100000"]
 LEVELS = ("-O0", "-O1", "-O2", "-O3", "-Os")
 MACHINES = ("x86-64", "i386", "rv32")
+# Each is used by a quarter of the builds that it suits.
+OPTIONS = {
+    "any": ["-ffunction-sections -fdata-sections -Wl,--gc-sections"],
+    "rv32": ["-mcmodel=medany", "-msave-restore", "-march=rv32im"],
+    "pie": ["-fPIC -shared", "-fno-plt", "-fstack-protector-all", "-fcf-protection"],
+    "fixed": ["-static", "-fno-asynchronous-unwind-tables", "-fno-omit-frame-pointer"],
+}
 
 # Each statement, and what its edit makes of it. Letters in braces are drawn at random.
 STATEMENTS = {
@@ -35,6 +41,7 @@ STATEMENTS = {
     "insertion": ("y += x >> {s};", "y += x >> {s}; if (y > {k}) y = f{f}(x, {m}) * x;"),
     "deletion": ("for (int i = 0; i < (y & 7); i++) x += table[(x + i) & 15];", ""),
     "check": ("cells[x & 63] = y;", 'if (x > {k}) {{ puts("{w}!"); abort(); }} cells[x & 63] = y;'),
+    "new variable": ("y ^= x << {s};", "{{ static int seen[{m}]; y ^= seen[x & 1]++ << {s}; }}"),
     "pointer": ("hook = f{f}; x += hooks[y & 3](x, y);", "hook = f{e}; x += hooks[y & 3](x, y);"),
     "switch": (
         "switch (x & 7) {{ case 0: y += f{f}(x, 1); break; case 1: case 5: y ^= g{g}; break;"
@@ -60,13 +67,17 @@ class Build(NamedTuple):
     compiler: str
     level: str
     pie: bool
+    options: tuple[str, ...]
 
 
 def choose_build(seed: int) -> Build:
     rng = random.Random(f"build {seed}")
     machine = MACHINES[seed % len(MACHINES)]
     pie = machine != "rv32" and rng.random() < 0.5
-    return Build(machine, rng.choice(("gcc", "clang")), rng.choice(LEVELS), pie)
+    compiler = rng.choice(("gcc", "clang"))
+    offered = OPTIONS["rv32" if machine == "rv32" else "pie" if pie else "fixed"] + OPTIONS["any"]
+    options = [word for words in offered if rng.random() < 0.25 for word in words.split()]
+    return Build(machine, compiler, rng.choice(LEVELS), pie, tuple(options))
 
 
 def _statement(rng: random.Random, kind: str, number: int) -> list[str]:
@@ -125,7 +136,8 @@ def _commands(build: Build) -> tuple[list[str], list[str]]:
         gcc = ["gcc" if build.machine == "x86-64" else "i686-linux-gnu-gcc"]
         gcc += ["-fPIE", "-pie"] if build.pie else ["-fno-pic", "-no-pie"]
         clang = ["clang", "-m64" if build.machine == "x86-64" else "-m32", gcc[1]]
-    return gcc if build.compiler == "gcc" else [*clang, "-fno-addrsig"], gcc
+    compiler = gcc if build.compiler == "gcc" else [*clang, "-fno-addrsig", "-Qunused-arguments"]
+    return [*compiler, *build.options], [*gcc, *build.options]
 
 
 def build_program(source: str, build: Build, path: Path) -> None:
@@ -136,7 +148,7 @@ def build_program(source: str, build: Build, path: Path) -> None:
     subprocess.run(command, input=source, text=True, check=True)
     subprocess.run([*linker, "-c", assembly, "-o", unlinked], check=True)
     subprocess.run([*linker, unlinked, "-o", path], check=True)
-    subprocess.run(["llvm-strip", path, "-o", path.with_suffix(".stripped")], check=True)
+    subprocess.run(["strip", path, "-o", path.with_suffix(".stripped")], check=True)
 
 
 _LOCAL = re.compile(r"\.L[\w.$]+")

@@ -55,6 +55,7 @@ class Ref:
         self.size = size
         self.literal = literal
         self.is_base = False  # Other references of the function count from this one.
+        self.is_guarded = False  # It follows a bounds check, as the table of a switch does.
 
 
 NO_REFS: Final[list[Ref]] = []
@@ -123,6 +124,10 @@ class Lifter:
 
     def survey(self, code: bytes, base: int) -> None:
         """See each stretch of code once, before anything is lifted."""
+
+    def is_glue(self, raw: bytes) -> bool:
+        """Whether a function of these bytes is the compiler's, and shows in its callers' text."""
+        return False
 
     def lift(self, code: bytes, base: int, parts: list[tuple[int, int]]) -> list[Op]:
         """The instructions in these ranges of addresses; `code[0]` is loaded at `base`."""

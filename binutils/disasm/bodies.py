@@ -15,6 +15,8 @@ FRAME: Final = "frame"
 CODE: Final = "code"
 
 _LONGEST_STUB: Final = 16
+_BOUNDS_CHECKS: Final = ("ja ", "jbe ", "jae ", "jb ", "bltu ", "bgeu ", "b.hi ", "b.ls ")
+_GUARDED_REACH: Final = 5  # In instructions.
 _LANDING_PADS: Final = ("endbr64", "endbr32", "bti c")
 
 
@@ -35,6 +37,7 @@ class Function:
         self.length = 0  # In instructions.
         self.calls: list[int] = []
         self.jumps: list[int] = []
+        self.branches: list[int] = []  # Those of the jumps that are conditional.
         self.returns = False
         self.jumps_indirectly = False
 
@@ -64,6 +67,8 @@ class Body:
         for position, op in enumerate(lifted):
             self._index_at[op.address] = len(self.ops)
             if op.flow > lifting.PADDING and not _jumps_to_next(lifted, position):
+                if op.refs and op.refs[-1].size == 0:
+                    op.refs[-1].is_guarded = self._is_guarded()
                 self.ops.append(op)
         if function.tables:
             self._append_cases()
@@ -89,6 +94,13 @@ class Body:
         if op.flow == lifting.CASE and ref.target == function.address + function.size:
             return len(self.ops)  # Where clang sends the cases that cannot happen.
         return self._index_at.get(ref.target, -1)
+
+    def _is_guarded(self) -> bool:
+        """Whether the next instruction closely follows a bounds check."""
+        for position in range(len(self.ops) - 1, max(0, len(self.ops) - _GUARDED_REACH) - 1, -1):
+            if self.ops[position].flow > lifting.NEXT:
+                return self.ops[position].text.startswith(_BOUNDS_CHECKS)
+        return False
 
     def index_near(self, address: int) -> int:
         """The index of the first instruction at or after an address."""
@@ -155,7 +167,7 @@ class Reader:
     def summarize(self, function: Function) -> None:
         body = self.body(function)
         shape: list[object] = []
-        function.refs, function.calls, function.jumps = [], [], []
+        function.refs, function.calls, function.jumps, function.branches = [], [], [], []
         for op in body.ops:
             shape.append(op.text)
             if op.flow == lifting.RETURN:
@@ -166,10 +178,15 @@ class Reader:
                 place = body.place_of(op, ref)
                 if place >= 0:
                     shape.append(place)
-                    continue
-                function.refs.append(ref)
-                if ref.size == CONTROL:
-                    targets = function.calls if op.flow == lifting.CALL else function.jumps
-                    targets.append(ref.target)
+                else:
+                    _note_leaving(function, op, ref)
         function.shape = hash(tuple(shape))
         function.length = len(body.ops)
+
+
+def _note_leaving(function: Function, op: Op, ref: Ref) -> None:
+    function.refs.append(ref)
+    if ref.size == CONTROL:
+        (function.calls if op.flow == lifting.CALL else function.jumps).append(ref.target)
+        if op.flow == lifting.BRANCH or op.flow == lifting.CASE:
+            function.branches.append(ref.target)

@@ -3,6 +3,7 @@
 # Compiled by mypyc.
 
 from bisect import bisect_right
+from itertools import pairwise
 from typing import Final, final
 
 from binutils.arch import lifting
@@ -73,6 +74,7 @@ class Recovery:
         for function in self.functions:
             self._summarize(function)
         self._take_swept()
+        self._remove_glue()
         if memory.slots and not reader.stubs:
             self._remove_stubs()
         self._join_cold_parts()
@@ -165,6 +167,12 @@ class Recovery:
             self._summarize(self._add(start, end, CODE))
         self.functions.sort(key=lambda function: function.address)
 
+    def _remove_glue(self) -> None:
+        lifter, read = self._reader.lifter, self._memory.read
+        glue = {it for it in self.functions if it.size <= 4 and lifter.is_glue(read(it.address, 4))}
+        self.derived += [function.parts[0] for function in glue]
+        self.functions = [function for function in self.functions if function not in glue]
+
     def _remove_stubs(self) -> None:
         """Without section headers, the PLT has been taken for functions."""
         kept: list[Function] = []
@@ -216,9 +224,9 @@ class Recovery:
 
         if not function.jumps_indirectly:
             return
-        count = len(function.tables)
+        count, own = len(function.tables), {ref.target for ref in function.refs}
         for ref in function.refs:
-            cases = [] if ref.target in function.tables else self.tables.read(ref, is_case)
+            cases = [] if ref.target in function.tables else self.tables.read(ref, is_case, own)
             if any(map(function.holds, cases)):
                 function.tables[ref.target] = cases
         if len(function.tables) > count:
@@ -232,9 +240,14 @@ class Recovery:
                 if part is not None and part in orphans and part is not function:
                     entered.setdefault(part, {})[function] = target
         by_name = {function.name: function for function in self.functions}
+        following = dict(pairwise(self.functions))
         parents: dict[Function, Function] = {}
         for part in [function for function in self.functions if function in orphans]:
-            parent = _parent(part, entered.get(part, {}), owners)
+            neighbours = [owners.before(part.address - 1), following.get(part)]
+            is_among_cold = any(
+                it is None or it in orphans or it.origin == CODE for it in neighbours
+            )
+            parent = _parent(part, entered.get(part, {}), owners, is_among_cold)
             if part.name:
                 parent = parent or by_name.get(part.name.partition(".cold")[0])
             if parent is not None and parent is not part:
@@ -242,7 +255,9 @@ class Recovery:
         return {part: parent for part, parent in parents.items() if parent not in parents}
 
 
-def _parent(part: Function, sources: dict[Function, int], owners: FunctionMap) -> Function | None:
+def _parent(
+    part: Function, sources: dict[Function, int], owners: FunctionMap, is_among_cold: bool
+) -> Function | None:
     """A cold part lies before the one function that enters it, and is no mere tail call."""
     resumed = [(owners.at(target), target) for target in part.jumps]
     back = [function for function, target in resumed if function and function.address != target]
@@ -251,6 +266,8 @@ def _parent(part: Function, sources: dict[Function, int], owners: FunctionMap) -
         return parent
     if parent.address < part.address or part.origin != FRAME:
         return None
+    if is_among_cold and part.address in parent.branches:
+        return parent
     leaves = part.returns or part.jumps_indirectly or len(part.jumps) > 0
     is_tail_call = parent not in back and sources[parent] == part.address and leaves
     return None if is_tail_call else parent

@@ -21,8 +21,14 @@ class JumpTables:
         """Meet the references of a function that jumps through a register."""
         self._starts.update(ref.target for ref in refs if ref.size == 0)
 
-    def read(self, ref: Ref, is_case: Callable[[int], bool]) -> list[int]:
-        """The targets of the entries; none if `ref` leads to no table."""
+    def read(
+        self, ref: Ref, is_case: Callable[[int], bool], own: set[int] | None = None
+    ) -> list[int]:
+        """The targets of the entries; none if `ref` leads to no table.
+
+        Where the function's bounds are known, `own` is all it refers to. Another function's
+        addresses then end the table by themselves, and only those of `own` need to.
+        """
         memory, table = self._memory, ref.target
         area = memory.area_at(table) if ref.size != CONTROL else None
         if area is None or area.is_derived or not area.data or table % 4:
@@ -31,11 +37,12 @@ class JumpTables:
         formats = [(memory.word, 0), (4, table), (4, memory.around.global_pointer), (4, 0)]
         for size, base in formats:
             targets: list[int] = []
+            stops = self._starts if base or own is None else own
             for address in range(table, min(area.end, table + size * _MOST_ENTRIES), size):
                 target = self._entry(address, size, base, table)
                 if target % self._alignment or not is_case(target):
                     break
-                if len(targets) > 1 and address in self._starts:
+                if len(targets) > 1 and address in stops:
                     break
                 targets.append(target)
             if len(targets) > 1:

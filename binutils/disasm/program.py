@@ -54,6 +54,7 @@ class Program:
             for function in self.functions
             for address in function.tables
         }
+        self._table_starts = sorted(self.tables)
         self.gaps = recovery.gaps([part for it in self.functions for part in it.parts])
         variables = {
             memory.address_of(symbol): Variable(symbol.name, memory.address_of(symbol), symbol.size)
@@ -111,6 +112,11 @@ class Program:
     def pointers_in(self, start: int, size: int) -> list[int]:
         places = self._pointer_places
         return places[bisect_left(places, start) : bisect_left(places, start + size)]
+
+    def is_in_jump_table(self, address: int) -> bool:
+        index = bisect_right(self._table_starts, address) - 1
+        start = self._table_starts[index] if index >= 0 else 0
+        return index >= 0 and address < start + self.tables[start]
 
     def variable_at(self, address: int) -> Variable | None:
         index = bisect_right(self._variable_starts, address) - 1

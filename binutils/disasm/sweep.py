@@ -154,7 +154,7 @@ class Sweeper:
     def _may_return(self, op: Op, start: int, end: int) -> bool:
         if op.flow in (lifting.JUMP, lifting.BRANCH):
             return not start <= op.destination < end and op.destination not in self._endless
-        return op.flow in (lifting.RETURN, lifting.INDIRECT_JUMP)
+        return op.flow in (lifting.RETURN, lifting.INDIRECT_JUMP, lifting.STOP)
 
     def _ends_function(self, ops: list[Op], index: int) -> bool:
         """Whether this call, after which no branch leads, does not return."""

@@ -1,4 +1,4 @@
-"""The ranges of code that `.eh_frame` describes. Stripping leaves them, since unwinding needs them."""
+"""The ranges of code that `.eh_frame` describes. Unwinding needs them, so strip leaves them."""
 
 # Compiled by mypyc.
 

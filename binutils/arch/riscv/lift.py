@@ -4,6 +4,7 @@
 
 import itertools
 import re
+from itertools import pairwise
 from typing import Final, final
 
 from binutils.arch import lifting, tracking
@@ -25,6 +26,7 @@ _OPPOSITES: Final = dict([*_PAIRS, ("bltz", "bgez"), ("blez", "bgtz")])
 _OPPOSITES.update({second: first for first, second in _OPPOSITES.items()})
 # `auipc gp` or `lui gp`, then `addi gp,gp`.
 _SETS_GP: Final = rb"(?s)[\x97\xb7][\x01\x11!1AQaq\x81\x91\xa1\xb1\xc1\xd1\xe1\xf1]..\x93\x81.."
+_SEMIHOSTING: Final = "sra zero,zero,0x7"  # After an `ebreak`, from which the debugger returns.
 _UPPER_FIXUPS: Final = ("HI20", "CALL", "CALL_PLT", "TPREL_ADD")
 _MOST_REMEMBERED: Final = 1 << 18
 
@@ -148,6 +150,9 @@ class RiscvLifter(Lifter):
             self._apply_fixups(ops, effects)
         self._tracker.resolve(ops, effects)
         _shorten_branches(ops)
+        for trap, marker in pairwise(ops):
+            if trap.flow == lifting.STOP and marker.text == _SEMIHOSTING:
+                trap.flow = lifting.NEXT
         return ops
 
     def _template(self, code: bytes, offset: int, end: int) -> _Template:

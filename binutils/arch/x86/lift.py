@@ -80,6 +80,10 @@ class X86Lifter(Lifter):
     def survey(self, code: bytes, base: int) -> None:
         self._code.append((code, base))
 
+    def is_glue(self, raw: bytes) -> bool:
+        """`mov (%esp),REGISTER; ret`, by which i386 code learns where it is."""
+        return self._is_32 and raw[:1] == b"\x8b" and raw[2:] == b"\x24\xc3"
+
     def lift(self, code: bytes, base: int, parts: list[tuple[int, int]]) -> list[Op]:
         ops: list[Op] = []
         wide: list[tuple[Op, _Template]] = []
@@ -87,8 +91,8 @@ class X86Lifter(Lifter):
             self._lift_range(code[start - base : end - base] + bytes(_WINDOW), start, ops, wide)
         if self.around.fixups:
             self._apply_fixups(ops, wide)
-        elif wide:
-            holders = self._got_holders(ops) if self._is_32 else set()
+        holders = self._got_holders(ops) if self._is_32 else set()
+        if wide and not self.around.fixups:
             is_threaded = self.around.thread_size > 0 and any(_reads_thread(op) for op in ops)
             for op, template in wide:
                 self._resolve_fields(op, template, holders, is_threaded)
@@ -154,6 +158,7 @@ class X86Lifter(Lifter):
         after = fields.opcode_end
         if operands.has_memory or fields.form.has_modrm:
             after += scanner.modrm_length(code, after, fields.address_size)
+        is_wide = not operands.has_memory or after - fields.opcode_end > 4
         for value in operands.items[: operands.count]:
             number = int(value.number)
             if value.kind == values.IMMEDIATE and stop - after >= 4:
@@ -162,12 +167,11 @@ class X86Lifter(Lifter):
             elif value.kind == values.MEMORY and operands.relative:
                 template.text = _mark_last(template.text, f"{number:#x}(%{_pc_name(value)})")
                 template.size = 0 if template.text.startswith("lea") else int(value.size)
-            elif value.kind == values.MEMORY and value.displaced:
-                if not operands.has_memory or after - fields.opcode_end > 4:
-                    position = after - 4 if operands.has_memory else after
-                    is_absolute = value.register < 0 and value.index < 0
-                    spelling = hex(number & 0xFFFFFFFFFFFFFFFF if is_absolute else number)
-                    template.fields.append(_Field(value, int(position - offset), spelling))
+            elif value.kind == values.MEMORY and value.displaced and is_wide:
+                position = after - 4 if operands.has_memory else after
+                is_absolute = value.register < 0 and value.index < 0
+                spelling = hex(number & 0xFFFFFFFFFFFFFFFF if is_absolute else number)
+                template.fields.append(_Field(value, int(position - offset), spelling))
 
     def _resolve_fields(
         self, op: Op, template: _Template, holders: set[str], is_threaded: bool
@@ -222,6 +226,8 @@ class X86Lifter(Lifter):
                 register = self._pc_register(op, ops[min(index + 1, len(ops) - 1)])
                 if register:
                     pc_register, pc = register, op.address + op.size
+                    if op.destination != pc:
+                        op.text, op.refs = f"call get_pc_thunk({register})", NO_REFS
             elif pc_register and op.text.startswith("add $0x") and op.text.endswith(pc_register):
                 got = pc + int(op.text[5:].partition(",")[0], 16) & self.around.mask
                 self.around.global_pointer = self.around.global_pointer or got
@@ -240,8 +246,8 @@ class X86Lifter(Lifter):
             return following.text[4:] if following.text.startswith("pop %") else ""
         for code, base in self._code:
             if 0 <= target - base < len(code):
-                thunk = code[target - base : target - base + 4]  # mov (%esp),REGISTER; ret
-                if thunk[0] == 0x8B and thunk[2:] == b"\x24\xc3":
+                thunk = code[target - base : target - base + 4]
+                if self.is_glue(thunk):
                     return "%" + registers.NAMES[registers.DWORD + (thunk[1] >> 3 & 7)]
         return ""
 

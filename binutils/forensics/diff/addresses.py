@@ -32,6 +32,7 @@ class Addresses:
         self.functions = matcher.pairs
         self.variables = _pair_variables(self.old.variables, self.new.variables)
         self.pairs = {old.address: new.address for old, new in self.variables.items()}
+        self._has_symbols = len(self.old.elf.symbols) > 1 and len(self.new.elf.symbols) > 1
         self._named = set(self.variables.values())
         self._taken = set(self.pairs.values())
         self._votes: dict[tuple[int, int], int] = {}
@@ -89,10 +90,10 @@ class Addresses:
         ranked: list[tuple[int, int, int]] = []
         for (old, new), count in votes.items():
             shifts = self._neighbours_shifts(sure, order, old, new)
-            if count <= _VOTE and len(shifts) == 2 and shifts[0] == shifts[1] != new - old:
-                # Nothing around it has moved, and nothing has taken its place: it is another.
-                if old + shifts[0] not in targets and new - shifts[0] not in sure:
-                    continue
+            is_odd = count <= _VOTE and len(shifts) == 2 and shifts[0] == shifts[1] != new - old
+            # If its neighbours kept their distance and nothing took its place, it has not moved.
+            if is_odd and old + shifts[0] not in targets and new - shifts[0] not in sure:
+                continue
             ranked.append((-count - _AGREEMENT * shifts.count(new - old), old, new))
         return [it for _, old, new in sorted(ranked) for it in self._accept(old, new)]
 
@@ -123,10 +124,10 @@ class Addresses:
         return shifts
 
     def same(self, old: Ref, new: Ref) -> bool:
-        return self._same_ref(old, new, min(old.size, new.size), 0)
-
-    def same_pointer(self, old: Ref, new: Ref) -> bool:
-        return self._same_ref(old, new, 0, 0)
+        size = min(old.size, new.size)
+        if size == 0 and (self._has_symbols or (old.is_guarded and new.is_guarded)):
+            size = min(_own_table_size(self.old, old), _own_table_size(self.new, new))
+        return self._same_ref(old, new, size, 0)
 
     def _same_ref(self, old: Ref, new: Ref, size: int, depth: int) -> bool:
         key = old.target, new.target, size
@@ -245,6 +246,19 @@ def _by_stem(variables: list[Variable]) -> dict[str, list[Variable]]:
     for variable in variables:
         found.setdefault(stem(variable.name), []).append(variable)
     return found
+
+
+def _own_table_size(program: Program, ref: Ref) -> int:
+    """The size of a table that may be the compiler's own, as for the results of a switch."""
+    address = ref.target
+    area = program.memory.area_at(address)
+    if area is None or not area.is_constant or ref.is_base or not _is_data(program, address):
+        return 0
+    if program.variable_at(address) or program.is_in_jump_table(address):
+        return 0
+    size = program.extent(address)
+    is_text = program.string_at(address) is not None
+    return 0 if is_text or program.pointers_in(address, size) else size
 
 
 def _name_of(program: Program, address: int) -> str:

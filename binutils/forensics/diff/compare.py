@@ -36,8 +36,11 @@ def compare_elf(old: ElfFile, new: ElfFile, workers: int = 1) -> ElfDiff:
     if _are_equal(old.image.data, new.image.data):
         return ElfDiff("identical", _file_info(old, parts[0], 0), _file_info(new, parts[1], 0))
     with _collector_paused():
-        code = CodeComparison(Program(old, machine_name(old)), Program(new, machine_name(new)))
-        return _explain(code, parts)
+        return _explain(CodeComparison(*map(_program, (old, new))), parts)
+
+
+def _program(elf: ElfFile) -> Program:
+    return Program(elf, machine_name(elf))
 
 
 def _are_equal(old: Buffer, new: Buffer) -> bool:

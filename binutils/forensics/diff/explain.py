@@ -138,7 +138,7 @@ class Explanation:
             return _SAME
         if _is_literal(addresses.old, old) and _is_literal(addresses.new, new):
             self.replaced.append((old, new))
-            return _NUMBERS if old.size > 0 else _DATA
+            return _DATA if old.size == 0 and addresses.old.string_at(old.target) else _NUMBERS
         return _LOGIC
 
     def change(self, as_bytes: bool) -> FunctionChange:
@@ -153,6 +153,8 @@ class Explanation:
         ]
         kind: ChangeKind = "bytes" if as_bytes else self._kind()
         summary = self._values(old, new) if kind == "constant" else ""
+        if kind == "constant" and not summary:
+            summary = "a table of constants differs"
         summary = summary or "; ".join([*self._calls(old, new), _tally(rows)])
         infos = [function_info(it.program, it.body.function) for it in (old, new)]
         return FunctionChange(
@@ -167,7 +169,7 @@ class Explanation:
         worst = max(self._grades)
         if worst in (_DATA, _NUMBERS):
             return "constant"
-        # Renaming a register touches where it is set and where it is used. One alone is a new operand.
+        # A renamed register differs where it is set and where it is used; never only once.
         if worst == _REGISTERS:
             return "registers" if self._grades.count(_REGISTERS) > 1 else "logic"
         return "registers" if self._is_reordered() else "logic"

@@ -5,6 +5,7 @@ not. What a compiler cannot choose is whom a function calls and which strings it
 functions in which these are the same are set apart, below the others.
 """
 
+import re
 from collections import Counter
 from collections.abc import Hashable
 
@@ -17,22 +18,7 @@ from binutils.forensics.diff.model import FunctionChange
 _FEWEST = 20
 _LEAST_SHARE = 0.2
 # Compilers call these, or write them out, as they see fit.
-_BUILT_IN = frozenset(
-    [
-        "memcpy",
-        "memmove",
-        "memset",
-        "memcmp",
-        "bcmp",
-        "mempcpy",
-        "strlen",
-        "strcpy",
-        "stpcpy",
-        "strcmp",
-        "strncmp",
-        "stack_chk_fail",
-    ]
-)
+_BUILT_IN = re.compile(r"mem(p?cpy|move|set|cmp)|bcmp|st[rp]cpy|str(len|n?cmp)|stack_chk_fail.*")
 _SHORTEST_STRING = 2
 _COUNT_WEIGHT = 1000
 
@@ -45,7 +31,7 @@ def _traits(side: Side, function: Function) -> Counter[Hashable]:
         token = side.token(ref) or callee
         if isinstance(token, str):
             name = token.removeprefix("__").removesuffix("_chk")
-            traits[name] += name not in _BUILT_IN
+            traits[name] += not _BUILT_IN.fullmatch(name)
         elif isinstance(token, bytes):
             traits[token] += ref.size == 0 and len(token) >= _SHORTEST_STRING
         elif token is not None:
@@ -56,7 +42,7 @@ def _traits(side: Side, function: Function) -> Counter[Hashable]:
 def _unaccounted(
     side: Side, function: Function, others: set[Hashable]
 ) -> tuple[set[Hashable], set[Hashable]]:
-    """Its traits that the other version lacks, and those of the callees that it may have inlined."""
+    """Its traits that the other version lacks, and those of callees that the other has inlined."""
     own = set(_traits(side, function)) - others
     inlined: set[Hashable] = set()
     for target in set(function.calls + function.jumps):
