@@ -146,7 +146,7 @@ def build_program(source: str, build: Build, path: Path) -> None:
     assembly, unlinked = path.with_suffix(".s"), path.with_suffix(".o")
     command = [*compiler, build.level, "-w", "-S", "-xc", "-", "-o", assembly]
     subprocess.run(command, input=source, text=True, check=True)
-    subprocess.run([*linker, "-c", assembly, "-o", unlinked], check=True)
+    subprocess.run([*linker, "-Wa,--no-warn", "-c", assembly, "-o", unlinked], check=True)
     subprocess.run([*linker, unlinked, "-o", path], check=True)
     subprocess.run(["strip", path, "-o", path.with_suffix(".stripped")], check=True)
 

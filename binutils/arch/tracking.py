@@ -182,7 +182,7 @@ class Tracker:
         if kind == ADD:
             return self._sum(index, base, state.get(effect.other))
         base = base or self._fixed.get(effect.source)
-        if base is None:
+        if base is None or (kind == TRANSFER and base.kind == _INDEXED):
             return None
         target = base.number + effect.number
         if base.number >> 48 != THREAD_BASE >> 48:

@@ -48,6 +48,11 @@ class Function:
     def name(self) -> str | None:
         return self.names[0] if self.names else None
 
+    @property
+    def leaves(self) -> bool:
+        """Whether it has a way out other than a call."""
+        return self.returns or self.jumps_indirectly or len(self.jumps) > 0
+
     def holds(self, address: int) -> bool:
         for start, end in self.parts:  # noqa: SIM110 (a generator is slow in compiled code)
             if start <= address < end:

@@ -162,7 +162,7 @@ class Recovery:
         gaps = [gap for gap in gaps if self.sweeper.skip_padding(gap[0], gap[1]) < gap[1]]
         if not isinstance(self._reader.lifter, ByteLifter):
             self.evidence.reached.update([to for it in self.functions for to in it.jumps])
-            gaps = self.sweeper.sweep(gaps, [function.parts[0] for function in self.functions])
+            gaps = self.sweeper.sweep(gaps, self.functions)
         for start, end in gaps:
             self._summarize(self._add(start, end, CODE))
         self.functions.sort(key=lambda function: function.address)
@@ -268,6 +268,5 @@ def _parent(
         return None
     if is_among_cold and part.address in parent.branches:
         return parent
-    leaves = part.returns or part.jumps_indirectly or len(part.jumps) > 0
-    is_tail_call = parent not in back and sources[parent] == part.address and leaves
+    is_tail_call = parent not in back and sources[parent] == part.address and part.leaves
     return None if is_tail_call else parent

@@ -135,7 +135,9 @@ class Program:
         area = self.memory.area_at(address)
         if area is None or not area.is_constant or area.is_derived:
             return None
-        if address in self.memory.pointers or (area.is_code and self.owners.at(address)):
+        if address in self.memory.pointers or self.is_in_jump_table(address):
+            return None
+        if area.is_code and self.owners.at(address):
             return None
         start = address - area.start
         found = self._match_string(area.data, start)

@@ -11,13 +11,15 @@ from collections.abc import Iterable
 
 from binutils.arch import lifting
 from binutils.arch.lifting import CONTROL, Op
-from binutils.disasm.bodies import Reader
+from binutils.disasm.bodies import Function, Reader
 from binutils.disasm.jump_tables import JumpTables
 
 _FIRST_WINDOW = 256
 _LOOK_BEYOND = 512  # How far past a jump's target to seek the branch that closes its loop.
 _LONGEST_ALIGNMENT = 64
+_LONGEST_CHANCE_TEXT = 16
 _MOST_PASSES = 32
+_NEVER_RETURN = ("abort", "exit", "_exit", "__assert_fail", "__stack_chk_fail", "_Unwind_Resume")
 _RELEASES_STACK = re.compile(r"add sp,sp,\d|pop |leave|add \$\w+,%[er]sp|ldp x29|add sp, sp")
 _TAKES_STACK = re.compile(r"add sp,sp,-|call t0,|push %|sub \$\w+,%[er]sp|endbr|stp x29|push {")
 _LOOKS_LIKE_TEXT = re.compile(rb"[\t\n\r -~]{4,}\0|[\t\n\r -~]{24}")
@@ -66,10 +68,13 @@ class Sweeper:
         # Each byte may be decoded so often; only a file made to hurt gets near it.
         self._budget = 64 * self._memory.elf.image.size
 
-    def sweep(self, gaps: list[Range], known: list[Range]) -> list[Range]:
+    def sweep(self, gaps: list[Range], described: list[Function]) -> list[Range]:
         """Each pass learns of calls and tables, which may correct the one before."""
         evidence = self._evidence
         found: list[Range] = []
+        known = [function.parts[0] for function in described]
+        self._endless.update(it.address for it in described if it.calls and not it.leaves)
+        self._endless.update(self._memory.external(name) for name in _NEVER_RETURN)
         ends = {end for _, end in known}.union(area.start for area in self._memory.areas)
         for _ in range(_MOST_PASSES):
             self._starts = {start for start, _ in known}
@@ -129,7 +134,7 @@ class Sweeper:
         if (start, limit) in self._traced:
             return self._traced[start, limit]
         is_certain = self._evidence.is_code(start)
-        if start % self._reader.lifter.alignment or (not is_certain and self._is_data(start)):
+        if start % self._reader.lifter.alignment or (not is_certain and self._is_data(start, follows_code)):
             return 0
         window = _FIRST_WINDOW
         while True:
@@ -139,6 +144,8 @@ class Sweeper:
             if ops is not None:
                 break
             window *= 4
+        while ops and ops[-1].flow == lifting.PADDING:
+            ops.pop()
         end = ops[-1].address + ops[-1].size if ops else 0
         if not ops or not (is_certain or self._is_plausible(ops, end, follows_code)):
             return 0
@@ -159,24 +166,29 @@ class Sweeper:
     def _ends_function(self, ops: list[Op], index: int) -> bool:
         """Whether this call, after which no branch leads, does not return."""
         call = ops[index]
-        following = call.address + call.size
-        if self._evidence.is_used(following):
-            return call.destination != following
-        if call.destination not in self._endless:
+        rest = [op for op in ops[index + 1 : index + 16] if op.flow != lifting.PADDING]
+        if rest and self._evidence.is_used(rest[0].address):
+            return call.destination != rest[0].address
+        if self._reader.stubs.get(call.destination, call.destination) not in self._endless:
             return False
         # A compiler that did not know has left the epilogue in.
-        for op in ops[index + 1 : index + 12]:
+        for op in rest:
             if op.flow >= lifting.JUMP or _TAKES_STACK.match(op.text):
                 break
             if _RELEASES_STACK.match(op.text):
                 return False
         return True
 
-    def _is_data(self, address: int) -> bool:
-        memory = self._memory
+    def _is_data(self, address: int, follows_code: bool) -> bool:
         if address in self._evidence.loaded or address in self._tables.sizes:
             return True
-        return _LOOKS_LIKE_TEXT.match(memory.read(address, 24)) is not None
+        text = _LOOKS_LIKE_TEXT.match(self._memory.read(address, 24))
+        is_expected = follows_code and self._is_among_code(address)
+        return text is not None and not (is_expected and len(text[0]) < _LONGEST_CHANCE_TEXT)
+
+    def _is_among_code(self, address: int) -> bool:
+        area = self._memory.area_at(address)
+        return area is not None and _next(self._entries, address, area.end) < area.end
 
     def _trace(self, ops: list[Op], reach: int, limit: int) -> list[Op] | None:
         """The function that these instructions begin with; None if it may go beyond `reach`."""
@@ -244,17 +256,16 @@ class Sweeper:
         unknown = [op for op in leaving if not self._is_entry(op.destination)]
         if last.flow < lifting.JUMP and last.flow != lifting.CALL:
             return False
+        is_among_code = self._is_among_code(start)
         for op in unknown:
             area = self._memory.area_at(op.destination)
             is_code = area is not None and area.is_code and not start <= op.destination < end
-            if not is_code or op.flow == lifting.BRANCH:
+            if not is_code or (op.flow == lifting.BRANCH and not (is_among_code and follows_code)):
                 return False
         has_frame = any(_TAKES_STACK.match(op.text) for op in ops[:8])
         signs = has_frame + (len(unknown) < len(leaving)) + (last.flow == lifting.RETURN)
         if not follows_code:
             return signs >= 2
-        area = self._memory.area_at(start)
-        is_among_code = area is not None and _next(self._entries, start, area.end) < area.end
         return is_among_code or signs > 0 or (not unknown and len(ops) > 1)
 
     def _is_entry(self, address: int) -> bool:

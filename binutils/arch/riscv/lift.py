@@ -107,7 +107,6 @@ def _transfer(instruction: Instruction, names: list[str], base: tuple[int, int] 
     effect = Effect(tracking.TRANSFER, NO_REGISTER, *base)
     link = f"{names[0]}," if len(instruction.operands) == 2 else ""
     effect.resolved = f"call {link}{MARK}" if instruction.flow == "call" else f"j {MARK}"
-    effect.indexed = f"{instruction.mnemonic} {link}{MARK}({registers.integer_names()[base[0]]})"
     return effect
 
 

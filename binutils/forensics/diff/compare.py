@@ -11,7 +11,7 @@ from binutils.elf.image import Buffer
 from binutils.forensics import ownership
 from binutils.forensics.diff.code import CodeComparison, Found
 from binutils.forensics.diff.data import DataComparison
-from binutils.forensics.diff.hidden import Hidden, code_span
+from binutils.forensics.diff.hidden import Hidden, code_span, segment_changes
 from binutils.forensics.diff.loader_changes import Places, loader_changes
 from binutils.forensics.diff.metadata import is_metadata, metadata_changes
 from binutils.forensics.diff.model import (
@@ -79,6 +79,12 @@ def _explain(
     content += map(
         _finding_region, hidden.add_unexplained(content, bool(code.found or data or loader))
     )
+    moved = sum(
+        old.shown_address(a.address) != new.shown_address(b.address)
+        for a, b in code.unchanged.items()
+    )
+    if not (code.found or data or loader or hidden.findings or moved):
+        loader = segment_changes(old.elf, new.elf)
     verdict = _verdict(code.found, hidden.findings, bool(data or loader))
     metadata = metadata_changes(code)
     if verdict == "metadata" and not metadata:
@@ -100,10 +106,7 @@ def _explain(
         tuple(metadata),
         complete([it for it in content if it.old or it.new], files, parts, _is_metadata_owner),
         len(code.unchanged),
-        sum(
-            old.shown_address(a.address) != new.shown_address(b.address)
-            for a, b in code.unchanged.items()
-        ),
+        moved,
         tuple(
             dict.fromkeys(
                 f"{it.memory.around.machine}: {it.reader.lifter.limits}"

@@ -7,16 +7,20 @@ the last, sections that nothing loads, and the tables that the linker derives.
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import zip_longest
 
 from binutils.arch import lifting
 from binutils.disasm.bodies import CODE, Function
 from binutils.disasm.program import Program
 from binutils.elf import constants as c
+from binutils.elf.file import ElfFile
+from binutils.elf.headers import Segment
+from binutils.elf.names import SEGMENT_TYPES
 from binutils.forensics import ownership
 from binutils.forensics.diff.code import CodeComparison, Found
 from binutils.forensics.diff.data import DataFound
 from binutils.forensics.diff.metadata import is_metadata
-from binutils.forensics.diff.model import Finding, Region, Span
+from binutils.forensics.diff.model import Change, Finding, Region, Span
 from binutils.forensics.diff.regions import differing, owner_name, ranges_of, span_in, without
 
 CODE_IN_PADDING = "code in padding"
@@ -48,6 +52,30 @@ def preview(program: Program, span: Span | None, address: int | None = None) -> 
 def code_span(program: Program, start: int, end: int) -> Span:
     area = program.memory.area_at(start)
     return Span(area.offset_of(start), end - start, start - area.shown) if area else Span(0, 0)
+
+
+def _loader_fields(elf: ElfFile) -> tuple[object, ...]:
+    """Those of the file header that neither locate section headers nor count as loader changes."""
+    it = elf.header
+    return it.ident, it.e_version, it.e_phoff, it.e_ehsize, it.e_phentsize, it.e_phnum
+
+
+def segment_changes(old: ElfFile, new: ElfFile) -> tuple[Change, ...]:
+    """For files in which nothing else differs, since any change in size shows here too."""
+    before, after = (
+        [_segment_text(elf, segment) for segment in elf.segments] for elf in (old, new)
+    )
+    pairs = enumerate(zip_longest(before, after))
+    return tuple(Change(f"segment {index}", a, b) for index, (a, b) in pairs if a != b)
+
+
+def _segment_text(elf: ElfFile, it: Segment) -> str:
+    """Stripping may move a segment in the file, so its offset counts only if it is astray."""
+    is_astray = it.file_size and elf.offset_of(it.address) != it.offset
+    offset = f" from offset {it.offset:#x}" if is_astray else ""
+    place = f"at {it.address:#x} (physical {it.physical_address:#x}){offset}"
+    sizes = f"{it.file_size} of {it.memory_size} bytes, aligned to {it.alignment}"
+    return f"{SEGMENT_TYPES.get(it.type, hex(it.type))} {place}, {sizes}, flags {it.flags}"
 
 
 class Hidden:
@@ -215,7 +243,8 @@ class Hidden:
 
     def _may_differ(self, part: ownership.Region, has_changes: bool) -> bool:
         if part.section is None:
-            return part.name == "section headers"
+            old, new = (_loader_fields(program.elf) for program in self._programs)
+            return part.name == "section headers" or (part.name == "ELF header" and old == new)
         section = self._code.new.elf.sections[part.section]
         if not section.flags & c.SHF_ALLOC:
             return (
