@@ -43,6 +43,7 @@ CONTROL: Final = -1
 
 # Thread-local variables and other files' symbols get addresses where no file loads anything.
 THREAD_BASE: Final = 0x0100_0000_0000_0000
+UNDEFINED: Final = THREAD_BASE - 1
 EXTERNAL_BASE: Final = 0x0200_0000_0000_0000
 
 
@@ -103,6 +104,7 @@ class Surroundings:
         self.fixups: dict[int, Fixup] = {}
         self.landmarks: dict[int, list[str]] = {}  # Such as "end of .bss".
         self.thread_size = 0  # Of the thread-local block, with its alignment.
+        self.thread_end = 0  # The address after its template.
         self.global_pointer = 0  # RISC-V's gp, or the GOT of i386. The lifter finds it.
         self.starts: list[int] = []  # Of the loaded ranges, in order.
         self.ends: list[int] = []

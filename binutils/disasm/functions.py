@@ -125,8 +125,10 @@ class Recovery:
         elf, evidence = self._memory.elf, self.evidence
         entries = [] if elf.is_relocatable else [elf.header.e_entry]
         if elf.dynamic is not None:
-            entries += [elf.dynamic.get(c.DT_INIT) or 0, elf.dynamic.get(c.DT_FINI) or 0]
-        evidence.entries.update([self._code_address(entry) for entry in entries if entry])
+            entries += [elf.dynamic.get(c.DT_INIT) or -1, elf.dynamic.get(c.DT_FINI) or -1]
+        evidence.entries.update(
+            [self._code_address(entry) for entry in entries if self._is_code(entry)]
+        )
         for pointer in self._memory.pointers.values():
             evidence.pointed.add(self._code_address(pointer.target))
             evidence.anchors.add(pointer.target)
@@ -217,10 +219,14 @@ class Recovery:
         self.functions = [function for function in self.functions if function not in parents]
 
     def _read_tables(self, function: Function, owners: FunctionMap, orphans: set[Function]) -> None:
+        boundaries: set[int] = set()
+
         def is_case(target: int) -> bool:
-            if function.holds(target) or target == function.address + function.size:
-                return target != function.address
-            return owners.at(target) in orphans
+            if not function.holds(target):
+                return target == function.address + function.size or owners.at(target) in orphans
+            if not boundaries:
+                boundaries.update([op.address for op in self._reader.lift(function.parts)])
+            return target != function.address and target in boundaries
 
         if not function.jumps_indirectly:
             return

@@ -32,6 +32,7 @@ _OWN_TYPES: Final = (
 _SLOT_KINDS: Final = ("JUMP_SLOT", "JMP_SLOT", "GLOB_DAT")
 _HINT_KINDS: Final = ("NONE", "RELAX", "ALIGN", "COPY", "V4BX", "TLSDESC_CALL", "TLS_DESC_CALL")
 _OBJECT_SPACING: Final = 0x10000
+_LOWEST_POINTER: Final = 0x100  # Flash may start at 0, but a small word is a number.
 _EXTERNAL_SHIFT: Final = 32
 _MOST_SECTIONS_BYTES: Final = 2  # Times the file's size; only overlapping sections exceed one.
 
@@ -127,6 +128,7 @@ class Memory:
             self._thread_start = thread.address
             size = thread.memory_size
             self.around.thread_size = size + -size % max(1, thread.alignment)
+            self.around.thread_end = thread.address + self.around.thread_size
         budget = _MOST_SECTIONS_BYTES * elf.image.size
         following = _OBJECT_SPACING
         placed: list[Area] = []
@@ -244,7 +246,7 @@ class Memory:
     def guess_pointers_in(self, area: Area, start: int, end: int) -> None:
         start += -start % self.word
         data = area.data[start - area.start : max(start, end) - area.start]
-        lowest = min(self.around.landmarks, default=0)
+        lowest = max(_LOWEST_POINTER, min(self.around.landmarks, default=0))
         for index, value in enumerate(self.elf.layout.record(schemas.wide).values(data)):
             address = start + index * self.word
             if value >= lowest and self.around.is_address(value) and address not in self.pointers:

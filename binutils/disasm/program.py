@@ -86,6 +86,10 @@ class Program:
         found = {ref.target for it in self.functions for ref in it.refs if ref.size != CONTROL}
         found.update([pointer.target for pointer in self.memory.pointers.values()])
         found.update(self._variable_starts, self.tables, [area.start for area in self.memory.areas])
+        word = self.memory.word
+        pointers = {at for at, it in self.memory.pointers.items() if it.size == word}
+        # Nothing begins inside a pointer or a function.
+        found = {at for at in found if not (at % word and at - at % word in pointers)}
         return sorted([address for address in found if self.owners.at(address) is None])
 
     def extent(self, address: int) -> int:

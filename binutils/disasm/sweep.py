@@ -134,7 +134,9 @@ class Sweeper:
         if (start, limit) in self._traced:
             return self._traced[start, limit]
         is_certain = self._evidence.is_code(start)
-        if start % self._reader.lifter.alignment or (not is_certain and self._is_data(start, follows_code)):
+        if start % self._reader.lifter.alignment or (
+            not is_certain and self._is_data(start, follows_code)
+        ):
             return 0
         window = _FIRST_WINDOW
         while True:

@@ -44,6 +44,7 @@ class _Field:
         self.number = int(value.number)
         used = [value.register, value.index] if self.is_memory else []
         self.registers = ["%" + registers.NAMES[number] for number in used if number >= 0]
+        self.has_base = self.is_memory and value.register >= 0
         self.is_on_stack = self.is_memory and value.register in _STACK_POINTERS
         self.is_thread_local = self.is_memory and value.segment >= _FS
         self.size = int(value.size) if self.is_memory else 0
@@ -73,9 +74,10 @@ class X86Lifter(Lifter):
         self._is_padding = re.compile(_PADDING).fullmatch
         self._has_fields = around.is_fixed or self._is_32 or around.thread_size > 0
         self._code: list[tuple[bytes, int]] = []
-        dynamic = around.elf.dynamic
-        if dynamic is not None and self._is_32:
-            around.global_pointer = dynamic.get(c.DT_PLTGOT) or 0
+        if self._is_32:
+            dynamic, got = around.elf.dynamic, around.elf.section(".got.plt")
+            stated = dynamic.get(c.DT_PLTGOT) if dynamic else None
+            around.global_pointer = stated or (got.address if got else 0)
 
     def survey(self, code: bytes, base: int) -> None:
         self._code.append((code, base))
@@ -184,20 +186,21 @@ class X86Lifter(Lifter):
 
     def _reference(self, text: str, field: _Field, holders: set[str], threaded: bool) -> Ref | None:
         around = self.around
-        size = 0 if text.startswith("lea") else field.size
-        if around.thread_size:
-            ref = self._thread_reference(field, size, threaded)
-            if ref is not None or field.is_thread_local:
-                return ref
-        if holders and not holders.isdisjoint(field.registers):
+        is_lea = text.startswith("lea")
+        size = 0 if is_lea else field.size
+        if field.is_thread_local:
+            return self._thread_reference(field, size, True)
+        if holders and (
+            not holders.isdisjoint(field.registers) or (is_lea and not field.registers)
+        ):
             target = around.global_pointer + field.number & around.mask
             if around.is_address(target):
                 # A field of a structure seldom lies before it, and a near one takes a single byte.
-                literal = "" if field.number < 0x80 else field.spelling
+                literal = "" if field.number < 0x80 and field.has_base else field.spelling
                 return Ref(target, size if len(field.registers) == 1 else 0, literal)
         target = field.number & around.mask
         if not around.is_fixed or not around.is_address(target):
-            return None
+            return self._thread_reference(field, size, threaded)
         if not field.is_memory:
             is_number = text.startswith(_NOT_FOR_ADDRESSES)
             return None if is_number else Ref(target, 0, field.spelling)
@@ -208,12 +211,16 @@ class X86Lifter(Lifter):
         bits = 32 if self._is_32 or not field.is_memory else 64
         number = (field.number + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)
         block = self.around.thread_size
+        if not block:
+            return None
+        if number == -self.around.thread_end:  # A weak variable that nothing defines.
+            return Ref(lifting.UNDEFINED, 0, field.spelling)
         # Only a relocation makes an assembler spend four bytes on a small displacement.
-        is_relocated = len(field.registers) > 0 and -0x80 <= number < 0x80
+        is_relocated = field.has_base and -0x80 <= number < 0x80
         if -block <= number < 0 and (field.is_thread_local or is_threaded):
             is_certain = field.is_thread_local or is_relocated
             return Ref(THREAD_BASE + block + number, size, "" if is_certain else field.spelling)
-        if 0 < number < block and is_relocated and not self._is_32:
+        if 0 <= number < block and is_relocated:
             return Ref(THREAD_BASE + number, size, field.spelling)
         return None
 
@@ -234,6 +241,8 @@ class X86Lifter(Lifter):
                 if got == self.around.global_pointer:
                     op.text = f"add $_GLOBAL_OFFSET_TABLE_,{pc_register}"
                     holders.add(pc_register)
+                elif not op.refs and not self.around.fixups:
+                    op.text, op.refs = f"add ${MARK}-.,{pc_register}", [Ref(got)]
                 pc_register = ""
         if not holders:
             # A PLT stub or a cold part relies on a register that was set elsewhere.

@@ -10,7 +10,7 @@ function which turns to another variable is outvoted by those that do not.
 from bisect import bisect_left
 from typing import Final, final
 
-from binutils.arch.lifting import CONTROL, Ref
+from binutils.arch.lifting import CONTROL, THREAD_BASE, Ref
 from binutils.disasm.bodies import Function
 from binutils.disasm.program import Program, Variable
 from binutils.forensics.diff.matching import Matcher, stem
@@ -35,6 +35,7 @@ class Addresses:
         self._has_symbols = len(self.old.elf.symbols) > 1 and len(self.new.elf.symbols) > 1
         self._named = set(self.variables.values())
         self._taken = set(self.pairs.values())
+        self._order: list[int] = []
         self._votes: dict[tuple[int, int], int] = {}
         self._known: dict[tuple[int, int, int], bool] = {}
 
@@ -45,7 +46,8 @@ class Addresses:
                 is_doubtful = old.literal != "" and old.literal == new.literal
                 cast[old.target, new.target] = _DOUBTFUL_VOTE if is_doubtful else _VOTE
         for pair, weight in cast.items():
-            self._votes[pair] = self._votes.get(pair, 0) + weight
+            count = self._votes.get(pair, 0)
+            self._votes[pair] = count + weight if weight == _VOTE else max(count, weight)
 
     def settle(self) -> None:
         """Pair the data that code refers to, then what that data points at, and so on."""
@@ -58,6 +60,7 @@ class Addresses:
             for address in fresh:
                 self.vote(self._pointer_pairs(address, self.pairs[address]))
             fresh = self._count_votes() if self._votes else []
+        self._order = sorted(self.pairs)
 
     def _accept(self, old: int, new: int) -> list[int]:
         if old in self.pairs or new in self._taken:
@@ -85,7 +88,9 @@ class Addresses:
         for old, new in votes:
             rivals[old], rivals[-new - 1] = rivals.get(old, 0) + 1, rivals.get(-new - 1, 0) + 1
         sure = dict(self.pairs)
-        sure.update({old: new for old, new in votes if rivals[old] == rivals[-new - 1] == 1})
+        for (old, new), count in votes.items():
+            if rivals[old] == rivals[-new - 1] == 1 and self._is_credible(old, new, count):
+                sure[old] = new
         order, targets = sorted(sure), set(sure.values())
         ranked: list[tuple[int, int, int]] = []
         for (old, new), count in votes.items():
@@ -94,8 +99,24 @@ class Addresses:
             # If its neighbours kept their distance and nothing took its place, it has not moved.
             if is_odd and old + shifts[0] not in targets and new - shifts[0] not in sure:
                 continue
+            if shifts.count(new - old) < 2 and not self._is_credible(old, new, count):
+                continue
             ranked.append((-count - _AGREEMENT * shifts.count(new - old), old, new))
         return [it for _, old, new in sorted(ranked) for it in self._accept(old, new)]
+
+    def _is_credible(self, old: int, new: int, votes: int) -> bool:
+        """Equal numbers say little about a section in which something has moved."""
+        area, other = self.old.memory.area_at(old), self.new.memory.area_at(new)
+        if votes >= _VOTE or area is None or other is None:
+            return True
+        return area.end - area.start == other.end - other.start
+
+    def _moved_with_neighbour(self, old: int, new: int) -> bool:
+        """For what got no vote, such as the target of a pointer in data that nothing refers to."""
+        if old in self.pairs or new in self._taken:
+            return False
+        shifts = self._neighbours_shifts(self.pairs, self._order, old, new)
+        return new - old in shifts
 
     def _is_open(self, old: int, new: int) -> bool:
         if old in self.pairs or new in self._taken:
@@ -189,7 +210,9 @@ class Addresses:
             return area.name == other.name
         is_paired = self.pairs.get(old) == new
         if not area.is_constant or not other.is_constant:
-            return is_paired
+            return is_paired or self._moved_with_neighbour(old, new)
+        if self.old.is_in_jump_table(old) and self.new.is_in_jump_table(new):
+            return True
         if size > 0:
             return self._same_content(old, new, size, depth)
         if is_paired or self.old.string_at(old) == b"" == self.new.string_at(new):
@@ -277,7 +300,7 @@ def _is_surely_address(program: Program, address: int) -> bool:
         return function.address == address
     variable = program.variable_at(address)
     if variable is not None:
-        return variable.address == address
+        return variable.address == address and address >> 48 != THREAD_BASE >> 48
     if program.memory.external_name(address) is not None:
         return True
     before = program.memory.read(address - 1, 1)

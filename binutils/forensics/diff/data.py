@@ -15,7 +15,7 @@ from typing import NamedTuple
 from binutils.arch.lifting import CONTROL, Ref
 from binutils.disasm.program import TEXT
 from binutils.forensics.diff.code import CodeComparison
-from binutils.forensics.diff.matching import Side
+from binutils.forensics.diff.matching import Side, stem
 from binutils.forensics.diff.model import DataChange, Span, Status
 from binutils.text import decode
 
@@ -140,7 +140,7 @@ class _Data:
         if text in self.strings:
             return True
         index = bisect_left(self.endings, text[::-1])
-        return index < len(self.endings) and self.endings[index] == text[::-1]
+        return index < len(self.endings) and self.endings[index].startswith(text[::-1])
 
     def text_around(self, piece: Piece) -> Piece | None:
         """The string that holds these bytes, if one does."""
@@ -191,6 +191,15 @@ class _Data:
             variable.address if variable else -1, []
         )
         return tuple(dict.fromkeys(found))[:_MOST_USERS]
+
+    def zeroed_only_here(self, other: "_Data", paired: set[int]) -> list[Piece]:
+        names = {stem(variable.name) for variable in other.program.variables}
+        return [
+            Piece(it.address, it.size)
+            for it in (self.program.variables if other.program.elf.symbols else [])
+            if it.size and it.address not in paired and stem(it.name) not in names
+            if not self.memory.read(it.address, 1)
+        ]
 
     def name(self, address: int) -> str | None:
         return self.program.describe(Ref(address)) if self.program.variable_at(address) else None
@@ -353,17 +362,10 @@ class DataComparison:
         for old, new in paired.items():
             if old.size != new.size and not any(self._new.image(new.address, new.size)):
                 self._report_size(Piece(old.address, old.size), Piece(new.address, new.size))
-        taken = set(self._addresses.pairs.values())
-        for it in self._old.program.variables if self._new.program.elf.symbols else []:
-            if (
-                it.size
-                and it.address not in self._addresses.pairs
-                and not self._old.memory.read(it.address, 1)
-            ):
-                self._report_size(Piece(it.address, it.size), None)
-        for it in self._new.program.variables if self._old.program.elf.symbols else []:
-            if it.size and it.address not in taken and not self._new.memory.read(it.address, 1):
-                self._report_size(None, Piece(it.address, it.size))
+        for piece in self._old.zeroed_only_here(self._new, set(self._addresses.pairs)):
+            self._report_size(piece, None)
+        for piece in self._new.zeroed_only_here(self._old, set(self._addresses.pairs.values())):
+            self._report_size(None, piece)
 
     def _report_size(self, old: Piece | None, new: Piece | None) -> None:
         texts = [f"{piece.size} zero bytes" if piece else None for piece in (old, new)]
