@@ -16,7 +16,7 @@ class PlainLifter(Lifter):
     def __init__(self, around: Surroundings, decoder: Decoder, alignment: int) -> None:
         super().__init__(around)
         self.alignment = alignment
-        self.limits = "addresses formed in registers or literal pools are compared as numbers"
+        self.limits = "addresses formed in registers are compared as numbers"
         self.tracker: Tracker | None = None
         self._decoder = decoder
         self._marks: dict[int, tuple[list[Symbol], int]] = {}
@@ -29,6 +29,9 @@ class PlainLifter(Lifter):
     def effect(self, instruction: Instruction, op: Op) -> Effect:
         return Effect(tracking.WRITE, NO_REGISTER)
 
+    def execution_order(self, ops: list[Op]) -> list[int]:
+        return list(range(len(ops)))
+
     def lift(self, code: bytes, base: int, parts: list[tuple[int, int]]) -> list[Op]:
         if base != self._base:
             self._base = base
@@ -40,13 +43,13 @@ class PlainLifter(Lifter):
                 op = self._lift(instruction)
                 ops.append(op)
                 if self.tracker:
-                    is_settled = self.around.fixups and op.refs
-                    effects.append(self.effect(instruction, op))
-                    if is_settled:
-                        effects[-1] = Effect(tracking.WRITE, effects[-1].dest)
+                    effect = self.effect(instruction, op)
+                    is_relocated = self.around.fixups and op.refs
+                    effects.append(Effect(tracking.WRITE, effect.dest) if is_relocated else effect)
                 address += op.size
         if self.tracker:
-            self.tracker.resolve(ops, effects)
+            order = self.execution_order(ops)
+            self.tracker.resolve([ops[i] for i in order], [effects[i] for i in order])
         return ops
 
     def _lift(self, instruction: Instruction) -> Op:

@@ -47,6 +47,7 @@ class Effect:
         self.other = NO_REGISTER
         self.number = number
         self.size = 0
+        self.is_certain = False  # It adds the pc, so the result is an address.
         self.resolved = ""
         self.indexed = ""
 
@@ -187,6 +188,8 @@ class Tracker:
         target = base.number + effect.number
         if base.number >> 48 != THREAD_BASE >> 48:
             target &= mask
+        if effect.is_certain:
+            base = _Value(base.kind, base.number, True, base.origins)
         is_address = base.is_certain or (self._around.is_fixed and self._around.is_address(target))
         if base.kind != _UPPER and not is_address:
             return None

@@ -1,10 +1,7 @@
 """Recovers a file's functions: from symbols, else from call frames, else from the code itself."""
 
-# Compiled by mypyc.
-
 from bisect import bisect_right
 from itertools import pairwise
-from typing import Final, final
 
 from binutils.arch import lifting
 from binutils.arch.lifting import CONTROL
@@ -16,7 +13,7 @@ from binutils.dwarf.frames import Frames, read_frames
 from binutils.elf import constants as c
 from binutils.elf.symbols import Symbol
 
-_STUB_TEXTS: Final = ("push", "jmp", "bnd jmp", "endbr", "lw t3,", "ld t3,", "jalr t1,t3")
+_STUB_TEXTS = ("push", "jmp", "bnd jmp", "endbr", "lw t3,", "ld t3,", "jalr t1,t3")
 
 
 def is_label(symbol: Symbol) -> bool:
@@ -31,7 +28,6 @@ def _preference(symbol: Symbol) -> tuple[bool, bool, int, str]:
     return symbol.version_hidden, symbol.binding == c.STB_LOCAL, underscores, symbol.name
 
 
-@final
 class FunctionMap:
     """Which function holds an address."""
 
@@ -52,7 +48,6 @@ class FunctionMap:
         return self._owners[self._starts[index]] if index >= 0 else None
 
 
-@final
 class Recovery:
     """`functions` is the result, in order. `derived` are ranges that the linker made up."""
 

@@ -11,8 +11,8 @@ from binutils.disasm.labels import listing_symbols, symbols_by_section
 from binutils.disasm.memory import Memory
 from binutils.disasm.plt import plt_symbols
 
-_WITH_OWN_LIFTER = ("x86", "riscv", "aarch64")
-_HALFWORD_ALIGNED = ("arm", "s390")
+_WITH_OWN_LIFTER = ("x86", "riscv", "aarch64", "arm")
+_WITH_PAIRS = ("mips", "powerpc")
 
 
 def make_reader(memory: Memory) -> Reader:
@@ -38,7 +38,11 @@ def _make_lifter(around: Surroundings) -> Lifter:
     if family and family in _WITH_OWN_LIFTER:
         lifter: Lifter = family_module(family, "lift").make_lifter(around)
         return lifter
-    return PlainLifter(around, decoder, 2 if family in _HALFWORD_ALIGNED else 4)
+    if family in _WITH_PAIRS:
+        from binutils.arch.paired_lift import PairedLifter
+
+        return PairedLifter(around, decoder)
+    return PlainLifter(around, decoder, 2)
 
 
 def _use_symbols(reader: Reader, lifter: PlainLifter) -> None:

@@ -208,7 +208,7 @@ class Memory:
             addend = self.number_at(address, size, True) if is_whole else 0
         target = addend + (self.external("*ABS*") if symbol is None else self.address_of(symbol))
         self.around.fixups[address] = Fixup(target, kind)
-        if not area.is_code:
+        if not area.is_code and relocation.offset < len(area.data):
             self.pointers[address] = Ref(target, size)
 
     def _add_dynamic(self, relocation: Relocation, kind: str) -> None:
@@ -232,8 +232,9 @@ class Memory:
         if 0 <= address - self._thread_start < self.around.thread_size:
             area = self.area_at(address)
             address = address if area else address + THREAD_BASE - self._thread_start
-        self.pointers[address] = Ref(target, self.word, literal)
         area = self.area_at(address)
+        if area is not None and area.data:
+            self.pointers[address] = Ref(target, self.word, literal)
         if area is not None and area.is_derived:
             self.slots[address] = target
 

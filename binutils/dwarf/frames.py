@@ -1,20 +1,18 @@
 """The ranges of code that `.eh_frame` describes. Unwinding needs them, so strip leaves them."""
 
-# Compiled by mypyc.
-
-from typing import Final, Literal
+from typing import Literal
 
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 
 # The low half of a pointer encoding gives the format, and the high half what it counts from.
-_SIZES: Final = {2: 2, 3: 4, 4: 8, 10: 2, 11: 4, 12: 8}
-_ULEB128: Final = 1
-_SLEB128: Final = 9
-_SIGNED: Final = 8
-_PC_RELATIVE: Final = 0x10
-_EXTENDED_LENGTH: Final = 0xFFFFFFFF
-_LONGEST_NUMBER: Final = 10
+_SIZES = {2: 2, 3: 4, 4: 8, 10: 2, 11: 4, 12: 8}
+_ULEB128 = 1
+_SLEB128 = 9
+_SIGNED = 8
+_PC_RELATIVE = 0x10
+_EXTENDED_LENGTH = 0xFFFFFFFF
+_LONGEST_NUMBER = 10
 
 
 class Frames:

@@ -1,11 +1,8 @@
 """Lifts RISC-V code to one form, however the assembler and the linker have relaxed it."""
 
-# Compiled by mypyc.
-
 import itertools
 import re
 from itertools import pairwise
-from typing import Final, final
 
 from binutils.arch import lifting, tracking
 from binutils.arch.decoder import DecoderSetup
@@ -15,27 +12,26 @@ from binutils.arch.riscv import registers
 from binutils.arch.riscv.decode import RiscvDecoder
 from binutils.arch.tracking import NO_REGISTER, Effect, Tracker
 
-_SP: Final = 2
-_GP: Final = 3
-_TP: Final = 4
-_CLOBBERED: Final = [1, 5, 6, 7, *range(10, 18), *range(28, 32)]
-_NUMBERS: Final = {name: number for number, name in enumerate(registers.integer_names())}
-_STORES: Final = ("sb", "sh", "sw", "sd", "fsh", "fsw", "fsd", "fsq")
-_PAIRS: Final = (("beq", "bne"), ("blt", "bge"), ("bltu", "bgeu"), ("beqz", "bnez"))
-_OPPOSITES: Final = dict([*_PAIRS, ("bltz", "bgez"), ("blez", "bgtz")])
+_SP = 2
+_GP = 3
+_TP = 4
+_CLOBBERED = [1, 5, 6, 7, *range(10, 18), *range(28, 32)]
+_NUMBERS = {name: number for number, name in enumerate(registers.integer_names())}
+_STORES = ("sb", "sh", "sw", "sd", "fsh", "fsw", "fsd", "fsq")
+_PAIRS = (("beq", "bne"), ("blt", "bge"), ("bltu", "bgeu"), ("beqz", "bnez"))
+_OPPOSITES = dict([*_PAIRS, ("bltz", "bgez"), ("blez", "bgtz")])
 _OPPOSITES.update({second: first for first, second in _OPPOSITES.items()})
 # `auipc gp` or `lui gp`, then `addi gp,gp`.
-_SETS_GP: Final = rb"(?s)[\x97\xb7][\x01\x11!1AQaq\x81\x91\xa1\xb1\xc1\xd1\xe1\xf1]..\x93\x81.."
-_SEMIHOSTING: Final = "sra zero,zero,0x7"  # After an `ebreak`, from which the debugger returns.
-_UPPER_FIXUPS: Final = ("HI20", "CALL", "CALL_PLT", "TPREL_ADD")
-_MOST_REMEMBERED: Final = 1 << 18
+_SETS_GP = rb"(?s)[\x97\xb7][\x01\x11!1AQaq\x81\x91\xa1\xb1\xc1\xd1\xe1\xf1]..\x93\x81.."
+_SEMIHOSTING = "sra zero,zero,0x7"  # After an `ebreak`, from which the debugger returns.
+_UPPER_FIXUPS = ("HI20", "CALL", "CALL_PLT", "TPREL_ADD")
+_MOST_REMEMBERED = 1 << 18
 
 
 def make_lifter(around: Surroundings) -> Lifter:
     return RiscvLifter(around)
 
 
-@final
 class _Template:
     """All about an instruction word that does not depend on where it stands."""
 
@@ -110,7 +106,6 @@ def _transfer(instruction: Instruction, names: list[str], base: tuple[int, int] 
     return effect
 
 
-@final
 class RiscvLifter(Lifter):
     def __init__(self, around: Surroundings) -> None:
         super().__init__(around)

@@ -224,6 +224,7 @@ class Addresses:
 
     def difference(self, old: int, new: int, size: int, depth: int = 0) -> bytearray:
         """A byte for each of `size`, which is zero where the two files mean the same."""
+        size = min(size, max(self.old.elf.image.size, self.new.elf.image.size))
         first = int.from_bytes(self.old.memory.read(old, size), "little")
         second = int.from_bytes(self.new.memory.read(new, size), "little")
         unequal = bytearray((first ^ second).to_bytes(size, "little"))

@@ -1,9 +1,6 @@
 """Lines up the instructions of two versions of a function."""
 
-# Compiled by mypyc.
-
 from collections.abc import Callable, Hashable
-from typing import final
 
 from binutils.arch.lifting import Op, Ref
 from binutils.disasm.bodies import Body, Function
@@ -12,7 +9,6 @@ from binutils.forensics.diff.sequences import Pair, between, common_subsequence
 from binutils.forensics.diff.skeleton import Skeletons
 
 
-@final
 class Alignment:
     """`pairs` are the indexes of instructions that stand for each other, equal or not."""
 

@@ -1,9 +1,6 @@
 """Compares the functions of two files."""
 
-# Compiled by mypyc.
-
 from itertools import product
-from typing import Final, final
 
 from binutils.arch.lifting import Ref
 from binutils.arch.plain_lift import ByteLifter
@@ -17,11 +14,10 @@ from binutils.forensics.diff.model import FunctionChange
 from binutils.forensics.diff.recompiled import as_recompiled, count_changes, is_recompiled
 from binutils.forensics.diff.skeleton import Skeletons
 
-_ORDER: Final = {"logic": 0, "bytes": 0, "constant": 1, "recompiled": 2, "registers": 3}
-_MOST_LANDMARKS: Final = 200
+_ORDER = {"logic": 0, "bytes": 0, "constant": 1, "recompiled": 2, "registers": 3}
+_MOST_LANDMARKS = 200
 
 
-@final
 class Found:
     """A change, with the functions that it is about."""
 
@@ -31,7 +27,6 @@ class Found:
         self.is_data_only = False  # The instructions are the same, but not what they point at.
 
 
-@final
 class CodeComparison:
     def __init__(self, old: Program, new: Program) -> None:
         self.old, self.new = old, new
@@ -97,6 +92,10 @@ class CodeComparison:
             for found, count in noise:
                 if found.change.kind == "logic":
                     found.change = as_recompiled(found.change, count)
+
+    def moved_count(self) -> int:
+        before, after = self.old.shown_address, self.new.shown_address
+        return sum(before(old.address) != after(new.address) for old, new in self.unchanged.items())
 
     def ranked(self) -> tuple[FunctionChange, ...]:
         return tuple(sorted([found.change for found in self.found], key=_importance))

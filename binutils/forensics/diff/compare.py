@@ -8,12 +8,13 @@ from itertools import zip_longest
 from binutils.disasm.program import Program
 from binutils.elf.file import ElfFile
 from binutils.elf.image import Buffer
+from binutils.elf.machine_names import MACHINES
 from binutils.forensics import ownership
 from binutils.forensics.diff.code import CodeComparison, Found
 from binutils.forensics.diff.data import DataComparison
-from binutils.forensics.diff.hidden import Hidden, code_span, segment_changes
+from binutils.forensics.diff.hidden import CODE_IN, Hidden, code_span
 from binutils.forensics.diff.loader_changes import Places, loader_changes
-from binutils.forensics.diff.metadata import is_metadata, metadata_changes
+from binutils.forensics.diff.metadata import digest, is_metadata, metadata_changes
 from binutils.forensics.diff.model import (
     Change,
     DataChange,
@@ -24,14 +25,14 @@ from binutils.forensics.diff.model import (
     Span,
     Verdict,
 )
-from binutils.forensics.diff.regions import complete
+from binutils.forensics.diff.regions import Parts, complete
+from binutils.forensics.diff.unexplained import Unexplained, segment_changes
 from binutils.views.objdump.target import machine_name
 
 _BLOCK = 1 << 20
 
 
-def compare_elf(old: ElfFile, new: ElfFile, workers: int = 1) -> ElfDiff:
-    """`workers` above 1 allows a second process for big files."""
+def compare_elf(old: ElfFile, new: ElfFile) -> ElfDiff:
     parts = ownership.regions(old), ownership.regions(new)
     if _are_equal(old.image.data, new.image.data):
         return ElfDiff("identical", _file_info(old, parts[0], 0), _file_info(new, parts[1], 0))
@@ -60,66 +61,61 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _file_info(elf: ElfFile, parts: list[ownership.Region], function_count: int) -> FileInfo:
+def _file_info(elf: ElfFile, parts: Parts, function_count: int) -> FileInfo:
     layout = tuple((part.name, part.offset, part.size) for part in parts)
     return FileInfo(elf.path, elf.image.size, machine_name(elf), function_count, layout)
 
 
-def _explain(
-    code: CodeComparison, parts: tuple[list[ownership.Region], list[ownership.Region]]
-) -> ElfDiff:
-    old, new = code.old, code.new
+def _explain(code: CodeComparison, parts: tuple[Parts, Parts]) -> ElfDiff:
+    old, new = code.old.elf, code.new.elf
     hidden = Hidden(code, parts)
     code.found = [found for found in code.found if not hidden.is_stray(found)]
-    data = tuple(it.change for it in DataComparison(code).found if not hidden.is_covered(it))
-    places = Places(code.addresses.same_code, _labeller(old), _labeller(new))
-    loader = loader_changes(old.elf, new.elf, places)
+    data = tuple(it for it in DataComparison(code).found if not hidden.covers(it.old, it.new))
+    places = Places(code.addresses.same_code, _labeller(code.old), _labeller(code.new))
+    loader = loader_changes(old, new, places)
     content = [region for found in code.found for region in _function_regions(code, found)]
     content += [*map(_data_region, data), *map(_finding_region, hidden.findings)]
-    content += map(
-        _finding_region, hidden.add_unexplained(content, bool(code.found or data or loader))
-    )
-    moved = sum(
-        old.shown_address(a.address) != new.shown_address(b.address)
-        for a, b in code.unchanged.items()
-    )
-    if not (code.found or data or loader or hidden.findings or moved):
-        loader = segment_changes(old.elf, new.elf)
-    verdict = _verdict(code.found, hidden.findings, bool(data or loader))
+    has_changes = bool(code.found or data or loader)
+    unexplained = list(Unexplained(code, parts, has_changes).findings(content))
+    content += map(_finding_region, unexplained)
+    findings, moved = hidden.findings + unexplained, code.moved_count()
+    if not (has_changes or findings or moved):
+        loader = segment_changes(old, new)
+    verdict = _verdict(code.found, findings, bool(data or loader))
     metadata = metadata_changes(code)
     if verdict == "metadata" and not metadata:
-        metadata.append(
-            Change(
-                "order, padding or symbol details",
-                *(f"{it.elf.image.size} bytes" for it in (old, new)),
-            )
-        )
-    files = old.elf.image.data, new.elf.image.data
+        metadata = [_layout_change(old, new)]
     return ElfDiff(
-        verdict,
-        _file_info(old.elf, parts[0], len(old.functions)),
-        _file_info(new.elf, parts[1], len(new.functions)),
-        code.ranked(),
-        data,
-        loader,
-        tuple(hidden.findings),
-        tuple(metadata),
-        complete([it for it in content if it.old or it.new], files, parts, _is_metadata_owner),
-        len(code.unchanged),
-        moved,
-        tuple(
-            dict.fromkeys(
-                f"{it.memory.around.machine}: {it.reader.lifter.limits}"
-                for it in (old, new)
-                if it.reader.lifter.limits and it.functions
-            )
-        ),
-        tuple(
-            f"{it.path}: {text}"
-            for it in (old.elf, new.elf)
-            for text in dict.fromkeys(it.disagreements + it.warnings)
-        ),
+        verdict=verdict,
+        old=_file_info(old, parts[0], len(code.old.functions)),
+        new=_file_info(new, parts[1], len(code.new.functions)),
+        functions=code.ranked(),
+        data=data,
+        loader=loader,
+        findings=tuple(findings),
+        metadata=tuple(metadata),
+        regions=complete(content, (old.image.data, new.image.data), parts, _is_metadata_owner),
+        unchanged_functions=len(code.unchanged),
+        moved_functions=moved,
+        compared_as_bytes=tuple(dict.fromkeys(_limits(code.old) + _limits(code.new))),
+        warnings=tuple(_warnings(old) + _warnings(new)),
     )
+
+
+def _layout_change(old: ElfFile, new: ElfFile) -> Change:
+    """What is left to say of files that differ in nothing that has a name."""
+    before, after = (digest(elf.image.data[:]) for elf in (old, new))
+    return Change("layout, section headers or symbol details", before, after)
+
+
+def _limits(program: Program) -> list[str]:
+    limits = program.reader.lifter.limits
+    machine = MACHINES.get(program.elf.machine, f"machine {program.elf.machine}")
+    return [f"{machine}: {limits}"] if limits and program.functions else []
+
+
+def _warnings(elf: ElfFile) -> list[str]:
+    return [f"{elf.path}: {text}" for text in dict.fromkeys(elf.disagreements + elf.warnings)]
 
 
 def _labeller(program: Program) -> Callable[[int], str | None]:
@@ -133,7 +129,7 @@ def _labeller(program: Program) -> Callable[[int], str | None]:
 def _verdict(functions: list[Found], findings: list[Finding], has_data: bool) -> Verdict:
     if any(not found.is_data_only for found in functions):
         return "code"
-    if any(finding.what.startswith("code in") for finding in findings):
+    if any(finding.what.startswith(CODE_IN) for finding in findings):
         return "code"
     return "data" if functions or findings or has_data else "metadata"
 

@@ -25,9 +25,7 @@ def kind_of(data: Buffer) -> Kind:
     return "archive" if data[: len(ARCHIVE_MAGIC)] in (ARCHIVE_MAGIC, THIN_MAGIC) else "bytes"
 
 
-def compare_contents(
-    old: Buffer, new: Buffer, paths: tuple[str, str], workers: int = 1
-) -> Comparison:
+def compare_contents(old: Buffer, new: Buffer, paths: tuple[str, str]) -> Comparison:
     kinds = kind_of(old), kind_of(new)
     if same_bytes(old, new):
         return Comparison(
@@ -38,7 +36,7 @@ def compare_contents(
 
         try:
             files = ElfFile(old, Diagnostics(paths[0])), ElfFile(new, Diagnostics(paths[1]))
-            return of_details("elf", compare_elf(*files, workers))
+            return of_details("elf", compare_elf(*files))
         except FormatError as error:
             reason = f"{error.path} is damaged: {error.cause}"
     elif kinds[0] != kinds[1]:

@@ -1,9 +1,7 @@
 """Turns two aligned functions into rows of a listing, and says what kind of change they show."""
 
-# Compiled by mypyc.
-
 from collections import Counter
-from typing import Final, Literal, final
+from typing import Literal
 
 from binutils.arch import lifting
 from binutils.arch.lifting import CONTROL, Op, Ref
@@ -15,15 +13,15 @@ from binutils.forensics.diff.model import ChangeKind, FunctionChange, FunctionIn
 from binutils.forensics.diff.skeleton import Skeletons
 
 # How two paired instructions differ, from the least to the most.
-_SAME: Final = 0
-_REGISTERS: Final = 1
-_DATA: Final = 2  # Only in the constants that they point at.
-_NUMBERS: Final = 3
-_LOGIC: Final = 4
+_SAME = 0
+_REGISTERS = 1
+_DATA = 2  # Only in the constants that they point at.
+_NUMBERS = 3
+_LOGIC = 4
 
-_MOST_NAMED: Final = 3
-_CALL_WEIGHT: Final = 8
-_BRANCH_WEIGHT: Final = 4
+_MOST_NAMED = 3
+_CALL_WEIGHT = 8
+_BRANCH_WEIGHT = 4
 
 
 def function_info(program: Program, function: Function) -> FunctionInfo:
@@ -38,7 +36,6 @@ def function_info(program: Program, function: Function) -> FunctionInfo:
     )
 
 
-@final
 class _Listing:
     """One side's lines. `rows[i]` is the row of instruction `i`, the same number on both sides."""
 
@@ -83,7 +80,6 @@ def one_sided(program: Program, function: Function, is_added: bool) -> FunctionC
     return FunctionChange("removed", "logic", info, None, summary, len(lines), rows)
 
 
-@final
 class Explanation:
     """`excused` are pairs of numbers that the linker works out, such as the sizes of `.bss`."""
 

@@ -7,7 +7,7 @@ from binutils.forensics.diff.contents import compare_contents, kind_of
 from binutils.forensics.diff.plain import compare_plain, same_bytes
 
 
-def compare_files(old: str, new: str, workers: int = 1, follow: bool = True) -> Comparison:
+def compare_files(old: str, new: str, follow: bool = True) -> Comparison:
     """Without `follow`, the files that a thin archive names are not opened."""
     before, after = map_file(old), map_file(new)
     if kind_of(before) == kind_of(after) == "archive":
@@ -21,4 +21,4 @@ def compare_files(old: str, new: str, workers: int = 1, follow: bool = True) -> 
             reason = "in a tree, the files that a thin archive names are not opened"
             details = compare_plain(before, after, (old, new), reason)
             return Comparison("bytes", "data", details.old, details.new, details)
-    return compare_contents(before, after, (old, new), workers)
+    return compare_contents(before, after, (old, new))

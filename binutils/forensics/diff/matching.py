@@ -4,12 +4,9 @@ The surest evidence goes first: names, then equal content, then the place among 
 are matched already, and last the likeness of a few candidates. No step tries all pairs.
 """
 
-# Compiled by mypyc.
-
 import itertools
 import re
 from collections.abc import Callable, Hashable, Iterable
-from typing import Final, final
 
 from binutils.arch.lifting import CONTROL, Ref
 from binutils.disasm.bodies import Function
@@ -17,13 +14,13 @@ from binutils.disasm.program import Program
 from binutils.forensics.diff.sequences import between, common_subsequence, increasing
 from binutils.forensics.diff.skeleton import Skeletons
 
-_MOST_ROUNDS: Final = 4
-_BAND: Final = 6  # Of neighbours, callees or sharers of a feature that become candidates.
+_MOST_ROUNDS = 4
+_BAND = 6  # Of neighbours, callees or sharers of a feature that become candidates.
 # Likeness runs from 0 to 1. These are added to it, and the sum must reach the threshold.
-_NEIGHBOUR: Final = 0.2
-_ONLY_NEIGHBOUR: Final = 0.5
-_SAME_CALLER: Final = 0.25
-_THRESHOLD: Final = 0.65
+_NEIGHBOUR = 0.2
+_ONLY_NEIGHBOUR = 0.5
+_SAME_CALLER = 0.25
+_THRESHOLD = 0.65
 
 Candidates = dict[tuple[Function, Function], float]
 
@@ -33,7 +30,6 @@ def stem(name: str) -> str:
     return re.sub(r"\.\d+", "", name) if "." in name else name
 
 
-@final
 class Side:
     """One file's part in the matching."""
 
@@ -64,7 +60,6 @@ class Side:
         return [it for it in dict.fromkeys(found) if it is not None and it not in self.numbers]
 
 
-@final
 class Matcher:
     """`pairs` maps old functions to new ones."""
 

@@ -16,6 +16,7 @@ Status = Literal["changed", "added", "removed"]
 # instructions but the same callees and strings. A small edit can hide here.
 # "bytes": there is no decoder for the machine. Added and removed functions are "logic".
 ChangeKind = Literal["logic", "constant", "recompiled", "registers", "bytes"]
+Cause = Literal["content", "layout", "metadata"]
 
 
 class Span(NamedTuple):
@@ -118,7 +119,7 @@ class Region(NamedTuple):
     owner: str
     old: Span | None
     new: Span | None
-    cause: Literal["content", "layout", "metadata"] = "content"
+    cause: Cause = "content"
     file: str | None = None
     member: str | None = None
 

@@ -6,7 +6,6 @@ from typing import TextIO
 from binutils.diagnostics import UsageError
 from binutils.forensics.diff.comparison import Comparison
 from binutils.forensics.diff.files import compare_files
-from binutils.parallel import worker_count
 
 
 def compare(
@@ -31,7 +30,7 @@ def compare(
     if not os.path.isdir(old):
         if scheduler is not None:
             raise UsageError("a scheduler shares out the files of trees; these are single files")
-        return compare_files(old, new, jobs or worker_count())
+        return compare_files(old, new)
     from binutils.forensics.diff.trees import compare_trees
     from binutils.forensics.executor import Executor
 

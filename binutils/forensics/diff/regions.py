@@ -11,9 +11,10 @@ from itertools import pairwise, zip_longest
 
 from binutils.elf.image import Buffer
 from binutils.forensics import ownership
-from binutils.forensics.diff.model import Region, Span
+from binutils.forensics.diff.model import Cause, Region, Span
 
 Range = tuple[int, int]
+Parts = list[ownership.Region]
 
 _BLOCK = 1 << 16
 _RUN = re.compile(rb"[^\0]++(?:\0{1,3}+[^\0]++)*+")
@@ -63,6 +64,13 @@ def without(start: int, end: int, holes: list[Range]) -> Iterator[Range]:
         yield start, end
 
 
+def overlaps(span: Span | None, ranges: list[Range]) -> bool:
+    if span is None:
+        return False
+    index = bisect_right(ranges, span.offset, key=lambda it: it[1])
+    return index < len(ranges) and ranges[index][0] < span.offset + span.size
+
+
 def ranges_of(spans: Iterable[Span | None]) -> list[Range]:
     return merged((span.offset, span.offset + span.size) for span in spans if span)
 
@@ -96,11 +104,13 @@ def _part(span: Span, start: int, end: int) -> Span:
 def complete(
     content: list[Region],
     data: tuple[Buffer, Buffer],
-    parts: tuple[list[ownership.Region], list[ownership.Region]],
+    parts: tuple[Parts, Parts],
     is_metadata: Callable[[str], bool],
 ) -> tuple[Region, ...]:
     """Add regions for the differing bytes that those of the reported changes leave out."""
-    regions = [part for region in content for part in narrowed(region, *data)]
+    regions = [
+        part for region in content if region.old or region.new for part in narrowed(region, *data)
+    ]
     reported = ranges_of(it.old for it in regions), ranges_of(it.new for it in regions)
     edges = sorted({0, *(part.end for side in parts for part in side)})
     runs = [run for pair in pairwise(edges) for run in differing(*data, *pair)]
@@ -108,14 +118,12 @@ def complete(
     olds, news = (_by_owner(covered, *side) for side in zip(parts, reported, strict=True))
     for owner in olds | news:
         pairs = zip_longest(olds.get(owner, []), news.get(owner, []))
-        cause = "metadata" if is_metadata(owner) else "layout"
-        regions += [Region(owner, old, new, cause) for old, new in pairs]  # type: ignore[arg-type]
+        cause: Cause = "metadata" if is_metadata(owner) else "layout"
+        regions += [Region(owner, old, new, cause) for old, new in pairs]
     return tuple(sorted(regions, key=lambda it: (it.new or it.old or Span(0, 0)).offset))
 
 
-def _by_owner(
-    covered: list[Range], parts: list[ownership.Region], reported: list[Range]
-) -> dict[str, list[Span]]:
+def _by_owner(covered: list[Range], parts: Parts, reported: list[Range]) -> dict[str, list[Span]]:
     spans: dict[str, list[Span]] = {}
     starts, ends = [start for start, _ in covered], [end for _, end in covered]
     for part in parts:

@@ -161,7 +161,7 @@ def test_other_machines_are_compared_by_instruction(machine):
     start = symbol(old, "main")[1] & ~1
     result = compared(old, patched(old, start + 2, bytes([old[start + 2] ^ 1])))
     assert [it.label for it in result.functions] == ["main"]
-    assert not result.functions[0].rows[0].old.text.startswith(".byte")
+    assert result.functions[0].kind != "bytes"
     assert result.compared_as_bytes
 
 
