@@ -12,7 +12,8 @@ from binutils.elf import constants as c
 
 _NUMBER = r"(-?(?:0x[0-9a-f]+|\d+))"
 _HIGH = re.compile(rf"(?:lui|lis) (\w+),{_NUMBER}")
-_HIGH_SUM = re.compile(rf"addis (\w+),(r2|r12),{_NUMBER}")
+_LOW = re.compile(rf"li (r\d+),{_NUMBER}")
+_HIGH_SUM = re.compile(rf"addis (\w+),(\w+),{_NUMBER}")
 _OFFSET = re.compile(rf"d?addiu? (\w+),(\w+),{_NUMBER}")
 _ACCESS = re.compile(rf"([ls]\w+) (\$?\w+),{_NUMBER}\((\w+)\)")
 _COPY = re.compile(r"(?:move|mr) (\w+),(\w+)")
@@ -54,16 +55,12 @@ class PairedLifter(PlainLifter):
         dest = number(first[1]) if first else NO_REGISTER
         if found := _HIGH.fullmatch(text):
             return Effect(tracking.HIGH, dest, NO_REGISTER, _upper(found[2]))
-        if (found := _HIGH_SUM.fullmatch(text)) and self.around.global_pointer:
-            # At a function's global entry, r12 holds that address.
-            origin = self.around.global_pointer - op.address if found[2] == "r2" else 0
-            if found[2] == "r2" or found[1] == "r2":
-                return Effect(tracking.PC_HIGH, dest, NO_REGISTER, origin + _upper(found[3]))
+        if found := _LOW.fullmatch(text):  # Clang may add the upper half to the lower.
+            return Effect(tracking.HIGH, dest, NO_REGISTER, int(found[2], 0))
+        if found := _HIGH_SUM.fullmatch(text):
+            return self._add_upper(op, found[1], found[2], _upper(found[3]))
         if found := _OFFSET.fullmatch(text):
-            effect = Effect(tracking.OFFSET, dest, number(found[2]), int(found[3], 0))
-            effect.resolved = f"la {found[1]},{MARK}"
-            effect.indexed = f"{effect.resolved}({found[2]})"
-            return effect
+            return self._add(found[1], found[2], int(found[3], 0))
         if found := _ACCESS.fullmatch(text):
             effect = Effect(tracking.ACCESS, dest, number(found[4]), int(found[3], 0))
             if text.startswith("s"):
@@ -78,6 +75,20 @@ class PairedLifter(PlainLifter):
             effect.other = number(found.groups()[-1])
             return effect
         return Effect(tracking.WRITE, dest)
+
+    def _add(self, dest: str, source: str, amount: int) -> Effect:
+        effect = Effect(tracking.OFFSET, self._register(dest), self._register(source), amount)
+        effect.resolved = f"la {dest},{MARK}"
+        effect.indexed = f"{effect.resolved}({source})"
+        return effect
+
+    def _add_upper(self, op: Op, dest: str, source: str, amount: int) -> Effect:
+        """r2 holds the TOC, which a function's global entry works out from its address in r12."""
+        toc = self.around.global_pointer
+        if not toc or "r2" not in (dest, source):
+            return self._add(dest, source, amount)
+        distance = amount + (toc - op.address if source == "r2" else 0)
+        return Effect(tracking.PC_HIGH, self._register(dest), NO_REGISTER, distance)
 
 
 def _upper(text: str) -> int:

@@ -256,9 +256,12 @@ class Sweeper:
         boundaries = {op.address for op in ops}
         leaving = [op for op in ops if op.destination >= 0 and op.destination not in boundaries]
         unknown = [op for op in leaving if not self._is_entry(op.destination)]
-        if last.flow < lifting.JUMP and last.flow != lifting.CALL:
-            return False
         is_among_code = self._is_among_code(start)
+        runs_on = last.flow < lifting.JUMP and last.flow != lifting.CALL
+        if runs_on and not (
+            follows_code and self._is_entry(self.skip_padding(end, end + _LONGEST_ALIGNMENT))
+        ):
+            return False
         for op in unknown:
             area = self._memory.area_at(op.destination)
             is_code = area is not None and area.is_code and not start <= op.destination < end

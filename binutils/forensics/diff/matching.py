@@ -6,6 +6,7 @@ are matched already, and last the likeness of a few candidates. No step tries al
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 
 from binutils.arch.lifting import CONTROL, Ref
@@ -73,8 +74,9 @@ class Matcher:
         for _ in range(_MOST_ROUNDS):
             if not self._match_unique(lambda side, function: [side.content(function)]):
                 break
+        self._match_callees(undisputed=True)
         self._match_in_order(lambda side, function: side.content(function), False)
-        self._match_callees()
+        self._match_callees(undisputed=False)
         self._match_in_order(lambda _, function: function.shape, True)
         for _ in range(_MOST_ROUNDS):
             if not self._match_alike():
@@ -149,13 +151,18 @@ class Matcher:
             if any(ref.target in wanted for ref in old.refs)
         ]
 
-    def _match_callees(self) -> None:
-        """Equal functions that have moved far are told apart by who calls them."""
+    def _match_callees(self, undisputed: bool) -> None:
+        """Equal functions are told apart by who calls them."""
+        lists = self._callee_lists()
+        pairs = dict.fromkeys(
+            pair for olds, news in lists for pair in zip(olds, news, strict=False)
+        )
+        claims = Counter(function for pair in pairs for function in pair)
         self._pair(
             [
                 (old, new)
-                for olds, news in self._callee_lists()
-                for old, new in zip(olds, news, strict=False)
+                for old, new in pairs
+                if not undisputed or claims[old] == claims[new] == 1
                 if self.old.content(old) == self.new.content(new)
             ]
         )
