@@ -85,7 +85,7 @@ class PairedLifter(PlainLifter):
     def _add_upper(self, op: Op, dest: str, source: str, amount: int) -> Effect:
         """r2 holds the TOC, which a function's global entry works out from its address in r12."""
         toc = self.around.global_pointer
-        if not toc or "r2" not in (dest, source):
+        if not toc or (source != "r2" and (dest, source) != ("r2", "r12")):
             return self._add(dest, source, amount)
         distance = amount + (toc - op.address if source == "r2" else 0)
         return Effect(tracking.PC_HIGH, self._register(dest), NO_REGISTER, distance)

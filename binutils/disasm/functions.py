@@ -13,6 +13,8 @@ from binutils.dwarf.frames import Frames, read_frames
 from binutils.elf import constants as c
 from binutils.elf.symbols import Symbol
 
+_RESERVED_SLOTS = 3
+_LAZY = ("push", "jalr t1,t3")
 _STUB_TEXTS = ("push", "jmp", "bnd jmp", "endbr", "lw t3,", "ld t3,", "jalr t1,t3")
 
 
@@ -51,7 +53,7 @@ class FunctionMap:
 class Recovery:
     """`functions` is the result, in order. `derived` are ranges that the linker made up."""
 
-    def __init__(self, reader: Reader, symbols: list[Symbol]) -> None:
+    def __init__(self, reader: Reader, symbols: list[Symbol], expected: list[Range]) -> None:
         self._reader = reader
         self._memory = memory = reader.memory
         self._code = [area for area in memory.areas if area.is_code and not area.is_derived]
@@ -63,8 +65,8 @@ class Recovery:
         self.derived: list[Range] = []
         self.functions: list[Function] = []
         frames = Frames(0) if memory.elf.is_relocatable else read_frames(memory.elf)
-        self.derived.append((frames.start, frames.end))
-        self._take_described(self._sized_symbols(symbols), frames.ranges)
+        self.derived += [(frames.start, frames.end), *self._scattered_got()]
+        self._take_described(self._sized_symbols(symbols), frames.ranges, expected)
         self._note_entries()
         for function in self.functions:
             self._summarize(function)
@@ -73,6 +75,17 @@ class Recovery:
         if memory.slots and not reader.stubs:
             self._remove_stubs()
         self._join_cold_parts()
+
+    def _scattered_got(self) -> list[Range]:
+        """Without section headers, the slots of the GOT lie among the data."""
+        memory, dynamic = self._memory, self._memory.elf.dynamic
+        got = dynamic.get(c.DT_PLTGOT) if dynamic else None
+        reserved = range(got, got + _RESERVED_SLOTS * memory.word, memory.word) if got else []
+        areas = {slot: memory.area_at(slot) for slot in [*memory.slots, *reserved]}
+        slots = [slot for slot, area in areas.items() if area and not area.is_derived]
+        for slot in slots:
+            memory.pointers.pop(slot, None)
+        return [(slot, slot + memory.word) for slot in slots]
 
     def _is_code(self, address: int) -> bool:
         area = self._memory.area_at(address)
@@ -101,16 +114,17 @@ class Recovery:
                 names.append(symbol.name)
         return sized
 
-    def _take_described(self, symbols: list[Range], frames: list[Range]) -> None:
-        """Of ranges that overlap the first wins, and a symbol over a frame."""
-        described = [(address, False, -size) for address, size in symbols]
-        described += [(address, True, -size) for address, size in frames]
+    def _take_described(self, *sources: list[Range]) -> None:
+        """Of ranges that overlap the first wins, and at one address that of the first source."""
+        described = [
+            (at, rank, -size) for rank, ranges in enumerate(sources) for at, size in ranges
+        ]
         taken = 0
-        for address, is_frame, negated in sorted(described):
+        for address, rank, negated in sorted(described):
             area = self._memory.area_at(address)
             if negated and address >= taken and area is not None and self._is_code(address):
                 taken = min(address - negated, area.end)
-                self._add(address, taken, FRAME if is_frame else SYMBOL)
+                self._add(address, taken, (SYMBOL, FRAME, CODE)[rank])
 
     def _add(self, start: int, end: int, origin: str) -> Function:
         self.functions.append(Function(start, end - start, origin, self._names.get(start, [])))
@@ -189,7 +203,7 @@ class Recovery:
         if function.returns or function.calls or len(function.refs) * 3 < function.length:
             return False
         ops = [op for op in self._reader.lift(function.parts) if op.flow > lifting.PADDING]
-        is_linkage = len(ops) > len(function.jumps)
+        is_linkage = function.jumps_indirectly or any(op.text.startswith(_LAZY) for op in ops)
         return is_linkage and all(op.text.startswith(_STUB_TEXTS) for op in ops)
 
     def _join_cold_parts(self) -> None:

@@ -39,14 +39,19 @@ def quoted(raw: bytes) -> str:
 
 @final
 class Program:
-    """`machine` is as `-m` spells it. With an unknown one, code is taken as plain bytes."""
+    """`machine` is as `-m` spells it. With an unknown one, code is taken as plain bytes.
 
-    def __init__(self, elf: ElfFile, machine: str) -> None:
+    `expected` are the addresses and sizes of functions that the caller knows to be there.
+    """
+
+    def __init__(
+        self, elf: ElfFile, machine: str, expected: list[tuple[int, int]] | None = None
+    ) -> None:
         self.elf = elf
         self.memory = memory = Memory(elf, machine)
         self.reader: Reader = make_reader(memory)
         symbols = [symbol for symbol in elf.symbols + elf.dynamic_symbols if is_label(symbol)]
-        self.recovery = recovery = Recovery(self.reader, symbols)
+        self.recovery = recovery = Recovery(self.reader, symbols, expected or [])
         self.functions = recovery.functions
         self.owners = FunctionMap(self.functions)
         self.tables = {

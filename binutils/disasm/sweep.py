@@ -60,7 +60,8 @@ class Sweeper:
         self._evidence = evidence
         self._tables = tables
         self._padding: dict[bytes, int] = {}
-        self._traced: dict[Range, int] = {}
+        # By start and limit: the end, the calls, and how many of those were known to end it.
+        self._traced: dict[Range, tuple[int, list[Op], int]] = {}
         self._starts: set[int] = set()
         self._endless: set[int] = set()  # The functions that never return.
         self._entries: list[int] = []
@@ -83,9 +84,7 @@ class Sweeper:
             self._candidates = sorted(evidence.entries | evidence.reached | evidence.pointed)
             before, endless = found, len(self._endless)
             found = [it for start, end in gaps for it in self._sweep_gap(start, end, start in ends)]
-            if len(self._endless) > endless:
-                self._traced.clear()
-            elif found == before:
+            if found == before and len(self._endless) == endless:
                 break
         return found
 
@@ -131,23 +130,15 @@ class Sweeper:
 
     def _function_end(self, start: int, limit: int, follows_code: bool) -> int:
         """0 if no function starts here."""
-        if (start, limit) in self._traced:
-            return self._traced[start, limit]
+        end, calls, final = self._traced.get((start, limit), (0, [], 0))
+        if end and final == self._count_final(calls):
+            return end
         is_certain = self._evidence.is_code(start)
         if start % self._reader.lifter.alignment or (
             not is_certain and self._is_data(start, follows_code)
         ):
             return 0
-        window = _FIRST_WINDOW
-        while True:
-            reach = min(limit, start + window)
-            self._budget -= reach - start
-            ops = self._trace(self._reader.lift([(start, reach)]), reach, limit)
-            if ops is not None:
-                break
-            window *= 4
-        while ops and ops[-1].flow == lifting.PADDING:
-            ops.pop()
+        ops = self._instructions(start, limit)
         end = ops[-1].address + ops[-1].size if ops else 0
         if not ops or not (is_certain or self._is_plausible(ops, end, follows_code)):
             return 0
@@ -157,8 +148,24 @@ class Sweeper:
             self._endless.add(start)
         # A table may seem longer than it is until the one after it has been found.
         if all(op.flow != lifting.INDIRECT_JUMP for op in ops):
-            self._traced[start, limit] = end
+            calls = [op for op in ops if op.flow == lifting.CALL]
+            self._traced[start, limit] = end, calls, self._count_final(calls)
         return end
+
+    def _instructions(self, start: int, limit: int) -> list[Op]:
+        window, ops = _FIRST_WINDOW, None
+        while ops is None:
+            reach = min(limit, start + window)
+            self._budget -= reach - start
+            ops = self._trace(self._reader.lift([(start, reach)]), reach, limit)
+            window *= 4
+        while ops and ops[-1].flow == lifting.PADDING:
+            ops.pop()
+        return ops
+
+    def _count_final(self, calls: list[Op]) -> int:
+        is_used = self._evidence.is_used
+        return sum(op.destination in self._endless or is_used(op.address + op.size) for op in calls)
 
     def _may_return(self, op: Op, start: int, end: int) -> bool:
         if op.flow in (lifting.JUMP, lifting.BRANCH):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 
+from binutils.disasm.bodies import CODE
 from binutils.disasm.program import Program
 from binutils.elf.file import ElfFile
 from binutils.elf.image import Buffer
@@ -25,11 +26,12 @@ from binutils.forensics.diff.model import (
     Span,
     Verdict,
 )
-from binutils.forensics.diff.regions import Parts, complete
+from binutils.forensics.diff.regions import Parts, complete, differing
 from binutils.forensics.diff.unexplained import Unexplained, segment_changes
 from binutils.views.objdump.target import machine_name
 
 _BLOCK = 1 << 20
+_LARGEST_PATCH = 64
 
 
 def compare_elf(old: ElfFile, new: ElfFile) -> ElfDiff:
@@ -37,11 +39,26 @@ def compare_elf(old: ElfFile, new: ElfFile) -> ElfDiff:
     if _are_equal(old.image.data, new.image.data):
         return ElfDiff("identical", _file_info(old, parts[0], 0), _file_info(new, parts[1], 0))
     with _collector_paused():
-        return _explain(CodeComparison(*map(_program, (old, new))), parts)
+        return _explain(CodeComparison(*_programs(old, new)), parts)
 
 
-def _program(elf: ElfFile) -> Program:
-    return Program(elf, machine_name(elf))
+def _programs(old: ElfFile, new: ElfFile) -> tuple[Program, Program]:
+    """A patch can cut the path through a function, so a patched file keeps the old bounds."""
+    before = Program(old, machine_name(old))
+    swept = [(it.address, it.size) for it in before.functions if it.origin == CODE]
+    return before, Program(
+        new, machine_name(new), swept if swept and _is_patch(before, new) else []
+    )
+
+
+def _is_patch(old: Program, new: ElfFile) -> bool:
+    places = {(section.address, section.offset, section.size) for section in new.sections}
+    code = [area.section for area in old.memory.areas if area.is_code]
+    if any((it.address, it.offset, it.size) not in places for it in code):
+        return False
+    files = old.elf.image.data, new.image.data
+    runs = [run for it in code for run in differing(*files, it.offset, it.offset + it.size)]
+    return sum(end - start for start, end in runs) <= _LARGEST_PATCH
 
 
 def _are_equal(old: Buffer, new: Buffer) -> bool:

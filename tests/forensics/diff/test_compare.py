@@ -108,6 +108,14 @@ def test_code_in_padding_is_a_finding(form, payload):
     assert result.findings[0].new.address == function.value + function.size
 
 
+@pytest.mark.parametrize("patch", [b"\x82\x80", b"\0\0\0\0", b"\x11\x20"])
+def test_a_patch_that_cuts_through_stripped_firmware_changes_one_function(patch):
+    function, start = symbol(version("rv32", "old"), "_start")
+    old = version("rv32", "old", "stripped")
+    result = compared(old, patched(old, start + 2, patch))
+    assert [it.new[1:3] for it in result.functions] == [(function.value, function.size)]
+
+
 @pytest.mark.parametrize("extra", [b"payload", bytes(9)])
 def test_appended_data_is_a_finding(extra):
     old = version("i386", "old")
