@@ -39,7 +39,9 @@ def row(pair: list[Path], output: Path) -> list[str]:
     cells = []
     for tool in "pybindiff", "diffoscope":
         cost = fastest([tool, *pair], output, 3, DIFFERENT)
-        lines = output.read_bytes().count(b"\n")
+        # A child's peak counts what it was forked from, so this process must stay small.
+        with output.open("rb") as stream:
+            lines = sum(1 for _ in stream)
         cells.append(f"{cost.wall:.2f} s, {cost.peak_mb:.0f} MB, {lines:,} lines")
     measure(["pybindiff", "--json", *pair], output, DIFFERENT)
     functions = json.loads(output.read_text())["functions"]
