@@ -164,8 +164,8 @@ class Reader:
             for ref in op.refs:
                 if ref.target in stubs:
                     ref.target = stubs[ref.target]
-                elif ref.size != CONTROL and ref.target in slots:
-                    ref.target, ref.size, ref.literal = slots[ref.target], 0, ""
+                elif ref.size != CONTROL and not ref.literal and ref.target in slots:
+                    ref.target, ref.size = slots[ref.target], 0
                     op.text = op.text.replace(MARK, MARK + "@got", 1)
         return Body(function, ops)
 

@@ -34,7 +34,7 @@ class JumpTables:
         if area is None or area.is_derived or not area.data or table % 4:
             return []
         # Entries are addresses, or count from the table or from the GOT of i386.
-        formats = [(memory.word, 0), (4, table), (4, memory.around.global_pointer), (4, 0)]
+        formats = [(memory.word, 0), (4, memory.around.global_pointer), (4, table), (4, 0)]
         for size, base in formats:
             targets: list[int] = []
             stops = self._starts if base or own is None else own

@@ -175,6 +175,8 @@ class Sweeper:
     def _ends_function(self, ops: list[Op], index: int) -> bool:
         """Whether this call, after which no branch leads, does not return."""
         call = ops[index]
+        if _TAKES_STACK.match(call.text):  # RISC-V's millicode, which saves registers.
+            return False
         rest = [op for op in ops[index + 1 : index + 16] if op.flow != lifting.PADDING]
         if rest and self._evidence.is_used(rest[0].address):
             return call.destination != rest[0].address
