@@ -2,8 +2,9 @@
 
 from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.machines import family_of
+from binutils.disasm.blocks import Block
 from binutils.disasm.decoders import decoder_for
-from binutils.disasm.labels import LabelList
+from binutils.disasm.labels import LabelList, Labels
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
@@ -18,11 +19,11 @@ _MAPPING_PREFIXES = ("$a", "$d", "$t", "$x")
 _LEAVING = (b"jmp", b"ret", b"call", b"hlt", b"syscall", b"int", b"ud", b"(bad)")
 
 
-def runs_on_linux(elf: ElfFile) -> bool:
+def _runs_on_linux(elf: ElfFile) -> bool:
     return elf.is_program and (elf.interpreter is not None or family_of(elf.machine) == "x86")
 
 
-def entry_symbol(elf: ElfFile, section: Section) -> Symbol:
+def _entry_symbol(elf: ElfFile, section: Section) -> Symbol:
     """A label makes decoding start afresh."""
     info = c.STB_LOCAL << 4 | c.STT_FUNC
     symbol = Symbol(-1, "entry", elf.header.e_entry, 0, info, 0, section.index)
@@ -30,7 +31,7 @@ def entry_symbol(elf: ElfFile, section: Section) -> Symbol:
     return symbol
 
 
-class EntryRun:
+class _EntryRun:
     """The instructions from the entry point up to the first that goes elsewhere."""
 
     def __init__(self, elf: ElfFile, section: Section, machine: str) -> None:
@@ -94,23 +95,23 @@ class EntryRun:
         return found
 
 
-def entry_run(elf: ElfFile, machine: str) -> EntryRun | None:
+def _entry_run(elf: ElfFile, machine: str) -> _EntryRun | None:
     """An odd entry point selects another instruction set on the machines that have one."""
     entry = elf.header.e_entry
-    if not entry or not runs_on_linux(elf) or (entry & 1 and family_of(elf.machine) != "x86"):
+    if not entry or not _runs_on_linux(elf) or (entry & 1 and family_of(elf.machine) != "x86"):
         return None
     section = elf.section_at(entry)
     if section is None or not section.flags & c.SHF_EXECINSTR:
         return None
-    return EntryRun(elf, section, machine)
+    return _EntryRun(elf, section, machine)
 
 
-def uses_c_library(elf: ElfFile) -> bool:
+def _uses_c_library(elf: ElfFile) -> bool:
     """Boot code may start in another mode than its header says, or label bytes that it patches."""
     return any(segment.type in (c.PT_INTERP, c.PT_TLS) for segment in elf.segments)
 
 
-def data_marks_over_entry(elf: ElfFile, symbols: list[Symbol]) -> set[Symbol]:
+def _data_marks_over_entry(elf: ElfFile, symbols: list[Symbol]) -> set[Symbol]:
     """Of the mapping symbols of the entry's section, each `$d` that would have it shown as data."""
     entry = elf.header.e_entry & ~1
     marks = [s for s in symbols if s.name.startswith(_MAPPING_PREFIXES) and s.value <= entry]
@@ -118,3 +119,67 @@ def data_marks_over_entry(elf: ElfFile, symbols: list[Symbol]) -> set[Symbol]:
     last = max((s.value for s in marks), default=-1)
     # Where a run of data is empty, `$d` shares its address with the mark of code.
     return {s for s in marks if s.value >= code and s.name.startswith("$d") and last > code}
+
+
+def entry_symbols(elf: ElfFile, symbols: list[Symbol]) -> list[Symbol]:
+    """Where sections had to be corrected, a label makes decoding start afresh at the entry."""
+    entry = elf.header.e_entry
+    section = elf.section_at(entry) if entry and elf.has_corrected_sections else None
+    if section is None or any(
+        s.value == entry and s.section is section and s.type == c.STT_FUNC and s.name
+        for s in symbols
+    ):
+        return []
+    return [_entry_symbol(elf, section)]
+
+
+class EntryGuard:
+    """Finds and reports the labels and the section end that would break up the entry code."""
+
+    def __init__(self, elf: ElfFile, machine: str, labels: Labels) -> None:
+        self.overruns: dict[Section, int] = {}  # The size at which to list a section.
+        self._misleading: set[Symbol] = set()
+        self._missing: list[Symbol] = []
+        run = _entry_run(elf, machine)
+        if run is None:
+            return
+        section, disagree = run.section, elf.diagnostics.disagree
+        if _uses_c_library(elf):
+            self._misleading = run.misleading_symbols(labels.of_sections_named(section.name))
+            if run.is_cut_at(section.address + section.size):
+                disagree(f"{section.label} ends inside an instruction of the entry code")
+                self.overruns[section] = run.end - section.address
+        if self._misleading:
+            disagree("symbols that would break up the entry code are left out")
+        if run.is_missed(labels.of_section(section)):
+            disagree("the entry point lies inside what reads as another instruction")
+            self._missing = [_entry_symbol(elf, section)]
+
+    @property
+    def changes_symbols(self) -> bool:
+        return bool(self._misleading or self._missing)
+
+    def corrected(self, symbols: list[Symbol]) -> list[Symbol]:
+        return [symbol for symbol in symbols if symbol not in self._misleading] + self._missing
+
+
+def unmark_entry(elf: ElfFile, by_section: dict[Section, list[Symbol]]) -> None:
+    """Take out the mapping symbols that mark the entry code as data."""
+    if elf.machine not in (c.EM_ARM, c.EM_AARCH64, c.EM_RISCV) or not _runs_on_linux(elf):
+        return
+    section = elf.section_at(elf.header.e_entry)
+    symbols = by_section.get(section, []) if section else []
+    if section and (marks := _data_marks_over_entry(elf, symbols)):
+        elf.diagnostics.disagree("a mapping symbol marks the code at the entry point as data")
+        by_section[section] = [s for s in symbols if s not in marks]
+
+
+def reveal_entry(elf: ElfFile, section: Section, blocks: list[Block]) -> None:
+    """Firmware may well start at a table, but a Linux program starts at code."""
+    entry = elf.header.e_entry - section.address
+    if elf.is_relocatable or not 0 <= entry < section.size or not elf.header.e_entry:
+        return
+    for block in blocks:
+        if block.start <= entry < block.stop and not block.is_code and _runs_on_linux(elf):
+            elf.diagnostics.disagree("a symbol marks the code at the entry point as data")
+            block.is_code = True

@@ -4,13 +4,13 @@
 
 from typing import TYPE_CHECKING
 
-from binutils.diagnostics import Diagnostics, FormatError
+from binutils.diagnostics import Diagnostics
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.address_space import AddressSpace
 from binutils.elf.headers import FileHeader, Section, Segment, read_sections, read_segments
+from binutils.elf.identify import identify
 from binutils.elf.image import Buffer, Image
-from binutils.elf.layout import Layout, layout_for
 from binutils.elf.relocations import Relocation, read_relocations
 from binutils.elf.symbols import Symbol, attach_versions, read_symbols
 from binutils.text import decode
@@ -24,7 +24,7 @@ class ElfFile:
     def __init__(self, data: Buffer, diagnostics: Diagnostics) -> None:
         self.path = diagnostics.path
         self.diagnostics = diagnostics
-        self.layout = _identify(data, diagnostics)
+        self.layout = identify(data, diagnostics)
         self.bits = self.layout.bits
         self.big_endian = self.layout.big_endian
         self.image = Image(data, self.layout, diagnostics)
@@ -263,35 +263,3 @@ class ElfFile:
             return None
         longest = min(segment.file_size, 4096)  # Linux takes no longer path.
         return decode(self.image.read(segment.offset, longest, segment.label).partition(b"\0")[0])
-
-
-def _identify(data: Buffer, diagnostics: Diagnostics) -> Layout:
-    path, ident = diagnostics.path, data[:6]
-    if not ident:
-        raise FormatError(path, "the file is empty")
-    if not ident.startswith(c.ELF_MAGIC):
-        raise FormatError(path, f"file format not recognized: it starts with {ident[:4].hex(' ')}")
-    claimed: Layout | None = None
-    if len(ident) == 6 and 1 <= ident[4] <= 2 and 1 <= ident[5] <= 2:
-        claimed = layout_for(32 * ident[4], ident[5] == 2)
-        if _is_sound(data, claimed):
-            return claimed
-    from binutils.elf.identify import settle_layout
-
-    return settle_layout(data, claimed, diagnostics)
-
-
-def _is_sound(data: Buffer, layout: Layout) -> bool:
-    """A quick look that spares well-formed files the weighing of all four layouts."""
-    record = layout.record(schemas.file_header)
-    if len(data) < record.size:
-        return False
-    header = record.unpack(data[: record.size])
-    if header["e_ehsize"] != record.size or header["e_version"] != 1:
-        return False
-    # In the wrong class a header could have its segments where the claimed one has none.
-    is_object = header["e_type"] == c.ET_REL
-    has_segments = header["e_phentsize"] == layout.record(schemas.program_header).size
-    return bool(
-        is_object or (has_segments and (layout.bits == 32 or header["e_machine"] != c.EM_386))
-    )

@@ -1,7 +1,9 @@
-"""The class and byte order of a file whose own word for them is not to be trusted.
+"""The class and byte order of a file, whose own word for them is not always to be trusted.
 
 Linux reads a header in the layout of the machine and never looks at those two bytes.
 """
+
+# Compiled by mypyc.
 
 from binutils.diagnostics import Diagnostics, FormatError
 from binutils.elf import constants as c
@@ -16,7 +18,37 @@ _ONLY_32_BITS = (c.EM_386, c.EM_IAMCU, c.EM_ARM, c.EM_PPC)
 _HIGHEST_MACHINE = 300
 
 
-def settle_layout(data: Buffer, claimed: Layout | None, diagnostics: Diagnostics) -> Layout:
+def identify(data: Buffer, diagnostics: Diagnostics) -> Layout:
+    path, ident = diagnostics.path, data[:6]
+    if not ident:
+        raise FormatError(path, "the file is empty")
+    if not ident.startswith(c.ELF_MAGIC):
+        raise FormatError(path, f"file format not recognized: it starts with {ident[:4].hex(' ')}")
+    claimed: Layout | None = None
+    if len(ident) == 6 and 1 <= ident[4] <= 2 and 1 <= ident[5] <= 2:
+        claimed = layout_for(32 * ident[4], ident[5] == 2)
+        if _is_sound(data, claimed):
+            return claimed
+    return _settle_layout(data, claimed, diagnostics)
+
+
+def _is_sound(data: Buffer, layout: Layout) -> bool:
+    """A quick look that spares well-formed files the weighing of all four layouts."""
+    record = layout.record(schemas.file_header)
+    if len(data) < record.size:
+        return False
+    header = record.unpack(data[: record.size])
+    if header["e_ehsize"] != record.size or header["e_version"] != 1:
+        return False
+    # In the wrong class a header could have its segments where the claimed one has none.
+    is_object = header["e_type"] == c.ET_REL
+    has_segments = header["e_phentsize"] == layout.record(schemas.program_header).size
+    return bool(
+        is_object or (has_segments and (layout.bits == 32 or header["e_machine"] != c.EM_386))
+    )
+
+
+def _settle_layout(data: Buffer, claimed: Layout | None, diagnostics: Diagnostics) -> Layout:
     """The layout in which the header makes most sense; the claimed one unless another beats it."""
     layouts = [layout_for(bits, big) for bits in (64, 32) for big in (False, True)]
     best = max(layouts, key=lambda layout: (_score(data, layout), layout is claimed))

@@ -9,20 +9,13 @@ from binutils.demangling import demangle_name
 from binutils.diagnostics import FormatError
 from binutils.disasm.blocks import Block, blocks_of_symbol, cut_into_blocks
 from binutils.disasm.decoders import decoder_for
-from binutils.disasm.entry import (
-    data_marks_over_entry,
-    entry_run,
-    entry_symbol,
-    runs_on_linux,
-    uses_c_library,
-)
+from binutils.disasm.entry import EntryGuard, entry_symbols, reveal_entry, unmark_entry
 from binutils.disasm.labels import Label, Labels, listing_symbols, symbols_by_section
 from binutils.disasm.plt import synthetic_symbols
 from binutils.disasm.walk import Code, Walk
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
-from binutils.elf.symbols import Symbol
 from binutils.parallel import worker_count, write_in_turns
 from binutils.text import display, unicode_text
 from binutils.views.objdump.listing import Style, TextWalk
@@ -54,44 +47,16 @@ class _Disassembly:
         self._symbols_by_section = symbols_by_section(symbols)
         if not (options.adjust_vma and _has_relative_stubs(elf)):
             symbols = symbols + synthetic_symbols(elf)
-        symbols = symbols + _entry_symbols(elf, symbols)
+        symbols = symbols + entry_symbols(elf, symbols)
         self.labels = Labels(elf, symbols, self.decoder, self._shift)
         self._relocation_tables = static_relocation_tables(elf)
         self._overruns: dict[Section, int] = {}
         if not options.machine and not options.adjust_vma and not options.disassemble_all:
-            self._guard_entry(symbols)
-            self._unmark_entry()
-
-    def _unmark_entry(self) -> None:
-        elf = self._elf
-        if elf.machine not in (c.EM_ARM, c.EM_AARCH64, c.EM_RISCV) or not runs_on_linux(elf):
-            return
-        section = elf.section_at(elf.header.e_entry)
-        symbols = self._symbols_by_section.get(section, []) if section else []
-        if section and (marks := data_marks_over_entry(elf, symbols)):
-            elf.diagnostics.disagree("a mapping symbol marks the code at the entry point as data")
-            self._symbols_by_section[section] = [s for s in symbols if s not in marks]
-
-    def _guard_entry(self, symbols: list[Symbol]) -> None:
-        elf = self._elf
-        run = entry_run(elf, self.machine)
-        if run is None:
-            return
-        section, disagree = run.section, elf.diagnostics.disagree
-        misleading, extra = set(), []
-        if uses_c_library(elf):
-            misleading = run.misleading_symbols(self.labels.of_sections_named(section.name))
-            if run.is_cut_at(section.address + section.size):
-                disagree(f"{section.label} ends inside an instruction of the entry code")
-                self._overruns[section] = run.end - section.address
-        if misleading:
-            disagree("symbols that would break up the entry code are left out")
-        if run.is_missed(self.labels.of_section(section)):
-            disagree("the entry point lies inside what reads as another instruction")
-            extra = [entry_symbol(elf, section)]
-        if misleading or extra:
-            kept = [symbol for symbol in symbols if symbol not in misleading]
-            self.labels = Labels(elf, kept + extra, self.decoder)
+            guard = EntryGuard(elf, self.machine, self.labels)
+            self._overruns = guard.overruns
+            if guard.changes_symbols:
+                self.labels = Labels(elf, guard.corrected(symbols), self.decoder)
+            unmark_entry(elf, self._symbols_by_section)
 
     def sections(self) -> Iterator[Code]:
         for section in listed_sections(self._elf):
@@ -122,7 +87,7 @@ class _Disassembly:
             return None
         blocks = cut_into_blocks(section, self.labels, base, start, stop, options.disassemble_all)
         if not options.adjust_vma:
-            self._reveal_entry(section, blocks)
+            reveal_entry(self._elf, section, blocks)
         if options.disassemble_symbol is not None:
             blocks = self._only_chosen_symbol(section, blocks)
         code = Code(section, base, data, blocks)
@@ -131,17 +96,6 @@ class _Disassembly:
         code.start = start
         self._attach_relocations(code)
         return code
-
-    def _reveal_entry(self, section: Section, blocks: list[Block]) -> None:
-        """Firmware may well start at a table, but a Linux program starts at code."""
-        elf = self._elf
-        entry = elf.header.e_entry - section.address
-        if elf.is_relocatable or not 0 <= entry < section.size or not elf.header.e_entry:
-            return
-        for block in blocks:
-            if block.start <= entry < block.stop and not block.is_code and runs_on_linux(elf):
-                elf.diagnostics.disagree("a symbol marks the code at the entry point as data")
-                block.is_code = True
 
     def _name(self, label: Label) -> str:
         style = self._options.name_style
@@ -181,18 +135,6 @@ def _has_relative_stubs(elf: ElfFile) -> bool:
     """Such a stub is known by the slot that it jumps through, and no longer reaches once moved."""
     is_pic_i386 = elf.machine == c.EM_386 and elf.header.e_type == c.ET_DYN
     return is_pic_i386 or elf.machine == c.EM_X86_64
-
-
-def _entry_symbols(elf: ElfFile, symbols: list[Symbol]) -> list[Symbol]:
-    """Where sections had to be corrected, a label makes decoding start afresh at the entry."""
-    entry = elf.header.e_entry
-    section = elf.section_at(entry) if entry and elf.has_corrected_sections else None
-    if section is None or any(
-        s.value == entry and s.section is section and s.type == c.STT_FUNC and s.name
-        for s in symbols
-    ):
-        return []
-    return [entry_symbol(elf, section)]
 
 
 def _choose_machine(elf: ElfFile, options: DumpOptions) -> str:
