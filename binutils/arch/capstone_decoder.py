@@ -10,6 +10,7 @@ import capstone
 
 from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.instruction import Address, Flow, Instruction, Operand, data_instruction
+from binutils.arch.numbering import signed
 from binutils.arch.operand_text import parse_operands
 from binutils.arch.regions import Regions, data_text
 from binutils.diagnostics import UsageError
@@ -43,12 +44,6 @@ def check_options(setup: DecoderSetup, supported: tuple[str, ...]) -> None:
 
 def in_decimal(text: str) -> str:
     return _HEXADECIMAL.sub(lambda number: str(int(number[0], 16)), text)
-
-
-def signed(value: int, bits: int) -> int:
-    """The low `bits` of a value, as a two's complement number."""
-    sign = 1 << bits - 1
-    return (value & 2 * sign - 1 ^ sign) - sign
 
 
 class CapstoneDecoder(Decoder):

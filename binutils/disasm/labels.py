@@ -11,7 +11,7 @@ from binutils.arch.decoder import Decoder
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
-from binutils.elf.symbols import Symbol
+from binutils.elf.symbols import Symbol, symbol_name
 
 # The symbols of these sections are labels; those of others say nothing that a heading does not.
 _NAMED_SECTIONS: Final = (".plt", ".got")
@@ -149,8 +149,7 @@ class Labels:
             address += section.address
         if self._shift is not None and (self._relocatable or symbol.index < 0):
             address = (address + self._shift(section)) & self._mask
-        unnamed = symbol.type == c.STT_SECTION and not symbol.name
-        return Label(symbol, section.name if unnamed else symbol.name, address)
+        return Label(symbol, symbol_name(symbol), address)
 
     def _add(self, label: Label) -> None:
         self._everywhere.append(label)

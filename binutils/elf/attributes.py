@@ -20,7 +20,6 @@ TAG_ARM_CPU_RAW_NAME: Final = 4
 TAG_ARM_CPU_NAME: Final = 5
 TAG_ARM_CPU_ARCH: Final = 6
 TAG_ARM_ALSO_COMPATIBLE_WITH: Final = 65
-TAG_RISCV_ARCH: Final = 5
 
 SHT_PROCESSOR_ATTRIBUTES: Final = 0x70000003
 
@@ -65,12 +64,6 @@ def file_attributes(elf: ElfFile, vendor: str) -> dict[int, int | str]:
         if group.scope == SCOPE_FILE
         for tag, number, text in group.attributes or ()
     }
-
-
-def riscv_isa(elf: ElfFile) -> str | None:
-    """The ISA string, such as "rv32i2p1_m2p0"."""
-    isa = file_attributes(elf, "riscv").get(TAG_RISCV_ARCH)
-    return isa if isinstance(isa, str) else None
 
 
 def read_attributes(section: Section, machine: int) -> list[Vendor]:

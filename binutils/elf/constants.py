@@ -1,4 +1,4 @@
-"""The numbers that the code tests for, under the specification's names."""
+"""ELF's common numbers, under the specification's names."""
 
 from typing import Final
 
@@ -33,6 +33,9 @@ EM_RISCV: Final = 243
 EM_BPF: Final = 247
 EM_LOONGARCH: Final = 258
 EM_ALPHA: Final = 0x9026
+
+EF_ARM_BE8: Final = 0x800000  # Code is little-endian although data is not.
+EF_MIPS_ABI2: Final = 0x20  # The n32 ABI.
 
 SHN_UNDEF: Final = 0
 SHN_LORESERVE: Final = 0xFF00
@@ -120,11 +123,15 @@ STT_FILE: Final = 4
 STT_COMMON: Final = 5
 STT_TLS: Final = 6
 STT_GNU_IFUNC: Final = 10
+STT_ARM_TFUNC: Final = 13  # A Thumb function, before the lowest bit of the value said so.
 
 STV_DEFAULT: Final = 0
 STV_INTERNAL: Final = 1
 STV_HIDDEN: Final = 2
 STV_PROTECTED: Final = 3
+
+NT_GNU_BUILD_ID: Final = 3
+NT_FILE: Final = 0x46494C45
 
 DT_NULL: Final = 0
 DT_NEEDED: Final = 1

@@ -9,6 +9,7 @@ from binutils.elf.constants import (
     SHN_LORESERVE,
     SHN_UNDEF,
     SHN_XINDEX,
+    STT_SECTION,
     VER_NDX_GLOBAL,
     VERSYM_HIDDEN,
 )
@@ -49,6 +50,13 @@ class Symbol:
     @property
     def is_defined(self) -> bool:
         return self.shndx != SHN_UNDEF
+
+
+def symbol_name(symbol: Symbol) -> str:
+    """A section's symbol has no name of its own and goes by the section's."""
+    if symbol.type == STT_SECTION and not symbol.name and symbol.section is not None:
+        return symbol.section.name
+    return symbol.name
 
 
 def read_symbols(

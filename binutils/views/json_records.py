@@ -10,10 +10,9 @@ from binutils.elf import names
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section, Segment
 from binutils.elf.relocations import Relocation
-from binutils.elf.symbols import Symbol
+from binutils.elf.symbols import Symbol, symbol_name
 from binutils.text import unicode_text
 from binutils.views.naming import naming
-from binutils.views.symbol_names import symbol_name
 
 Json = dict[str, object]
 

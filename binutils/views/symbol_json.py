@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from binutils.demangling import demangle_names
 from binutils.elf.file import ElfFile
-from binutils.elf.symbols import Symbol
+from binutils.elf.symbols import Symbol, symbol_name
 from binutils.text import unicode_text
 from binutils.views.json_records import Json, symbol_json
-from binutils.views.symbol_names import symbol_name
 from binutils.views.symbol_traits import UNDEFINED, SymbolTraits
 
 

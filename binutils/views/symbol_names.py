@@ -12,13 +12,6 @@ _PRINTABLE: Final = bytes(range(0x20, 0x7F))
 _BATCH: Final = 512
 
 
-def symbol_name(symbol: Symbol) -> str:
-    """A section's symbol has no name of its own and goes by the section's."""
-    if symbol.type == STT_SECTION and not symbol.name and symbol.section is not None:
-        return symbol.section.name
-    return symbol.name
-
-
 def version_name(symbol: Symbol) -> str:
     """The version as objdump calls it: a global symbol without one has the version "Base"."""
     return "Base" if symbol.version_index == VER_NDX_GLOBAL else symbol.version

@@ -7,11 +7,9 @@ from typing import Final
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
-from binutils.elf.symbols import Symbol
+from binutils.elf.symbols import Symbol, symbol_name
 from binutils.views.section_traits import SectionTraits
-from binutils.views.symbol_names import symbol_name
 
-_STT_ARM_THUMB_FUNC: Final = 13
 _SHN_X86_64_LARGE_COMMON: Final = 0xFF02
 _SHN_MIPS_ALLOCATED_COMMON: Final = 0xFF00
 _MIPS_NAMED_SECTIONS: Final = {0xFF01: ".text", 0xFF02: ".data"}
@@ -144,7 +142,7 @@ class SymbolTraits:
         return symbol.other | _STO_MIPS16
 
     def type(self, symbol: Symbol) -> int:
-        is_thumb = self._machine == c.EM_ARM and symbol.type == _STT_ARM_THUMB_FUNC
+        is_thumb = self._machine == c.EM_ARM and symbol.type == c.STT_ARM_TFUNC
         return c.STT_FUNC if is_thumb else symbol.type
 
     def letter(self, symbol: Symbol, place: Place) -> str:

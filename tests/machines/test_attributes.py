@@ -85,7 +85,7 @@ def test_machines_whose_attributes_are_not_decoded_say_so(machine, tmp_path):
 
 def test_model(write):
     elf = open_file(write("riscv32", {b"riscv": [(1, b"\4\x10\5rv32i2p1\0"), (2, b"\1\0\4\4")]}))
-    assert a.riscv_isa(elf) == "rv32i2p1"
+    assert a.file_attributes(elf, "riscv")[5] == "rv32i2p1"
     assert a.file_attributes(elf, "riscv") == {4: 16, 5: "rv32i2p1"}
     assert a.file_attributes(elf, "gnu") == {}
     assert not elf.warnings

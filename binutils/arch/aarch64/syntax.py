@@ -2,7 +2,8 @@
 
 import re
 
-from binutils.arch.capstone_decoder import Line, in_decimal, signed
+from binutils.arch.capstone_decoder import Line, in_decimal
+from binutils.arch.numbering import signed
 
 _RELATIVE = re.compile(r"bl?|bc?\.\w+|[ct]bn?z|adrp?|ldr|ldrsw|prfm")
 _CONDITION_NAMES = {"hs": "cs", "lo": "cc"}

@@ -19,8 +19,6 @@ from binutils.elf.symbols import Symbol
 _ARM = "arm"
 _THUMB = "thumb"
 _KINDS = {"a": _ARM, "t": _THUMB, "d": DATA}
-_EF_BE8 = 0x800000  # Code is little-endian although data is not.
-_STT_THUMB_FUNCTION = 13
 _CONDITION = f"({CONDITIONS})"
 _WIDTH = r"(\.[nw])? "
 
@@ -31,7 +29,7 @@ def make_decoder(setup: DecoderSetup) -> Decoder:
 
 def _is_thumb(symbol: Symbol) -> bool:
     is_function = symbol.type in (c.STT_FUNC, c.STT_GNU_IFUNC)
-    return symbol.type == _STT_THUMB_FUNCTION or (is_function and symbol.value & 1 == 1)
+    return symbol.type == c.STT_ARM_TFUNC or (is_function and symbol.value & 1 == 1)
 
 
 class ArmDecoder(CapstoneDecoder):
@@ -48,7 +46,7 @@ class ArmDecoder(CapstoneDecoder):
 
     def __init__(self, setup: DecoderSetup) -> None:
         check_options(setup, ("force-thumb", "no-force-thumb", *REGISTER_NAMES))
-        be8 = setup.elf is not None and setup.elf.header.e_flags & _EF_BE8 != 0
+        be8 = setup.elf is not None and setup.elf.header.e_flags & c.EF_ARM_BE8 != 0
         big_endian = setup.big_endian and not be8
         modes = {_ARM: 0, _THUMB: capstone.CS_MODE_THUMB}
         engines = {

@@ -1,9 +1,9 @@
 """Where the PLT stubs of 32-bit Arm lie. They vary in size, so each is measured."""
 
 from binutils.arch.plt import Stub, find_plt, jump_slot_relocations
+from binutils.elf.constants import EF_ARM_BE8
 from binutils.elf.file import ElfFile
 
-_EF_ARM_BE8 = 0x00800000
 _ARM_HEADER, _ARM_HEADER_SIZE = 0xE52DE004, 20  # push {lr}
 _THUMB_HEADER, _THUMB_HEADER_SIZE = 0xF8DFB500, 16
 _THUMB_STUB_SIZE = 16
@@ -19,7 +19,7 @@ def find_stubs(elf: ElfFile) -> list[Stub]:
         return []
     plt, start = found
     code = plt.raw()[start - plt.address :]
-    big_endian = elf.big_endian and not elf.header.e_flags & _EF_ARM_BE8
+    big_endian = elf.big_endian and not elf.header.e_flags & EF_ARM_BE8
 
     def read(offset: int, size: int) -> int:
         return int.from_bytes(code[offset : offset + size], "big" if big_endian else "little")

@@ -3,7 +3,8 @@
 import re
 import struct
 
-from binutils.arch.capstone_decoder import Line, in_decimal, signed
+from binutils.arch.capstone_decoder import Line, in_decimal
+from binutils.arch.numbering import signed
 
 CONDITIONS = "eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le"
 # Capstone's names for r9 to r15, and those of each choice that `-M` offers.

@@ -7,11 +7,10 @@ from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.mips.syntax import REGISTER_NAMES, Speller, second_coprocessor_access
 from binutils.arch.regions import Regions
 from binutils.diagnostics import UsageError
-from binutils.elf.constants import STT_FUNC
+from binutils.elf.constants import EF_MIPS_ABI2, STT_FUNC
 from binutils.elf.symbols import Symbol
 
 _CODE = "code"
-_EF_N32 = 0x20
 _RELEASE_6 = (9, 10)  # In the top four bits of `e_flags`.
 _OCTEONS = (0x8B, 0x8D, 0x8E)  # In bits 23 to 16 of `e_flags`.
 _FLOATING_POINT = (17, 19)  # Major opcodes.
@@ -49,7 +48,7 @@ class MipsDecoder(CapstoneDecoder):
         first, *others = [engine_for(capstone.CS_ARCH_MIPS, m, setup.big_endian) for m in modes]
         super().__init__(setup, {_CODE: first}, elf.bits if elf else 64 if "64" in machine else 32)
         self.other_engines = {_CODE: others}
-        abi = "64" if elf and (elf.bits == 64 or flags & _EF_N32) else "32"
+        abi = "64" if elf and (elf.bits == 64 or flags & EF_MIPS_ABI2) else "32"
         for word in setup.options:
             abi = word.partition("=")[2] or abi
         self._speller = Speller(abi, names_controls=machine.startswith("mips:isa"))

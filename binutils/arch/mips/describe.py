@@ -4,7 +4,7 @@ import time
 
 from binutils.arch.describe import Describer, bracketed
 from binutils.arch.numbering import bit_masks, numbered, set_bits, signed
-from binutils.elf.constants import EM_MIPS, EM_MIPS_RS3_LE, SHT_LOPROC
+from binutils.elf.constants import EF_MIPS_ABI2, EM_MIPS, EM_MIPS_RS3_LE, SHT_LOPROC
 from binutils.text import display
 
 _SECTION_TYPES = """
@@ -37,14 +37,13 @@ _SYMBOL_OTHERS = {
     0xF0: "MIPS16",
 }
 
-_ABI2 = 0x20
 _32BIT_MODE = 0x100
 _FLAGS = {
     0x1: "noreorder",
     0x2: "pic",
     0x4: "cpic",
     0x10: "ugen_reserved",
-    _ABI2: "abi2",
+    EF_MIPS_ABI2: "abi2",
     0x80: "odk first",
     _32BIT_MODE: "32bitmode",
     0x400: "nan2008",
@@ -117,7 +116,7 @@ class Mips(Describer):
     def _objdump_abi(self, flags: int) -> str:
         if abi := flags >> 12 & 0xF:
             return f"abi={_ABIS[abi].upper()}" if abi in _ABIS else "abi unknown"
-        if flags & _ABI2:
+        if flags & EF_MIPS_ABI2:
             return "abi=N32"
         return "abi=64" if self.elf.bits == 64 else "no abi set"
 

@@ -2,8 +2,9 @@
 
 import re
 
-from binutils.arch.capstone_decoder import Line, in_decimal, signed
+from binutils.arch.capstone_decoder import Line, in_decimal
 from binutils.arch.mips.registers import control_register
+from binutils.arch.numbering import signed
 
 _FIRST = "zero at v0 v1 a0 a1 a2 a3"
 _LAST = "s0 s1 s2 s3 s4 s5 s6 s7 t8 t9 k0 k1 gp sp s8 ra"

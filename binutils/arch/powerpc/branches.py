@@ -1,6 +1,7 @@
 """PowerPC branches, spelled from their bits: capstone loses some conditions and hints."""
 
-from binutils.arch.capstone_decoder import Line, signed
+from binutils.arch.capstone_decoder import Line
+from binutils.arch.numbering import signed
 
 _CONDITIONAL = 16
 _UNCONDITIONAL = 18

@@ -1,6 +1,7 @@
 """PowerPC instructions that compilers emit and capstone lacks, mostly those of Power ISA 3.1."""
 
-from binutils.arch.capstone_decoder import Line, signed
+from binutils.arch.capstone_decoder import Line
+from binutils.arch.numbering import signed
 from binutils.arch.powerpc.branches import condition_bit
 
 _ADDI = 14

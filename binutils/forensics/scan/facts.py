@@ -6,7 +6,6 @@ from binutils.elf.headers import Section, Segment
 from binutils.elf.notes import read_notes
 from binutils.forensics.hardening import is_program
 
-_NT_GNU_BUILD_ID = 3
 _MAX_NOTES_SIZE = 1 << 22  # Only a core has more, and it has no build ID of its own.
 _MACHINES = {
     c.EM_386: "i386",
@@ -58,7 +57,7 @@ def build_id(elf: ElfFile) -> str | None:
         if (room := room - min(size, elf.image.size)) < 0:
             break
         for note in read_notes(holder) if size <= _MAX_NOTES_SIZE else ():
-            if found is None and note.type == _NT_GNU_BUILD_ID and note.owner == "GNU":
+            if found is None and note.type == c.NT_GNU_BUILD_ID and note.owner == "GNU":
                 found = note.descriptor.hex()
     return found
 

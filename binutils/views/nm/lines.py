@@ -7,12 +7,12 @@ from typing import Final
 from librt.strings import BytesWriter
 
 from binutils.digits import write_hex, write_spaces
-from binutils.elf.symbols import Symbol
+from binutils.elf.symbols import Symbol, symbol_name
 from binutils.text import display, encode
 from binutils.views.nm.options import ListOptions
 from binutils.views.nm.selection import Selection, states_size
 from binutils.views.output import Output
-from binutils.views.symbol_names import is_default_version, printable_names, symbol_name
+from binutils.views.symbol_names import is_default_version, printable_names
 from binutils.views.symbol_traits import UNDEFINED
 
 _TYPE_NAMES: Final = ("NOTYPE", "OBJECT", "FUNC", "SECTION", "FILE", "COMMON", "TLS")

@@ -6,10 +6,9 @@ from typing import Final
 
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
-from binutils.elf.symbols import Symbol
+from binutils.elf.symbols import Symbol, symbol_name
 from binutils.text import encode
 from binutils.views.nm.options import ListOptions
-from binutils.views.symbol_names import symbol_name
 from binutils.views.symbol_traits import ABSOLUTE, UNDEFINED, SymbolTraits, is_debugging, is_global
 
 _LTO_TABLE: Final = ".gnu.lto_.symtab"

@@ -15,8 +15,12 @@ _SEGMENT_NAMES = {
 
 _NT_PRSTATUS = 1
 _NT_AUXV = 6
-_THREAD_NOTES = {2: ".reg2", 0x46494C45: ".note.linuxcore.file"}
-_THREAD_NOTES[0x53494749] = ".note.linuxcore.siginfo"
+_NT_SIGINFO = 0x53494749
+_THREAD_NOTES = {
+    2: ".reg2",
+    c.NT_FILE: ".note.linuxcore.file",
+    _NT_SIGINFO: ".note.linuxcore.siginfo",
+}
 _REGISTER_SETS = {
     "LINUX": {
         **numbered(0x100, "ppc-vmx - ppc-vsx ppc-tar ppc-ppr ppc-dscr ppc-ebb ppc-pmu"),

@@ -1,13 +1,12 @@
 """The processor that an ARM, MIPS or PowerPC file was built for, as `-f` and `-m` name it."""
 
-from binutils.elf.attributes import TAG_ARM_CPU_NAME, file_attributes
+from binutils.elf.attributes import TAG_ARM_CPU_ARCH, TAG_ARM_CPU_NAME, file_attributes
 from binutils.elf.constants import EM_ARM, EM_MIPS, EM_PPC
 from binutils.elf.file import ElfFile
 from binutils.elf.names import numbered
 from binutils.elf.schemas import word
 
 _EF_ARM_MAVERICK = 0x800
-_TAG_ARM_ARCHITECTURE = 6
 _TAG_ARM_WMMX = 11
 _ARM_ARCHITECTURES = numbered(
     0,
@@ -41,7 +40,7 @@ def arm_processor(elf: ElfFile) -> str:
     if elf.header.e_flags & _EF_ARM_MAVERICK:
         return "ep9312"
     attributes = file_attributes(elf, "aeabi")
-    architecture = _ARM_ARCHITECTURES.get(int(attributes.get(_TAG_ARM_ARCHITECTURE, 0)), "arm")
+    architecture = _ARM_ARCHITECTURES.get(int(attributes.get(TAG_ARM_CPU_ARCH, 0)), "arm")
     chip = str(attributes.get(TAG_ARM_CPU_NAME, "")).lower()
     if architecture != "armv5te" or chip not in _XSCALE_FAMILY:
         return architecture

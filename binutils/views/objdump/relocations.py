@@ -16,14 +16,14 @@ from binutils.elf import schemas
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
 from binutils.elf.relocations import Relocation, read_relocations
-from binutils.elf.symbols import Symbol
+from binutils.elf.symbols import Symbol, symbol_name
 from binutils.text import display, encode
 from binutils.views.objdump.options import DumpOptions
 from binutils.views.objdump.sections import listed_sections, static_relocation_tables, stored_size
 from binutils.views.objdump.target import is_known_target
 from binutils.views.output import Output
 from binutils.views.section_traits import SectionTraits
-from binutils.views.symbol_names import symbol_name, version_suffix
+from binutils.views.symbol_names import version_suffix
 
 _BATCH: Final = 1024
 

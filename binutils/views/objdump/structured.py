@@ -5,6 +5,7 @@ from itertools import chain
 
 from binutils.elf.archive import Archive, Member
 from binutils.elf.file import ElfFile
+from binutils.elf.symbols import symbol_name
 from binutils.text import unicode_text
 from binutils.views import json_records as records
 from binutils.views.json_output import Rows
@@ -19,7 +20,6 @@ from binutils.views.objdump.symbols import chosen_symbols
 from binutils.views.objdump.target import UNKNOWN_MACHINE, machine_name, shown_format
 from binutils.views.objdump.text import begin_file, check_dynamic
 from binutils.views.symbol_json import demangled_fields, shown_symbols
-from binutils.views.symbol_names import symbol_name
 
 
 class JsonDump:

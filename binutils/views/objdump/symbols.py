@@ -9,11 +9,11 @@ from librt.strings import BytesWriter
 from binutils.digits import write_hex
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
-from binutils.elf.symbols import Symbol
+from binutils.elf.symbols import Symbol, symbol_name
 from binutils.text import display, encode
 from binutils.views.objdump.options import DumpOptions
 from binutils.views.output import Output
-from binutils.views.symbol_names import printable_names, symbol_name, version_name
+from binutils.views.symbol_names import printable_names, version_name
 from binutils.views.symbol_traits import SymbolTraits
 
 _VISIBILITIES: Final = (b"", b" .internal", b" .hidden", b" .protected")

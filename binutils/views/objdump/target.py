@@ -24,7 +24,6 @@ _TARGETS = {
     (c.EM_S390, 32): ("", "s390", "s390:31-bit"),
     (c.EM_S390, 64): ("", "s390", "s390:64-bit"),
 }
-_EF_MIPS_N32 = 0x20
 
 
 def _own_format(elf: ElfFile) -> str:
@@ -43,7 +42,7 @@ def format_name(elf: ElfFile) -> str:
     name = _own_format(elf)
     if not name:
         return generic_format_name(elf)
-    is_n32 = elf.machine == c.EM_MIPS and elf.bits == 32 and elf.header.e_flags & _EF_MIPS_N32
+    is_n32 = elf.machine == c.EM_MIPS and elf.bits == 32 and elf.header.e_flags & c.EF_MIPS_ABI2
     return f"elf{elf.bits}-{'n' if is_n32 else ''}{name}"
 
 

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from binutils.elf import schemas
+from binutils.elf.constants import NT_FILE, NT_GNU_BUILD_ID
 from binutils.elf.file import ElfFile
 from binutils.elf.names import numbered, split_flags
 from binutils.elf.notes import Note
 from binutils.text import decode, display, unicode_text
-from binutils.views.readelf.note_types import FDO_DLOPEN, FDO_PACKAGING, NT_FILE
+from binutils.views.readelf.note_types import FDO_DLOPEN, FDO_PACKAGING
 
 _SYSTEMS = numbered(0, "Linux Hurd Solaris FreeBSD NetBSD Syllable NaCl")
 _PAX_FLAGS = numbered(0, "+mprotect -mprotect +guard -guard +ASLR -ASLR")
@@ -59,7 +60,7 @@ def _gnu(elf: ElfFile, note: Note, wide: bool) -> Contents:
         return _abi_tag(elf, data)
     if note.type == 2:
         return _capabilities(elf, data)
-    if note.type == 3:
+    if note.type == NT_GNU_BUILD_ID:
         return Contents(f"    Build ID: {data.hex()}", {"build_id": data.hex()})
     if note.type == 4:
         version = c_string(data)

@@ -6,7 +6,6 @@ from binutils.elf.notes import Note
 
 FDO_PACKAGING = 0xCAFE1A7E
 FDO_DLOPEN = 0x407C0C0A
-NT_FILE = 0x46494C45
 BUILD_ATTRIBUTE_OPEN = 0x100
 BUILD_ATTRIBUTE_FUNCTION = 0x101
 
@@ -87,7 +86,7 @@ _CORE = {
     0x802: "NT_MIPS_MSA (MIPS SIMD registers)",
     0x900: "NT_RISCV_CSR (RISC-V control and status registers)",
     0x901: "NT_RISCV_VECTOR (RISC-V vector registers)",
-    0x46494C45: "NT_FILE (mapped files)",
+    c.NT_FILE: "NT_FILE (mapped files)",
     0x46E62B7F: "NT_PRXFPREG (user_xfpregs structure)",
     0x53494749: "NT_SIGINFO (siginfo_t data)",
     0xFF000000: "NT_GDB_TDESC (GDB XML target description)",

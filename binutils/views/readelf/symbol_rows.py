@@ -11,13 +11,12 @@ from binutils.digits import write_decimal, write_hex
 from binutils.elf import constants as c
 from binutils.elf import names
 from binutils.elf.file import ElfFile
-from binutils.elf.symbols import Symbol
+from binutils.elf.symbols import Symbol, symbol_name
 from binutils.text import display, encode
 from binutils.views.naming import naming
 from binutils.views.output import Output
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.spelling import NameColumn, flush_if_full
-from binutils.views.symbol_names import symbol_name
 
 _NAME_WIDTH: Final = 21
 _LARGEST_DECIMAL_SIZE: Final = 99999

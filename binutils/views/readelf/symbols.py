@@ -59,7 +59,7 @@ def _describe_table(elf: ElfFile, table: Section, options: ReadelfOptions) -> ob
 
 def _demangled_names(symbols: list[Symbol], style: str) -> list[str]:
     from binutils.demangling import demangle_names
-    from binutils.views.symbol_names import symbol_name
+    from binutils.elf.symbols import symbol_name
 
     return [unicode_text(name) for name in demangle_names([*map(symbol_name, symbols)], style)]
 
