@@ -127,3 +127,6 @@ COMMAND = Command(
     failure_status=TROUBLE,
 )
 main = COMMAND.main
+
+if __name__ == "__main__":
+    main()

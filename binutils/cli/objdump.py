@@ -6,7 +6,7 @@ from binutils.cli.command import Command, Console
 from binutils.cli.demangle_option import DEMANGLING_OPTIONS, demangling_style
 from binutils.cli.inputs import Opener, show_json, show_text
 from binutils.cli.options import Arguments, Option
-from binutils.diagnostics import Diagnostics, FormatError, Listener, UsageError
+from binutils.diagnostics import Diagnostics, Listener, UsageError
 from binutils.elf.file import ElfFile
 from binutils.elf.image import map_file
 from binutils.elf.opening import open_file
@@ -165,8 +165,7 @@ def read_options(arguments: Arguments, console: Console) -> DumpOptions:
     options = DumpOptions()
     for choose in _choose_views, _choose_range, _choose_target, _choose_listing:
         choose(arguments, options)
-    if style := demangling_style(arguments):
-        options.demangle, options.demangling_style = True, style
+    options.demangling_style = demangling_style(arguments)
     options.color = _wants_color(arguments, console)
     return options
 
@@ -175,12 +174,7 @@ def _raw_opener(options: DumpOptions) -> Opener:
     def open_raw(path: str, on_warning: Listener) -> ElfFile:
         from binutils.elf.raw import wrap_raw
 
-        data = map_file(path)
-        if not len(data):
-            raise FormatError(path, "the file is empty")
-        elf = wrap_raw(data, path, bool(options.big_endian))
-        elf.diagnostics = elf.image.diagnostics = Diagnostics(path, on_warning)
-        return elf
+        return wrap_raw(map_file(path), Diagnostics(path, on_warning), bool(options.big_endian))
 
     return open_raw
 
@@ -208,7 +202,9 @@ def _explain_missing_symbol(options: DumpOptions) -> str:
     name, other = options.disassemble_symbol, options.symbol_listed_as
     if other:
         return f"'{name}' is listed under its alias: use --disassemble='{other}'"
-    spelling = "demangled, with their parameters" if options.demangle else "as pynm shows them"
+    spelling = "as pynm shows them"
+    if options.demangling_style:
+        spelling = "demangled, with their parameters"
     return f"no label '{name}' in the listed code; names are matched {spelling}"
 
 

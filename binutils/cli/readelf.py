@@ -80,7 +80,7 @@ def _read_options(arguments: Arguments) -> ReadelfOptions:
         if name == "sym-base":
             base = _number(value)
             options.size_base = base if base in _SIZE_BASES else 0
-    options.demangle_style = demangling_style(arguments)
+    options.demangling_style = demangling_style(arguments)
     options.wide = "wide" in arguments
     options.silent_truncation = "silent-truncation" in arguments
     options.use_dynamic = "use-dynamic" in arguments
@@ -123,3 +123,6 @@ def _run(arguments: Arguments, console: Console) -> None:
 
 COMMAND = Command("pyreadelf", "Show the contents of ELF files and archives.", OPTIONS, _run)
 main = COMMAND.main
+
+if __name__ == "__main__":
+    main()

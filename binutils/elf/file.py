@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from binutils.diagnostics import Diagnostics
 from binutils.elf import constants as c
@@ -27,6 +27,7 @@ class ElfFile:
         self.layout = identify(data, diagnostics)
         self.bits = self.layout.bits
         self.big_endian = self.layout.big_endian
+        self.byte_order: Literal["big", "little"] = "big" if self.big_endian else "little"
         self.image = Image(data, self.layout, diagnostics)
         self.header = FileHeader(self.image)
         self.machine = self.header.e_machine

@@ -24,7 +24,7 @@ def header_json(elf: ElfFile) -> Json:
     return {
         "ident": header.ident.hex(),
         "bits": elf.bits,
-        "byte_order": "big" if elf.big_endian else "little",
+        "byte_order": elf.byte_order,
         "ident_version": header.ident_version,
         "os_abi": header.os_abi,
         "os_abi_name": names.OS_ABIS.get(header.os_abi) or own.os_abis.get(header.os_abi),

@@ -60,7 +60,7 @@ def _stored_places(elf: ElfFile, table: Section, descriptors: list[Symbol]) -> d
         offset = symbol.value - table.address
         if not 0 <= offset <= len(data) - 8:
             continue
-        address = int.from_bytes(data[offset : offset + 8], "big" if elf.big_endian else "little")
+        address = int.from_bytes(data[offset : offset + 8], elf.byte_order)
         if section is None or not 0 <= address - section.address < section.size:
             section = elf.section_at(address)
         if section:

@@ -29,7 +29,7 @@ def find_stubs(elf: ElfFile) -> list[Stub]:
 def _word_at(elf: ElfFile, address: int) -> int:
     offset = elf.offset_of(address)
     raw = b"" if offset is None else elf.image.data[offset : offset + 4]
-    return int.from_bytes(raw, "big" if elf.big_endian else "little")
+    return int.from_bytes(raw, elf.byte_order)
 
 
 def _branch_target(elf: ElfFile, address: int) -> int | None:

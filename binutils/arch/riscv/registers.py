@@ -5,19 +5,19 @@ from binutils.arch.riscv.tables import read_lines
 PRIVILEGED_VERSIONS = ("1.9.1", "1.10", "1.11", "1.12")
 
 
-def numbered(prefix: str, start: int = 0, stop: int = 32) -> list[str]:
+def series(prefix: str, start: int = 0, stop: int = 32) -> list[str]:
     return [f"{prefix}{number}" for number in range(start, stop)]
 
 
 def integer_names() -> list[str]:
-    saved_and_arguments = ["s0", "s1", *numbered("a", 0, 8), *numbered("s", 2, 12)]
+    saved_and_arguments = ["s0", "s1", *series("a", 0, 8), *series("s", 2, 12)]
     special = ["zero", "ra", "sp", "gp", "tp"]
-    return special + numbered("t", 0, 3) + saved_and_arguments + numbered("t", 3, 7)
+    return special + series("t", 0, 3) + saved_and_arguments + series("t", 3, 7)
 
 
 def float_names() -> list[str]:
     saved_and_arguments = ["f" + name for name in integer_names()[8:28]]
-    return numbered("ft", 0, 8) + saved_and_arguments + numbered("ft", 8, 12)
+    return series("ft", 0, 8) + saved_and_arguments + series("ft", 8, 12)
 
 
 def csr_names(version: str) -> dict[int, str]:

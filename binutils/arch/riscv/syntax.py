@@ -34,9 +34,9 @@ def unknown_text(raw: bytes) -> bytes:
 class Printer:
     def __init__(self, options: Options, floats_in_integers: bool) -> None:
         numeric = options.numeric
-        integers = registers.numbered("x") if numeric else registers.integer_names()
-        floats = registers.numbered("f") if numeric else registers.float_names()
-        banks = integers + (integers if floats_in_integers else floats) + registers.numbered("v")
+        integers = registers.series("x") if numeric else registers.integer_names()
+        floats = registers.series("f") if numeric else registers.float_names()
+        banks = integers + (integers if floats_in_integers else floats) + registers.series("v")
         self._registers = [name.encode() for name in banks]
         self._aliases = options.aliases
         self._privileged_version = options.privileged_version

@@ -72,7 +72,7 @@ def _describe(scan: Scan, elf: ElfFile, file: BinaryIO) -> Scan:
     return scan._replace(
         machine=facts.machine(elf),
         bits=elf.bits,
-        byte_order="big" if elf.big_endian else "little",
+        byte_order=elf.byte_order,
         type=facts.file_type(elf),
         build_id=facts.build_id(elf),
         interpreter=facts.interpreter(elf),

@@ -109,7 +109,7 @@ class _NoteSections:
         elif note.type == _NT_PRSTATUS and size in _STATUS_LAYOUTS:
             thread, start, size = _STATUS_LAYOUTS[size]
             raw = note.descriptor[thread : thread + 4]
-            self._thread = int.from_bytes(raw, "big" if self._elf.big_endian else "little")
+            self._thread = int.from_bytes(raw, self._elf.byte_order)
             name, offset = ".reg", offset + start
         if name:
             yield self._section(f"{name}/{self._thread}", offset, size)

@@ -98,7 +98,7 @@ class _Disassembly:
         return code
 
     def _name(self, label: Label) -> str:
-        style = self._options.name_style
+        style = self._options.demangling_style
         return demangle_name(label.name, style) if style else label.name
 
     def _only_chosen_symbol(self, section: Section, blocks: list[Block]) -> list[Block]:

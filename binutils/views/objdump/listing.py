@@ -38,7 +38,6 @@ class Style:
         self.prefix_addresses = options.prefix_addresses
         self.file_offsets = options.file_offsets
         self.all_symbols = options.show_all_symbols
-        self.demangle = options.demangle
         self.demangling_style = options.demangling_style
         self.skips_zeroes = not options.disassemble_zeroes
         self.instruction_width: i64 = options.insn_width or 0
@@ -200,7 +199,7 @@ class TextWalk(Walk):
                 write_hex(out, self._wrapped(code.base + relocation.offset - code.relocation_base))
                 out.write(b": ")
             name = names.get(relocation.type) or f"*unknown*({relocation.type})"
-            out.write(encode(f"{name}\t{relocation_target(relocation, style.demangle)}\n"))
+            out.write(encode(f"{name}\t{relocation_target(relocation, style.demangling_style)}\n"))
 
     def _wrapped(self, address: int) -> int:
         if self._style.digits == 8:
@@ -247,7 +246,8 @@ class TextWalk(Walk):
 
     def _spell(self, label: Label) -> bytes:
         style = self._style
-        name = demangle_name(label.name, style.demangling_style) if style.demangle else label.name
+        demangling = style.demangling_style
+        name = demangle_name(label.name, demangling) if demangling else label.name
         spelling = label.spelling = encode(display(name + version_suffix(label.symbol)))
         return spelling
 

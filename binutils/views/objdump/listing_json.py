@@ -90,8 +90,8 @@ class JsonWalk(Walk):
         return {"address": address, "symbol": self._name(label), "offset": offset}
 
     def _name(self, label: Label) -> str:
-        if self._options.demangle:
-            return unicode_text(demangle_name(label.name, self._options.demangling_style))
+        if style := self._options.demangling_style:
+            return unicode_text(demangle_name(label.name, style))
         return unicode_text(label.name)
 
 

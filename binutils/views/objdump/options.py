@@ -33,8 +33,7 @@ class DumpOptions:
         self.stop_address: int | None = None
         self.adjust_vma = 0  # May be negative.
 
-        self.demangle = False
-        self.demangling_style = "auto"
+        self.demangling_style: str | None = None
         self.wide = False
         self.special_symbols = False
         self.file_offsets = False
@@ -47,11 +46,6 @@ class DumpOptions:
         self.insn_width: int | None = None
         self.show_all_symbols = False
         self.color = False
-
-    @property
-    def name_style(self) -> str | None:
-        """The demangling style, or None if names stay as they are."""
-        return self.demangling_style if self.demangle else None
 
     def wants_section(self, name: str) -> bool:
         if name in self.sections:

@@ -122,7 +122,7 @@ class _Tables:
         self._names: dict[Symbol, bytes] = {}
 
     def show(self, groups: list[Group]) -> None:
-        if style := self._options.name_style:
+        if style := self._options.demangling_style:
             _demangle_ahead(groups, style)
         for group in groups:
             title = "DYNAMIC RELOCATION RECORDS"
@@ -164,7 +164,9 @@ class _Tables:
     def _name(self, symbol: Symbol) -> bytes:
         name = self._names.get(symbol)
         if name is None:
-            name = self._names[symbol] = encode(_symbol_text(symbol, self._options.name_style))
+            name = self._names[symbol] = encode(
+                _symbol_text(symbol, self._options.demangling_style)
+            )
         return name
 
     def _type_column(self, kind: int) -> bytes:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from binutils.elf import constants as c
+from binutils.elf import schemas
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
 from binutils.text import display
@@ -112,8 +113,8 @@ def _kind_words(elf: ElfFile, traits: SectionTraits, section: Section) -> list[s
 
 def _is_comdat(group: Section) -> bool:
     first = group.image.read(group.offset, min(group.size, 4), group.label)
-    order = group.image.layout.big_endian
-    return int.from_bytes(first, "big" if order else "little") & c.GRP_COMDAT != 0
+    words = group.image.layout.record(schemas.word).values(first)
+    return len(words) > 0 and words[0] & c.GRP_COMDAT != 0
 
 
 def show_section_table(elf: ElfFile, options: DumpOptions, out: Output) -> None:

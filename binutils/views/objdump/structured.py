@@ -83,12 +83,12 @@ class JsonDump:
     def _symbols(self, elf: ElfFile, dynamic: bool) -> Rows:
         options = self._options
         symbols = chosen_symbols(elf, options, dynamic)
-        return Rows(shown_symbols(elf, symbols, options.name_style, options.adjust_vma))
+        return Rows(shown_symbols(elf, symbols, options.demangling_style, options.adjust_vma))
 
     def _relocations(self, elf: ElfFile, group: relocations.Group) -> Rows:
         entries = relocations.in_range(list(chain.from_iterable(group.batches())), self._options)
         names = [symbol_name(entry.symbol) if entry.symbol else "" for entry in entries]
-        readable = demangled_fields(names, self._options.name_style)
+        readable = demangled_fields(names, self._options.demangling_style)
         return Rows(
             records.relocation_json(elf, entry) | (demangled if entry.symbol else {})
             for entry, demangled in zip(entries, readable, strict=True)

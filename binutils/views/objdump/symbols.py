@@ -41,7 +41,7 @@ def show_symbols(elf: ElfFile, options: DumpOptions, out: Output, dynamic: bool)
     if len(elf.dynamic_symbols if dynamic else elf.symbols) < 2:
         out.line("no symbols")
     symbols = chosen_symbols(elf, options, dynamic)
-    names = printable_names([symbol_name(symbol) for symbol in symbols], options.name_style)
+    names = printable_names([symbol_name(symbol) for symbol in symbols], options.demangling_style)
     columns = _Columns(elf, options.adjust_vma, dynamic)
     line = BytesWriter()
     for symbol, name in zip(symbols, names, strict=True):

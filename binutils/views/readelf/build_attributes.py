@@ -4,7 +4,7 @@ The note's name holds an attribute and its value. The descriptor holds the range
 applies to, or nothing for the same range as the note before.
 """
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
@@ -97,7 +97,7 @@ class Regions:
             self._elf.image.warn(f"a build attribute note has a range of {len(data)} bytes")
             return Contents("    <invalid descsz>")
         if data:
-            order: Literal["big", "little"] = "big" if self._elf.big_endian else "little"
+            order = self._elf.byte_order
             half = max(4, len(data) // 2)
             start, end = int.from_bytes(data[:half], order), int.from_bytes(data[half:], order)
             if label := self._label_at(start, note.type):

@@ -28,7 +28,7 @@ def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
 ELF Header:
   Magic:   {header.ident.hex(" ")}\x20
   Class:                             ELF{elf.bits}
-  Data:                              2's complement, {"big" if elf.big_endian else "little"} endian
+  Data:                              2's complement, {elf.byte_order} endian
   Version:                           {_IDENT_VERSIONS.get(version) or f"{version} <unknown>"}
   OS/ABI:                            {abi_name}
   ABI Version:                       {header.abi_version}

@@ -81,7 +81,7 @@ def _each_property(elf: ElfFile, data: bytes) -> Iterator[Contents]:
 
 
 def _property(elf: ElfFile, kind: int, data: bytes) -> Contents:
-    value = int.from_bytes(data, "big" if elf.big_endian else "little")
+    value = int.from_bytes(data, elf.byte_order)
     bits = _BY_FAMILY.get(family_of(elf.machine), {}).get(kind) or _GENERAL.get(kind)
     if bits:
         label, size = bits.label, 4

@@ -1,7 +1,5 @@
 """The addresses in an object file's notes, which lie in relocations until the file is linked."""
 
-from typing import Literal
-
 from binutils.arch.relocation_names import relocation_names
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
@@ -18,7 +16,7 @@ _SIZES = {
 def relocated(elf: ElfFile, section: Section, table: Section, notes: list[Note]) -> list[Note]:
     """The notes of `section` with the absolute relocations of `table` applied."""
     data, types = bytearray(section.data()), relocation_names(elf.machine, elf.bits)
-    order: Literal["big", "little"] = "big" if elf.big_endian else "little"
+    order = elf.byte_order
     for relocation in elf.relocations_in(table):
         kind = relocation.type & 0xFF if elf.machine == c.EM_MIPS else relocation.type
         size = _SIZES.get(types.get(kind, "").rpartition("_")[2], 0)

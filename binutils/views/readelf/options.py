@@ -8,7 +8,7 @@ class ReadelfOptions:
         self.views: set[str] = set()  # The keys of `report.VIEWS`.
         self.wide = False
         self.silent_truncation = False
-        self.demangle_style: str | None = None
+        self.demangling_style: str | None = None
         self.use_dynamic = False
         self.section_details = False
         self.all_symbols = False  # Otherwise only the dynamic ones.

@@ -85,7 +85,7 @@ def _describe_table(elf: ElfFile, table: Section, options: ReadelfOptions) -> ob
     if table.type == c.SHT_RELR:
         return record | {"addresses": Rows(iter(read_relr(table)))}
     _check_link(table)
-    entries = Rows(_entries(elf, table, options.demangle_style))
+    entries = Rows(_entries(elf, table, options.demangling_style))
     return record | {"target_section_index": table.info or None, "entries": entries}
 
 

@@ -23,7 +23,7 @@ class NameColumn:
     def __init__(self, options: ReadelfOptions) -> None:
         self.wide: bool = options.wide
         self._mark = "" if options.silent_truncation else _CUT_MARK
-        self._style: str | None = options.demangle_style
+        self._style: str | None = options.demangling_style
         self._demangled: dict[str, str] = {}
 
     def prepare(self, symbols: list[Symbol]) -> None:

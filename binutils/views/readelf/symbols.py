@@ -51,8 +51,8 @@ def _describe_table(elf: ElfFile, table: Section, options: ReadelfOptions) -> ob
 
     symbols = elf.symbols_in(table)
     records = (symbol_json(elf, symbol) for symbol in symbols)
-    if options.demangle_style:
-        readable = _demangled_names(symbols, options.demangle_style)
+    if options.demangling_style:
+        readable = _demangled_names(symbols, options.demangling_style)
         records = (r | {"demangled": name} for r, name in zip(records, readable, strict=True))
     return table_json(table) | {"dynamic": table.type == c.SHT_DYNSYM, "entries": Rows(records)}
 
