@@ -95,6 +95,11 @@ def test_json_holds_the_instructions_of_the_text(name):
     ]
     assert sum(len(item.get("relocations", [])) for item in items) == text.count(": R_")
     labels = {item["labels"][0] for item in items if "labels" in item}
-    assert labels == set(re.findall(r"^\w+ <([\w@.]+)>:", text, re.M)) - {".plt"} | labels & {
-        ".plt"
-    }
+    assert labels - {".plt"} == set(re.findall(r"^\w+ <([\w@.]+)>:", text, re.M)) - {".plt"}
+
+
+@pytest.mark.parametrize(("style", "demangled"), [("gnu-v3", True), ("rust", False)])
+def test_relocations_in_a_listing_follow_the_demangling_style(style, demangled):
+    words = "objdump", "-dr", f"--demangle={style}", BIN / "shapes.o"
+    assert (b"R_X86_64_PLT32\tshapes::Box<int>::area()" in ours(*words).stdout) == demangled
+    assert_same_as_gnu(*words)

@@ -28,10 +28,10 @@ from binutils.views.symbol_names import version_suffix
 _BATCH: Final = 1024
 
 
-def relocation_target(relocation: Relocation, demangle: bool) -> str:
+def relocation_target(relocation: Relocation, style: str | None) -> str:
     """The "sym+0x10" of a listing, ready to print."""
     symbol = relocation.symbol
-    name = "*ABS*" if symbol is None else _symbol_text(symbol, "auto" if demangle else None)
+    name = "*ABS*" if symbol is None else _symbol_text(symbol, style)
     return f"{name}{relocation.addend:+#x}" if relocation.addend else name
 
 
