@@ -16,6 +16,11 @@ def decode(raw: bytes) -> str:
     return raw.decode("utf-8", "surrogateescape")
 
 
+def c_string(raw: bytes) -> str:
+    """Up to the first NUL, if there is one."""
+    return decode(raw.partition(b"\0")[0])
+
+
 def encode(text: str) -> bytes:
     # Compiled, the call without arguments is several times quicker.
     return text.encode() if text.isascii() else text.encode("utf-8", "surrogateescape")

@@ -13,7 +13,7 @@ from binutils.elf.identify import identify
 from binutils.elf.image import Buffer, Image
 from binutils.elf.relocations import Relocation, read_relocations
 from binutils.elf.symbols import Symbol, attach_versions, read_symbols
-from binutils.text import decode
+from binutils.text import c_string
 
 if TYPE_CHECKING:
     from binutils.elf.dynamic import Dynamic
@@ -263,4 +263,4 @@ class ElfFile:
         if segment is None or self.is_debug_only:
             return None
         longest = min(segment.file_size, 4096)  # Linux takes no longer path.
-        return decode(self.image.read(segment.offset, longest, segment.label).partition(b"\0")[0])
+        return c_string(self.image.read(segment.offset, longest, segment.label))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from binutils.elf import schemas
 from binutils.elf.headers import Section, Segment
-from binutils.text import decode
+from binutils.text import c_string
 
 
 class Note(NamedTuple):
@@ -15,7 +15,7 @@ class Note(NamedTuple):
 
     @property
     def owner(self) -> str:
-        return decode(self.raw_name.partition(b"\0")[0])
+        return c_string(self.raw_name)
 
 
 def read_notes(holder: Section | Segment) -> list[Note]:

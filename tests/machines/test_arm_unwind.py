@@ -12,7 +12,7 @@ from binutils.arch.arm.unwind_opcodes import decode_instructions
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.opening import open_file
-from binutils.views.readelf.machine import unwind_json
+from binutils.views.readelf.arm_unwind import arm_unwind_json
 from tests.machines.builder import TARGETS, Builder
 from tests.support import FIXTURES, assert_same_as_gnu, gnu, ours
 
@@ -114,7 +114,7 @@ def test_objects_with_relocations(schema, tmp_path):
 
 
 def test_json_names_every_function_of_an_object():
-    tables = unwind_json(open_file(FIXTURES / "bin" / "arm-unwind.o"))
+    tables = arm_unwind_json(open_file(FIXTURES / "bin" / "arm-unwind.o"))
     names = [entry["function"]["symbol"] for table in tables for entry in table["entries"]]
     assert names == [
         "_start",
@@ -127,7 +127,7 @@ def test_json_names_every_function_of_an_object():
 
 def test_json():
     image = program([[relative(0x121, TABLE), 0x00A8B0B0]], [1]).finish()
-    ((first, second),) = [list(table["entries"]) for table in unwind_json(open_file(image))]
+    ((first, second),) = [list(table["entries"]) for table in arm_unwind_json(open_file(image))]
     assert first["personality"]["symbol"] == "__gxx_personality_v0"
     assert first["table_address"] == TABLE
     assert first["instructions"][0] == {"bytes": "a8", "text": "pop {r4, r14}"}
@@ -147,5 +147,5 @@ words = st.integers(0, 2**32 - 1)
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.lists(st.lists(words, max_size=3), max_size=3), st.lists(words, max_size=3))
 def test_any_words_give_one_entry_each(records, inline):
-    (table,) = unwind_json(open_file(program(records, inline).finish()))
+    (table,) = arm_unwind_json(open_file(program(records, inline).finish()))
     assert len(json.loads(json.dumps(list(table["entries"])))) == len(records) + len(inline)

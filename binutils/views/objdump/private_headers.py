@@ -6,7 +6,6 @@ from binutils.elf import names, schemas
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section, Segment
 from binutils.text import display
-from binutils.views.objdump.private_machine import show_private_flags
 from binutils.views.objdump.section_table import alignment_power
 from binutils.views.output import Output
 
@@ -29,7 +28,17 @@ def show_private_headers(elf: ElfFile, out: Output) -> None:
         out.line("\nDynamic Section:")
         _show_dynamic_entries(elf, table, out)
     _show_versions(elf, out)
-    show_private_flags(elf, out)
+    _show_private_flags(elf, out)
+
+
+def _show_private_flags(elf: ElfFile, out: Output) -> None:
+    out.write(describer(elf).private_flags())
+    if elf.machine == c.EM_MIPS:
+        from binutils.arch.mips.records import read_abi_flags
+        from binutils.views.mips_abi_flags import abi_flags_text
+
+        if flags := read_abi_flags(elf):
+            out.write(abi_flags_text(flags, for_objdump=True))
 
 
 def _segment_lines(segment: Segment, digits: int) -> str:

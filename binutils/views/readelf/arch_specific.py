@@ -2,15 +2,20 @@
 
 from typing import Any
 
+from binutils.arch.machines import family_of
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
+from binutils.elf.machine_names import MACHINES
 from binutils.text import display, unicode_text
 from binutils.views.output import Output
-from binutils.views.readelf import machine
+from binutils.views.readelf.attributes import attributes_json, show_attributes
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.spelling import counted, section_name
+
+# ARC (three numbers), TI C6000 and C-SKY have attribute sections of their own kinds.
+_UNDECODED_ATTRIBUTES = (45, 93, 195, 140, 252)
 
 
 def _libraries(section: Section) -> list[tuple[Any, ...]]:
@@ -22,7 +27,14 @@ def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
     for section in elf.sections:
         if section.type == c.SHT_GNU_LIBLIST:
             _show_libraries(section, options.wide, out)
-    machine.show_arch_specific(elf, out, options)
+    if elf.machine in _UNDECODED_ATTRIBUTES:
+        name = MACHINES[elf.machine]
+        options.remark(f"{elf.path}: the attributes of machine type {name} are not supported")
+    show_attributes(elf, out)
+    if family_of(elf.machine) == "mips":
+        from binutils.views.readelf.mips import show_mips
+
+        show_mips(elf, options, out)
 
 
 def _show_libraries(section: Section, wide: bool, out: Output) -> None:
@@ -46,4 +58,9 @@ def describe(elf: ElfFile, options: ReadelfOptions) -> object:
         if section.type == c.SHT_GNU_LIBLIST
         for name, *numbers in _libraries(section)
     ]
-    return machine.arch_specific_json(elf) | ({"libraries": libraries} if libraries else {})
+    record: dict[str, object] = {"attributes": attributes_json(elf)}
+    if family_of(elf.machine) == "mips":
+        from binutils.views.readelf.mips import mips_json
+
+        record["mips"] = mips_json(elf)
+    return record | ({"libraries": libraries} if libraries else {})

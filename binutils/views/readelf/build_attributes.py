@@ -11,8 +11,8 @@ from binutils.elf.file import ElfFile
 from binutils.elf.names import numbered
 from binutils.elf.notes import Note
 from binutils.elf.symbols import Symbol
-from binutils.text import display, unicode_text
-from binutils.views.readelf.note_contents import Contents, c_string
+from binutils.text import c_string, display, unicode_text
+from binutils.views.readelf.note_contents import Contents
 from binutils.views.readelf.note_types import BUILD_ATTRIBUTE_FUNCTION, BUILD_ATTRIBUTE_OPEN
 from binutils.views.readelf.spelling import NameColumn, c_hex
 

@@ -7,7 +7,7 @@ from binutils.elf.constants import NT_FILE, NT_GNU_BUILD_ID
 from binutils.elf.file import ElfFile
 from binutils.elf.names import numbered, split_flags
 from binutils.elf.notes import Note
-from binutils.text import decode, display, unicode_text
+from binutils.text import c_string, decode, display, unicode_text
 from binutils.views.readelf.note_types import FDO_DLOPEN, FDO_PACKAGING
 
 _SYSTEMS = numbered(0, "Linux Hurd Solaris FreeBSD NetBSD Syllable NaCl")
@@ -23,10 +23,6 @@ class Contents(NamedTuple):
 
 def spaced_hex(data: bytes) -> str:
     return data.hex(" ") + " " if data else ""
-
-
-def c_string(data: bytes) -> str:
-    return decode(data.partition(b"\0")[0])
 
 
 def contents_of(elf: ElfFile, note: Note, wide: bool) -> Contents:

@@ -5,7 +5,7 @@ from binutils.elf.file import ElfFile
 from binutils.elf.headers import NO_STRINGS, Segment
 from binutils.elf.mapping import SectionMap
 from binutils.elf.names import MBIND_SEGMENT_TYPES
-from binutils.text import decode, display, unicode_text
+from binutils.text import c_string, display, unicode_text
 from binutils.views.naming import Naming, naming
 from binutils.views.output import Output
 from binutils.views.readelf.header import file_type
@@ -87,7 +87,7 @@ def _interpreter(segment: Segment) -> str | None:
     data = segment.image.read(
         segment.offset, min(segment.file_size, _MAX_INTERPRETER), segment.label
     )
-    return decode(data.partition(b"\0")[0]) if data else None
+    return c_string(data) if data else None
 
 
 def _show_mapping(elf: ElfFile, out: Output) -> None:
