@@ -64,6 +64,7 @@ def test_help_version_and_the_man_page_agree(tool):
     for option in import_module(f"binutils.cli.{tool}").COMMAND.options:
         for text in (page, help_text) if option.help else ():
             assert re.search(rf"-{option.name}\b", text), option.name
+            assert [word for word in option.spellings if word not in text] == []
 
 
 @pytest.mark.parametrize("tool", TOOLS)

@@ -3,14 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import binutils
+from tests.builder import member
 from tests.support import FIXTURES
 
 BIN = FIXTURES / "bin"
-
-
-def member(name, data):
-    header = b"%-16s%-12d%-6d%-6d%-8o%-10d`\n" % (name, 0, 0, 0, 0o644, len(data))
-    return header + data + b"\n" * (len(data) % 2)
 
 
 @pytest.mark.parametrize(

@@ -35,14 +35,14 @@ def read_everything(data):
         if isinstance(opened, binutils.ElfFile):
             read_tables(opened)
         elif not opened.is_thin:
-            assert opened.index is not None
+            assert all(isinstance(entry.name, str) for entry in opened.index)
             for member in opened.members:
                 read_tables(opened.open(member))
 
 
 def read_tables(elf):
     assert all(isinstance(name, str) for name in elf.needed_libraries)
-    assert plt_symbols(elf) is not None
+    assert all(isinstance(symbol.name, str) for symbol in plt_symbols(elf))
     for position, section in enumerate(elf.sections):
         assert section.index == position
         assert len(section.raw()) <= min(section.size, elf.image.size)

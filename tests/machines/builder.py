@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from binutils.elf import constants as c
 from binutils.elf import schemas
-from binutils.elf.layout import layout_for
+from tests.builder import Packer
 
 
 class Target(NamedTuple):
@@ -14,21 +14,16 @@ class Target(NamedTuple):
     flags: int = 0
 
 
-class Builder:
+class Builder(Packer):
     """A section's address is its file offset, and one segment loads the whole file."""
 
     def __init__(self, target, kind=c.ET_REL):
+        super().__init__(target.bits, target.big_endian)
         self.target, self.kind = target, kind
-        self.layout = layout_for(target.bits, target.big_endian)
         self.body = bytearray(0x100)
         self.names = bytearray(1)
         self.sections = [self.pack(schemas.section_header)]
         self.segments = []
-
-    def pack(self, schema, **fields):
-        record = self.layout.record(schema)
-        zeros = record.unpack(bytes(record.size))
-        return record.build(**zeros | fields)
 
     def array(self, schema, values):
         return b"".join(self.pack(schema, value=value) for value in values)
@@ -90,24 +85,16 @@ class Builder:
         names_index = self.section(".shstrtab", c.SHT_STRTAB, self.names + b".shstrtab\0")
         segments = b"".join(self.segments)
         header = {
-            "ei_magic": c.ELF_MAGIC,
-            "ei_class": self.target.bits // 32,
-            "ei_data": 1 + self.target.big_endian,
-            "ei_version": 1,
             "e_type": self.kind,
             "e_machine": self.target.machine,
-            "e_version": 1,
             "e_flags": self.target.flags,
-            "e_ehsize": self.layout.record(schemas.file_header).size,
             "e_phoff": self.here if segments else 0,
-            "e_phentsize": self.layout.record(schemas.program_header).size,
             "e_phnum": len(self.segments),
             "e_shoff": self.here + len(segments),
-            "e_shentsize": len(self.sections[0]),
             "e_shnum": len(self.sections),
             "e_shstrndx": names_index,
         }
-        start = self.pack(schemas.file_header, **header | fields)
+        start = self.file_header(**header | fields)
         return start + self.body[len(start) :] + segments + b"".join(self.sections)
 
     def write(self, path, **fields):

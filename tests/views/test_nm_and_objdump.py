@@ -1,17 +1,16 @@
-"""Both tools on generated and on spoiled files, and their manuals."""
+"""Both tools on generated and on spoiled files."""
 
 import json
 import random
 import re
-from importlib import import_module
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from binutils.elf import constants as c
+from tests.builder import Builder
 from tests.support import FIXTURES, assert_same_as_gnu, ours
-from tests.views.readelf.builder import Builder
 
 MACHINES = [
     (64, False, c.EM_X86_64),
@@ -80,10 +79,3 @@ def test_spoiled_files_give_harmless_text_and_valid_json(tmp_path_factory, name,
         assert result.status in (0, 1)
         assert not re.search(rb"[\0-\x08\x0b-\x1f\x7f]", result.stdout)
         assert json.loads(ours(*words, "--json", path).stdout)["files"]
-
-
-@pytest.mark.parametrize("tool", ["nm", "objdump"])
-def test_the_manual_names_every_option(tool):
-    manual = (FIXTURES.parent / "man" / f"py{tool}.1").read_text().replace("\\-", "-")
-    options = import_module(f"binutils.cli.{tool}").OPTIONS
-    assert [w for o in options if o.help for w in o.spellings if w not in manual] == []

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from binutils.elf import constants as c
+from tests.builder import Builder
 from tests.support import FIXTURES, ours
-from tests.views.readelf.builder import Builder
 
 BINARIES = FIXTURES / "bin"
 

@@ -4,7 +4,7 @@ import random
 
 from binutils.elf import constants as c
 from binutils.elf import schemas
-from tests.views.readelf.builder import Builder, archive
+from tests.builder import Builder, archive
 
 SHAPES = [(32, False, c.EM_386), (64, False, c.EM_X86_64), (32, True, 0), (64, True, c.EM_S390)]
 OS_ABIS = (0, 3, 6, 9)

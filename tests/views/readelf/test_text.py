@@ -5,9 +5,9 @@ import json
 import pytest
 
 from binutils.elf import constants as c
+from tests.builder import Builder, archive
 from tests.support import FIXTURES, assert_same_as_gnu, ours
 from tests.views.readelf import samples
-from tests.views.readelf.builder import Builder, archive
 from tests.views.readelf.record import RECORDED, digest, runs
 
 BIN = FIXTURES / "bin"

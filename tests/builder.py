@@ -7,19 +7,40 @@ from binutils.elf.layout import layout_for
 BASE_ADDRESS = 0x10000
 
 
-class Builder:
+class Packer:
+    """Records of one class and byte order, whose fields are zero unless given."""
+
+    def __init__(self, bits, big_endian):
+        self.layout = layout_for(bits, big_endian)
+
+    def pack(self, schema, **fields):
+        record = self.layout.record(schema)
+        return record.build(**record.unpack(bytes(record.size)) | fields)
+
+    def file_header(self, **fields):
+        """With the identification and the sizes of records filled in."""
+        usual = {
+            "ei_magic": c.ELF_MAGIC,
+            "ei_class": self.layout.bits // 32,
+            "ei_data": 1 + self.layout.big_endian,
+            "ei_version": 1,
+            "e_version": 1,
+            "e_ehsize": self.layout.record(schemas.file_header).size,
+            "e_phentsize": self.layout.record(schemas.program_header).size,
+            "e_shentsize": self.layout.record(schemas.section_header).size,
+        }
+        return self.pack(schemas.file_header, **usual | fields)
+
+
+class Builder(Packer):
     """Collects sections, and segments that each cover one section or nothing."""
 
     def __init__(self, bits=64, big_endian=False, machine=c.EM_X86_64, kind=c.ET_REL, **header):
-        self.layout = layout_for(bits, big_endian)
+        super().__init__(bits, big_endian)
         self.order = "big" if big_endian else "little"
         self.header = {"e_machine": machine, "e_type": kind, **header}
         self.sections = [("", b"", {})]
         self.segments = []
-
-    def pack(self, schema, **fields):
-        record = self.layout.record(schema)
-        return record.build(**dict.fromkeys(record.fields, 0) | fields)
 
     def words(self, *values):
         return b"".join(value.to_bytes(4, self.order) for value in values)
@@ -61,32 +82,21 @@ class Builder:
         self.segment(c.PT_DYNAMIC, index)
 
     def build(self):
-        header_size, segment_size, section_size = (
-            self.layout.record(schema).size
-            for schema in (schemas.file_header, schemas.program_header, schemas.section_header)
-        )
+        header_size = self.layout.record(schemas.file_header).size
+        segment_size = self.layout.record(schemas.program_header).size
         start = header_size + segment_size * len(self.segments)
         body, headers = self._lay_out(start)
         count = len(headers)
         if count >= c.SHN_LORESERVE:
             headers[0] |= {"sh_size": count, "sh_link": count - 1}
         fields = {
-            "ei_magic": c.ELF_MAGIC,
-            "ei_class": self.layout.bits // 32,
-            "ei_data": 1 + self.layout.big_endian,
-            "ei_version": 1,
-            "ei_pad": bytes(7),
-            "e_version": 1,
             "e_phoff": header_size if self.segments else 0,
             "e_shoff": start + len(body),
-            "e_ehsize": header_size,
-            "e_phentsize": segment_size,
             "e_phnum": len(self.segments),
-            "e_shentsize": section_size,
             "e_shnum": count if count < c.SHN_LORESERVE else 0,
             "e_shstrndx": count - 1 if count < c.SHN_LORESERVE else c.SHN_XINDEX,
         }
-        parts = [self.pack(schemas.file_header, **fields | self.header)]
+        parts = [self.file_header(**fields | self.header)]
         parts += [self._program_header(headers[i], given) for i, given in self.segments]
         parts += [body, *(self.pack(schemas.section_header, **header) for header in headers)]
         return b"".join(parts)
@@ -122,10 +132,12 @@ def _padded(data, alignment):
     return data + bytes(-len(data) % alignment)
 
 
+def member(name, data):
+    """An archive's entry. `name` is the field as it is stored."""
+    header = b"%-16s%-12d%-6d%-6d%-8o%-10d`\n" % (name, 0, 0, 0, 0o644, len(data))
+    return header + data + b"\n" * (len(data) % 2)
+
+
 def archive(members):
     """An archive without an index, of (short name, contents) pairs."""
-    parts = [b"!<arch>\n"]
-    for name, data in members:
-        header = f"{name + '/':<16}{0:<12}{0:<6}{0:<6}{644:<8}{len(data):<10}`\n"
-        parts += [header.encode(), data, b"\n" * (len(data) % 2)]
-    return b"".join(parts)
+    return b"!<arch>\n" + b"".join(member(f"{name}/".encode(), data) for name, data in members)
