@@ -5,29 +5,16 @@ pip install . lief numpy pyelftools && python benchmarks/scan/run.py /usr/bin
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).parents[2]))  # Last, so that the installed package wins.
+from benchmarks.timing import ENVIRONMENT, fastest
 from binutils.parallel import worker_count
 
 HERE = Path(__file__).parent
 COMPARED = ("sha256", "entropy", "build_id", "libraries")
-
-
-def measure(command, output):
-    """Wall seconds, CPU seconds and the peak megabytes of the largest process."""
-    with open(output, "wb") as stream:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=stream)
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
-        sys.exit(f"{command} ended with status {process.returncode}")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def answers(output):
@@ -45,7 +32,7 @@ def compare(directories, processes, runs, output):
     ours = None
     for name, command in commands.items():
         words = [*command, str(processes), *directories]
-        wall, cpu, peak = min(measure(words, output) for _ in range(runs))
+        wall, cpu, peak = fastest(words, output, runs, statuses=(0, 1))
         rows = answers(output)
         if not rows:
             sys.exit(f"{name} found no ELF files")
@@ -64,7 +51,7 @@ def main():
     parser.add_argument("--runs", type=int, default=3, help="the fastest is reported")
     arguments = parser.parse_args()
     # Or numpy would start threads that no scanner has a use for.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    ENVIRONMENT["OPENBLAS_NUM_THREADS"] = "1"
     print("| Scanner | Processes | Files | Wall s | CPU s | Files/s | Time | Peak MB | Differing |")
     print("| --- " * 9 + "|")
     with tempfile.TemporaryDirectory() as folder:
