@@ -39,8 +39,8 @@ def hardening(elf: ElfFile) -> Hardening:
     return Hardening(_relro(elf), _nx(elf), _pie(elf), canary, fortify)
 
 
-def is_program(elf: ElfFile) -> bool:
-    """Whether it is meant to be run, unlike a library or an object."""
+def is_mainly_program(elf: ElfFile) -> bool:
+    """Unlike for `ElfFile.is_program`, a library that can also be run does not count."""
     if elf.header.e_type != c.ET_DYN:
         return elf.header.e_type == c.ET_EXEC
     dynamic = elf.dynamic
@@ -55,7 +55,7 @@ def is_program(elf: ElfFile) -> bool:
 
 
 def _pie(elf: ElfFile) -> Answer:
-    if not is_program(elf):
+    if not is_mainly_program(elf):
         return "n/a"
     return "yes" if elf.header.e_type == c.ET_DYN else "no"
 
@@ -120,7 +120,7 @@ def _checks(elf: ElfFile) -> tuple[Answer, Answer]:
     dynamic_table = elf.section_of_type(c.SHT_DYNSYM)
     if dynamic_table is not None and not elf.is_relocatable:
         imports = _Names(dynamic_table, only_imports=True)
-        if elf.needed_libraries or (imports.count and not is_program(elf)):
+        if elf.needed_libraries or (imports.count and not is_mainly_program(elf)):
             return _dynamic_checks(dynamic_table, imports)
     table = elf.section_of_type(c.SHT_SYMTAB)
     # Linking may make those functions local, so a table without local symbols proves nothing.

@@ -4,7 +4,7 @@ from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section, Segment
 from binutils.elf.notes import read_notes
-from binutils.forensics.hardening import is_program
+from binutils.forensics.hardening import is_mainly_program
 
 _MAX_NOTES_SIZE = 1 << 22  # Only a core has more, and it has no build ID of its own.
 _MACHINES = {
@@ -38,7 +38,7 @@ def file_type(elf: ElfFile) -> str:
     if elf.is_debug_only:
         return "debug"
     if kind in (c.ET_EXEC, c.ET_DYN):
-        if not is_program(elf):
+        if not is_mainly_program(elf):
             return "library"
         is_linked = elf.interpreter is not None or elf.needed_libraries
         return "program" if is_linked or not elf.address_space.loads else "static"

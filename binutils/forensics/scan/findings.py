@@ -12,7 +12,7 @@ from binutils.elf.hashes import SysvHash
 from binutils.elf.headers import Segment
 from binutils.elf.loader.coverage import calls_through_descriptors
 from binutils.elf.names import SEGMENT_TYPES
-from binutils.forensics.hardening import is_program
+from binutils.forensics.hardening import is_mainly_program
 from binutils.forensics.ownership import has_usable_sections, region_at, regions
 from binutils.forensics.scan import facts
 from binutils.forensics.scan.contents import entropy
@@ -78,7 +78,7 @@ class _Checks:
         if not self._loads or not elf.machine or calls_through_descriptors(elf.header):
             return
         starts = {}
-        if is_program(elf) or (elf.header.e_entry and elf.interpreter is not None):
+        if is_mainly_program(elf) or (elf.header.e_entry and elf.interpreter is not None):
             starts["the entry point"] = elf.header.e_entry
         for name, tag in ("DT_INIT", c.DT_INIT), ("DT_FINI", c.DT_FINI):
             if elf.dynamic is not None and (address := elf.dynamic.get(tag)):
