@@ -42,8 +42,10 @@ class _Field:
         self.position = position  # In the instruction's bytes.
         self.spelling = spelling
         self.number = int(value.number)
+        is_scaled = self.is_memory and value.index >= 0 and value.scale > 1
         used = [value.register, value.index] if self.is_memory else []
         self.registers = ["%" + registers.NAMES[number] for number in used if number >= 0]
+        self.unscaled = self.registers[:-1] if is_scaled else self.registers
         self.has_base = self.is_memory and value.register >= 0
         self.is_on_stack = self.is_memory and value.register in _STACK_POINTERS
         self.is_thread_local = self.is_memory and value.segment >= _FS
@@ -190,9 +192,7 @@ class X86Lifter(Lifter):
         size = 0 if is_lea else field.size
         if field.is_thread_local:
             return self._thread_reference(field, size, True)
-        if holders and (
-            not holders.isdisjoint(field.registers) or (is_lea and not field.registers)
-        ):
+        if holders and (not holders.isdisjoint(field.unscaled) or (is_lea and not field.registers)):
             target = around.global_pointer + field.number & around.mask
             if around.is_address(target):
                 # A field of a structure seldom lies before it, and a near one takes a single byte.
