@@ -15,7 +15,8 @@ from binutils.elf.symbols import Symbol
 
 _RESERVED_SLOTS = 3
 _LAZY = ("push", "jalr t1,t3")
-_STUB_TEXTS = ("push", "jmp", "bnd jmp", "endbr", "lw t3,", "ld t3,", "jalr t1,t3")
+_I386_ZEROS = "add %al,(%eax)"  # They fill up the first entry of a PLT.
+_STUB_TEXTS = ("push", "jmp", "bnd jmp", "endbr", "lw t3,", "ld t3,", "jalr t1,t3", _I386_ZEROS)
 
 
 def is_label(symbol: Symbol) -> bool:
@@ -64,9 +65,11 @@ class Recovery:
         self.sweeper = Sweeper(reader, self.evidence, self.tables)
         self.derived: list[Range] = []
         self.functions: list[Function] = []
-        frames = Frames(0) if memory.elf.is_relocatable else read_frames(memory.elf)
+        self.frames = frames = Frames(0) if memory.elf.is_relocatable else read_frames(memory.elf)
         self.derived += [(frames.start, frames.end), *self._scattered_got()]
-        self._take_described(self._sized_symbols(symbols), frames.ranges, expected)
+        sizes = dict(expected)
+        framed = [(at, size) for at, size in frames.ranges if sizes.get(at, size) == size]
+        self._take_described(self._sized_symbols(symbols), framed, expected)
         self._note_entries()
         for function in self.functions:
             self._summarize(function)
@@ -75,6 +78,11 @@ class Recovery:
         if memory.slots and not reader.stubs:
             self._remove_stubs()
         self._join_cold_parts()
+
+    def name_functions(self, symbols: list[Symbol]) -> None:
+        self._sized_symbols(symbols)
+        for function in self.functions:
+            function.names = self._names.get(function.address, [])
 
     def _scattered_got(self) -> list[Range]:
         """Without section headers, the slots of the GOT lie among the data."""
@@ -239,9 +247,10 @@ class Recovery:
 
         if not function.jumps_indirectly:
             return
-        count, own = len(function.tables), {ref.target for ref in function.refs}
+        count = len(function.tables)
         for ref in function.refs:
-            cases = [] if ref.target in function.tables else self.tables.read(ref, is_case, own)
+            is_read = ref.target in function.tables
+            cases = [] if is_read else self.tables.read(ref, is_case, function)
             if any(map(function.holds, cases)):
                 function.tables[ref.target] = cases
         if len(function.tables) > count:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from binutils.arch.lifting import CONTROL, Ref
+from binutils.disasm.bodies import Function
 from binutils.disasm.memory import Memory
 
 _MOST_ENTRIES = 1 << 14
@@ -22,12 +23,11 @@ class JumpTables:
         self._starts.update(ref.target for ref in refs if ref.size == 0)
 
     def read(
-        self, ref: Ref, is_case: Callable[[int], bool], own: set[int] | None = None
+        self, ref: Ref, is_case: Callable[[int], bool], user: Function | None = None
     ) -> list[int]:
         """The targets of the entries; none if `ref` leads to no table.
 
-        Where the function's bounds are known, `own` is all it refers to. Another function's
-        addresses then end the table by themselves, and only those of `own` need to.
+        `user` is the function that refers to it, where its bounds are known.
         """
         memory, table = self._memory, ref.target
         area = memory.area_at(table) if ref.size != CONTROL else None
@@ -37,18 +37,25 @@ class JumpTables:
         formats = [(memory.word, 0), (4, memory.around.global_pointer), (4, table), (4, 0)]
         for size, base in formats:
             targets: list[int] = []
-            stops = self._starts if base or own is None else own
             for address in range(table, min(area.end, table + size * _MOST_ENTRIES), size):
                 target = self._entry(address, size, base, table)
                 if target % self._alignment or not is_case(target):
                     break
-                if len(targets) > 1 and address in stops:
+                if len(targets) > 1 and self._begins_table(address, target, None if base else user):
                     break
                 targets.append(target)
             if len(targets) > 1:
                 self.sizes[table] = size * len(targets)
                 return targets
         return []
+
+    def _begins_table(self, address: int, target: int, user: Function | None) -> bool:
+        """No other function's table holds an address inside `user`, whatever points at it."""
+        if address not in self._starts:
+            return False
+        if user is None or not user.holds(target):
+            return True
+        return any(ref.target == address for ref in user.refs)
 
     def _entry(self, address: int, size: int, base: int, table: int) -> int:
         memory = self._memory

@@ -19,6 +19,8 @@ from binutils.elf.headers import Section
 from binutils.elf.relocations import Relocation, read_relr
 from binutils.elf.symbols import Symbol
 
+END_OF_DATA: Final = "end of .data"
+
 # The linker derives these from everything else, so their bytes change whenever anything moves.
 _DERIVED_NAMES: Final = (".eh_frame", ".gcc_except_table", ".got", ".plt", ".iplt", ".interp")
 _DERIVED_TOO: Final = (".ARM.ex", ".sframe", ".toc", ".MIPS.", ".reginfo", ".glink")
@@ -158,10 +160,10 @@ class Memory:
         marks: list[tuple[int, str]] = []
         for section, area in self._area_of.items():
             start = area.start if self.elf.is_relocatable else section.address
-            marks += [
-                (start, f"start of {area.name}"),
-                (start + section.size, f"end of {area.name}"),
-            ]
+            end = start + section.size
+            marks += [(start, f"start of {area.name}"), (end, f"end of {area.name}")]
+            if end % self.word and area.name == ".data":  # GCC's start-up code has a marker here.
+                marks.append((end + -end % self.word, END_OF_DATA))
         for segment in self.elf.segments:
             if segment.type == c.PT_LOAD or segment.type == c.PT_TLS:
                 start, name = segment.physical_address, segment.label

@@ -42,16 +42,24 @@ class Program:
     """`machine` is as `-m` spells it. With an unknown one, code is taken as plain bytes.
 
     `expected` are the addresses and sizes of functions that the caller knows to be there.
+    With `as_if_stripped`, `.symtab` gives functions their names but not their bounds.
     """
 
     def __init__(
-        self, elf: ElfFile, machine: str, expected: list[tuple[int, int]] | None = None
+        self,
+        elf: ElfFile,
+        machine: str,
+        expected: list[tuple[int, int]] | None = None,
+        as_if_stripped: bool = False,
     ) -> None:
         self.elf = elf
         self.memory = memory = Memory(elf, machine)
         self.reader: Reader = make_reader(memory)
         symbols = [symbol for symbol in elf.symbols + elf.dynamic_symbols if is_label(symbol)]
-        self.recovery = recovery = Recovery(self.reader, symbols, expected or [])
+        used = [it for it in elf.dynamic_symbols if is_label(it)] if as_if_stripped else symbols
+        self.recovery = recovery = Recovery(self.reader, used, expected or [])
+        if as_if_stripped:
+            recovery.name_functions(symbols)
         self.functions = recovery.functions
         self.owners = FunctionMap(self.functions)
         self.tables = {
@@ -61,9 +69,10 @@ class Program:
         }
         self._table_starts = sorted(self.tables)
         self.gaps = recovery.gaps([part for it in self.functions for part in it.parts])
+        # Of the symbols at one address the last wins: a variable over a marker without a size.
         variables = {
             memory.address_of(symbol): Variable(symbol.name, memory.address_of(symbol), symbol.size)
-            for symbol in sorted(symbols, key=lambda symbol: symbol.name, reverse=True)
+            for symbol in sorted(symbols, key=lambda it: (it.size == 0, it.name), reverse=True)
             if symbol.type in (c.STT_OBJECT, c.STT_TLS)
             and not symbol.name.startswith(_LITERAL_NAMES)
         }

@@ -1,5 +1,6 @@
 """The ranges of code that `.eh_frame` describes. Unwinding needs them, so strip leaves them."""
 
+from contextlib import suppress
 from typing import Literal
 
 from binutils.elf import constants as c
@@ -13,14 +14,19 @@ _SIGNED = 8
 _PC_RELATIVE = 0x10
 _EXTENDED_LENGTH = 0xFFFFFFFF
 _LONGEST_NUMBER = 10
+_FIRST_ENTRY = b"\0\0\0\0\1zR\0"  # After its length.
 
 
 class Frames:
-    """`ranges` are (address, size). The table itself lies from `start` up to `end`."""
+    """`ranges` are (address, size). The table itself lies from `start` up to `end`.
+
+    `entries` tell where in it each range is described: from one address up to another.
+    """
 
     def __init__(self, start: int) -> None:
         self.start = self.end = start
         self.ranges: list[tuple[int, int]] = []
+        self.entries: list[tuple[int, int]] = []
 
 
 class _Cursor:
@@ -78,7 +84,7 @@ def _locate(elf: ElfFile) -> tuple[int, bytes]:
         return section.address, section.raw()
     header = elf.segment_of_type(c.PT_GNU_EH_FRAME)
     if header is None or not header.file_size:
-        return 0, b""
+        return _search(elf)
     cursor = _Cursor(elf, header.data(), header.address)
     cursor.position = 1
     encoding = cursor.fixed(1)
@@ -86,6 +92,20 @@ def _locate(elf: ElfFile) -> tuple[int, bytes]:
     address = cursor.pointer(encoding)
     holder = elf.section_at(address)
     return address, b"" if holder is None else holder.raw()[address - holder.address :]
+
+
+def _search(elf: ElfFile) -> tuple[int, bytes]:
+    """Nothing points at the table of a static program without section headers."""
+    for section in elf.sections:
+        data = section.raw() if section.is_stand_in else b""
+        start = data.find(_FIRST_ENTRY) - 4
+        if start >= 0 and (section.address + start) % 4 == 0:
+            frames = Frames(section.address + start)
+            with suppress(ValueError):
+                _read_entries(_Cursor(elf, data[start:], frames.start), frames)
+                if any(0 <= elf.header.e_entry - at < size for at, size in frames.ranges):
+                    return frames.start, data[start:]
+    return 0, b""
 
 
 def _read_entries(cursor: _Cursor, frames: Frames) -> None:
@@ -107,6 +127,7 @@ def _read_entries(cursor: _Cursor, frames: Frames) -> None:
         elif body - distance in encodings:
             encoding = encodings[body - distance]
             frames.ranges.append((cursor.pointer(encoding), cursor.pointer(encoding & 15)))
+            frames.entries.append((cursor.address + start, cursor.address + body + length))
         else:
             raise ValueError("refers to no common entry")
         cursor.position = body + length

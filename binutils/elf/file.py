@@ -80,6 +80,14 @@ class ElfFile:
             self._sections = self._reconcile() if self._is_loaded() else self.written_sections
         return self._sections
 
+    def with_sections(self, sections: list[Section]) -> "ElfFile":
+        """The same bytes as if these were their section headers. Its warnings are its own."""
+        twin = ElfFile(self.image.data, Diagnostics(self.path))
+        twin._written_sections = [section.copy() for section in sections]
+        for section in twin._written_sections:
+            section.image = twin.image
+        return twin
+
     @property
     def disagreements(self) -> list[str]:
         """Where the file's description of itself differs from what the loader would use."""

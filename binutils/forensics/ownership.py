@@ -97,7 +97,8 @@ def _header_claims(elf: ElfFile) -> Iterator[_Claim]:
     yield _Claim(_HEADER, record(schemas.file_header).size, 0, "header", "ELF header")
     size = len(elf.segments) * record(schemas.program_header).size
     yield _Claim(_HEADER, size, header.e_phoff, "header", "program headers")
-    size = len(elf.written_sections) * record(schemas.section_header).size
+    count = min(len(elf.written_sections), header.section_count if header.e_shoff else 0)
+    size = count * record(schemas.section_header).size
     yield _Claim(_SECTION_TABLE, size, header.e_shoff, "header", "section headers")
 
 

@@ -12,6 +12,7 @@ from typing import Final, final
 
 from binutils.arch.lifting import CONTROL, THREAD_BASE, Ref
 from binutils.disasm.bodies import Function
+from binutils.disasm.memory import END_OF_DATA
 from binutils.disasm.program import Program, Variable
 from binutils.forensics.diff.matching import Matcher, stem
 
@@ -43,11 +44,18 @@ class Addresses:
         cast: dict[tuple[int, int], int] = {}
         for old, new in refs:
             if old.size != CONTROL and not (old.is_base and new.is_base):
+                if old.size == 0 and self._is_end_of_data(old.target, new.target):
+                    continue
                 is_doubtful = old.literal != "" and old.literal == new.literal
                 cast[old.target, new.target] = _DOUBTFUL_VOTE if is_doubtful else _VOTE
         for pair, weight in cast.items():
             count = self._votes.get(pair, 0)
             self._votes[pair] = count + weight if weight == _VOTE else max(count, weight)
+
+    def _is_end_of_data(self, old: int, new: int) -> bool:
+        """Start-up code points there, which says nothing of the variable that follows."""
+        before, after = self.old.memory.around.landmarks, self.new.memory.around.landmarks
+        return END_OF_DATA in before.get(old, ()) and END_OF_DATA in after.get(new, ())
 
     def settle(self) -> None:
         """Pair the data that code refers to, then what that data points at, and so on."""

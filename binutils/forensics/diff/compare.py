@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 
-from binutils.disasm.bodies import CODE
 from binutils.disasm.program import Program
 from binutils.elf.file import ElfFile
 from binutils.elf.image import Buffer
@@ -13,6 +12,7 @@ from binutils.elf.machine_names import MACHINES
 from binutils.forensics import ownership
 from binutils.forensics.diff.code import CodeComparison, Found
 from binutils.forensics.diff.data import DataComparison
+from binutils.forensics.diff.footing import Files, programs, with_borrowed_sections
 from binutils.forensics.diff.hidden import CODE_IN, Hidden, code_span
 from binutils.forensics.diff.loader_changes import Places, loader_changes
 from binutils.forensics.diff.metadata import digest, is_metadata, metadata_changes
@@ -26,39 +26,23 @@ from binutils.forensics.diff.model import (
     Span,
     Verdict,
 )
-from binutils.forensics.diff.regions import Parts, complete, differing
+from binutils.forensics.diff.regions import Parts, complete
 from binutils.forensics.diff.unexplained import Unexplained, segment_changes
 from binutils.views.objdump.target import machine_name
 
 _BLOCK = 1 << 20
-_LARGEST_PATCH = 64
 
 
 def compare_elf(old: ElfFile, new: ElfFile) -> ElfDiff:
-    parts = ownership.regions(old), ownership.regions(new)
     if _are_equal(old.image.data, new.image.data):
-        return ElfDiff("identical", _file_info(old, parts[0], 0), _file_info(new, parts[1], 0))
+        parts = ownership.regions(old)
+        return ElfDiff("identical", _file_info(old, parts, 0), _file_info(new, parts, 0))
     with _collector_paused():
-        return _explain(CodeComparison(*_programs(old, new)), parts)
-
-
-def _programs(old: ElfFile, new: ElfFile) -> tuple[Program, Program]:
-    """A patch can cut the path through a function, so a patched file keeps the old bounds."""
-    before = Program(old, machine_name(old))
-    swept = [(it.address, it.size) for it in before.functions if it.origin == CODE]
-    return before, Program(
-        new, machine_name(new), swept if swept and _is_patch(before, new) else []
-    )
-
-
-def _is_patch(old: Program, new: ElfFile) -> bool:
-    places = {(section.address, section.offset, section.size) for section in new.sections}
-    code = [area.section for area in old.memory.areas if area.is_code]
-    if any((it.address, it.offset, it.size) not in places for it in code):
-        return False
-    files = old.elf.image.data, new.image.data
-    runs = [run for it in code for run in differing(*files, it.offset, it.offset + it.size)]
-    return sum(end - start for start, end in runs) <= _LARGEST_PATCH
+        files = with_borrowed_sections(old, new)
+        code = CodeComparison(*programs(*files))
+        result = _explain(code, files)
+    warnings = [*_warnings(old, code.old), *_warnings(new, code.new)]
+    return result._replace(warnings=tuple(warnings))
 
 
 def _are_equal(old: Buffer, new: Buffer) -> bool:
@@ -83,25 +67,28 @@ def _file_info(elf: ElfFile, parts: Parts, function_count: int) -> FileInfo:
     return FileInfo(elf.path, elf.image.size, machine_name(elf), function_count, layout)
 
 
-def _explain(code: CodeComparison, parts: tuple[Parts, Parts]) -> ElfDiff:
-    old, new = code.old.elf, code.new.elf
-    hidden = Hidden(code, parts)
+def _explain(code: CodeComparison, files: Files) -> ElfDiff:
+    old, new = files
+    parts = ownership.regions(old), ownership.regions(new)
+    hidden = Hidden(code, files, parts)
     code.found = [found for found in code.found if not hidden.is_stray(found)]
     data = tuple(it for it in DataComparison(code).found if not hidden.covers(it.old, it.new))
     places = Places(code.addresses.same_code, _labeller(code.old), _labeller(code.new))
-    loader = loader_changes(old, new, places)
+    loader = loader_changes(code.old.elf, code.new.elf, places)
     content = [region for found in code.found for region in _function_regions(code, found)]
     content += [*map(_data_region, data), *map(_finding_region, hidden.findings)]
     has_changes = bool(code.found or data or loader)
-    unexplained = list(Unexplained(code, parts, has_changes).findings(content))
-    content += map(_finding_region, unexplained)
+    last_check = Unexplained(code, parts, has_changes, loader)
+    unexplained = list(last_check.findings(content))
+    content += [*map(_finding_region, unexplained), *last_check.loader_regions()]
     findings, moved = hidden.findings + unexplained, code.moved_count()
     if not (has_changes or findings or moved):
         loader = segment_changes(old, new)
     verdict = _verdict(code.found, findings, bool(data or loader))
-    metadata = metadata_changes(code)
+    metadata = metadata_changes(code, files)
     if verdict == "metadata" and not metadata:
         metadata = [_layout_change(old, new)]
+    is_described = _is_metadata_owner if verdict != "metadata" else lambda _: True
     return ElfDiff(
         verdict=verdict,
         old=_file_info(old, parts[0], len(code.old.functions)),
@@ -111,11 +98,10 @@ def _explain(code: CodeComparison, parts: tuple[Parts, Parts]) -> ElfDiff:
         loader=loader,
         findings=tuple(findings),
         metadata=tuple(metadata),
-        regions=complete(content, (old.image.data, new.image.data), parts, _is_metadata_owner),
+        regions=complete(content, (old.image.data, new.image.data), parts, is_described),
         unchanged_functions=len(code.unchanged),
         moved_functions=moved,
         compared_as_bytes=tuple(dict.fromkeys(_limits(code.old) + _limits(code.new))),
-        warnings=tuple(_warnings(old) + _warnings(new)),
     )
 
 
@@ -131,8 +117,11 @@ def _limits(program: Program) -> list[str]:
     return [f"{machine}: {limits}"] if limits and program.functions else []
 
 
-def _warnings(elf: ElfFile) -> list[str]:
-    return [f"{elf.path}: {text}" for text in dict.fromkeys(elf.disagreements + elf.warnings)]
+def _warnings(elf: ElfFile, program: Program) -> list[str]:
+    """The program may have been read with other section headers, which are not the file's fault."""
+    faults = [it for it in program.elf.warnings if it not in program.elf.disagreements]
+    texts = dict.fromkeys(elf.disagreements + elf.warnings + faults)
+    return [f"{elf.path}: {text}" for text in texts]
 
 
 def _labeller(program: Program) -> Callable[[int], str | None]:

@@ -10,7 +10,7 @@ from binutils.disasm.program import Program
 from binutils.forensics.diff.addresses import Addresses
 from binutils.forensics.diff.alignment import Alignment
 from binutils.forensics.diff.model import ChangeKind, FunctionChange, FunctionInfo, Line, Row
-from binutils.forensics.diff.skeleton import Skeletons
+from binutils.forensics.diff.skeleton import Skeletons, commuted
 
 # How two paired instructions differ, from the least to the most.
 _SAME = 0
@@ -167,8 +167,14 @@ class Explanation:
             return "constant"
         # A renamed register differs where it is set and where it is used; never only once.
         if worst == _REGISTERS:
-            return "registers" if self._grades.count(_REGISTERS) > 1 else "logic"
+            return "logic" if self._is_one_other_register() else "registers"
         return "registers" if self._is_reordered() else "logic"
+
+    def _is_one_other_register(self) -> bool:
+        if self._grades.count(_REGISTERS) > 1:
+            return False
+        i, j = self._rows[self._grades.index(_REGISTERS)]
+        return commuted(self._old.ops[i].text) != self._new.ops[j].text
 
     def _is_reordered(self) -> bool:
         """Whether each stretch between branches and calls has the same instructions as before."""

@@ -12,8 +12,10 @@ from binutils.arch import lifting
 from binutils.disasm.bodies import CODE, Function
 from binutils.disasm.program import Program
 from binutils.elf import constants as c
+from binutils.elf.file import ElfFile
 from binutils.forensics import ownership
 from binutils.forensics.diff.code import CodeComparison, Found
+from binutils.forensics.diff.footing import Files, has_headers
 from binutils.forensics.diff.matching import Side
 from binutils.forensics.diff.metadata import is_metadata
 from binutils.forensics.diff.model import Finding, Span
@@ -21,6 +23,7 @@ from binutils.forensics.diff.regions import (
     Parts,
     Range,
     differing,
+    merged,
     overlaps,
     owner_name,
     ranges_of,
@@ -59,9 +62,9 @@ def code_span(program: Program, start: int, end: int) -> Span:
 
 
 class Hidden:
-    def __init__(self, code: CodeComparison, parts: tuple[Parts, Parts]) -> None:
+    def __init__(self, code: CodeComparison, files: Files, parts: tuple[Parts, Parts]) -> None:
         self._code = code
-        self.findings = [*_in_unowned_bytes(code, parts), *_in_padding(code)]
+        self.findings = [*_in_unowned_bytes(code, files, parts), *_in_padding(code)]
         self._old_ranges = ranges_of(it.old for it in self.findings)
         self._new_ranges = ranges_of(it.new for it in self.findings)
 
@@ -81,14 +84,35 @@ class Hidden:
         return is_covered and not program.recovery.evidence.is_used(function.address)
 
 
-def _in_unowned_bytes(code: CodeComparison, parts: tuple[Parts, Parts]) -> Iterator[Finding]:
+def _in_unowned_bytes(
+    code: CodeComparison, files: Files, parts: tuple[Parts, Parts]
+) -> Iterator[Finding]:
     """Contents that both files have, wherever, have only moved."""
-    olds, news = list(_unowned(code.old, parts[0])), list(_unowned(code.new, parts[1]))
+    olds, news = list(_unowned(files[0], parts[0])), list(_unowned(files[1], parts[1]))
+    if has_headers(files[0]) and not has_headers(files[1]):
+        news = _without_remains(news, files[0], parts[0])
+    elif has_headers(files[1]) and not has_headers(files[0]):
+        olds = _without_remains(olds, files[1], parts[1])
     shared = Counter(raw for _, _, raw in olds) & Counter(raw for _, _, raw in news)
     before, after = _not_shared(olds, shared.copy()), _not_shared(news, shared)
     for what in before | after:
         for old, new in zip_longest(before.get(what, []), after.get(what, [])):
             yield finding(code, what, old, new)
+
+
+def _without_remains(
+    found: list[tuple[str, Span, bytes]], other: ElfFile, parts: Parts
+) -> list[tuple[str, Span, bytes]]:
+    """Without section headers, bytes lack the owner that they have in the other file."""
+    data = other.image.data
+    described = {data[it.offset : it.end].strip(_FILLERS) for it in parts if is_metadata(it.name)}
+    owned = merged((it.offset, it.end) for it in parts if it.kind in ("section", "header"))
+
+    def is_remainder(span: Span, raw: bytes) -> bool:
+        is_in_place = data[span.offset : span.offset + span.size] == raw
+        return raw in described or (is_in_place and overlaps(span, owned))
+
+    return [it for it in found if not is_remainder(*it[1:])]
 
 
 def _not_shared(
@@ -102,11 +126,11 @@ def _not_shared(
     return left
 
 
-def _unowned(program: Program, parts: Parts) -> Iterator[tuple[str, Span, bytes]]:
+def _unowned(elf: ElfFile, parts: Parts) -> Iterator[tuple[str, Span, bytes]]:
     for part in parts:
-        if part.kind == "header" or _is_compared_elsewhere(program, part):
+        if part.kind == "header" or _is_compared_elsewhere(elf, part):
             continue
-        raw, start = program.elf.image.data[part.offset : part.end], part.offset
+        raw, start = elf.image.data[part.offset : part.end], part.offset
         if part.kind in ("padding", "gap", "segment"):
             start += len(raw) - len(raw.lstrip(_FILLERS))
             raw = raw.strip(_FILLERS)
@@ -116,10 +140,10 @@ def _unowned(program: Program, parts: Parts) -> Iterator[tuple[str, Span, bytes]
             yield what, span_in(part, start, start + len(raw)), raw
 
 
-def _is_compared_elsewhere(program: Program, part: ownership.Region) -> bool:
+def _is_compared_elsewhere(elf: ElfFile, part: ownership.Region) -> bool:
     if part.section is None:
         return False
-    section = program.elf.sections[part.section]
+    section = elf.sections[part.section]
     return (
         section.type in _STRUCTURES or is_metadata(section.name) or section.flags & c.SHF_ALLOC > 0
     )

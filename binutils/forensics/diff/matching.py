@@ -21,6 +21,7 @@ _BAND = 6  # Of neighbours, callees or sharers of a feature that become candidat
 _NEIGHBOUR = 0.2
 _ONLY_NEIGHBOUR = 0.5
 _SAME_CALLER = 0.25
+_ONLY_CALLEE = 0.5
 _THRESHOLD = 0.65
 
 Candidates = dict[tuple[Function, Function], float]
@@ -172,10 +173,11 @@ class Matcher:
         for olds, news in self._stretches():
             bonus = _ONLY_NEIGHBOUR if len(olds) == len(news) == 1 else _NEIGHBOUR
             candidates.update(dict.fromkeys(_band(olds, news), bonus))
-        for pair in dict.fromkeys(
-            [it for olds, news in self._callee_lists() for it in _band(olds, news)]
-        ):
-            candidates[pair] = candidates.get(pair, 0.0) + _SAME_CALLER
+        lists = self._callee_lists()
+        only = {(olds[0], news[0]) for olds, news in lists if len(olds) == len(news) == 1}
+        for pair in dict.fromkeys([it for olds, news in lists for it in _band(olds, news)]):
+            bonus = _ONLY_CALLEE if pair in only else _SAME_CALLER
+            candidates[pair] = candidates.get(pair, 0.0) + bonus
         for olds, news in self._groups(self._features_of):
             if len(olds) + len(news) <= _BAND:
                 for pair in _band(olds, news):

@@ -8,6 +8,7 @@ from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
 from binutils.elf.notes import read_notes
 from binutils.forensics.diff.code import CodeComparison
+from binutils.forensics.diff.footing import Files, has_headers
 from binutils.forensics.diff.model import Change
 from binutils.text import decode
 
@@ -43,9 +44,8 @@ def digest(data: bytes) -> str:
     return f"{len(data)} bytes, SHA-256 {hashlib.sha256(data).hexdigest()[:12]}"
 
 
-def metadata_changes(code: CodeComparison) -> list[Change]:
-    old, new = code.old.elf, code.new.elf
-    before, after = _facts(old), _facts(new)
+def metadata_changes(code: CodeComparison, files: Files) -> list[Change]:
+    before, after = map(_facts, files)
     facts = [Change(what, before.get(what), after.get(what)) for what in before | after]
     return [*(fact for fact in facts if fact.old != fact.new), *_renamed(code)]
 
@@ -60,8 +60,7 @@ def _facts(elf: ElfFile) -> dict[str, str]:
                 facts.setdefault(what, []).append(value)
     if elf.symbols:
         facts["symbol table"] = [f"{len(elf.symbols)} symbols"]
-    if not elf.written_sections:
-        facts["section headers"] = ["missing"]
+    facts["section headers"] = ["present" if has_headers(elf) else "missing"]
     return {what: "; ".join(values) for what, values in facts.items()}
 
 

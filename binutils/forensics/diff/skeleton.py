@@ -14,6 +14,19 @@ _PATTERNS = {
 _OTHER_PATTERNS = (_ANY_REGISTER, r"\[sp, #\w+|-?\d+\((?:sp|r1|%r15)\b")
 _NUMBER = r"(?<![\w%])-?(?:0x[0-9a-f]+|\d+)\b"
 _MOST_REMEMBERED = 1 << 18
+# Operands whose order does not matter: the sources of these, and an x86 base and unscaled index.
+_COMMUTING = (
+    r"^((?:(?:addw?|mulw?|and|orr?|[ex]or) \w+, ?|(?:beq|bne) ))(\w+)(, ?)(\w+)(,[^ ]*|)$",
+    r"^(.*\()(%\w+)(,)(%\w+)(,1\).*)$",
+)
+
+
+def commuted(text: str) -> str:
+    """The other spelling of an instruction, if it has one with two operands exchanged."""
+    for pattern in _COMMUTING:
+        if found := re.match(pattern, text):
+            return found.expand(r"\1\4\3\2\5")
+    return text
 
 
 class Skeletons:

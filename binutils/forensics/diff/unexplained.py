@@ -16,21 +16,43 @@ from binutils.forensics import ownership
 from binutils.forensics.diff.code import CodeComparison
 from binutils.forensics.diff.hidden import CODE_IN, finding
 from binutils.forensics.diff.metadata import is_metadata
-from binutils.forensics.diff.model import Change, Finding, Region
+from binutils.forensics.diff.model import Change, Finding, Region, Span
 from binutils.forensics.diff.regions import (
     Parts,
+    Range,
     differing,
+    merged,
+    overlaps,
     owner_name,
     ranges_of,
     span_in,
     without,
 )
 
+_ENTRY_OFFSET = 24  # In the ELF header.
+_LOADER_TABLES = (
+    c.SHT_DYNSYM,
+    c.SHT_STRTAB,
+    c.SHT_HASH,
+    c.SHT_GNU_HASH,
+    c.SHT_GNU_VERSYM,
+    c.SHT_DYNAMIC,
+    c.SHT_GNU_VERDEF,
+    c.SHT_GNU_VERNEED,
+)
+
 
 class Unexplained:
     """With `has_changes`, the tables that the linker derives may differ because of those."""
 
-    def __init__(self, code: CodeComparison, parts: tuple[Parts, Parts], has_changes: bool) -> None:
+    def __init__(
+        self,
+        code: CodeComparison,
+        parts: tuple[Parts, Parts],
+        has_changes: bool,
+        loader: tuple[Change, ...],
+    ) -> None:
+        self._loader = {change.what for change in loader}
         self._code = code
         self._parts = parts
         self._has_changes = has_changes
@@ -39,17 +61,46 @@ class Unexplained:
     def findings(self, content: list[Region]) -> Iterator[Finding]:
         code = self._code
         reported = ranges_of(span for region in content for span in (region.old, region.new))
-        places = {part[:2]: part for part in self._parts[0]} if self._is_still() else {}
-        for part in self._parts[1]:
-            if part[:2] not in places or self._may_differ(part):
+        for before, part in self._still_parts:
+            if self._may_differ(part):
                 continue
             runs = differing(
                 code.old.elf.image.data, code.new.elf.image.data, part.offset, part.end
             )
             for start, end in (piece for run in runs for piece in without(*run, reported)):
                 if what := self._describe(part, start):
-                    old = span_in(places[part[:2]], start, end)
-                    yield finding(code, what, old, span_in(part, start, end))
+                    yield finding(
+                        code, what, span_in(before, start, end), span_in(part, start, end)
+                    )
+
+    def loader_regions(self) -> Iterator[Region]:
+        """The bytes behind the loader's changes, as far as they can be told from moved ones."""
+        if "entry point" in self._loader:
+            elfs = self._code.old.elf, self._code.new.elf
+            old, new = (
+                span_in(parts[0], _ENTRY_OFFSET, _ENTRY_OFFSET + elf.bits // 8)
+                for elf, parts in zip(elfs, self._parts, strict=True)
+            )
+            yield Region("entry point in the ELF header", old, new)
+        for before, part in self._still_parts if self._has_loader_changes else []:
+            if part.name in ("program headers", ".interp") or self._is_loader_table(part):
+                spans = (span_in(it, it.offset, it.end) for it in (before, part))
+                yield Region(owner_name(part), next(spans), next(spans))
+
+    @property
+    def _has_loader_changes(self) -> bool:
+        return bool(self._loader - {"entry point"})
+
+    def _is_loader_table(self, part: ownership.Region) -> bool:
+        if part.section is None or part.address is None:
+            return False
+        return self._code.new.elf.sections[part.section].type in _LOADER_TABLES
+
+    @cached_property
+    def _still_parts(self) -> list[tuple[ownership.Region, ownership.Region]]:
+        """Those with the same place in both files; none if anything that is loaded has moved."""
+        places = {part[:2]: part for part in self._parts[0]} if self._is_still() else {}
+        return [(places[part[:2]], part) for part in self._parts[1] if part[:2] in places]
 
     def _is_still(self) -> bool:
         olds, news = (
@@ -64,7 +115,9 @@ class Unexplained:
         if part.name == "ELF header":
             return _loader_fields(old) == _loader_fields(new)
         if part.section is None:
-            return part.name == "section headers" or (part.kind == "header" and self._has_changes)
+            if part.name == "program headers":
+                return self._has_changes or _placed_segments(old) == _placed_segments(new)
+            return part.name == "section headers"
         section = new.sections[part.section]
         if section.flags & c.SHF_ALLOC:
             return section.type == c.SHT_NOTE
@@ -81,9 +134,9 @@ class Unexplained:
             return f"bytes of {owner_name(part)}"
         if area.is_code and area.is_derived:
             return f"{CODE_IN} {owner_name(part)}" if self._has_same_slots else ""
-        if self._has_changes:
-            return ""
         address = area.start + offset - area.section.offset
+        if self._has_changes and self._may_follow_from_changes(part, address):
+            return ""
         if function := program.owners.at(address):
             return (
                 f"{CODE_IN} {program.label(function)} that reads the same but is encoded otherwise"
@@ -92,6 +145,37 @@ class Unexplained:
         if area.is_code and before and program.owners.before(area.end - 1) is not before:
             return f"{CODE_IN} padding after {program.label(before)}"
         return f"bytes of {owner_name(part)}"
+
+    def _may_follow_from_changes(self, part: ownership.Region, address: int) -> bool:
+        if self._is_loader_table(part):
+            return self._has_loader_changes or not self._has_same_symbols
+        if not part.name.startswith(".eh_frame") or self._changed_frames is None:
+            return True
+        return overlaps(Span(address, 1), self._changed_frames)
+
+    @cached_property
+    def _changed_frames(self) -> list[Range] | None:
+        """The call frames of the changed functions; None if they may have moved the others."""
+        code = self._code
+        old, new = code.old.recovery.frames, code.new.recovery.frames
+        if not new.entries or old.entries != new.entries:
+            return None
+        if any(found.old is None or found.new is None for found in code.found):
+            return None
+        kept = set(code.unchanged.values())
+        return merged(
+            entry
+            for (address, _), entry in zip(new.ranges, new.entries, strict=True)
+            if code.new.owners.at(address) not in kept
+        )
+
+    @cached_property
+    def _has_same_symbols(self) -> bool:
+        olds, news = (
+            [(it.name, it.value, it.size) for it in program.elf.dynamic_symbols]
+            for program in (self._code.old, self._code.new)
+        )
+        return olds == news
 
     @cached_property
     def _has_same_slots(self) -> bool:
@@ -108,6 +192,15 @@ def _loader_fields(elf: ElfFile) -> tuple[object, ...]:
     return it.ident, it.e_version, it.e_phoff, it.e_ehsize, it.e_phentsize, it.e_phnum
 
 
+def _is_unloaded(segment: Segment) -> bool:
+    """Such as RISC-V's attributes, which stripping moves."""
+    return segment.file_size > 0 and segment.memory_size == 0 and segment.type != c.PT_LOAD
+
+
+def _placed_segments(elf: ElfFile) -> list[tuple[str, int]]:
+    return [(_segment_text(elf, it), 0 if _is_unloaded(it) else it.offset) for it in elf.segments]
+
+
 def segment_changes(old: ElfFile, new: ElfFile) -> tuple[Change, ...]:
     """For files in which nothing else differs, since any change in size shows here too."""
     before, after = ([_segment_text(elf, it) for it in elf.segments] for elf in (old, new))
@@ -118,7 +211,7 @@ def segment_changes(old: ElfFile, new: ElfFile) -> tuple[Change, ...]:
 def _segment_text(elf: ElfFile, it: Segment) -> str:
     """Stripping may move a segment in the file, so its offset counts only if it is astray."""
     is_astray = it.type != c.PT_LOAD and it.file_size and elf.offset_of(it.address) != it.offset
-    offset = f" from offset {it.offset:#x}" if is_astray else ""
+    offset = f" from offset {it.offset:#x}" if is_astray and not _is_unloaded(it) else ""
     place = f"at {it.address:#x} (physical {it.physical_address:#x}){offset}"
     sizes = f"{it.file_size} of {it.memory_size} bytes, aligned to {it.alignment}"
     return f"{SEGMENT_TYPES.get(it.type, hex(it.type))} {place}, {sizes}, flags {it.flags}"

@@ -40,3 +40,11 @@ def symbol(data, name):
 
 def patched(data, offset, raw):
     return data[:offset] + raw + data[offset + len(raw) :]
+
+
+def without_section_headers(data, is_cut):
+    """With `is_cut`, all that no segment holds goes too, as with `sstrip`."""
+    elf = binutils.open_elf(data)
+    word = elf.bits // 8
+    data = patched(patched(data, 24 + 2 * word, bytes(word)), 34 + 3 * word, bytes(6))
+    return data[: max(it.offset + it.file_size for it in elf.segments)] if is_cut else data

@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 import binutils
-from tests.forensics.diff.support import compared
+from binutils.dwarf.frames import read_frames
+from tests.forensics.diff.support import compared, patched, without_section_headers
 from tests.forensics.diff.test_compare import EDITS
 from tests.support import FIXTURES, require
 
@@ -83,3 +84,78 @@ def test_a_patched_plt_is_reported_beside_another_change(tmp_path):
     new = bytearray(old.replace(b"first", b"other"))
     new[binutils.open_elf(old).section(".plt").offset] = 0xCC
     assert [it.what for it in compared(old, new).findings] == ["code in section .plt"]
+
+
+@pytest.mark.parametrize(
+    ("name", "offset"), [(".eh_frame", 13), (".eh_frame_hdr", 12), (".gnu.hash", 16)]
+)
+def test_a_patched_table_is_reported_beside_another_change(tmp_path, name, offset):
+    old = built(tmp_path, 'int main(void) { return puts("first"); }', "gcc", "-O1")
+    at = binutils.open_elf(old).section(name).offset + offset
+    new = patched(old.replace(b"first", b"other"), at, bytes([old[at] ^ 4]))
+    assert [it.what for it in compared(old, new).findings] == [f"bytes of section {name}"]
+
+
+def test_a_jump_table_ends_where_that_of_the_next_function_begins(tmp_path):
+    cases = "".join(f"case {n}: v += {n}; v ^= x; break;" for n in range(6))
+    source = "volatile int v;" + "".join(
+        f"int f{n}(int x) {{ switch (x) {{ {cases} }} return v + {n} + NEW * {n == 0:d} * v; }}"
+        for n in range(4)
+    )
+    source += "int (*const all[])(int) = {f0, f1, f2, f3}; int _start(int x) { return all[x](x); }"
+    script = tmp_path / "script"
+    script.write_text("SECTIONS { . = 0x20000000; .text : { *(.text* .*rodata*) } }")
+    command = ["riscv64-unknown-elf-gcc", "-march=rv32imc", "-mabi=ilp32", "-O1", "-nostdlib", "-s"]
+    old, new = (built(tmp_path, source, *command, "-T", script, f"-DNEW={n}") for n in (0, 1))
+    (change,) = compared(old, new).functions
+    assert sum(row.new.text.startswith("table") for row in change.rows if row.new) == 6
+
+
+def test_a_marker_without_a_size_does_not_hide_a_variable(tmp_path):
+    source = """
+        int before[NEW + 1] = {1};
+        static int zeroed;
+        int steady(int x) { return zeroed += x; }
+        int main(int x) { return before[x] + NEW; }
+    """
+    pair = [built(tmp_path, source, "gcc", "-O1", f"-DNEW={n}") for n in (0, 1)]
+    for old, new in pair, [stripped(tmp_path, data) for data in pair]:
+        assert len(compared(old, new).functions) == 1
+
+
+def test_an_i386_plt_is_known_without_section_headers(tmp_path):
+    source = 'int main(void) { return puts("first") + (NEW ? getchar() : 0); }'
+    pair = [built(tmp_path, source, "i686-linux-gnu-gcc", "-O1", f"-DNEW={n}") for n in (0, 1)]
+    (change,) = compared(*(without_section_headers(it, True) for it in pair)).functions
+    assert change.summary.startswith("calls getchar")
+
+
+def test_call_frames_are_found_in_a_static_program_without_section_headers(tmp_path):
+    data = built(tmp_path, "int main(void) { return 0; }", "gcc", "-static")
+    whole, bare = (
+        read_frames(binutils.open_elf(it)) for it in (data, without_section_headers(data, True))
+    )
+    assert bare.ranges == whole.ranges != []
+
+
+@pytest.mark.parametrize(("mnemonic", "kind"), [("add", "registers"), ("sub", "logic")])
+def test_operands_that_commute_are_no_logic(tmp_path, mnemonic, kind):
+    command = ["riscv64-unknown-elf-gcc", "-march=rv32i", "-mabi=ilp32", "-c"]
+    old, new = (
+        built(tmp_path, f'void f(void) {{ asm("{mnemonic} s0,{operands}"); }}', *command)
+        for operands in ("a0,s0", "s0,a0")
+    )
+    assert [it.kind for it in compared(old, new).functions] == [kind]
+
+
+def test_a_scaled_index_is_no_base_of_the_got(tmp_path):
+    source = """
+        int many[64] = {2};
+        int steady(int x) { asm("lea 0x80(,%eax,8),%edx"); return x + many[1]; }
+        int main(void) { return 0; }
+    """
+    data = built(tmp_path, source, "i686-linux-gnu-gcc", "-O1", "-fPIE", "-pie")
+    start = symbol(data, "steady")[1]
+    at = data.index(b"\x8d\x14\xc5", start) + 3
+    (change,) = compared(data, patched(data, at, b"\x84")).functions
+    assert (change.kind, change.summary) == ("constant", "0x80 -> 0x84")

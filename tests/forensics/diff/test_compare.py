@@ -3,7 +3,14 @@ import pickle
 import pytest
 
 import binutils
-from tests.forensics.diff.support import MACHINES, compared, patched, symbol, version
+from tests.forensics.diff.support import (
+    MACHINES,
+    compared,
+    patched,
+    symbol,
+    version,
+    without_section_headers,
+)
 from tests.support import FIXTURES
 
 EDITS = {
@@ -177,3 +184,31 @@ def test_files_of_different_machines_can_be_compared():
     result = compared(version("rv32", "old"), version("x86_64", "old"))
     assert result.verdict == "code"
     assert result.loader[0].what == "machine"
+
+
+@pytest.mark.parametrize("is_cut", [False, True])
+@pytest.mark.parametrize("machine", MACHINES)
+def test_removing_the_section_headers_is_metadata(machine, is_cut):
+    old = version(machine, "old")
+    new = without_section_headers(old, is_cut)
+    result = compared(old, new)
+    assert result.verdict == compared(new, old).verdict == "metadata"
+    assert ("section headers", "present", "missing") in result.metadata
+    assert {it.cause for it in result.regions} == {"metadata"}
+    assert [it.what for it in compared(old, new + b"payload").findings] == ["appended data"]
+
+
+@pytest.mark.parametrize("machine", ["x86_64", "i386", "rv32"])
+def test_edits_are_found_when_only_one_file_describes_itself(machine):
+    old, new = version(machine, "old"), version(machine, "new", "stripped")
+    for other in new, without_section_headers(new, True):
+        kinds = [it.kind for it in compared(old, other).functions]
+        assert sorted(kinds) == sorted(EDITS.values())
+
+
+def test_a_patched_entry_point_owns_its_bytes():
+    old = version("x86_64", "old")
+    result = compared(old, patched(old, 24, symbol(old, "callee")[0].value.to_bytes(8, "little")))
+    assert [(it.owner, it.cause) for it in result.regions] == [
+        ("entry point in the ELF header", "content")
+    ]

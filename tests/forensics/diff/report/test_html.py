@@ -132,3 +132,14 @@ def test_an_archive_with_more_ranges_than_the_page_lists(tab, tmp_path, monkeypa
     assert sum(owner.startswith("section headers") for owner in owners) == 1
     tab.find("#file-list .item:last-child").click()
     assert "g" in tab.texts("#new-bar span")
+
+
+def test_recompiled_functions_can_be_shown_alone(tab):
+    details = invented(["edited", "noisy"]).details
+    edited, noisy = details.functions
+    functions = edited, noisy._replace(kind="recompiled")
+    tab.open(of_details("elf", details._replace(functions=functions)))
+    tab.find("#group-filter option:last-child").click()
+    assert tab.texts("#group-filter option:checked") == ["Recompiled: same calls and strings"]
+    listed = " ".join(tab.texts("#function-list"))
+    assert "noisy" in listed and "edited" not in listed
