@@ -74,8 +74,9 @@ class FunctionChange(NamedTuple):
 
     @property
     def label(self) -> str:
-        info = self.new or self.old
-        return info.label if info else ""
+        """Its name in either file, the new one first."""
+        infos = [info for info in (self.new, self.old) if info]
+        return next((it.name for it in infos if it.name), infos[0].label if infos else "")
 
 
 class DataChange(NamedTuple):

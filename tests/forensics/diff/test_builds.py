@@ -6,7 +6,7 @@ import pytest
 
 import binutils
 from binutils.dwarf.frames import read_frames
-from tests.forensics.diff.support import compared, patched, without_section_headers
+from tests.forensics.diff.support import compared, patched, symbol, without_section_headers
 from tests.forensics.diff.test_compare import EDITS
 from tests.support import FIXTURES, require
 

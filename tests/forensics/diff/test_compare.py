@@ -206,6 +206,11 @@ def test_edits_are_found_when_only_one_file_describes_itself(machine):
         assert sorted(kinds) == sorted(EDITS.values())
 
 
+def test_a_function_keeps_the_name_that_only_the_old_file_has():
+    result = compared(version("rv32", "old"), version("rv32", "new", "stripped"))
+    assert {it.label for it in result.functions} == set(EDITS)
+
+
 def test_a_patched_entry_point_owns_its_bytes():
     old = version("x86_64", "old")
     result = compared(old, patched(old, 24, symbol(old, "callee")[0].value.to_bytes(8, "little")))

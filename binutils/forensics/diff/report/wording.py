@@ -76,7 +76,7 @@ def function_notes(change: FunctionChange) -> list[str]:
     """What else helps to tell which function it is."""
     old, new = change.old, change.new
     notes = []
-    if old and new and old.name and old.name != new.name:
+    if old and new and old.name and old.name != change.label:
         notes.append(f"was {old.name}")
     if demangle_name(change.label) != change.label:
         notes.append(f"symbol {change.label}")
