@@ -8,6 +8,7 @@ from binutils.arch.machines import family_of
 from binutils.arch.relocation_names import relocation_names
 from binutils.diagnostics import FormatError, UsageError
 from binutils.disasm.decoders import decoder_for
+from binutils.disasm.entry import EntryGuard, entry_symbols, unmark_entry
 from binutils.disasm.labels import Labels, listing_symbols, symbols_by_section
 from binutils.disasm.plt import synthetic_symbols
 from binutils.elf import constants as c
@@ -99,7 +100,11 @@ class _CodeReader:
         symbols = listing_symbols(elf)
         self._symbols = symbols_by_section(symbols)
         self._synthetic = synthetic_symbols(elf)
-        self._labels = Labels(elf, symbols + self._synthetic, decoder)
+        symbols = symbols + self._synthetic
+        symbols += entry_symbols(elf, symbols)
+        self._guard = EntryGuard(elf, machine_name(elf), Labels(elf, symbols, decoder))
+        self._labels = self._guard.corrected_labels(symbols, decoder)
+        unmark_entry(elf, self._symbols)
 
     def find(self, name: str) -> Symbol:
         symbols = self._elf.symbols + self._elf.dynamic_symbols + self._synthetic
@@ -126,7 +131,7 @@ class _CodeReader:
         return self._range(symbol.section, start, following.address if following else None)
 
     def _range(self, section: Section, start: int, stop: int | None) -> Iterator[Instruction]:
-        code, base = section.data(), section.address
+        code, base = self._guard.contents(section) or section.data(), section.address
         stop = base + len(code) if stop is None else min(stop, base + len(code))
         labels = self._labels.of_section(section)
         symbols = self._symbols.get(section, [])
@@ -135,6 +140,7 @@ class _CodeReader:
         while base <= start < stop:
             following = labels.after(start)
             end = min(stop, following.address) if following else stop
+            # Unlike a listing, this need not follow GNU out of step after an odd run of zeroes.
             if start < self._elf.header.e_entry < end and family_of(self._elf.machine) == "x86":
                 end = self._elf.header.e_entry
             yield from _decode(self._decoder, code, start - base, end - base, base)

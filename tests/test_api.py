@@ -2,6 +2,7 @@ import pytest
 
 import binutils
 from binutils.arch.instruction import Immediate, Register
+from tests.patching import Patch
 from tests.support import FIXTURES
 
 BIN = FIXTURES / "bin"
@@ -63,3 +64,12 @@ def test_mistakes_are_named():
         binutils.disassemble_bytes(b"", "vax")
     with pytest.raises(binutils.FormatError, match="is an archive"):
         binutils.open_elf(BIN / "gnu.a")
+
+
+def test_a_symbol_cannot_cut_the_entry_instruction():
+    patch = Patch("x86_64.elf")
+    entry = patch.elf.header.e_entry
+    expected = list(binutils.disassemble(patch.elf, "_start"))
+    elf = patch.symbol("main", ".symtab", st_value=entry + 1).open()
+    assert list(binutils.disassemble(elf, "_start")) == expected
+    assert "would break up the entry code" in elf.disagreements[0]

@@ -127,3 +127,6 @@ COMMAND = Command(
     operands="OLD NEW",
 )
 main = COMMAND.main
+
+if __name__ == "__main__":
+    main()

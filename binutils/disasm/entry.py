@@ -137,7 +137,9 @@ class EntryGuard:
     """Finds and reports the labels and the section end that would break up the entry code."""
 
     def __init__(self, elf: ElfFile, machine: str, labels: Labels) -> None:
-        self.overruns: dict[Section, int] = {}  # The size at which to list a section.
+        self._elf = elf
+        self._labels = labels
+        self._overruns: dict[Section, int] = {}  # The size at which to list a section.
         self._misleading: set[Symbol] = set()
         self._missing: list[Symbol] = []
         run = _entry_run(elf, machine)
@@ -148,19 +150,24 @@ class EntryGuard:
             self._misleading = run.misleading_symbols(labels.of_sections_named(section.name))
             if run.is_cut_at(section.address + section.size):
                 disagree(f"{section.label} ends inside an instruction of the entry code")
-                self.overruns[section] = run.end - section.address
+                self._overruns[section] = run.end - section.address
         if self._misleading:
             disagree("symbols that would break up the entry code are left out")
         if run.is_missed(labels.of_section(section)):
             disagree("the entry point lies inside what reads as another instruction")
             self._missing = [_entry_symbol(elf, section)]
 
-    @property
-    def changes_symbols(self) -> bool:
-        return bool(self._misleading or self._missing)
+    def corrected_labels(self, symbols: list[Symbol], decoder: Decoder) -> Labels:
+        """`symbols` are those that the labels were made from."""
+        if not self._misleading and not self._missing:
+            return self._labels
+        kept = [symbol for symbol in symbols if symbol not in self._misleading]
+        return Labels(self._elf, kept + self._missing, decoder)
 
-    def corrected(self, symbols: list[Symbol]) -> list[Symbol]:
-        return [symbol for symbol in symbols if symbol not in self._misleading] + self._missing
+    def contents(self, section: Section) -> bytes | None:
+        """For a section that ends inside the entry code, its bytes with the rest of that code."""
+        size = self._overruns.get(section)
+        return None if size is None else section.image.read(section.offset, size, section.label)
 
 
 def unmark_entry(elf: ElfFile, by_section: dict[Section, list[Symbol]]) -> None:

@@ -50,12 +50,10 @@ class _Disassembly:
         symbols = symbols + entry_symbols(elf, symbols)
         self.labels = Labels(elf, symbols, self.decoder, self._shift)
         self._relocation_tables = static_relocation_tables(elf)
-        self._overruns: dict[Section, int] = {}
+        self._guard: EntryGuard | None = None
         if not options.machine and not options.adjust_vma and not options.disassemble_all:
-            guard = EntryGuard(elf, self.machine, self.labels)
-            self._overruns = guard.overruns
-            if guard.changes_symbols:
-                self.labels = Labels(elf, guard.corrected(symbols), self.decoder)
+            self._guard = EntryGuard(elf, self.machine, self.labels)
+            self.labels = self._guard.corrected_labels(symbols, self.decoder)
             unmark_entry(elf, self._symbols_by_section)
 
     def sections(self) -> Iterator[Code]:
@@ -75,9 +73,7 @@ class _Disassembly:
 
     def _prepare(self, section: Section) -> Code | None:
         options = self._options
-        data = _contents(section)
-        if section in self._overruns:
-            data = section.image.read(section.offset, self._overruns[section], section.label)
+        data = (self._guard and self._guard.contents(section)) or _contents(section)
         base = (section.address + (self._shift(section) if self._shift else 0)) % (1 << self.bits)
         start = max(0, (options.start_address or 0) - base)
         stop = len(data)
