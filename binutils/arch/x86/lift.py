@@ -232,7 +232,8 @@ class X86Lifter(Lifter):
             if op.flow == lifting.CALL and op.refs:
                 register = self._pc_register(op, ops[min(index + 1, len(ops) - 1)])
                 if register:
-                    pc_register, pc = register, op.address + op.size
+                    # In an object, a relocation has named the GOT already.
+                    pc_register, pc = "" if self.around.fixups else register, op.address + op.size
                     if op.destination != pc:
                         op.text, op.refs = f"call get_pc_thunk({register})", NO_REFS
             elif pc_register and op.text.startswith("add $0x") and op.text.endswith(pc_register):
@@ -241,7 +242,7 @@ class X86Lifter(Lifter):
                 if got == self.around.global_pointer:
                     op.text = f"add $_GLOBAL_OFFSET_TABLE_,{pc_register}"
                     holders.add(pc_register)
-                elif not op.refs and not self.around.fixups:
+                elif not op.refs:
                     op.text, op.refs = f"add ${MARK}-.,{pc_register}", [Ref(got)]
                 pc_register = ""
         if not holders:

@@ -159,3 +159,12 @@ def test_a_scaled_index_is_no_base_of_the_got(tmp_path):
     at = data.index(b"\x8d\x14\xc5", start) + 3
     (change,) = compared(data, patched(data, at, b"\x84")).functions
     assert (change.kind, change.summary) == ("constant", "0x80 -> 0x84")
+
+
+def test_a_number_added_to_the_register_that_held_the_got_stays_a_number(tmp_path):
+    code = "call 1f; 1: pop %eax; add $_GLOBAL_OFFSET_TABLE_,%eax; add ${},%eax"
+    old, new = (
+        built(tmp_path, f'void f(void) {{ asm("{code.format(n)}"); }}', "gcc", "-m32", "-O1", "-c")
+        for n in (10, 20)
+    )
+    assert [it.summary for it in compared(old, new).functions] == ["0xa -> 0x14"]
