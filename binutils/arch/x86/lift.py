@@ -196,7 +196,7 @@ class X86Lifter(Lifter):
             target = around.global_pointer + field.number & around.mask
             if around.is_address(target):
                 # A field of a structure seldom lies before it, and a near one takes a single byte.
-                literal = "" if field.number < 0x80 and field.has_base else field.spelling
+                literal = "" if field.number < 0x80 and field.unscaled else field.spelling
                 return Ref(target, size if len(field.registers) == 1 else 0, literal)
         target = field.number & around.mask
         if not around.is_fixed or not around.is_address(target):

@@ -168,3 +168,14 @@ def test_a_number_added_to_the_register_that_held_the_got_stays_a_number(tmp_pat
         for n in (10, 20)
     )
     assert [it.summary for it in compared(old, new).functions] == ["0xa -> 0x14"]
+
+
+def test_an_i386_library_turns_to_another_thread_local_variable(tmp_path):
+    source = """
+        __thread int first, second;
+        int steady(void) { return first + second; }
+        int turned(void) { return NEW ? first : second; }
+    """
+    command = ["i686-linux-gnu-gcc", "-O1", "-fPIC", "-shared"]
+    old, new = (built(tmp_path, source, *command, f"-DNEW={n}") for n in (0, 1))
+    assert [it.label for it in compared(old, new).functions] == ["turned"]
