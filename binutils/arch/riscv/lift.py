@@ -8,6 +8,7 @@ from binutils.arch import lifting, tracking
 from binutils.arch.decoder import DecoderSetup
 from binutils.arch.instruction import Immediate, Instruction, Memory, Register
 from binutils.arch.lifting import CONTROL, MARK, NO_REFS, Lifter, Op, Ref, Surroundings
+from binutils.arch.numbering import signed
 from binutils.arch.riscv import registers
 from binutils.arch.riscv.decode import RiscvDecoder
 from binutils.arch.tracking import NO_REGISTER, Effect, Tracker
@@ -42,7 +43,7 @@ class _Template:
         self.distance = 0
         self.is_relative = lifting.CALL <= self.flow <= lifting.JUMP and not _base(instruction)
         if self.is_relative:
-            self.distance = _signed(instruction.target or 0, 32)
+            self.distance = signed(instruction.target or 0, 32)
             self.text = self.text.rpartition("0x")[0].replace("jal ", "call ") + MARK
         elif self.flow == lifting.JUMP:
             # Millicode returns through t0.
@@ -50,11 +51,6 @@ class _Template:
         elif self.text == "nop":
             self.flow = lifting.PADDING
         self.effect = _effect(instruction)
-
-
-def _signed(value: int, bits: int) -> int:
-    sign = 1 << bits - 1
-    return (value & 2 * sign - 1 ^ sign) - sign
 
 
 def _base(instruction: Instruction) -> tuple[int, int] | None:
@@ -75,7 +71,7 @@ def _effect(instruction: Instruction) -> Effect:
         return _transfer(instruction, names, base)
     if name in ("lui", "auipc"):
         kind = tracking.HIGH if name == "lui" else tracking.PC_HIGH
-        return Effect(kind, numbers[0], NO_REGISTER, _signed(values[0] << 12, 32))
+        return Effect(kind, numbers[0], NO_REGISTER, signed(values[0] << 12, 32))
     if isinstance(last, Memory) and base and len(operands) == 2 and names:
         is_store = name in _STORES
         effect = Effect(tracking.ACCESS, NO_REGISTER if is_store else numbers[0], *base)
@@ -122,7 +118,7 @@ class RiscvLifter(Lifter):
         if found is None or self.around.global_pointer or self.around.elf.is_relocatable:
             return
         upper, lower = [int.from_bytes(found[0][at : at + 4], "little") for at in (0, 4)]
-        value = _signed(upper & ~0xFFF, 32) + _signed(lower >> 20, 12)
+        value = signed(upper & ~0xFFF, 32) + signed(lower >> 20, 12)
         value = value + (0 if upper & 0x20 else base + found.start()) & self.around.mask
         self.around.global_pointer = value
         self.around.landmarks.setdefault(value, []).append("global pointer")

@@ -10,6 +10,7 @@ from binutils.disasm.program import Program
 from binutils.forensics.diff.addresses import Addresses
 from binutils.forensics.diff.alignment import Alignment
 from binutils.forensics.diff.model import ChangeKind, FunctionChange, FunctionInfo, Line, Row
+from binutils.forensics.diff.report.wording import counted
 from binutils.forensics.diff.skeleton import Skeletons, commuted
 
 # How two paired instructions differ, from the least to the most.
@@ -72,7 +73,7 @@ def one_sided(program: Program, function: Function, is_added: bool) -> FunctionC
     listing = _Listing(program, body, list(range(len(body.ops) + 1)))
     _label_rows([listing])
     lines = [listing.line(index) for index in range(len(body.ops))]
-    info, summary = function_info(program, function), _counted(len(lines), "instruction")
+    info, summary = function_info(program, function), counted(len(lines), "instruction")
     if is_added:
         rows = tuple([Row("added", None, line) for line in lines])
         return FunctionChange("added", "logic", None, info, summary, len(lines), rows)
@@ -286,14 +287,10 @@ def _is_literal(program: Program, ref: Ref) -> bool:
     return program.owners.at(ref.target) is None and program.variable_at(ref.target) is None
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def _tally(rows: list[Row]) -> str:
     counts = Counter([row.mark for row in rows if row.mark != "same"])
     parts = [(count, str(mark)) for mark, count in counts.most_common()]
-    first = f"{_counted(parts[0][0], 'instruction')} {parts[0][1]}"
+    first = f"{counted(parts[0][0], 'instruction')} {parts[0][1]}"
     return ", ".join([first, *[f"{count} {mark}" for count, mark in parts[1:]]])
 
 

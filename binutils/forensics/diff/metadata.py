@@ -12,7 +12,6 @@ from binutils.forensics.diff.footing import Files, has_headers
 from binutils.forensics.diff.model import Change
 from binutils.text import decode
 
-_NT_GNU_BUILD_ID = 3
 _TEXTS = {
     ".comment": "comment",
     ".gnu_debuglink": "debug link",
@@ -68,7 +67,7 @@ def _section_facts(section: Section) -> Iterator[tuple[str, str]]:
     name = section.name
     if section.type == c.SHT_NOTE:
         for note in read_notes(section):
-            is_id = note.owner == "GNU" and note.type == _NT_GNU_BUILD_ID
+            is_id = note.owner == "GNU" and note.type == c.NT_GNU_BUILD_ID
             what = "build ID" if is_id else f"note {note.owner} {note.type:#x}"
             is_short = len(note.descriptor) <= _SHOWN_BYTES
             yield what, note.descriptor.hex() if is_short else digest(note.descriptor)
