@@ -23,7 +23,7 @@ TAG_ARM_ALSO_COMPATIBLE_WITH: Final = 65
 
 SHT_PROCESSOR_ATTRIBUTES: Final = 0x70000003
 
-_VERSION: Final = b"A"
+FORMAT_VERSION: Final = b"A"
 _PUBLIC_VENDORS: Final = {c.EM_ARM: "aeabi", c.EM_RISCV: "riscv", c.EM_MSP430: "mspabi"}
 _LONGEST_NUMBER: Final = 10
 
@@ -72,7 +72,7 @@ def read_attributes(section: Section, machine: int) -> list[Vendor]:
     vendors: list[Vendor] = []
     reader = _Reader(data, section.image.layout.big_endian, 1, len(data))
     try:
-        if data and not data.startswith(_VERSION):
+        if data and not data.startswith(FORMAT_VERSION):
             raise _Fault(f"has format version {data[0]:#x}, not 'A'")
         while reader.more:
             part = reader.sized(reader.position)

@@ -2,10 +2,18 @@
 
 from binutils.arch.attribute_tags import Tag, Tags, choice
 
+SECTION_NAME = ".riscv.attributes"
+TAG_STACK_ALIGN = 4
+TAG_ARCH = 5
+TAG_UNALIGNED_ACCESS = 6
+PRIVILEGED_VERSION_TAGS = (8, 10, 12)
+
 _TAGS = {
-    4: Tag("Tag_RISCV_stack_align", "{}-bytes".format),
-    5: Tag("Tag_RISCV_arch"),
-    6: Tag("Tag_RISCV_unaligned_access", choice("No unaligned access", "Unaligned access")),
+    TAG_STACK_ALIGN: Tag("Tag_RISCV_stack_align", "{}-bytes".format),
+    TAG_ARCH: Tag("Tag_RISCV_arch"),
+    TAG_UNALIGNED_ACCESS: Tag(
+        "Tag_RISCV_unaligned_access", choice("No unaligned access", "Unaligned access")
+    ),
     8: Tag("Tag_RISCV_priv_spec"),
     10: Tag("Tag_RISCV_priv_spec_minor"),
     12: Tag("Tag_RISCV_priv_spec_revision"),

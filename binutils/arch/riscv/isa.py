@@ -8,11 +8,13 @@ _IMPLIED = {
     "d": "f",
     "q": "d",
     "h": "zicsr",
-    "v": "zve64d",
+    "v": "zve64d zvl128b",
     "zve64d": "d zve64f",
     "zve64f": "zve32f zve64x",
-    "zve64x": "zve32x",
+    "zve64x": "zve32x zvl64b",
     "zve32f": "f zve32x",
+    "zve32x": "zvl32b",
+    **{f"zvl{64 << n}b": f"zvl{32 << n}b" for n in range(11)},
     "zfh": "zfhmin",
     "zfhmin": "f",
     "zfinx": "zicsr",
@@ -38,16 +40,25 @@ def parse_isa(text: str) -> frozenset[str]:
     """The extensions that are named or implied. It is empty if the text is no ISA string."""
     if not text.startswith(("rv32", "rv64")):
         return frozenset()
-    named = dict(pair for part in text[4:].split("_") for pair in _split(part))
-    pending = list(named)
+    named = dict(named_extensions(text))
     # Version 2.1 of the base moved these instructions to extensions of their own.
-    if named.get("i") in ("", "2", "2p0"):
-        pending += ("zicsr", "zifencei")
+    moved = ["zicsr", "zifencei"] if named.get("i") in ("", "2", "2p0") else []
+    return with_implied([*named, *moved])
+
+
+def named_extensions(text: str) -> list[tuple[str, str]]:
+    """Each name after "rv32" or "rv64", with its version as written: "", "2" or "2p1"."""
+    return [pair for part in text[4:].split("_") for pair in _split(part)]
+
+
+def with_implied(names: list[str]) -> frozenset[str]:
+    pending = names.copy()
     found = set()
     while pending:
         name = pending.pop()
-        found.add(name)
-        pending += _IMPLIED.get(name, "").split()
+        if name not in found:
+            found.add(name)
+            pending += _IMPLIED.get(name, "").split()
     return frozenset(found)
 
 
