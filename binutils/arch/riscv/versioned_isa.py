@@ -53,6 +53,8 @@ def read_isa(text: str) -> Isa:
         raise IsaError(f"the ISA string `{text}' must go on with e, i or g after {text[:4]}")
     versions: dict[str, Version] = {}
     for name, version in named_extensions(text):
+        if not (name.isascii() and name[0].isalpha()):
+            raise IsaError(f"the ISA string `{text}' has `{name}' where an extension should be")
         versions.setdefault(name, read_version(version))
     return Isa(int(text[2:4]), versions)
 
@@ -71,4 +73,4 @@ def _spell(name: str, version: Version) -> str:
 def _rank(name: str) -> tuple[int, int, str]:
     prefix = _PREFIXES.find(name[0])
     letter = name[0] if prefix < 0 else name[1:2] if prefix == 0 else ""
-    return prefix, LETTERS.find(letter), name
+    return prefix, (LETTERS + letter).find(letter), name
