@@ -16,6 +16,10 @@ def numbered(prefix: str, words: str, base: int = 0) -> dict[int, str]:
     return names
 
 
+def constants_named(prefix: str, module: object) -> dict[int, str]:
+    return {value: name for name, value in vars(module).items() if name.startswith(prefix)}
+
+
 def set_bits(value: int, names: Names) -> list[str]:
     """The names, in the table's order, of the masks that `value` touches."""
     return [name for mask, name in names.items() if value & mask]

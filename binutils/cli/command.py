@@ -70,19 +70,21 @@ class Command:
         usage_status: int = 1,
         failure_status: int = 1,
         operands: str = "[FILE]...",
+        one_dash: bool = False,
     ) -> None:
         self.program = program
         self.operands = operands
         self.summary = summary
         self.options = options
         self._run = run
+        self._one_dash = one_dash
         self._usage_status = usage_status
         self._failure_status = failure_status
 
     def execute(self, words: list[str], stdout: BinaryIO, stderr: TextIO) -> int:
         console = Console(self.program, stdout, stderr, self._failure_status)
         try:
-            self._dispatch(parse(self.options, words), console)
+            self._dispatch(parse(self.options, words, self._one_dash), console)
             stdout.flush()
         except BrokenPipeError:
             return _PIPE_CLOSED

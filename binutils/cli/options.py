@@ -12,7 +12,8 @@ class Option:
     """`spellings` is like "-j --section". `name` is the first long one, else the letter.
 
     An `optional` value can only be given as `--name=VALUE`. An option without `help` is one of
-    GNU's that is not supported, and is refused by name.
+    GNU's that is not supported, and is refused by name. A long option that is spelled with one
+    dash, like "-march", may be given with one or two.
     """
 
     def __init__(self, spellings: str, help: str, value: str = "", optional: bool = False) -> None:
@@ -23,15 +24,21 @@ class Option:
         self.optional = optional
 
     def synopsis(self) -> str:
-        joint = "=" if self.spellings[-1].startswith("--") else " "
+        joint = "=" if len(self.spellings[-1]) > 2 else " "
         value = f"[={self.value}]" if self.optional else self.value and joint + self.value
         return ", ".join(self.spellings) + value
 
 
 class Arguments:
-    def __init__(self, given: list[tuple[str, str]], files: list[str]) -> None:
-        self.given = given  # (name, value) in the user's order; the value is "" if there is none.
-        self.files = files
+    """`ordered` holds (name, value) in the user's order, and a file as ("", path).
+
+    `given` leaves the files out. An option without a value has the value "".
+    """
+
+    def __init__(self, ordered: list[tuple[str, str]]) -> None:
+        self.ordered = ordered
+        self.given = [pair for pair in ordered if pair[0]]
+        self.files = [value for name, value in ordered if not name]
 
     def __contains__(self, name: str) -> bool:
         return any(name == given for given, _ in self.given)
@@ -44,37 +51,63 @@ class Arguments:
         return values[-1] if values else None
 
 
-def parse(options: list[Option], words: list[str]) -> Arguments:
-    names: dict[str, str] = {}
-    letters, longs = "", []
+def parse(options: list[Option], words: list[str], one_dash: bool = False) -> Arguments:
+    """With `one_dash`, a long option needs only one, unless `-o` or `-l` could be meant."""
+    names = {"": ""}
+    letters, longs, lone_dashed = "", [], set()
     for option in options:
         required = bool(option.value) and not option.optional
         for spelling in option.spellings:
-            names[spelling] = option.name
-            if not spelling.startswith("--"):
+            if len(spelling) == 2:
+                names[spelling] = option.name
                 letters += spelling[1] + ":" * required
                 continue
-            longs.append(spelling[2:] + "=" * required)
+            long = spelling.lstrip("-")
+            names["--" + long] = option.name
+            longs.append(long + "=" * required)
+            if spelling[1] != "-" or (one_dash and long[0] not in "lo"):
+                lone_dashed.add("-" + long)
             if option.optional:
                 # getopt has no optional values, so the form with one gets a name of its own.
-                names["--:" + spelling[2:]] = option.name
-                longs.append(f":{spelling[2:]}=")
-    words = [_mark_optional_value(word, names) for word in _expand_response_files(words)]
+                names["--:" + long] = option.name
+                longs.append(f":{long}=")
+    words = [
+        _mark_optional_value("-" + word if word.partition("=")[0] in lone_dashed else word, names)
+        for word in _expand_response_files(words)
+    ]
     try:
-        given, files = getopt.gnu_getopt(words, letters, longs)
+        ordered = _in_order(words, letters, longs)
     except getopt.GetoptError as error:
         # What follows the letter of an unsupported option, as in -Wk, may be its value.
         for word in words:
             _refuse_unsupported(options, word[:2])
         raise UsageError(error.msg.replace("--:", "--")) from error
-    for spelling, _ in given:
+    for spelling in dict(ordered):
         _refuse_unsupported(options, spelling.replace("--:", "--"))
-    return Arguments([(names[spelling], value) for spelling, value in given], files)
+    return Arguments([(names[spelling], value) for spelling, value in ordered])
+
+
+def _in_order(words: list[str], letters: str, longs: list[str]) -> list[tuple[str, str]]:
+    """`gnu_getopt` would lose the places of the files, which matter to a linker."""
+    ordered: list[tuple[str, str]] = []
+    at, only_files = 0, False
+    while at < len(words):
+        if only_files or words[at] == "-" or not words[at].startswith("-"):
+            ordered.append(("", words[at]))
+            at += 1
+            continue
+        given, rest = getopt.getopt(words[at:], letters, longs)
+        ordered += given
+        at = len(words) - len(rest)
+        only_files = words[at - 1] == "--" and not (given and given[-1][1] == "--")
+    return ordered
 
 
 def _refuse_unsupported(options: list[Option], spelling: str) -> None:
-    if any(not option.help and spelling in option.spellings for option in options):
-        raise UsageError(f"option {spelling} is not supported")
+    for option in options:
+        for known in () if option.help else option.spellings:
+            if spelling == known or (len(known) > 2 and spelling == "-" + known):
+                raise UsageError(f"option {known} is not supported")
 
 
 def _mark_optional_value(word: str, names: dict[str, str]) -> str:

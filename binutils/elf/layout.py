@@ -60,6 +60,10 @@ class Record:
         built: bytes = self.schema.build(fields)
         return built
 
+    def build_table(self, **columns: list[int]) -> bytes:
+        """Many records at once, from a list of values for each field."""
+        return b"".join(map(self._packing.pack, *[columns[field] for field in self.fields]))
+
 
 def _format_code(field: Any) -> str:
     code: str = field.fmtstr[1:] if hasattr(field, "fmtstr") else f"{field.sizeof()}s"

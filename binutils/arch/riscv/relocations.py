@@ -1,17 +1,8 @@
-"""Relocation types of RISC-V."""
+"""The names of the relocation types of RISC-V."""
 
-from binutils.arch.numbering import numbered
-
-_TYPES = """
-    NONE 32 64 RELATIVE COPY JUMP_SLOT TLS_DTPMOD32 TLS_DTPMOD64 TLS_DTPREL32 TLS_DTPREL64
-    TLS_TPREL32 TLS_TPREL64 TLSDESC 16:BRANCH JAL CALL CALL_PLT GOT_HI20 TLS_GOT_HI20 TLS_GD_HI20
-    PCREL_HI20 PCREL_LO12_I PCREL_LO12_S HI20 LO12_I LO12_S TPREL_HI20 TPREL_LO12_I TPREL_LO12_S
-    TPREL_ADD ADD8 ADD16 ADD32 ADD64 SUB8 SUB16 SUB32 SUB64 GOT32_PCREL 43:ALIGN RVC_BRANCH RVC_JUMP
-    RVC_LUI GPREL_I GPREL_S TPREL_I TPREL_S RELAX SUB6 SET6 SET8 SET16 SET32 32_PCREL IRELATIVE
-    PLT32 SET_ULEB128 SUB_ULEB128 TLSDESC_HI20 TLSDESC_LOAD_LO12 TLSDESC_ADD_LO12 TLSDESC_CALL
-    191:VENDOR
-"""
+from binutils.arch.numbering import constants_named
+from binutils.arch.riscv import relocation_types
 
 
 def names(machine: int, bits: int) -> dict[int, str]:
-    return numbered("R_RISCV_", _TYPES)
+    return constants_named("R_RISCV_", relocation_types)

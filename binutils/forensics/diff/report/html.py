@@ -7,10 +7,7 @@ lets nothing run or load but the page's own script and styles.
 
 import base64
 import hashlib
-import os
-import secrets
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from importlib.resources import files
 from typing import Any
 
@@ -18,6 +15,7 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from binutils import __version__
+from binutils.files import replace_file
 from binutils.forensics.diff.comparison import Comparison
 from binutils.forensics.diff.model import (
     Change,
@@ -44,25 +42,7 @@ _MARKS = {"same": "=", "changed": "~", "added": "+", "removed": "-"}
 
 
 def save(path: str, result: Comparison) -> None:
-    """A reader finds the former file or the whole new one, never a part."""
-    page = render(result).encode()
-    if os.path.exists(path) and not os.path.isfile(path):
-        with open(path, "wb") as device:
-            device.write(page)
-        return
-    target = os.path.realpath(path)
-    temporary = os.path.join(os.path.dirname(target), f".pybindiff-{secrets.token_hex(8)}")
-    try:
-        with open(temporary, "xb") as file:
-            with suppress(FileNotFoundError):
-                os.chmod(temporary, os.stat(target).st_mode & 0o777)
-            file.write(page)
-        os.replace(temporary, target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, path) from error
-    finally:
-        with suppress(OSError):
-            os.unlink(temporary)
+    replace_file(path, [render(result).encode()])
 
 
 def render(result: Comparison) -> str:

@@ -1,0 +1,160 @@
+"""String, symbol and relocation tables, and notes, as the contents of sections to be written."""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from binutils.elf import constants as c
+from binutils.elf import schemas
+from binutils.elf.layout import Layout
+from binutils.text import encode
+
+# A symbol's section is an index, or a reserved index negated: real ones can be as high as those.
+UNDEFINED: Final = 0
+ABSOLUTE: Final = -c.SHN_ABS
+COMMON: Final = -c.SHN_COMMON
+
+
+@final
+class StringWriter:
+    """With `share_endings`, a string that ends another takes no room of its own.
+
+    Offsets are then known only after `build`; without it, `add` returns the final one.
+    """
+
+    def __init__(self, share_endings: bool = False) -> None:
+        self._share_endings = share_endings
+        self._offsets: dict[str, int] = {"": 0}
+        self.size = 1
+
+    def add(self, string: str) -> int:
+        offset = self._offsets.setdefault(string, self.size)
+        if offset == self.size:
+            self.size += _byte_length(string) + 1
+        return offset
+
+    def add_all(self, strings: list[str]) -> None:
+        for string in strings:
+            self.add(string)
+
+    def offsets(self, strings: list[str]) -> list[int]:
+        return [self._offsets[string] for string in strings]
+
+    def build(self) -> bytes:
+        stored = self._share() if self._share_endings else list(self._offsets)
+        return encode("\0".join(stored) + "\0")
+
+    def _share(self) -> list[str]:
+        """Renumber, and return the strings that are stored."""
+        strings = list(self._offsets)[1:]
+        hosts: dict[str, str] = {}
+        host = ""
+        # Sorted by their reversals, the strings that end a string come right after it.
+        for string in sorted(strings, key=_reversal, reverse=True):
+            if host.endswith(string):
+                hosts[string] = host
+            else:
+                host = string
+        self._offsets, self.size = {"": 0}, 1
+        self.add_all([string for string in strings if string not in hosts])
+        stored = list(self._offsets)
+        for string, host in hosts.items():
+            self._offsets[string] = self._offsets[host] + _byte_length(host) - _byte_length(string)
+        return stored
+
+
+def _reversal(string: str) -> str:
+    return string[::-1]
+
+
+def _byte_length(string: str) -> int:
+    return len(string) if string.isascii() else len(encode(string))
+
+
+@final
+class SymbolWriter:
+    """A symbol table that starts with the null symbol. Local symbols must be added first."""
+
+    def __init__(self, layout: Layout, strings: StringWriter) -> None:
+        self.strings = strings
+        self.local_count = 1
+        self._layout = layout
+        self._mask = (1 << layout.bits) - 1
+        self._names = [""]
+        self._values = [0]
+        self._sizes = [0]
+        self._infos = [0]
+        self._others = [0]
+        self._sections = [UNDEFINED]
+
+    def add(
+        self, name: str, value: int, size: int, type: int, binding: int, other: int, section: int
+    ) -> int:
+        """Return the symbol's index."""
+        index = len(self._names)
+        if binding == c.STB_LOCAL:
+            self.local_count = index + 1
+        self.strings.add(name)
+        self._names.append(name)
+        self._values.append(value & self._mask)
+        self._sizes.append(size & self._mask)
+        self._infos.append(binding << 4 | type)
+        self._others.append(other)
+        self._sections.append(section)
+        return index
+
+    def build(self) -> bytes:
+        self.strings.build()
+        return self._layout.record(schemas.symbol).build_table(
+            st_name=self.strings.offsets(self._names),
+            st_value=self._values,
+            st_size=self._sizes,
+            st_info=self._infos,
+            st_other=self._others,
+            st_shndx=[abs(s) if s < c.SHN_LORESERVE else c.SHN_XINDEX for s in self._sections],
+        )
+
+    def extended_indexes(self) -> bytes:
+        """The contents of `.symtab_shndx`; empty if the table needs none."""
+        if max(self._sections) < c.SHN_LORESERVE:
+            return b""
+        indexes = [s if s >= c.SHN_LORESERVE else 0 for s in self._sections]
+        return self._layout.record(schemas.word).build_table(value=indexes)
+
+
+@final
+class RelocationWriter:
+    """A REL table leaves the addends out: they belong in the relocated bytes."""
+
+    def __init__(self, layout: Layout, has_addends: bool) -> None:
+        self.section_type = c.SHT_RELA if has_addends else c.SHT_REL
+        self.prefix = ".rela" if has_addends else ".rel"
+        self._record = layout.record(schemas.rela if has_addends else schemas.rel)
+        self.entry_size = self._record.size
+        self._shift = 32 if layout.bits == 64 else 8
+        self._sign = 1 << layout.bits - 1
+        self._offsets: list[int] = []
+        self._infos: list[int] = []
+        self._addends: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self._offsets)
+
+    def add(self, offset: int, type: int, symbol: int, addend: int) -> None:
+        if not -0x80000000 <= addend <= 0x7FFFFFFF:
+            addend = (addend + self._sign) % (2 * self._sign) - self._sign
+        self._offsets.append(offset)
+        self._infos.append(symbol << self._shift | type)
+        self._addends.append(addend)
+
+    def build(self) -> bytes:
+        return self._record.build_table(
+            r_offset=self._offsets, r_info=self._infos, r_addend=self._addends
+        )
+
+
+def build_note(layout: Layout, owner: str, type: int, description: bytes) -> bytes:
+    name = encode(owner) + b"\0"
+    record = layout.record(schemas.note_header)
+    header = record.build(n_namesz=len(name), n_descsz=len(description), n_type=type)
+    return header + name + bytes(-len(name) % 4) + description + bytes(-len(description) % 4)

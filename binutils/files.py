@@ -1,0 +1,54 @@
+"""Reading source text, and writing output so that a failed run loses nothing."""
+
+import codecs
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+
+from binutils.diagnostics import FormatError
+from binutils.text import decode
+
+
+def source_text(raw: bytes, path: str) -> str:
+    """Text with "\\n" line ends and no BOM. Bytes that are not UTF-8 are kept as surrogates."""
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise FormatError(path, "is UTF-16 text; save it as UTF-8")
+    return decode(raw.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
+
+
+def read_source(path: str) -> str:
+    with open(path, "rb") as file:
+        return source_text(file.read(), path)
+
+
+def replace_file(path: str, parts: Iterable[bytes | bytearray], mode: int | None = None) -> None:
+    """A reader finds the former file or the whole new one, never a part.
+
+    Without a `mode`, which the umask limits, a file keeps its permissions. A device or a pipe,
+    such as /dev/null, is written to.
+    """
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as device:
+                device.writelines(parts)
+        else:
+            _replace(os.path.realpath(path), parts, mode)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from error
+
+
+def _replace(target: str, parts: Iterable[bytes | bytearray], mode: int | None) -> None:
+    temporary = os.path.join(os.path.dirname(target), f".pybinutils-{os.urandom(8).hex()}")
+
+    def create(name: str, flags: int) -> int:
+        return os.open(name, flags, 0o666 if mode is None else mode)
+
+    try:
+        with open(temporary, "xb", opener=create) as file:
+            if mode is None and os.path.exists(target):
+                os.chmod(temporary, os.stat(target).st_mode & 0o777)
+            file.writelines(parts)
+        os.replace(temporary, target)
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)

@@ -1,0 +1,1 @@
+"""The linker. `pipeline.link` names its passes in order."""
