@@ -1,0 +1,1 @@
+"""Reading the inputs in order, and resolving their symbols."""

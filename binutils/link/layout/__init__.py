@@ -1,0 +1,1 @@
+"""Carrying out the linker script: which section goes where, and at what address."""

@@ -1,0 +1,271 @@
+"""What a link works on: files, their sections and symbols, and the sections of the output."""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from binutils.diagnostics import FormatError
+from binutils.elf import constants as c
+from binutils.elf import schemas
+from binutils.elf.file import ElfFile
+from binutils.elf.headers import Section
+from binutils.elf.symbols import Symbol as ElfSymbol
+from binutils.elf.writer import NewSection
+
+# The kinds of symbol. A common symbol becomes a defined one when it is given room.
+UNDEFINED: Final = 0
+IMPORTED: Final = 1  # A shared library defines it.
+COMMON: Final = 2
+DEFINED: Final = 3
+
+NO_SLOT: Final = -1
+DROPPED: Final = -1
+
+
+@final
+class InputFile:
+    """An object, a shared library, or the stand-in that holds what the linker itself makes."""
+
+    def __init__(self, label: str, elf: ElfFile | None = None) -> None:
+        self.label = label  # As messages name it: "main.o" or "libc.a(puts.o)".
+        self.elf = elf
+        self.name = label  # The path, or the member's name: what a script's pattern matches.
+        self.archive = ""  # The path of the archive that it came from.
+        self.sections: list[InputSection] = []  # Those that can reach the output.
+        self.symbols: list[Symbol] = []  # An object's, by index.
+        self.first_global = 0
+        self.soname = ""  # Only a shared library has one.
+        # From an object's .note.GNU-stack; None if it has no such note.
+        self.wants_executable_stack: bool | None = None
+
+    def __repr__(self) -> str:
+        return f"<InputFile {self.label}>"
+
+
+@final
+class OffsetMap:
+    """Where a section's bytes went: the run from `starts[i]` now lies at `targets[i]`.
+
+    `starts` ascend from 0. A target may be `DROPPED`.
+    """
+
+    def __init__(self, starts: list[int], targets: list[int]) -> None:
+        self.starts = starts
+        self.targets = targets
+
+    def translate(self, offset: int) -> int:
+        starts = self.starts
+        low, high = 0, len(starts)
+        while high - low > 1:  # Compiled, this is quicker than a call of `bisect`.
+            middle = (low + high) >> 1
+            if starts[middle] <= offset:
+                low = middle
+            else:
+                high = middle
+        target = self.targets[low]
+        return DROPPED if target == DROPPED else target + offset - starts[low]
+
+
+@final
+class InputSection:
+    """A section of an object, or one that the linker makes.
+
+    Symbols and relocations always keep the offsets of the input. A pass that moves bytes
+    (merging, unwind tables, relaxation) sets `offsets` and `size`, and `data` by the time of
+    writing; if the bytes now lie in another section, it also sets `holder`.
+    """
+
+    def __init__(
+        self, file: InputFile, name: str, type: int, flags: int, alignment: int, entry_size: int
+    ) -> None:
+        self.file = file
+        self.name = name
+        self.type = type
+        self.flags = flags
+        self.alignment = alignment  # A power of two.
+        self.entry_size = entry_size
+        self.data = b""  # Decompressed. Zeros follow it if it is shorter than `size`.
+        self.size = 0
+        self.link: InputSection | None = None  # What sh_link names.
+        self.info = 0
+        self.info_link: InputSection | None = None  # What sh_info names, if a section.
+        self.group: Group | None = None
+        self.is_live = True  # Cleared by a duplicate group, /DISCARD/ and garbage collection.
+        self.is_kept = False  # KEEP names it.
+        self.is_reached = False  # The garbage collector's mark.
+        self.rule = -1  # The number of the script's input description that takes it.
+        self.output: OutputSection | None = None
+        self.address = 0  # Set by each layout; in an output that is not loaded, its offset.
+        self.offsets: OffsetMap | None = None
+        self.holder: InputSection | None = None
+        self.relocation_table: Section | None = None
+        self._relocations: list[Relocation] | None = None
+
+    def __repr__(self) -> str:
+        return f"<InputSection {self.file.label}:({self.name})>"
+
+    def set_data(self, data: bytes) -> None:
+        self.data = data
+        self.size = len(data)
+
+    def address_of(self, offset: int) -> int:
+        """Where the byte that the input has at `offset` lies; 0 if it was dropped."""
+        offsets = self.offsets
+        if offsets is None:
+            return self.address + offset
+        moved, holder = offsets.translate(offset), self.holder
+        if moved == DROPPED:
+            return 0
+        return moved + (self.address if holder is None else holder.address)
+
+    def relocations(self) -> list["Relocation"]:
+        """Read once, and then kept with whatever the passes have changed."""
+        relocations = self._relocations
+        if relocations is None:
+            relocations = self._relocations = _read_relocations(self)
+        return relocations
+
+    def set_relocations(self, relocations: list["Relocation"]) -> None:
+        self._relocations = relocations
+
+
+@final
+class Group:
+    """A section group. Its members stay or go together."""
+
+    def __init__(self, signature: "Symbol", name: str, is_comdat: bool) -> None:
+        self.signature = signature
+        self.name = name
+        self.is_comdat = is_comdat
+        self.members: list[InputSection] = []
+        self.winner: Group | None = None  # The earlier group that it duplicates.
+
+
+@final
+class OutputSection:
+    """`header` holds its name, type, flags, address, size, alignment and place in the file."""
+
+    def __init__(self, header: NewSection) -> None:
+        self.header = header
+        self.load_address = 0
+        self.inputs: list[InputSection] = []  # In order, with a script's data and fill.
+
+    def __repr__(self) -> str:
+        return f"<OutputSection {self.header.name}>"
+
+
+@final
+class Symbol:
+    """A local symbol of one object, or the one record that all files share for a global name.
+
+    A defined symbol lies `value` bytes into `section`. Without one, `value` is its address, and
+    it belongs to `output`, as a script's symbols may, or else is absolute.
+    """
+
+    def __init__(self, name: str, file: InputFile) -> None:
+        self.name = name  # Without the version.
+        self.kind = UNDEFINED
+        self.file = file  # The one that defines it, or else the first that refers to it.
+        self.section: InputSection | None = None
+        self.output: OutputSection | None = None
+        self.value = 0  # For a common symbol, its alignment.
+        self.size = 0
+        self.type = c.STT_NOTYPE
+        # Unless an object defines it, this is weak if every reference from an object is.
+        self.binding = c.STB_WEAK
+        self.visibility = c.STV_DEFAULT  # The strictest that any object gives.
+        self.other = 0  # The rest of st_other.
+        self.version = ""
+        self.is_version_hidden = False  # It is name@version, not name@@version.
+        self.original: ElfSymbol | None = None  # An imported symbol's entry in its library.
+        self.is_used = False  # An object, a script or an option names it.
+        self.is_seen_in_library = False  # A shared library refers to it or defines it.
+        self.wanted_by: InputFile | None = None  # The first file with a strong reference.
+        self.is_assigned = False  # A script will define it, so no archive need.
+        self.address = 0  # Set by `locate` after each layout.
+
+        self.is_localised = False  # Hidden, or local by a version script.
+        self.is_exported = False
+        self.is_preemptible = False  # The loader decides what it refers to.
+        self.version_index = c.VER_NDX_GLOBAL
+        self.needs = 0  # The bits of `slots.py`: which entries relocations have asked for.
+        self.got_slot = NO_SLOT
+        self.tls_offset_slot = NO_SLOT
+        self.tls_module_slot = NO_SLOT
+        self.tls_descriptor_slot = NO_SLOT
+        self.plt_slot = NO_SLOT
+        self.dynamic_index = 0
+        self.output_index = 0  # In .symtab.
+
+    def __repr__(self) -> str:
+        return f"<Symbol {self.name}>"
+
+    @property
+    def is_absolute(self) -> bool:
+        return self.kind == DEFINED and self.section is None and self.output is None
+
+    @property
+    def is_discarded(self) -> bool:
+        section = self.section
+        return section is not None and not section.is_live
+
+    def locate(self) -> int:
+        """Its address in the present layout; 0 if it is not defined here."""
+        section = self.section
+        if section is not None:
+            self.address = section.address_of(self.value) if section.is_live else 0
+        else:
+            self.address = self.value if self.kind == DEFINED else 0
+        return self.address
+
+    def home(self) -> OutputSection | None:
+        section = self.section
+        return self.output if section is None else section.output
+
+
+@final
+class Relocation:
+    """`addend` is explicit, also where the input keeps it in the relocated bytes."""
+
+    def __init__(self, offset: int, type: int, symbol: Symbol, addend: int) -> None:
+        self.offset = offset
+        self.type = type
+        self.symbol = symbol
+        self.addend = addend
+        self.action = 0  # What the scan decided to do with it.
+
+    def target(self) -> int:
+        """S + A. Against a section's symbol, it is the addend that says which bytes are meant."""
+        symbol = self.symbol
+        if symbol.type == c.STT_SECTION:
+            section = symbol.section
+            if section is not None and section.offsets is not None:
+                return section.address_of(symbol.value + self.addend)
+        return symbol.address + self.addend
+
+
+def _read_relocations(section: InputSection) -> list[Relocation]:
+    table = section.relocation_table
+    relocations: list[Relocation] = []
+    if table is None:
+        return relocations
+    layout, symbols = table.image.layout, section.file.symbols
+    has_addends = table.type == c.SHT_RELA
+    record = layout.record(schemas.rela if has_addends else schemas.rel)
+    shift = 32 if layout.bits == 64 else 8
+    mask = (1 << shift) - 1
+    size = len(section.data)
+    for row in record.rows(table.table(record.size)):
+        offset: int = row[0]
+        info: int = row[1]
+        index = info >> shift
+        if index >= len(symbols) or offset > size:
+            what = "lies outside it" if offset > size else f"refers to missing symbol {index}"
+            raise FormatError(section.file.label, f"a relocation of {section.name} {what}")
+        addend: int = row[2] if has_addends else 0
+        relocations.append(Relocation(offset, info & mask, symbols[index], addend))
+    if not has_addends:
+        from binutils.link.machines.i386_addends import read_addends
+
+        read_addends(section, relocations)
+    return relocations

@@ -1,0 +1,122 @@
+"""What a link is asked to do. The defaults are those of a plain `pyld a.o`."""
+
+from typing import Final
+
+# The kinds of input.
+FILE: Final = "file"
+LIBRARY: Final = "library"  # What follows -l.
+SCRIPT: Final = "script"  # Given with -T, so it takes the place of the default script.
+ASSIGNMENT: Final = "assignment"  # What follows --defsym.
+SYMBOLS_ONLY: Final = "symbols only"  # Given with --just-symbols.
+GROUP_START: Final = "group start"
+GROUP_END: Final = "group end"
+
+
+class Mode:
+    """The options that hold for the inputs after them."""
+
+    def __init__(self) -> None:
+        self.as_needed = False
+        self.whole_archive = False
+        self.static = False
+        self.binary = False
+
+    def changed(self, **settings: bool) -> "Mode":
+        mode = Mode()
+        vars(mode).update(vars(self) | settings)
+        return mode
+
+
+class Input:
+    def __init__(self, kind: str, name: str = "", mode: Mode | None = None) -> None:
+        self.kind = kind
+        self.name = name
+        self.mode = mode or Mode()
+
+
+class LinkOptions:
+    def __init__(self) -> None:
+        self.inputs: list[Input] = []
+        self.output = "a.out"
+        self.emulation = ""  # That of the first object, if none is given.
+        self.library_folders: list[str] = []
+        self.default_folders = True  # Cleared by -nostdlib.
+        self.sysroot = ""
+        self.rpath_link: list[str] = []
+
+        self.shared = False
+        self.pie = False
+        self.relocatable = False
+        self.output_format = ""  # "binary", or an ELF format's name.
+
+        self.entry = ""
+        self.undefined: list[str] = []  # -u
+        self.required: list[str] = []  # --require-defined
+        self.wrapped: set[str] = set()
+        self.allow_duplicates = False
+        self.define_commons = False  # Even with -r.
+        self.warn_common = False
+        # "error", "warn" or "ignore"; "" is "ignore" for a shared library, otherwise "error".
+        self.undefined_in_objects = ""
+        self.undefined_in_libraries = ""
+
+        self.interpreter: str | None = None  # None is the machine's, and "" is none.
+        self.soname = ""
+        self.rpath: list[str] = []
+        self.new_dtags = True
+        self.hash_style = "gnu"  # Or "sysv" or "both".
+        self.export_dynamic = False
+        self.exported_patterns: list[str] = []  # --export-dynamic-symbol
+        self.dynamic_lists: list[str] = []
+        self.version_scripts: list[str] = []
+        self.allow_undefined_versions = True
+        self.excluded_libraries: list[str] = []
+        self.symbolic = ""  # "all" or "functions".
+        self.init = "_init"
+        self.fini = "_fini"
+        self.bind_now = False
+        self.text_relocations = ""  # "allow" or "error"; by default they draw a warning.
+        self.copy_relocations = True
+        self.pack_relative_relocations = False
+        # The -z words that only set dynamic flags: nodelete, nodlopen, origin, initfirst...
+        self.dynamic_flags: list[str] = []
+
+        self.relro = True
+        self.separate_code: bool | None = None  # None is the machine's habit.
+        self.executable_stack: bool | None = None  # None leaves it to the objects' notes.
+        self.stack_size = 0
+        self.max_page_size = 0  # 0 is the machine's.
+        self.common_page_size = 0
+        self.magic = ""  # "n" or "N": do not align segments to pages.
+        self.section_starts: dict[str, int] = {}  # -Ttext, -Tdata, -Tbss, --section-start
+        self.text_segment: int | None = None
+        self.sort_section = ""  # "name" or "alignment".
+        self.orphan_handling = "place"  # Or "warn", "error" or "discard".
+        self.check_sections = True
+        self.relax = True
+        self.forced_features: list[str] = []  # -z ibt, -z shstk
+
+        self.gc_sections = False
+        self.gc_keep_exported = False
+        self.eh_frame_header = False
+        self.build_id = ""  # "sha1", "md5" or "0x" and digits.
+        self.strip = ""  # "debug" or "all".
+        self.discard = ""  # "all", "temporary" or "none"; see symbol_table.py.
+        self.emit_relocations = False
+        self.compress_debug = ""  # "zlib" or "zstd".
+
+        # Reports. As a path, "-" is the standard output.
+        self.map_path = ""
+        self.cross_reference = False
+        self.why_extract_path = ""
+        self.dependency_path = ""
+        self.print_memory_usage = False
+        self.print_gc_sections = False
+        self.trace = False
+        self.traced_symbols: set[str] = set()
+        self.fatal_warnings = False
+        self.silent = False
+
+    @property
+    def is_position_independent(self) -> bool:
+        return self.shared or self.pie

@@ -1,0 +1,73 @@
+"""A link, told as its passes in order."""
+
+from binutils.link import output
+from binutils.link.dynamic.exports import decide_exports
+from binutils.link.dynamic.tables import DynamicTables
+from binutils.link.inputs.loading import load_inputs
+from binutils.link.layout.addresses import lay_out
+from binutils.link.layout.checks import check_layout
+from binutils.link.layout.matching import match_sections
+from binutils.link.layout.placing import place_sections
+from binutils.link.layout.script_symbols import define_script_symbols
+from binutils.link.options import LinkOptions
+from binutils.link.relocations.apply import apply_relocations
+from binutils.link.relocations.scan import scan_relocations
+from binutils.link.report import Report
+from binutils.link.reports import write_reports
+from binutils.link.script.tree import Script
+from binutils.link.sections.build_id import BuildId
+from binutils.link.sections.commons import allocate_commons
+from binutils.link.sections.eh_frame import Frames
+from binutils.link.sections.garbage import collect_garbage
+from binutils.link.sections.merging import merge_constants
+from binutils.link.state import Link
+from binutils.link.undefined import report_unresolved
+
+
+def run_link(options: LinkOptions, report: Report) -> bytearray:
+    """The bytes of the output. `LinkError` lists what went wrong."""
+    link = Link(options, report, Script())
+    load_inputs(link)
+    link.machine.merge_properties(link)
+    allocate_commons(link)
+    report.stop_on_errors()
+    if options.relocatable:
+        from binutils.link.relocatable import link_relocatable
+
+        return link_relocatable(link)
+
+    # What goes into the output, and what the linker must add to it.
+    match_sections(link)
+    define_script_symbols(link)
+    tables = DynamicTables(link)
+    decide_exports(link)
+    frames = Frames(link)
+    collect_garbage(link, frames)
+    frames.drop_dead()
+    scan_relocations(link, tables)
+    report_unresolved(link)
+    report.stop_on_errors()
+    tables.set_sizes()
+    build_id = BuildId(link)
+
+    # Where it goes.
+    place_sections(link)
+    merge_constants(link)
+    lay_out(link)
+    while link.machine.relax(link, tables) | tables.resize():
+        lay_out(link)
+    check_layout(link)
+    write_reports(link)
+    report.stop_on_errors()
+
+    # Its bytes.
+    writer = output.number_sections(link)
+    frames.fill()
+    tables.fill()
+    output.gather_contents(link)
+    apply_relocations(link, tables)
+    frames.fill_header()
+    image = output.finish(link, writer)
+    report.stop_on_errors()
+    build_id.fill(image)
+    return image

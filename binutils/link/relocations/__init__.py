@@ -1,0 +1,1 @@
+"""Deciding what each relocation needs, and applying it."""

@@ -1,0 +1,1 @@
+"""The passes that add, drop and rewrite sections."""
