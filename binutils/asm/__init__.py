@@ -1,0 +1,1 @@
+"""The assembler. `pipeline.py` tells the whole story; `target.py` is what a machine supplies."""

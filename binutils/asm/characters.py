@@ -1,0 +1,130 @@
+"""Classes of characters, and the scanning of names, blanks and strings."""
+
+# Compiled by mypyc.
+
+from typing import Final
+
+from binutils.asm.errors import SourceError
+from binutils.text import encode
+
+_ESCAPES: Final = {"b": 8, "f": 12, "n": 10, "r": 13, "t": 9, "v": 11}
+_HEX_DIGITS: Final = "0123456789abcdefABCDEF"
+
+
+def code_at(text: str, position: int) -> int:
+    """The character's code, or 0 past the end."""
+    return ord(text[position]) if position < len(text) else 0
+
+
+def is_digit(code: int) -> bool:
+    return 48 <= code <= 57
+
+
+def is_name_start(code: int) -> bool:
+    """A letter, `_`, `.`, `$`, or anything beyond ASCII."""
+    return (
+        97 <= code <= 122
+        or 65 <= code <= 90
+        or code == 95
+        or code == 46
+        or code == 36
+        or code > 127
+    )
+
+
+def name_end(text: str, position: int) -> int:
+    """Where the run of name characters and digits at `position` ends."""
+    length = len(text)
+    while position < length:
+        code = ord(text[position])
+        if not (is_name_start(code) or is_digit(code)):
+            break
+        position += 1
+    return position
+
+
+def skip_blanks(text: str, position: int) -> int:
+    length = len(text)
+    while position < length:
+        code = ord(text[position])
+        if code != 32 and not 9 <= code <= 13:
+            break
+        position += 1
+    return position
+
+
+def string_end(text: str, position: int) -> int:
+    """The position after the string that opens at `position`, or -1 if it is not closed."""
+    while True:
+        position = text.find('"', position + 1)
+        if position < 0:
+            return -1
+        before = position - 1
+        while ord(text[before]) == 92:
+            before -= 1
+        if (position - before) % 2:
+            return position + 1
+
+
+def closed_string_end(text: str, position: int) -> int:
+    end = string_end(text, position)
+    if end < 0:
+        raise SourceError("the string has no closing quote")
+    return end
+
+
+def escaped_code(letter: str) -> int:
+    """What a backslash makes of one character."""
+    return _ESCAPES.get(letter, ord(letter))
+
+
+def unescape(body: str) -> bytes:
+    """The bytes that the text between a string's quotes stands for."""
+    found = body.find("\\")
+    if found < 0:
+        return encode(body)
+    data = bytearray()
+    position = 0
+    while found >= 0:
+        data += encode(body[position:found])
+        letter = body[found + 1]
+        position = found + 2
+        if is_digit(ord(letter)):
+            code = ord(letter) - 48
+            while position < found + 4 and is_digit(code_at(body, position)):
+                code = code * 8 + ord(body[position]) - 48
+                position += 1
+            data.append(code & 0xFF)
+        elif letter == "x" or letter == "X":
+            while position < len(body) and body[position] in _HEX_DIGITS:
+                position += 1
+            data.append(int("0" + body[max(found + 2, position - 2) : position], 16))
+        elif letter.isascii():
+            data.append(escaped_code(letter))
+        else:
+            position -= 1
+        found = body.find("\\", position)
+    return bytes(data + encode(body[position:]))
+
+
+def split_operands(text: str) -> list[str]:
+    """Cut at the commas outside brackets and strings, and strip the parts. "" has none."""
+    parts: list[str] = []
+    start = position = depth = 0
+    length = len(text)
+    while position < length:
+        code = ord(text[position])
+        if code == 34:
+            position = closed_string_end(text, position)
+            continue
+        if code == 40 or code == 91 or code == 123:
+            depth += 1
+        elif code == 41 or code == 93 or code == 125:
+            depth -= 1
+        elif code == 44 and depth <= 0:
+            parts.append(text[start:position].strip())
+            start = position + 1
+        position += 1
+    if length:
+        parts.append(text[start:].strip())
+    return parts

@@ -1,0 +1,1 @@
+"""The directives that every machine has. `index.py` finds one by name."""

@@ -1,0 +1,83 @@
+"""Where statements come from. A place is one integer, which names a line of some Source."""
+
+# Compiled by mypyc.
+
+from bisect import bisect_right
+from typing import final
+
+
+@final
+class Source:
+    """The lines of a file, or of one expansion of a macro or a repetition."""
+
+    def __init__(self, name: str, lines: list[str], origins: list[int] | None = None) -> None:
+        self.name = name  # The path; for an expansion the macro's name or the directive.
+        self.lines = lines
+        self.origins = origins  # For an expansion, the place at which each line was written.
+        self.written = lines  # Before C comments were taken out.
+        self.parent = 0  # The place that included or invoked it, or 0.
+        self.first_place = 0
+        # Line markers: from each index on, the file and the line number to report.
+        self.marked_indexes: list[int] = [0]
+        self.marks: list[tuple[str, int]] = [(name, 1)]
+
+    def mark(self, index: int, file: str, line: int) -> None:
+        self.marked_indexes.append(index)
+        self.marks.append((file, line))
+
+    def logical(self, index: int) -> tuple[str, int]:
+        found = bisect_right(self.marked_indexes, index) - 1
+        file, line = self.marks[found]
+        return file, line + index - self.marked_indexes[found]
+
+
+@final
+class Places:
+    def __init__(self) -> None:
+        self.sources: list[Source] = []  # In the order in which they were opened.
+        self._starts: list[int] = []
+        self._next = 1
+
+    def add(self, source: Source, parent: int) -> None:
+        source.parent = parent
+        source.first_place = self._next
+        self.sources.append(source)
+        self._starts.append(self._next)
+        self._next += len(source.lines) + 1
+
+    def find(self, place: int) -> tuple[Source, int]:
+        """The source, and the index of the line in it."""
+        source = self.sources[bisect_right(self._starts, place) - 1]
+        return source, place - source.first_place
+
+    def text(self, place: int) -> str:
+        source, index = self.find(place)
+        return source.written[index]
+
+    def written_at(self, place: int) -> tuple[str, int]:
+        """File and line as line markers give them; in an expansion, those of the body's line."""
+        source, index = self.find(place)
+        while source.origins is not None:
+            source, index = self.find(source.origins[min(index, len(source.origins) - 1)])
+        return source.logical(index)
+
+    def invoked_at(self, place: int) -> int:
+        """The place in a file whose expansion, through any depth of macros, holds `place`."""
+        source = self.find(place)[0]
+        while source.origins is not None:
+            place = source.parent
+            source = self.find(place)[0]
+        return place
+
+    def chain(self, place: int) -> list[tuple[str, int, str]]:
+        """The invocations and inclusions that led to `place`, innermost first."""
+        chain: list[tuple[str, int, str]] = []
+        source = self.find(place)[0]
+        while source.parent:
+            file, line = self.written_at(source.parent)
+            how = (
+                "included from here" if source.origins is None else f"in '{source.name}', from here"
+            )
+            chain.append((file, line, how))
+            source = self.find(source.parent)[0]
+        return chain
