@@ -5,14 +5,15 @@ from typing import Literal
 
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
+from binutils.elf.layout import Layout
 
 # The low half of a pointer encoding gives the format, and the high half what it counts from.
 _SIZES = {2: 2, 3: 4, 4: 8, 10: 2, 11: 4, 12: 8}
 _ULEB128 = 1
 _SLEB128 = 9
 _SIGNED = 8
-_PC_RELATIVE = 0x10
-_EXTENDED_LENGTH = 0xFFFFFFFF
+PC_RELATIVE = 0x10
+EXTENDED_LENGTH = 0xFFFFFFFF
 _LONGEST_NUMBER = 10
 _FIRST_ENTRY = b"\0\0\0\0\1zR\0"  # After its length.
 
@@ -29,16 +30,16 @@ class Frames:
         self.entries: list[tuple[int, int]] = []
 
 
-class _Cursor:
+class Cursor:
     """Raises `ValueError` for what is cut short or of an unknown format."""
 
-    def __init__(self, elf: ElfFile, data: bytes, address: int) -> None:
+    def __init__(self, layout: Layout, data: bytes | bytearray, address: int) -> None:
         self.data = data
         self.address = address
         self.position = 0
-        self._word = elf.bits // 8
-        self._mask = (1 << elf.bits) - 1
-        self._order: Literal["big", "little"] = "big" if elf.big_endian else "little"
+        self._word = layout.bits // 8
+        self._mask = (1 << layout.bits) - 1
+        self._order: Literal["big", "little"] = "big" if layout.big_endian else "little"
 
     def fixed(self, size: int, signed: bool = False) -> int:
         start = self.position
@@ -57,7 +58,7 @@ class _Cursor:
         raise ValueError("has a number of more than 64 bits")
 
     def pointer(self, encoding: int) -> int:
-        base = self.address + self.position if encoding & 0x70 == _PC_RELATIVE else 0
+        base = self.address + self.position if encoding & 0x70 == PC_RELATIVE else 0
         form = encoding & 15
         if form in (_ULEB128, _SLEB128):
             return base + self.leb128(form == _SLEB128) & self._mask
@@ -72,7 +73,7 @@ def read_frames(elf: ElfFile) -> Frames:
     try:
         address, data = _locate(elf)
         frames = Frames(address)
-        _read_entries(_Cursor(elf, data, address), frames)
+        _read_entries(Cursor(elf.image.layout, data, address), frames)
     except ValueError as error:
         elf.image.warn(f"the call frame entry at {frames.end:#x} {error}")
     return frames
@@ -85,7 +86,7 @@ def _locate(elf: ElfFile) -> tuple[int, bytes]:
     header = elf.segment_of_type(c.PT_GNU_EH_FRAME)
     if header is None or not header.file_size:
         return _search(elf)
-    cursor = _Cursor(elf, header.data(), header.address)
+    cursor = Cursor(elf.image.layout, header.data(), header.address)
     cursor.position = 1
     encoding = cursor.fixed(1)
     cursor.position = 4
@@ -102,13 +103,13 @@ def _search(elf: ElfFile) -> tuple[int, bytes]:
         if start >= 0 and (section.address + start) % 4 == 0:
             frames = Frames(section.address + start)
             with suppress(ValueError):
-                _read_entries(_Cursor(elf, data[start:], frames.start), frames)
+                _read_entries(Cursor(elf.image.layout, data[start:], frames.start), frames)
                 if any(0 <= elf.header.e_entry - at < size for at, size in frames.ranges):
                     return frames.start, data[start:]
     return 0, b""
 
 
-def _read_entries(cursor: _Cursor, frames: Frames) -> None:
+def _read_entries(cursor: Cursor, frames: Frames) -> None:
     encodings: dict[int, int] = {}
     while cursor.position < len(cursor.data):
         start = cursor.position
@@ -116,14 +117,14 @@ def _read_entries(cursor: _Cursor, frames: Frames) -> None:
         if length == 0:
             frames.end += 4
             return
-        if length == _EXTENDED_LENGTH:
+        if length == EXTENDED_LENGTH:
             length = cursor.fixed(8)
         body = cursor.position
         distance = cursor.fixed(4)
         if body + length > len(cursor.data):
             raise ValueError("is cut short")
         if distance == 0:
-            encodings[start] = _address_encoding(cursor)
+            encodings[start] = address_encoding(cursor)
         elif body - distance in encodings:
             encoding = encodings[body - distance]
             frames.ranges.append((cursor.pointer(encoding), cursor.pointer(encoding & 15)))
@@ -134,7 +135,7 @@ def _read_entries(cursor: _Cursor, frames: Frames) -> None:
         frames.end = cursor.address + cursor.position
 
 
-def _address_encoding(cursor: _Cursor) -> int:
+def address_encoding(cursor: Cursor) -> int:
     """Read a common information entry as far as the encoding of its frames' addresses."""
     version = cursor.fixed(1)
     augmentation = cursor.data[cursor.position : cursor.position + 16].partition(b"\0")[0]

@@ -53,6 +53,7 @@ def run_link(options: LinkOptions, report: Report) -> bytearray:
     # Where it goes.
     place_sections(link)
     merge_constants(link)
+    frames.pack()
     lay_out(link)
     while link.machine.relax(link, tables) | tables.resize():
         lay_out(link)

@@ -27,6 +27,7 @@ class SymbolTable:
         self.by_name: dict[str, Symbol] = {}
         # Each symbol as it first got a strong reference: the archives' work list.
         self.wanted: list[Symbol] = []
+        self.requested: list[Symbol] = []  # By options and scripts: the garbage collector's roots.
         self.versioned: list[Symbol] = []  # Those that go by name@version.
         self._internal = internal
         self._options = options
@@ -55,6 +56,7 @@ class SymbolTable:
         """A strong reference from an option or a script, which archives will try to meet."""
         symbol = self.intern(name, self._internal)
         self._refer(symbol, self._internal, c.STB_GLOBAL)
+        self.requested.append(symbol)
         return symbol
 
     def define(self, symbol: Symbol, section: InputSection | None, value: int) -> None:
@@ -89,6 +91,8 @@ class SymbolTable:
             symbol.section = section
             if not symbol.is_version_hidden:
                 symbol.version = version
+        elif version and symbol.section is section and symbol.value == entry.value:
+            symbol.version = version  # `.symver f, f@@V` leaves both names in the object.
         symbol.is_used = True
         return symbol
 
@@ -153,6 +157,7 @@ class SymbolTable:
         elif symbol.kind != DEFINED or symbol.binding == c.STB_WEAK:
             _take(symbol, entry, file, COMMON)
             symbol.section, symbol.version = None, ""
+            self._refer(symbol, file, entry.binding)  # An archive may yet initialise it.
         else:
             self._warn_of_common(symbol, file, "a common symbol")
 

@@ -1,0 +1,255 @@
+"""The unwind tables: `.eh_frame` without what is dead or repeated, and `.eh_frame_hdr`.
+
+Each input section keeps its place and loses records, so that a label in one of the start-up
+files still marks the same point. A zero word ends the table for whoever walks it: there must
+be none between two sections, and only one, at the end.
+"""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from binutils.dwarf.frames import Cursor
+from binutils.elf import constants as c
+from binutils.elf import schemas
+from binutils.link.model import InputFile, InputSection, OffsetMap, Relocation
+from binutils.link.sections.frame_records import BODY, WORD, FrameTable, Record
+from binutils.link.state import Link
+
+# The header's version, then the encodings of the table's address, the count and the entries.
+_HEADER_WITH_TABLE: Final = b"\x01\x1b\x03\x3b"
+_HEADER_ALONE: Final = b"\x01\x1b\xff\xff"
+_REACH: Final = 1 << 31
+_MASK: Final = 0xFFFFFFFF
+
+
+@final
+class Frames:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._tables: dict[InputSection, FrameTable] = {}
+        self._encodings: dict[bytes, int] = {}
+        self._opaque: list[InputSection] = []  # Those that cannot be split, and stay whole.
+        self._placed: list[FrameTable] = []
+        self._functions: list[Record] = []
+        self._header: InputSection | None = None
+        self._undefined: dict[InputFile, set[str]] = {}
+        for file in link.objects:
+            self._read(file)
+
+    def _read(self, file: InputFile) -> None:
+        for section in file.sections:
+            if section.name == ".eh_frame" and section.is_live and section.type != c.SHT_NOBITS:
+                try:
+                    self._tables[section] = FrameTable(section, self._link.layout, self._encodings)
+                except ValueError as error:
+                    self._opaque.append(section)
+                    self._link.report.warn(
+                        f"{file.label}: in .eh_frame, {error}; the section is copied whole, "
+                        "and no search table is made"
+                    )
+
+    def is_table(self, section: InputSection) -> bool:
+        """Such a section keeps no code alive."""
+        return section in self._tables
+
+    def records_by_code(self) -> dict[InputSection, list[Record]]:
+        """For the garbage collector: live code needs what its FDEs and their CIEs refer to."""
+        found: dict[InputSection, list[Record]] = {}
+        for table in self._tables.values():
+            for record in table.records:
+                code = record.code
+                if record.common is not None and code is not None:
+                    section = code.symbol.section
+                    if section is not None and self._describes_live_code(record):
+                        found.setdefault(section, []).append(record)
+        return found
+
+    def drop_dead(self) -> None:
+        """Forget the FDEs of code that is not in the output, and the CIEs that only they use."""
+        has_records = any(section.is_live for section in self._opaque)
+        for table in self._tables.values():
+            for record in table.records:
+                common = record.common
+                if common is not None and self._describes_live_code(record):
+                    record.is_needed = common.is_needed = True
+            _forget_unneeded(table)
+            has_records = has_records or (table.section.is_live and bool(table.records))
+        options = self._link.options
+        if has_records and options.eh_frame_header and not options.relocatable:
+            self._header = self._link.add_section(".eh_frame_hdr", c.SHT_PROGBITS, c.SHF_ALLOC, 4)
+            self._header.size = 2 * WORD
+
+    def _describes_live_code(self, record: Record) -> bool:
+        code, file = record.code, record.table.section.file
+        if code is None:
+            # An absolute address needs no relocation; a zero is what `ld -r` leaves of dead code.
+            return any(record.table.data[record.start + BODY : record.start + BODY + WORD])
+        section = code.symbol.section
+        if section is None:
+            return not code.symbol.is_absolute or code.symbol.name != ""
+        if section.file is file:
+            return section.is_live
+        # Another object's definition has taken the place of the one that is described.
+        return section.is_live and code.symbol.name in self._undefined_names(file)
+
+    def _undefined_names(self, file: InputFile) -> set[str]:
+        if file not in self._undefined:
+            symbols = [] if file.elf is None else file.elf.symbols
+            self._undefined[file] = {symbol.name for symbol in symbols if not symbol.is_defined}
+        return self._undefined[file]
+
+    def pack(self) -> None:
+        """Now that the order is known, share equal CIEs and settle every size.
+
+        The linker's own `.eh_frame` sections, such as the PLT's, join in here.
+        """
+        self._read(self._link.internal)
+        for output in self._link.outputs:
+            tables = [self._tables[s] for s in output.inputs if s in self._tables and s.is_live]
+            if tables:
+                self._share_commons(tables)
+                _arrange(tables, any(s.output is output and s.is_live for s in self._opaque))
+                self._placed += tables
+        self._functions = [r for t in self._placed for r in t.records if r.common is not None]
+        if self._header is not None and self._is_searchable():
+            self._header.size = 3 * WORD + 2 * WORD * len(self._functions)
+
+    def _is_searchable(self) -> bool:
+        return not any(section.is_live for section in self._opaque)
+
+    def _share_commons(self, tables: list[FrameTable]) -> None:
+        first: dict[tuple[bytes, tuple[object, ...]], Record] = {}
+        for table in tables:
+            replaced: dict[Record, Record] = {}
+            for record in table.records:
+                common, record.is_needed = record.common, True
+                if common is not None:
+                    record.common = replaced.get(common, common)
+                elif self._is_shareable(record):
+                    equal = first.setdefault(_identity(record), record)
+                    if equal is not record:
+                        replaced[record], record.is_needed = equal, False
+            if replaced:
+                _forget_unneeded(table)
+
+    def _is_shareable(self, common: Record) -> bool:
+        """Not if the scan may have made room for a dynamic relocation in it."""
+        link = self._link
+        if not common.relocations or link.options.relocatable:
+            return not link.options.relocatable
+        if any(r.symbol.type == c.STT_GNU_IFUNC for r in common.relocations):
+            return False
+        if not link.is_dynamic:
+            return True
+        may_be_patched = link.options.is_position_independent or (
+            common.table.section.flags & c.SHF_WRITE != 0
+        )
+        is_preemptible = any(r.symbol.is_preemptible for r in common.relocations)
+        return not is_preemptible and (common.has_relative_pointer or not may_be_patched)
+
+    def fill(self) -> None:
+        """Give each section its bytes. The relocations are applied to them later."""
+        for table in self._placed:
+            parts: list[bytes] = []
+            for record in table.records:
+                length = record.end - record.start + record.padding - WORD
+                common = record.common
+                distance = 0 if common is None else record.address + WORD - common.address
+                parts.append((length | (distance & _MASK) << 32).to_bytes(BODY, "little"))
+                parts.append(table.data[record.start + BODY : record.end])
+                if record.padding:
+                    parts.append(bytes(record.padding))  # A zero instruction does nothing.
+            table.section.data = b"".join(parts)
+
+    def fill_header(self) -> None:
+        """Write `.eh_frame_hdr` into the output, from the relocated records."""
+        header = self._header
+        if header is None or not header.is_live or header.output is None:
+            return
+        sections = [table.section for table in self._placed] + self._opaque
+        starts = [s.address for s in sections if s.is_live and s.size]
+        words = [min(starts, default=header.address) - header.address - WORD]
+        if self._is_searchable():
+            words.append(len(self._functions))
+            for code, _, address in sorted([self._entry(record) for record in self._functions]):
+                words.append(code - header.address)
+                words.append(address - header.address)
+        layout = self._link.layout
+        if layout.bits == 64 and (min(words) < -_REACH or max(words) >= _REACH):
+            self._link.report.error(".eh_frame_hdr lies over 2 GiB from code that it describes")
+        data = _HEADER_WITH_TABLE if self._is_searchable() else _HEADER_ALONE
+        data += layout.record(schemas.word).build_table(value=[word & _MASK for word in words])
+        output = header.output.header
+        start = header.address - output.address
+        if isinstance(output.data, bytearray) and output.type != c.SHT_NOBITS:
+            output.data[start : start + len(data)] = data
+
+    def _entry(self, record: Record) -> tuple[int, int, int]:
+        """The code's address and size, and the FDE's address.
+
+        A search finds the last entry of an address, so that of an empty function must come first.
+        """
+        output = record.table.section.output
+        assert output is not None
+        address, code = record.address, record.code
+        start = address + BODY - output.header.address
+        cursor = Cursor(self._link.layout, output.header.data[start : start + 24], address + BODY)
+        try:
+            first = cursor.pointer(record.encoding)
+            size = cursor.pointer(record.encoding & 15)
+        except ValueError:
+            first = size = 0
+        # An absolute address in a shared library is not in the bytes until it is loaded.
+        return first if code is None else code.target(), size, address
+
+
+def _identity(common: Record) -> tuple[bytes, tuple[object, ...]]:
+    references = [(r.offset - common.start, r.type, r.symbol, r.addend) for r in common.relocations]
+    return common.table.data[common.start + BODY : common.end], tuple(references)
+
+
+def _forget_unneeded(table: FrameTable) -> None:
+    table.records = [record for record in table.records if record.is_needed]
+    relocations: list[Relocation] = []
+    size = WORD if table.has_terminator else 0
+    for record in table.records:
+        relocations += record.relocations
+        size += record.end - record.start
+    table.section.set_relocations(relocations)
+    table.section.size = size
+
+
+def _arrange(tables: list[FrameTable], is_mixed: bool) -> None:
+    """Settle the sections of one output. If `is_mixed`, some others there could not be split."""
+    alignment = max(table.section.alignment for table in tables)
+    last = max((index for index, table in enumerate(tables) if table.records), default=0)
+    for index, table in enumerate(tables):
+        _place_records(table, alignment if index < last or is_mixed else 1)
+    if any(table.has_terminator for table in tables):
+        ends = [table for table in tables[last:] if table.has_terminator]
+        (ends[-1] if ends else tables[-1]).section.size += WORD
+
+
+def _place_records(table: FrameTable, alignment: int) -> None:
+    """The last record grows until the section's size is a multiple of `alignment`."""
+    starts, targets = [0], [0]
+    size = 0
+    for record in table.records:
+        record.offset = size
+        if record.start - starts[-1] != size - targets[-1]:
+            starts.append(record.start)
+            targets.append(size)
+        record.padding = (record.start - record.end) % WORD
+        size += record.end - record.start + record.padding
+    end = 0
+    if table.records:
+        table.records[-1].padding += -size % alignment
+        size += -size % alignment
+        end = table.records[-1].end
+    # A label after the records stays after them.
+    for start in (end, len(table.data)):
+        starts.append(start)
+        targets.append(size)
+    table.section.offsets = OffsetMap(starts, targets)
+    table.section.size = size

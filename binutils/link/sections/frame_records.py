@@ -1,0 +1,112 @@
+"""An input `.eh_frame` as its records: common entries (CIEs) and those of functions (FDEs)."""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from binutils.dwarf.frames import EXTENDED_LENGTH, PC_RELATIVE, Cursor, address_encoding
+from binutils.elf.layout import Layout
+from binutils.link.model import InputSection, Relocation
+
+# A record starts with its length, and then the distance back to its CIE, or 0 if it is one.
+WORD: Final = 4
+BODY: Final = 8
+
+
+@final
+class Record:
+    def __init__(self, table: "FrameTable", start: int, end: int, common: "Record | None") -> None:
+        self.table = table
+        self.start = start
+        self.end = end
+        self.common = common  # An FDE's CIE.
+        self.encoding = 0 if common is None else common.encoding  # Of an FDE's addresses.
+        self.relocations: list[Relocation] = []
+        self.code: Relocation | None = None  # The one that gives an FDE's first address.
+        self.is_needed = False
+        self.offset = 0  # In the section as it is written.
+        self.padding = 0
+
+    @property
+    def has_relative_pointer(self) -> bool:
+        """Whether a CIE's one relocation counts from its place. The byte before says so."""
+        relocations = self.relocations
+        encoding = self.table.data[relocations[0].offset - 1]
+        return len(relocations) == 1 and encoding & 0x70 == PC_RELATIVE
+
+    @property
+    def address(self) -> int:
+        return self.table.section.address + self.offset
+
+
+@final
+class FrameTable:
+    """Raises `ValueError` if the section is not a series of records."""
+
+    def __init__(self, section: InputSection, layout: Layout, encodings: dict[bytes, int]) -> None:
+        self.section = section
+        self.data = section.data
+        self.records: list[Record] = []
+        self.has_terminator = False
+        self._split(layout, encodings)
+        self._share_out(section.relocations())
+
+    def _split(self, layout: Layout, encodings: dict[bytes, int]) -> None:
+        data, start = self.data, 0
+        commons: dict[int, Record] = {}
+        while start < len(data):
+            length = _word(data, start)
+            end = start + WORD + length
+            if length == EXTENDED_LENGTH:
+                raise ValueError(f"the entry at {start:#x} has a 64-bit length")
+            if end > len(data) or 0 < length <= WORD:
+                raise ValueError(f"the entry at {start:#x} is cut short")
+            if length == 0:
+                self.has_terminator = True
+            elif distance := _word(data, start + WORD):
+                common = commons.get(start + WORD - distance)
+                if common is None:
+                    raise ValueError(f"the entry at {start:#x} refers to no common entry")
+                self.records.append(Record(self, start, end, common))
+            else:
+                record = commons[start] = Record(self, start, end, None)
+                record.encoding = _encoding(data[start + BODY : end], start, layout, encodings)
+                self.records.append(record)
+            start = end
+
+    def _share_out(self, relocations: list[Relocation]) -> None:
+        records, index = self.records, 0
+        for relocation in sorted(relocations, key=_offset):
+            offset = relocation.offset
+            while index < len(records) and records[index].end <= offset:
+                index += 1
+            # Type 0 does nothing. `ld -r` leaves such where it has dropped a record.
+            if relocation.type == 0:
+                continue
+            if index == len(records) or offset < records[index].start + BODY:
+                raise ValueError(f"the relocation at {offset:#x} is in no entry's body")
+            record = records[index]
+            record.relocations.append(relocation)
+            # Of a pair that adds one label and subtracts another, the first names the code.
+            if offset == record.start + BODY and record.code is None:
+                record.code = relocation
+
+
+def _word(data: bytes, offset: int) -> int:
+    return int.from_bytes(data[offset : offset + WORD], "little")
+
+
+def _offset(relocation: Relocation) -> int:
+    return relocation.offset
+
+
+def _encoding(body: bytes, start: int, layout: Layout, encodings: dict[bytes, int]) -> int:
+    """`encodings` remembers the answers, as nearly all objects have the same few CIEs."""
+    if body not in encodings:
+        try:
+            encoding = address_encoding(Cursor(layout, body, 0))
+            Cursor(layout, bytes(BODY), 0).pointer(encoding)
+        except ValueError as error:
+            raise ValueError(f"the entry at {start:#x} {error}") from error
+        encodings[body] = encoding
+    return encodings[body]
