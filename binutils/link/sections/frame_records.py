@@ -20,7 +20,7 @@ class Record:
         self.start = start
         self.end = end
         self.common = common  # An FDE's CIE.
-        self.encoding = 0 if common is None else common.encoding  # Of an FDE's addresses.
+        self.encoding: int = 0 if common is None else common.encoding  # Of FDEs' addresses.
         self.relocations: list[Relocation] = []
         self.code: Relocation | None = None  # The one that gives an FDE's first address.
         self.is_needed = False
