@@ -71,11 +71,13 @@ class Command:
         failure_status: int = 1,
         operands: str = "[FILE]...",
         one_dash: bool = False,
+        footer: str = "",
     ) -> None:
         self.program = program
         self.operands = operands
         self.summary = summary
         self.options = options
+        self._footer = footer  # It follows the help and the version.
         self._run = run
         self._one_dash = one_dash
         self._usage_status = usage_status
@@ -102,9 +104,9 @@ class Command:
     def _dispatch(self, arguments: Arguments, console: Console) -> None:
         if "help" in arguments:
             console.out.line(f"Usage: {self.program} [OPTION]... {self.operands}\n{self.summary}\n")
-            console.out.line(describe(self.options))
+            console.out.line(describe(self.options) + self._footer)
         elif "version" in arguments:
-            console.out.line(f"{self.program} (pybinutils) {__version__}")
+            console.out.line(f"{self.program} (pybinutils) {__version__}{self._footer}")
         else:
             self._run(arguments, console)
 

@@ -4,6 +4,8 @@ from typing import Final
 
 ELF_MAGIC: Final = b"\x7fELF"
 
+ELFOSABI_GNU: Final = 3
+
 ET_NONE: Final = 0
 ET_REL: Final = 1
 ET_EXEC: Final = 2

@@ -201,6 +201,11 @@ class Symbol:
         return f"<Symbol {self.name}>"
 
     @property
+    def key(self) -> str:
+        """What the table of global symbols knows it by."""
+        return f"{self.name}@{self.version}" if self.is_version_hidden else self.name
+
+    @property
     def is_absolute(self) -> bool:
         return self.kind == DEFINED and self.section is None and self.output is None
 

@@ -37,7 +37,7 @@ class Input:
 class LinkOptions:
     def __init__(self) -> None:
         self.inputs: list[Input] = []
-        self.output = "a.out"
+        self.output = ""  # A script's OUTPUT, or else a.out.
         self.emulation = ""  # That of the first object, if none is given.
         self.library_folders: list[str] = []
         self.default_folders = True  # Cleared by -nostdlib.
@@ -56,7 +56,8 @@ class LinkOptions:
         self.allow_duplicates = False
         self.define_commons = False  # Even with -r.
         self.warn_common = False
-        # "error", "warn" or "ignore"; "" is "ignore" for a shared library, otherwise "error".
+        self.undefined_only_warns = False
+        # "error" or "ignore"; "" is "ignore" for a shared library, otherwise "error".
         self.undefined_in_objects = ""
         self.undefined_in_libraries = ""
 

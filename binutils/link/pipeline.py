@@ -1,6 +1,6 @@
 """A link, told as its passes in order."""
 
-from binutils.link import output
+from binutils.link import output, saving
 from binutils.link.dynamic.exports import decide_exports
 from binutils.link.dynamic.tables import DynamicTables
 from binutils.link.inputs.loading import load_inputs
@@ -13,7 +13,7 @@ from binutils.link.options import LinkOptions
 from binutils.link.relocations.apply import apply_relocations
 from binutils.link.relocations.scan import scan_relocations
 from binutils.link.report import Report
-from binutils.link.reports import write_reports
+from binutils.link.reports import explain_inputs, write_reports
 from binutils.link.script.tree import Script
 from binutils.link.sections.build_id import BuildId
 from binutils.link.sections.commons import allocate_commons
@@ -24,10 +24,17 @@ from binutils.link.state import Link
 from binutils.link.undefined import report_unresolved
 
 
-def run_link(options: LinkOptions, report: Report) -> bytearray:
-    """The bytes of the output. `LinkError` lists what went wrong."""
+def run_link(options: LinkOptions, report: Report) -> None:
+    """Write the output, or raise a `LinkError` that lists what went wrong."""
+    report.warnings_are_fatal, report.is_silent = options.fatal_warnings, options.silent
     link = Link(options, report, Script())
+    saving.save(link, _link(link))
+
+
+def _link(link: Link) -> bytearray:
+    options, report = link.options, link.report
     load_inputs(link)
+    explain_inputs(link)
     link.machine.merge_properties(link)
     allocate_commons(link)
     report.stop_on_errors()

@@ -51,6 +51,12 @@ class Report:
             raise LinkError(self.errors)
 
 
+def stop_at_fault(message: str, is_fault: bool) -> None:
+    """The listener for inputs. An inspector reads on past damage; a linker must not."""
+    if is_fault:
+        raise BinutilsError(message)
+
+
 def shown_name(symbol: Symbol) -> str:
     """As its author wrote it: demangled, and with the version that was asked for."""
     if symbol.type == c.STT_SECTION and symbol.section is not None:
@@ -61,9 +67,9 @@ def shown_name(symbol: Symbol) -> str:
 def demangled(name: str) -> str:
     if not name.startswith("_Z"):
         return name
-    from binutils.demangling import demangle
+    from binutils.demangling import demangle_name
 
-    return demangle(name)
+    return demangle_name(name)
 
 
 def place(section: InputSection, offset: int) -> str:

@@ -18,6 +18,8 @@ from binutils.link.report import Report
 from binutils.link.symbols import SymbolTable
 
 if TYPE_CHECKING:
+    from binutils.link.inputs.archives import IndexedArchive
+    from binutils.link.inputs.libraries import Library
     from binutils.link.machines.machine import Machine
     from binutils.link.script.tree import Script
 
@@ -44,6 +46,11 @@ class Link:
         self.symbols = SymbolTable(self.internal, options, report)
         self.objects: list[InputFile] = []  # In the order of loading.
         self.libraries: list[InputFile] = []  # The shared libraries that the output needs.
+        self.library_contents: list[Library] = []  # Of those same libraries.
+        self.passed_libraries: dict[str, Library] = {}  # Left out by --as-needed; by path.
+        self.indirect_libraries: list[Library] = []  # Needed only by other libraries.
+        self.misses_libraries = False  # Some of those were not found.
+        self.archives: dict[str, IndexedArchive] = {}
         self.extractions: list[Extraction] = []
         self.paths_read: list[str] = []
         # Relocations that survive the scan, against symbols that are undefined or discarded.
@@ -57,6 +64,10 @@ class Link:
     def is_dynamic(self) -> bool:
         """Whether the output has a dynamic section."""
         return self.options.is_position_independent or bool(self.libraries)
+
+    @property
+    def output_path(self) -> str:
+        return self.options.output or self.script.output or "a.out"
 
     def live_sections(self) -> list[InputSection]:
         """In input order, with the linker's own last."""

@@ -1,0 +1,53 @@
+"""pyld: the linker."""
+
+from binutils import __version__
+from binutils.cli.command import Command, Console
+from binutils.cli.ld_options import ALL_OPTIONS
+from binutils.cli.ld_settings import read_options
+from binutils.cli.options import Arguments
+from binutils.link.report import LinkError, Report
+from binutils.text import encode
+
+# Meson and libtool look for these words before they will build shared libraries.
+_FOOTER = (
+    "\nCompatible with GNU ld."
+    "\npyld: supported targets: elf64-x86-64 elf32-i386 elf64-littleriscv elf32-littleriscv binary"
+    "\npyld: supported emulations: elf_x86_64 elf_i386 elf64lriscv elf32lriscv"
+)
+
+
+def _run(arguments: Arguments, console: Console) -> None:
+    options = read_options(arguments)
+    if "v" in arguments or "V" in arguments or "verbose" in arguments:
+        details = _FOOTER if "V" in arguments else " (compatible with GNU ld)"
+        console.out.line(f"pyld (pybinutils) {__version__}{details}")
+        if not options.inputs:
+            return
+    from binutils.link.pipeline import run_link
+
+    def show(text: str) -> None:
+        console.out.stream.write(encode(text))
+
+    try:
+        run_link(options, Report(console.say, show))
+    except LinkError as failure:
+        for error in failure.errors:
+            first, *notes = error.split("\n")
+            console.fail(f"error: {first}")
+            for note in notes:
+                console.say(note)
+
+
+COMMAND = Command(
+    "pyld",
+    "Link objects and libraries into a program, a shared library or another object.",
+    ALL_OPTIONS,
+    _run,
+    operands="FILE...",
+    one_dash=True,
+    footer=_FOOTER,
+)
+main = COMMAND.main
+
+if __name__ == "__main__":
+    main()

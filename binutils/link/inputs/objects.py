@@ -1,0 +1,177 @@
+"""Taking in a relocatable object: its sections, its groups and its symbols."""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from binutils.diagnostics import FormatError
+from binutils.elf import constants as c
+from binutils.elf import schemas
+from binutils.elf.file import ElfFile
+from binutils.elf.headers import Section
+from binutils.elf.symbols import Symbol as ElfSymbol
+from binutils.elf.symbols import symbol_name
+from binutils.link.model import DEFINED, Group, InputFile, InputSection, Symbol
+from binutils.link.options import LinkOptions
+from binutils.link.symbols import SymbolTable
+
+WARNING_PREFIX: Final = ".gnu.warning"
+MAX_ALIGNMENT: Final = 1 << 32
+
+_LARGE_COMMON: Final = 0xFF02  # x86-64's.
+_LLVM_ADDRESS_TABLE: Final = 0x6FFF4C03  # It lists symbols by index, which linking changes.
+_LINK_ONCE: Final = ".gnu.linkonce."
+_DEBUG_PREFIXES: Final = (".debug", ".stab", ".line", ".gnu.linkonce.wi.")
+
+
+@final
+class ObjectReader:
+    def __init__(self, symbols: SymbolTable, options: LinkOptions) -> None:
+        self._symbols = symbols
+        self._is_partial = options.relocatable
+        self._strips_debug = options.strip != ""
+        self._groups: dict[str, Group] = {}
+
+    def read(self, file: InputFile, elf: ElfFile) -> None:
+        headers, entries = elf.sections, elf.symbols
+        sections = [self._section(file, header) for header in headers]
+        signatures: list[tuple[Group, int]] = []
+        for header in headers:
+            if header.type == c.SHT_GROUP:
+                signatures.append((self._group(file, header, sections, entries), header.info))
+            elif header.type == c.SHT_RELA or header.type == c.SHT_REL:
+                _attach_relocations(file, header, sections)
+        for header in headers:
+            section = sections[header.index]
+            if header.name.startswith(_LINK_ONCE) and section.group is None:
+                self._link_once(section)
+            if section.is_live:
+                _fill(section, header, sections)
+        self._read_symbols(file, entries, sections)
+        for group, index in signatures:
+            group.signature = file.symbols[index]
+
+    def _section(self, file: InputFile, header: Section) -> InputSection:
+        """Every header gets one, so that a symbol always has a section, if only a dead one."""
+        name, alignment = header.name, header.alignment
+        if name.startswith(".zdebug"):
+            name = "." + name[2:]
+        flags = header.flags & ~c.SHF_COMPRESSED
+        section = InputSection(file, name, header.type, flags, alignment or 1, header.entry_size)
+        section.size = header.size
+        if name == ".note.GNU-stack":
+            file.wants_executable_stack = flags & c.SHF_EXECINSTR != 0
+            section.is_live = False
+        elif self._reaches_output(section):
+            file.sections.append(section)
+        else:
+            section.is_live = False
+        return section
+
+    def _reaches_output(self, section: InputSection) -> bool:
+        type, name = section.type, section.name
+        if section.flags & c.SHF_ALLOC == 0:
+            is_table = c.SHT_SYMTAB <= type <= c.SHT_RELA or type == c.SHT_REL
+            if is_table or c.SHT_GROUP <= type <= c.SHT_SYMTAB_SHNDX or type == _LLVM_ADDRESS_TABLE:
+                return False
+            if self._strips_debug and name.startswith(_DEBUG_PREFIXES):
+                return False
+        if self._is_partial or type == c.SHT_NULL:
+            return type != c.SHT_NULL
+        return section.flags & c.SHF_EXCLUDE == 0 and not name.startswith(WARNING_PREFIX)
+
+    def _group(
+        self,
+        file: InputFile,
+        header: Section,
+        sections: list[InputSection],
+        entries: list[ElfSymbol],
+    ) -> Group:
+        words = header.image.layout.record(schemas.word).values(header.raw())
+        if not words or max(words[1:], default=0) >= len(sections) or header.info >= len(entries):
+            raise FormatError(file.label, f"{header.label} is not a valid group")
+        name = symbol_name(entries[header.info])
+        group = Group(Symbol(name, file), name, words[0] & c.GRP_COMDAT != 0)
+        self._enrol(group, [sections[index] for index in words[1:]])
+        return group
+
+    def _link_once(self, section: InputSection) -> None:
+        """The forerunner of groups. A function saved this way may meet itself saved in a group."""
+        name = section.name.removeprefix(_LINK_ONCE + "t.")
+        self._enrol(Group(Symbol(name, section.file), name, True), [section])
+        if self._is_partial:
+            section.group = None
+
+    def _enrol(self, group: Group, sections: list[InputSection]) -> None:
+        winner = self._groups.setdefault(group.name, group) if group.is_comdat else group
+        for section in sections:
+            if section.is_live:
+                group.members.append(section)
+                section.group = group
+                section.is_live = winner is group
+        if winner is not group:
+            group.winner = winner
+
+    def _read_symbols(
+        self, file: InputFile, entries: list[ElfSymbol], sections: list[InputSection]
+    ) -> None:
+        symbols, table = file.symbols, self._symbols
+        for entry in entries:
+            section: InputSection | None = None
+            if entry.section is not None:
+                section = sections[entry.section_index]
+            elif entry.shndx != c.SHN_UNDEF and entry.shndx != c.SHN_ABS:
+                _check_common(file, entry)
+            if entry.binding != c.STB_LOCAL:
+                symbols.append(table.add(entry, file, section))
+                continue
+            symbol = Symbol(entry.name, file)
+            symbol.kind, symbol.binding, symbol.type = DEFINED, c.STB_LOCAL, entry.type
+            symbol.section, symbol.value, symbol.size = section, entry.value, entry.size
+            symbol.visibility, symbol.other = entry.other & 3, entry.other & ~3
+            symbols.append(symbol)
+            file.first_global = len(symbols)
+
+
+def _attach_relocations(file: InputFile, table: Section, sections: list[InputSection]) -> None:
+    if table.flags & c.SHF_ALLOC:
+        return  # It is data that the program reads.
+    if not 0 < table.info < len(sections) or sections[table.info].relocation_table is not None:
+        raise FormatError(file.label, f"{table.label} has no section of its own to relocate")
+    if table.type == c.SHT_REL and file.elf is not None and file.elf.machine != c.EM_386:
+        raise FormatError(file.label, f"{table.label} lacks the addends that its machine needs")
+    sections[table.info].relocation_table = table
+
+
+def _fill(section: InputSection, header: Section, sections: list[InputSection]) -> None:
+    if header.type != c.SHT_NOBITS:
+        section.set_data(header.data())
+    if header.is_compressed:
+        from binutils.elf.compression import compression_header
+
+        compression = compression_header(header)
+        section.alignment = (compression.alignment if compression else section.alignment) or 1
+    alignment = section.alignment
+    if alignment & alignment - 1 or alignment > MAX_ALIGNMENT:
+        cause = f"{header.label} has alignment {alignment}, not a power of two up to 4 GiB"
+        raise FormatError(section.file.label, cause)
+    if header.flags & c.SHF_LINK_ORDER and header.linked is not None:
+        section.link = sections[header.link]
+
+
+def _check_common(file: InputFile, entry: ElfSymbol) -> None:
+    if entry.name == "__gnu_lto_slim":
+        raise only_lto_code(file.label)
+    if entry.shndx != c.SHN_COMMON and entry.shndx != _LARGE_COMMON:
+        cause = f"symbol `{entry.name}' is in section {entry.shndx:#x}, which is not supported"
+        raise FormatError(file.label, cause)
+    if entry.binding == c.STB_LOCAL or entry.value > MAX_ALIGNMENT:
+        raise FormatError(file.label, f"common symbol `{entry.name}' is not valid")
+
+
+def only_lto_code(label: str) -> FormatError:
+    return FormatError(
+        label,
+        "holds only intermediate code for link-time optimisation (LTO), which is not supported; "
+        "compile it without -flto, or with GCC's -ffat-lto-objects",
+    )

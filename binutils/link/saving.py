@@ -1,0 +1,44 @@
+"""Writing the output file, as ELF or as a flat image of memory."""
+
+import os
+
+from binutils.elf import constants as c
+from binutils.files import replace_file
+from binutils.link.state import Link
+
+MAX_FLAT_SIZE = 1 << 30
+
+
+def save(link: Link, image: bytearray) -> None:
+    options, path = link.options, link.output_path
+    if os.path.isfile(path) and any(os.path.samefile(path, read) for read in link.paths_read):
+        link.report.error(f"{path} is both an input and the output")
+    if (options.output_format or link.script.output_format) == "binary":
+        image = _flat_image(link, image)
+    link.report.stop_on_errors()
+    replace_file(path, [image], 0o666 if options.relocatable else 0o777)
+
+
+def _flat_image(link: Link, elf_image: bytearray) -> bytearray:
+    """Memory as it is loaded, from the lowest load address to the highest."""
+    loaded = [
+        output
+        for output in link.outputs
+        if output.header.flags & c.SHF_ALLOC and output.header.data
+    ]
+    if not loaded:
+        return bytearray()
+    first = min(loaded, key=lambda output: output.load_address)
+    last = max(loaded, key=lambda output: output.load_address + output.header.size)
+    size = last.load_address + last.header.size - first.load_address
+    if size > MAX_FLAT_SIZE:
+        raise link.report.fatal(
+            f"a binary image would have {size} bytes, over the limit of 1 GiB",
+            f"{first.header.name} is loaded at {first.load_address:#x} and "
+            f"{last.header.name} at {last.load_address:#x}; does one of them lack an AT?",
+        )
+    image = bytearray(size)
+    for output in loaded:
+        start, header = output.load_address - first.load_address, output.header
+        image[start : start + header.size] = elf_image[header.offset : header.offset + header.size]
+    return image

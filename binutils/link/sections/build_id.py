@@ -1,0 +1,33 @@
+"""The build ID: a note that holds a hash of the rest of the output."""
+
+import os
+
+from binutils.elf import constants as c
+from binutils.elf.table_writers import build_note
+from binutils.link.state import Link
+
+HASH_SIZES = {"sha1": 20, "md5": 16}
+
+
+class BuildId:
+    def __init__(self, link: Link) -> None:
+        self._style = style = link.options.build_id
+        if not style:
+            return
+        if style in HASH_SIZES:
+            identity = bytes(HASH_SIZES[style])
+        else:
+            identity = os.urandom(16) if style == "uuid" else bytes.fromhex(style[2:])
+        self._note = link.add_section(".note.gnu.build-id", c.SHT_NOTE, c.SHF_ALLOC, 4)
+        self._note.set_data(build_note(link.layout, "GNU", c.NT_GNU_BUILD_ID, identity))
+
+    def fill(self, image: bytearray) -> None:
+        if self._style not in HASH_SIZES or self._note.output is None:
+            return
+        import hashlib
+
+        header = self._note.output.header
+        if header.type != c.SHT_NOBITS:
+            end = header.offset + self._note.address - header.address + self._note.size
+            digest = hashlib.new(self._style, image, usedforsecurity=False).digest()
+            image[end - len(digest) : end] = digest
