@@ -21,6 +21,8 @@ _HOMES = {
     "forensics.scan.files": "scan_file",
     "forensics.scan.record": "Finding Scan ScanError",
     "forensics.scan.trees": "scan_paths",
+    "link.report": "LinkError",
+    "link_api": "LinkResult link_files",
 }
 
 TYPE_CHECKING = False
@@ -53,6 +55,9 @@ if TYPE_CHECKING:
     from binutils.forensics.scan.record import Scan as Scan
     from binutils.forensics.scan.record import ScanError as ScanError
     from binutils.forensics.scan.trees import scan_paths as scan_paths
+    from binutils.link.report import LinkError as LinkError
+    from binutils.link_api import LinkResult as LinkResult
+    from binutils.link_api import link_files as link_files
 else:
     __all__ = sorted(" ".join(_HOMES.values()).split())
 

@@ -59,7 +59,7 @@ def gather_contents(link: "Link") -> None:
             if section.size:
                 start = section.address - header.address
                 if is_code and start > end:
-                    data[end:start] = link.machine.code_fill(start - end)
+                    data[end:start] = (link.machine.code_fill * (start - end))[: start - end]
                 data[start : start + len(section.data)] = section.data
                 end = start + section.size
 

@@ -1,5 +1,6 @@
 """A link, told as its passes in order."""
 
+from binutils.diagnostics import BinutilsError
 from binutils.link import output, saving
 from binutils.link.dynamic.exports import decide_exports
 from binutils.link.dynamic.tables import DynamicTables
@@ -12,7 +13,7 @@ from binutils.link.layout.script_symbols import define_script_symbols
 from binutils.link.options import LinkOptions
 from binutils.link.relocations.apply import apply_relocations
 from binutils.link.relocations.scan import scan_relocations
-from binutils.link.report import Report
+from binutils.link.report import LinkError, Report
 from binutils.link.reports import explain_inputs, write_reports
 from binutils.link.script.tree import Script
 from binutils.link.sections.build_id import BuildId
@@ -28,7 +29,12 @@ def run_link(options: LinkOptions, report: Report) -> None:
     """Write the output, or raise a `LinkError` that lists what went wrong."""
     report.warnings_are_fatal, report.is_silent = options.fatal_warnings, options.silent
     link = Link(options, report, Script())
-    saving.save(link, _link(link))
+    try:
+        saving.save(link, _link(link))
+    except LinkError:
+        raise
+    except BinutilsError as error:
+        raise report.fatal(str(error)) from error
 
 
 def _link(link: Link) -> bytearray:

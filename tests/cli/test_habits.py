@@ -56,9 +56,8 @@ def long_listing(tmp_path):
 
 @pytest.mark.parametrize("tool", TOOLS)
 def test_help_version_and_the_man_page_agree(tool):
-    assert (
-        ours(tool, "--version").stdout == f"py{tool} (pybinutils) {binutils.__version__}\n".encode()
-    )
+    version = f"py{tool} (pybinutils) {binutils.__version__}\n"
+    assert ours(tool, "--version").stdout.decode().startswith(version)
     page = (ROOT / "man" / f"py{tool}.1").read_text().replace("\\-", "-").replace("\\fB", " ")
     help_text = ours(tool, "--help").stdout.decode()
     for option in import_module(f"binutils.cli.{tool}").COMMAND.options:

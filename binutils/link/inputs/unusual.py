@@ -2,10 +2,13 @@
 
 import re
 
-from binutils.api import open_elf
+from binutils.diagnostics import Diagnostics
 from binutils.elf import constants as c
+from binutils.elf.file import ElfFile
+from binutils.elf.image import map_file
 from binutils.elf.symbols import Symbol as ElfSymbol
 from binutils.link.model import InputFile, InputSection
+from binutils.link.report import stop_at_fault
 from binutils.link.state import Link
 
 
@@ -35,7 +38,7 @@ def load_bytes(link: Link, path: str) -> None:
 def load_symbols(link: Link, path: str) -> None:
     """With --just-symbols a program can call code that is loaded apart from it, as in a ROM."""
     file = InputFile(path)
-    for entry in open_elf(path).symbols:
+    for entry in ElfFile(map_file(path), Diagnostics(path, stop_at_fault)).symbols:
         if entry.binding != c.STB_LOCAL and entry.is_defined and entry.type != c.STT_TLS:
             entry.shndx = c.SHN_ABS
             link.symbols.add(entry, file, None)

@@ -1,0 +1,29 @@
+"""Linking from Python, with the words of pyld's command line."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from binutils.cli.ld_options import ALL_OPTIONS
+from binutils.cli.ld_settings import read_options
+from binutils.cli.options import parse
+from binutils.link.pipeline import run_link
+from binutils.link.report import Report
+
+Word = str | os.PathLike[str]
+
+
+class LinkResult(NamedTuple):
+    warnings: list[str]
+    text: str  # What pyld would print on standard output, such as the map under -M.
+
+
+def link_files(arguments: Iterable[Word], output: Word) -> LinkResult:
+    """Link files, given among pyld's options in pyld's order. Raises `LinkError` on failure."""
+    words = [arguments] if isinstance(arguments, str) else [*map(os.fspath, arguments)]
+    options = read_options(parse(ALL_OPTIONS, words, one_dash=True))
+    options.output = os.fspath(output)
+    shown: list[str] = []
+    report = Report(lambda line: None, shown.append)
+    run_link(options, report)
+    return LinkResult(report.warnings, "".join(shown))
