@@ -6,8 +6,12 @@ __version__ = "0.1.0"
 _HOMES = {
     "api": "disassemble disassemble_bytes open_archive open_elf relocation_name",
     "arch.instruction": "Instruction",
+    "asm.errors": "AssemblyError Message",
+    "asm_api": "assemble assemble_bytes",
     "diagnostics": "BinutilsError FormatError UsageError",
     "elf.archive": "Archive Member",
+    "elf.archive_editor": "ArchiveEditor write_archive",
+    "elf.archive_extraction": "extract_member",
     "elf.file": "ElfFile",
     "elf.headers": "Section Segment",
     "elf.opening": "open_file",
@@ -33,11 +37,18 @@ if TYPE_CHECKING:
     from binutils.api import open_elf as open_elf
     from binutils.api import relocation_name as relocation_name
     from binutils.arch.instruction import Instruction as Instruction
+    from binutils.asm.errors import AssemblyError as AssemblyError
+    from binutils.asm.errors import Message as Message
+    from binutils.asm_api import assemble as assemble
+    from binutils.asm_api import assemble_bytes as assemble_bytes
     from binutils.diagnostics import BinutilsError as BinutilsError
     from binutils.diagnostics import FormatError as FormatError
     from binutils.diagnostics import UsageError as UsageError
     from binutils.elf.archive import Archive as Archive
     from binutils.elf.archive import Member as Member
+    from binutils.elf.archive_editor import ArchiveEditor as ArchiveEditor
+    from binutils.elf.archive_editor import write_archive as write_archive
+    from binutils.elf.archive_extraction import extract_member as extract_member
     from binutils.elf.file import ElfFile as ElfFile
     from binutils.elf.headers import Section as Section
     from binutils.elf.headers import Segment as Segment

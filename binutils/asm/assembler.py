@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, final
 
 from binutils.asm.actions import Action, Observer
@@ -12,11 +13,18 @@ from binutils.asm.errors import LimitError, Message, SourceError
 from binutils.asm.evaluation import Evaluator, explain
 from binutils.asm.model import DATA, Expr, Fixup, Fragment, Relocation, Section, Symbol, Tail
 from binutils.asm.options import Options
-from binutils.asm.parser import MAX_NESTING, Dialect, Parser
+from binutils.asm.parser import Dialect, Parser
 from binutils.asm.places import Places
 from binutils.asm.symbols import SymbolTable, spelling
 from binutils.asm.tails import Alignment, Filler, Leb128, Pattern
-from binutils.elf.constants import SHF_EXECINSTR, SHF_MERGE, SHF_TLS, STT_TLS
+from binutils.elf.constants import (
+    SHF_EXECINSTR,
+    SHF_MERGE,
+    SHF_TLS,
+    SHT_NOBITS,
+    STT_SECTION,
+    STT_TLS,
+)
 from binutils.leb128 import encode_signed, encode_unsigned
 
 if TYPE_CHECKING:
@@ -52,7 +60,7 @@ class Assembler:
         self.sections: list[Section] = []
         self.sections_by_key: dict[str, Section] = {}
         # After `.struct`, labels are numbers: offsets in this section, which is never written.
-        self.absolute = Section("*ABS*", 0, 0)
+        self.absolute = Section("*ABS*", SHT_NOBITS, 0)
         self.section = self.absolute
         self.subsection = 0
         self.fragment = self.absolute.subsections[0][0]
@@ -60,7 +68,6 @@ class Assembler:
         self.section_stack: list[tuple[Section, int, tuple[Section, int] | None]] = []
         self.explicit_relocations: list[tuple[Expr, int, Expr, int]] = []  # `.reloc`, and place.
         self._runs = 0
-        self._formula_depth = 0
 
         self.volatile = False  # The statement at hand must not be cached.
         self.cache: dict[str, Action] = {}
@@ -99,6 +106,12 @@ class Assembler:
         if isinstance(error, LimitError):
             raise error
         self.error(str(error))
+
+    def attempt(self, step: Callable[..., None], *arguments: object) -> None:
+        try:
+            step(*arguments)
+        except SourceError as error:
+            self.recover(error)
 
     # The cache of statements.
 
@@ -175,25 +188,15 @@ class Assembler:
     def reference(self, name: str) -> Expr:
         """What a name means in an expression."""
         symbol = self.symbols.get(name, self.place)
+        symbol.is_referenced = True
         if symbol.is_reassigned:
             self.volatile = True
         value = symbol.definition
         if value is None:
             return Expr(0, symbol)
         if name in self.symbols.formulas:
-            return self._formula(name)
+            return self.reader.formula(name)
         return value if value.symbol is None and value.minus is None else Expr(0, symbol)
-
-    def _formula(self, name: str) -> Expr:
-        self.volatile = True
-        self.reader.spend(len(self.symbols.formulas[name]))
-        self._formula_depth += 1
-        try:
-            if self._formula_depth > MAX_NESTING // 5:
-                raise SourceError(f"'{name}' is defined in terms of itself, or nested too deeply")
-            return self.parse(self.symbols.formulas[name])
-        finally:
-            self._formula_depth -= 1
 
     def numbered_reference(self, number: int, suffix: str) -> Expr:
         """`1b`, `1f` or `1$`."""
@@ -228,7 +231,11 @@ class Assembler:
     def definable(self, name: str) -> Symbol:
         """The symbol that a definition of `name` gives its value to."""
         symbol = self.symbols.get(name, self.place)
-        if symbol.is_reassignable:
+        if symbol.type == STT_SECTION:
+            del self.symbols.by_name[name]
+            self.forget()
+            symbol = self.symbols.get(name, self.place)
+        elif symbol.is_reassignable:
             if not symbol.is_reassigned:
                 self.forget()
             symbol = self.symbols.supersede(symbol)
@@ -240,14 +247,13 @@ class Assembler:
         return symbol
 
     def assign(self, name: str, value: Expr, is_reassignable: bool = False) -> Symbol:
-        is_known = name in self.symbols.by_name
         symbol = self.definable(name)
         symbol.is_reassignable = is_reassignable
         symbol.definition = value
         self.symbols.enlist(symbol)
         other = value.symbol
         if other is None and value.minus is None:
-            if is_known and not symbol.is_reassigned:
+            if symbol.is_referenced and not symbol.is_reassigned:
                 self.forget()
             return symbol
         self.symbols.equates.append(symbol)
@@ -270,9 +276,7 @@ class Assembler:
             section = self.sections_by_key[key or name] = Section(name, type, flags)
             self.sections.append(section)
             self._start_run(section.subsections[0][0])
-            self.symbols.enlist(section.symbol)
-            if name not in self.symbols.by_name:
-                self.symbols.by_name[name] = section.symbol
+            self.symbols.add_section(section)
         return section
 
     def switch(self, section: Section, subsection: int = 0) -> None:
@@ -421,6 +425,6 @@ def little_endian(number: int, size: int) -> bytes:
 
 def inherit(alias: Symbol, original: Symbol) -> None:
     """An alias has the type and the size of what it stands for, unless it has its own."""
-    if original.fragment is None or original is not original.fragment.section.symbol:
+    if original.type != STT_SECTION:
         alias.type = alias.type or original.type
         alias.size = alias.size or original.size

@@ -83,6 +83,7 @@ class Symbol:
         self.type = 0
         self.other = 0  # st_other, with the visibility.
         self.size: Expr | None = None
+        self.size_place = 0
 
         self.rank = 0  # Orders the symbol table. See `SymbolTable.enlist`.
         self.place = 0  # Of its definition; until then, of its first mention.
@@ -90,6 +91,7 @@ class Symbol:
         self.is_reassignable = False
         self.is_reassigned = False
         self.is_dropped = False  # Never written: superseded, or withdrawn by a machine.
+        self.is_referenced = False  # An expression names it.
         self.is_relocated = False  # A relocation names it.
         self.index = 0  # In the written table.
 

@@ -16,6 +16,7 @@ class Options:
         self.executable_stack: bool | None = None
         self.common_type = False  # --elf-stt-common=yes
         self.alternate_macros = False
+        self.substitutes_section_names = False  # --sectname-subst
         self.compression = ""  # Of debug sections: "", "zlib", "zlib-gnu" or "zstd".
 
         self.debug = False  # -g or --gdwarf-N: describe the assembly source itself.

@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from typing import final
 
 
@@ -13,22 +13,25 @@ class Source:
     def __init__(self, name: str, lines: list[str], origins: list[int] | None = None) -> None:
         self.name = name  # The path; for an expansion the macro's name or the directive.
         self.lines = lines
-        self.origins = origins  # For an expansion, the place at which each line was written.
+        self.origins = origins  # For an expansion, where each line of its body was written.
         self.written = lines  # Before C comments were taken out.
+        self.open_comment = -1  # The index of the line with a `/*` that is never closed.
         self.parent = 0  # The place that included or invoked it, or 0.
         self.first_place = 0
         # Line markers: from each index on, the file and the line number to report.
-        self.marked_indexes: list[int] = [0]
-        self.marks: list[tuple[str, int]] = [(name, 1)]
+        self.marks: list[tuple[int, str, int]] | None = None
 
     def mark(self, index: int, file: str, line: int) -> None:
-        self.marked_indexes.append(index)
-        self.marks.append((file, line))
+        if self.marks is None:
+            self.marks = []
+        self.marks.append((index, file, line))
 
     def logical(self, index: int) -> tuple[str, int]:
-        found = bisect_right(self.marked_indexes, index) - 1
-        file, line = self.marks[found]
-        return file, line + index - self.marked_indexes[found]
+        found = bisect_left(self.marks, (index + 1,)) if self.marks else 0
+        if not found or self.marks is None:
+            return self.name, index + 1
+        start, file, line = self.marks[found - 1]
+        return file, line + index - start
 
 
 @final
@@ -58,7 +61,7 @@ class Places:
         """File and line as line markers give them; in an expansion, those of the body's line."""
         source, index = self.find(place)
         while source.origins is not None:
-            source, index = self.find(source.origins[min(index, len(source.origins) - 1)])
+            source, index = self.find(source.origins[index % len(source.origins)])
         return source.logical(index)
 
     def invoked_at(self, place: int) -> int:

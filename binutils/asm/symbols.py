@@ -4,7 +4,7 @@
 
 from typing import Final, final
 
-from binutils.asm.model import Symbol
+from binutils.asm.model import Section, Symbol
 
 _TEMPORARY_PREFIXES: Final = (".L", "..", "_.L_")
 
@@ -43,6 +43,14 @@ class SymbolTable:
         if not symbol.rank:
             self.listed.append(symbol)
             symbol.rank = len(self.listed)
+
+    def add_section(self, section: Section) -> None:
+        """A section's name stands for its start, unless the name has another meaning."""
+        symbol = self.by_name.setdefault(section.name, section.symbol)
+        if not (symbol.is_defined or symbol.binding or symbol.common_alignment):
+            symbol.type, symbol.fragment = section.symbol.type, section.symbol.fragment
+            section.symbol = symbol
+        self.enlist(section.symbol)
 
     def supersede(self, old: Symbol) -> Symbol:
         """An undefined symbol that takes over the name, the turn and the attributes of `old`."""

@@ -35,6 +35,11 @@ class Console:
         self.out.stream.flush()
         _complain(self._stderr, self.program, message)
 
+    def report(self, lines: str) -> None:
+        """Write lines that say themselves where they come from, and are escaped already."""
+        self.out.stream.flush()
+        _write(self._stderr, lines)
+
     def fail(self, message: str) -> None:
         self.status = self._failure_status
         self.say(message)
@@ -45,10 +50,14 @@ class Console:
 
 
 def _complain(stderr: TextIO | None, program: str, message: str) -> None:
+    _write(stderr, f"{program}: {escape(message)}")
+
+
+def _write(stderr: TextIO | None, text: str) -> None:
     """A message that cannot be written is lost; it neither ends the work nor joins the output."""
     if stderr is not None:
         with suppress(OSError):
-            print(f"{program}: {escape(message)}", file=stderr, flush=True)
+            print(text, file=stderr, flush=True)
 
 
 def explain(error: BinutilsError | OSError) -> str:

@@ -11,9 +11,9 @@ MAX_RESPONSE_FILES = 2000
 class Option:
     """`spellings` is like "-j --section". `name` is the first long one, else the letter.
 
-    An `optional` value can only be given as `--name=VALUE`. An option without `help` is one of
-    GNU's that is not supported, and is refused by name. A long option that is spelled with one
-    dash, like "-march", may be given with one or two.
+    An `optional` value can only be given as `--name=VALUE`, or as `-xVALUE` if there is no long
+    name. An option without `help` is one of GNU's that is not supported, and is refused by name.
+    A long option that is spelled with one dash, like "-march", may be given with one or two.
     """
 
     def __init__(self, spellings: str, help: str, value: str = "", optional: bool = False) -> None:
@@ -25,7 +25,8 @@ class Option:
 
     def synopsis(self) -> str:
         joint = "=" if len(self.spellings[-1]) > 2 else " "
-        value = f"[={self.value}]" if self.optional else self.value and joint + self.value
+        value = self.value and joint + self.value
+        value = f"[{value.strip()}]" if self.optional else value
         return ", ".join(self.spellings) + value
 
 
@@ -61,6 +62,9 @@ def parse(options: list[Option], words: list[str], one_dash: bool = False) -> Ar
             if len(spelling) == 2:
                 names[spelling] = option.name
                 letters += spelling[1] + ":" * required
+                if option.optional and len(option.spellings) == 1:
+                    names["--:" + spelling[1]] = option.name
+                    longs.append(f":{spelling[1]}=")
                 continue
             long = spelling.lstrip("-")
             names["--" + long] = option.name
@@ -111,6 +115,8 @@ def _refuse_unsupported(options: list[Option], spelling: str) -> None:
 
 
 def _mark_optional_value(word: str, names: dict[str, str]) -> str:
+    if word[:1] == "-" and word[2:] and "--:" + word[1] in names:
+        return f"--:{word[1]}={word[2:]}"
     spelling, equals, _ = word.partition("=")
     if not equals or not word.startswith("--"):
         return word

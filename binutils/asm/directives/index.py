@@ -19,7 +19,7 @@ from binutils.asm.actions import Directive
 if TYPE_CHECKING:
     from binutils.asm.assembler import Assembler
 
-_MODULES = ("data", "sections", "symbols", "space", "control", "macros", "floats", "notes")
+_MODULES = ("data", "sections", "symbols", "space", "notes", "control", "macros", "floats")
 
 
 class Directives:

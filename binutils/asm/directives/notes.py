@@ -1,0 +1,72 @@
+"""Directives that write elsewhere than at the present position: notes and relocations."""
+
+from binutils.asm.actions import Directive
+from binutils.asm.assembler import Assembler
+from binutils.asm.errors import SourceError
+from binutils.asm.model import Expr, Section
+from binutils.elf import constants as c
+from binutils.elf.layout import layout_for
+from binutils.elf.table_writers import build_note
+
+_NT_VERSION = 1
+
+
+def _append(asm: Assembler, section: Section, data: bytes) -> None:
+    position = asm.section, asm.subsection
+    asm.switch(section)
+    asm.emit(data)
+    asm.switch(*position)
+
+
+def _ident(asm: Assembler, operands: str) -> None:
+    parser = asm.parser(operands)
+    data = parser.data() + b"\0"
+    while parser.accept(","):
+        data += parser.data() + b"\0"
+    parser.finish()
+    is_new = asm.find_section(".comment") is None
+    section = asm.get_section(".comment", c.SHT_PROGBITS, 0)
+    if not section.entry_size:
+        section.flags |= c.SHF_MERGE | c.SHF_STRINGS
+        section.entry_size = 1
+        data = b"\0" + data
+    section.symbol.is_dropped |= is_new
+    _append(asm, section, data)
+
+
+def _version(asm: Assembler, operands: str) -> None:
+    parser = asm.parser(operands)
+    name = parser.string()
+    parser.finish()
+    section = asm.get_section(".note", c.SHT_NOTE, 0)
+    section.alignment = max(section.alignment, 4)
+    _append(asm, section, build_note(layout_for(asm.target.bits, False), name, _NT_VERSION, b""))
+
+
+def _reloc(asm: Assembler, operands: str) -> None:
+    parser = asm.parser(operands)
+    where = parser.expression()
+    if where.is_constant:
+        where = Expr(where.number, asm.section.symbol)
+    parser.expect(",")
+    name = parser.word()
+    type = asm.target.relocation_type(name.upper())
+    if type is None:
+        raise SourceError(f"unknown relocation type '{name}'")
+    value = parser.expression() if parser.accept(",") else Expr(0)
+    parser.finish()
+    asm.explicit_relocations.append((where, type, value, asm.place))
+
+
+def _unsupported(asm: Assembler, operands: str) -> None:
+    raise SourceError("this directive is not supported")
+
+
+_UNSUPPORTED = "stabs stabn stabd mri vtable_entry vtable_inherit bundle_align_mode bundle_lock"
+
+DIRECTIVES: dict[str, Directive] = {
+    ".ident": _ident,
+    ".version": _version,
+    ".reloc": _reloc,
+    **{f".{name}": _unsupported for name in [*_UNSUPPORTED.split(), "bundle_unlock", "linkonce"]},
+}

@@ -1,0 +1,115 @@
+"""One run of the assembler, step by step."""
+
+from collections.abc import Iterable
+from importlib import import_module
+
+from binutils.asm import binding, contents
+from binutils.asm.arithmetic import wrap
+from binutils.asm.assembler import Assembler
+from binutils.asm.errors import AssemblyError, LimitError, Message
+from binutils.asm.evaluation import FLAT, LAID_OUT
+from binutils.asm.layout import Layout
+from binutils.asm.model import Expr
+from binutils.asm.object_file import ObjectFile
+from binutils.asm.options import Options
+from binutils.asm.reader import Reader
+from binutils.elf import constants as c
+
+
+def prepare(options: Options) -> Assembler:
+    """An assembler for these options. Add observers to it, then call `assemble`."""
+    asm = Assembler(options)
+    asm.target = import_module(f"binutils.asm.{options.machine}.target").create(asm)
+    asm.reader = Reader(asm)
+    return asm
+
+
+def assemble(asm: Assembler, sources: Iterable[tuple[str, str]]) -> bytearray:
+    """From (name, text) pairs to an object file, or to flat bytes. Raises AssemblyError."""
+    output = bytearray()
+    try:
+        _start(asm)
+        for name, text in sources:
+            asm.reader.read(name, text)
+        _end_input(asm)
+        _lay_out(asm)
+        _fill_in(asm)
+        if not asm.error_count:
+            output = _flat_bytes(asm) if asm.is_flat else ObjectFile(asm).build()
+    except LimitError as error:
+        asm.error_count += 1
+        asm.messages.append(asm.message(True, str(error)))
+    if asm.options.fatal_warnings and asm.warning_count and not asm.error_count:
+        asm.error_count += 1
+        asm.messages.append(Message(True, "warnings are treated as errors", asm.messages[0].file))
+    if asm.error_count:
+        raise AssemblyError(asm.messages)
+    for observer in dict.fromkeys(asm.observers + asm.line_observers):
+        observer.finished(asm)
+    return output
+
+
+def _start(asm: Assembler) -> None:
+    text = asm.get_section(".text", c.SHT_PROGBITS, c.SHF_ALLOC | c.SHF_EXECINSTR)
+    asm.get_section(".data", c.SHT_PROGBITS, c.SHF_ALLOC | c.SHF_WRITE)
+    asm.get_section(".bss", c.SHT_NOBITS, c.SHF_ALLOC | c.SHF_WRITE)
+    text.base = asm.options.origin or 0
+    asm.switch(text)
+    asm.target.start()
+    for name, number in asm.options.definitions.items():
+        asm.assign(name, Expr(wrap(number)), is_reassignable=True)
+    if asm.options.debug:
+        asm.reader.directives.debug()
+
+
+def _end_input(asm: Assembler) -> None:
+    if asm.options.executable_stack is not None:
+        note = asm.get_section(".note.GNU-stack", c.SHT_PROGBITS, 0)
+        note.flags = c.SHF_EXECINSTR if asm.options.executable_stack else 0
+    for observer in dict.fromkeys(asm.observers + asm.line_observers):
+        asm.attempt(observer.end_of_input, asm)
+    asm.attempt(asm.target.end_of_input)
+    for section in asm.sections:
+        if section.flags & c.SHF_MERGE and section.entry_size > 1:
+            # Whole entries only, without a claim on the section's own alignment.
+            alignment = section.alignment
+            asm.switch(section, max(section.subsections))
+            asm.align(section.entry_size & -section.entry_size)
+            section.alignment = alignment
+    binding.bind_undefined(asm)
+    binding.settle_equates(asm, is_final=False)
+    binding.apply_versions(asm)
+
+
+def _lay_out(asm: Assembler) -> None:
+    asm.evaluator.stage = FLAT if asm.is_flat else LAID_OUT
+    layout = Layout(asm)
+    layout.settle_code()
+    for observer in dict.fromkeys(asm.observers + asm.line_observers):
+        asm.attempt(observer.code_laid_out, asm)
+    asm.attempt(asm.target.code_laid_out)
+    layout.settle_rest()
+    contents.check_sizes(asm)
+    binding.settle_equates(asm, is_final=True)
+
+
+def _fill_in(asm: Assembler) -> None:
+    for section in asm.sections:
+        contents.render(asm, section)
+    for section in asm.sections:
+        contents.apply_fixups(asm, section)
+    if asm.explicit_relocations:
+        from binutils.asm.explicit_relocations import add_explicit_relocations
+
+        add_explicit_relocations(asm)
+    asm.place = 0
+    asm.attempt(asm.target.finished)
+
+
+def _flat_bytes(asm: Assembler) -> bytearray:
+    """The loaded sections, one after the other."""
+    output, origin = bytearray(), asm.sections[0].base
+    for section in asm.sections:
+        if section.size and section.flags & c.SHF_ALLOC:
+            output += bytes(section.base - origin - len(output)) + section.contents
+    return output

@@ -1,0 +1,132 @@
+"""From text to statements: comments, separators, character constants and leading labels."""
+
+# Compiled by mypyc.
+
+from binutils.asm.characters import code_at, escaped_code, name_end, skip_blanks, string_end
+
+
+def remove_block_comments(lines: list[str]) -> tuple[list[str], int]:
+    """The lines without `/* ... */`, and the index of a comment that is not closed, or -1."""
+    cleaned = lines.copy()
+    opened = -1
+    for index, line in enumerate(lines):
+        if opened < 0 and "/*" not in line:
+            continue
+        kept: list[str] = []
+        position = 0
+        while position < len(line):
+            if opened < 0:
+                start = _comment_start(line, position)
+                kept.append(line[position:start])
+                opened = index if start < len(line) else -1
+                position = start + 2
+            else:
+                end = line.find("*/", position)
+                if end < 0:
+                    break
+                opened, position = -1, end + 2
+        cleaned[index] = "".join(kept)
+    return cleaned, opened
+
+
+def _comment_start(line: str, position: int) -> int:
+    length = len(line)
+    while position < length:
+        code = ord(line[position])
+        if code == 47 and code_at(line, position + 1) == 42:
+            return position
+        if code == 35:
+            break
+        if code == 34:
+            position = _after_string(line, position)
+        else:
+            position = _after_character(line, position) if code == 39 else position + 1
+    return length
+
+
+def _after_string(line: str, position: int) -> int:
+    end = string_end(line, position)
+    return len(line) if end < 0 else end
+
+
+def _after_character(line: str, position: int) -> int:
+    """The end of a constant like `'a`, `'a'` or `'\\n'`."""
+    position += 3 if code_at(line, position + 1) == 92 else 2
+    return position + 1 if code_at(line, position) == 39 else position
+
+
+def _character_value(line: str, position: int) -> int:
+    code = code_at(line, position + 1)
+    if code == 92 and position + 2 < len(line):
+        letter = line[position + 2]
+        return ord(letter) if letter == "v" else escaped_code(letter)
+    return code - 0xDC00 if 0xDC80 <= code <= 0xDCFF else code
+
+
+def is_plain(line: str) -> bool:
+    """The line is one statement, with no comment and no character constant."""
+    for position in range(len(line)):
+        code = ord(line[position])
+        if code == 35 or code == 59 or code == 39:
+            return False
+    return True
+
+
+def split_statements(line: str, slash_starts_comment: bool) -> list[str]:
+    """The stripped statements that are not empty, with character constants as numbers."""
+    statements: list[str] = []
+    pieces: list[str] = []
+    start = position = 0
+    length = len(line)
+    while position <= length:
+        code = ord(line[position]) if position < length else 35
+        if code == 34:
+            position = _after_string(line, position)
+        elif code == 39:
+            pieces.append(line[start:position] + str(_character_value(line, position)))
+            start = position = min(_after_character(line, position), length)
+        elif code == 35 or code == 59:
+            pieces.append(line[start:position])
+            statement = "".join(pieces).strip()
+            if slash_starts_comment and statement.startswith("/"):
+                break
+            if statement:
+                statements.append(statement)
+            if code == 35:
+                break
+            pieces.clear()
+            start = position = position + 1
+        else:
+            position += 1
+    return statements
+
+
+def head_end(text: str, start: int) -> int:
+    """The end of the name, plain or quoted, that a statement has at `start`."""
+    return _after_string(text, start) if code_at(text, start) == 34 else name_end(text, start)
+
+
+def labels_end(text: str) -> int:
+    """Where the statement goes on after its labels."""
+    start = 0
+    while True:
+        colon = skip_blanks(text, head_end(text, start))
+        if colon == start or code_at(text, colon) != 58:
+            return start
+        start = skip_blanks(text, colon + 1)
+
+
+def directive_at(text: str, start: int) -> str:
+    """The name, in lower case, of a directive at `start`; otherwise ""."""
+    return text[start : name_end(text, start)].lower() if code_at(text, start) == 46 else ""
+
+
+def line_marker(line: str) -> tuple[str, int] | None:
+    """The file, still with its escapes, and the line that a line like `# 12 "f.c" 1` gives."""
+    number, quote, _ = line[1:].partition('"')
+    number = number.strip()
+    if not (quote and number.isascii() and number.isdigit() and len(number) < 12):
+        return None
+    start = line.index('"')
+    end = string_end(line, start)
+    return None if end < 0 else (line[start + 1 : end - 1], int(number))

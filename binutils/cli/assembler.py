@@ -1,0 +1,88 @@
+"""pyas: assemble x86 and RISC-V source into an ELF object."""
+
+import os
+import sys
+from collections.abc import Iterator
+from typing import BinaryIO, NoReturn, TextIO
+
+from binutils import __version__
+from binutils.cli.assembler_options import OPTIONS, interpret
+from binutils.cli.command import Command, Console
+from binutils.cli.options import Arguments
+from binutils.diagnostics import UsageError
+from binutils.files import read_source, replace_file, source_text
+from binutils.text import encode, escape
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from binutils.asm.assembler import Assembler
+
+_STANDARD_INPUT = "{standard input}"
+
+
+def _sources(asm: "Assembler", paths: list[str]) -> Iterator[tuple[str, str]]:
+    for path in paths or ["-"]:
+        if path != "-":
+            asm.files_read.append(path)
+            yield path, read_source(path)
+        elif sys.stdin is not None:
+            yield _STANDARD_INPUT, source_text(sys.stdin.buffer.read(), _STANDARD_INPUT)
+
+
+def _check_output(output: str, inputs: list[str]) -> None:
+    for path in inputs if os.path.isfile(output) else ():
+        if os.path.exists(path) and os.path.samefile(path, output):
+            raise UsageError(f"'{output}' is both an input and an output")
+
+
+def _dependencies(output: str, inputs: list[str]) -> bytes:
+    """A rule for make."""
+    target, *needed = (
+        path.replace("$", "$$").replace(" ", "\\ ").replace("#", "\\#")
+        for path in [output, *inputs]
+    )
+    return encode(" ".join([f"{target}:", *needed]) + "\n")
+
+
+def _assemble(arguments: Arguments, console: Console) -> None:
+    if "v" in arguments or "V" in arguments:
+        console.report(f"pyas (pybinutils) {__version__}")
+    from binutils.asm import pipeline
+    from binutils.asm.errors import AssemblyError
+
+    asm = pipeline.prepare(interpret(arguments, os.path.basename(sys.argv[0])))
+    output = arguments.last("o") or "a.out"
+    _check_output(output, arguments.files)
+    try:
+        data = pipeline.assemble(asm, _sources(asm, arguments.files))
+    except AssemblyError:
+        data = None
+    for text in asm.printed:
+        console.out.line(escape(text))
+    for message in asm.messages:
+        console.report(str(message))
+    if data is None:
+        console.status = 1
+        return
+    replace_file(output, [data])
+    if path := arguments.last("MD"):
+        replace_file(path, [_dependencies(output, asm.files_read)])
+
+
+class _Assembler(Command):
+    def execute(self, words: list[str], stdout: BinaryIO, stderr: TextIO) -> int:
+        """To an assembler, `--` is another name for standard input."""
+        return super().execute(["-" if word == "--" else word for word in words], stdout, stderr)
+
+
+COMMAND = _Assembler(
+    "pyas", "Assemble x86 or RISC-V source into an ELF object.", OPTIONS, _assemble
+)
+
+
+def main() -> NoReturn:
+    COMMAND.main()
+
+
+if __name__ == "__main__":
+    main()
