@@ -85,13 +85,15 @@ class Link:
         self.internal.sections.append(section)
         return section
 
-    def provide(self, name: str, section: InputSection | None, value: int = 0) -> Symbol | None:
+    def provide(
+        self, name: str, section: InputSection | None, value: int = 0, type: int = c.STT_NOTYPE
+    ) -> Symbol | None:
         """Define a hidden symbol, if something refers to it and no object defines it."""
         symbol = self.symbols.get(name)
         if symbol is None or not symbol.is_used or symbol.kind == DEFINED:
             return None
         self.symbols.define(symbol, section, value)
-        symbol.visibility = c.STV_HIDDEN
+        symbol.visibility, symbol.type = c.STV_HIDDEN, type
         return symbol
 
     def entry_name(self) -> str:
