@@ -8,7 +8,7 @@ TAG_ARCH = 5
 TAG_UNALIGNED_ACCESS = 6
 PRIVILEGED_VERSION_TAGS = (8, 10, 12)
 
-_TAGS = {
+TAGS = {
     TAG_STACK_ALIGN: Tag("Tag_RISCV_stack_align", "{}-bytes".format),
     TAG_ARCH: Tag("Tag_RISCV_arch"),
     TAG_UNALIGNED_ACCESS: Tag(
@@ -23,4 +23,4 @@ _TAGS = {
 
 
 def vendors(machine: int) -> dict[str, Tags]:
-    return {"riscv": _TAGS}
+    return {"riscv": TAGS}

@@ -28,17 +28,6 @@ def make_decoder(setup: DecoderSetup) -> Decoder:
     return RiscvDecoder(setup)
 
 
-def _instruction_length(parcel: i64) -> i64:
-    """The length that the first 16 bits announce."""
-    if parcel & 3 != 3:
-        return 2
-    if parcel & 0x1F != 0x1F:
-        return 4
-    if parcel & 0x7F != 0x7F:
-        return 8 if parcel & 0x20 else 6
-    return 2 if parcel & 0x7000 == 0x7000 else 10 + (parcel >> 11 & 14)
-
-
 def _global_pointer(elf: "ElfFile | None") -> int | None:
     for symbol in reversed([] if elf is None else elf.symbols or elf.dynamic_symbols):
         if symbol.name == "__global_pointer$" and symbol.is_defined:
@@ -88,7 +77,7 @@ class RiscvDecoder(Decoder):
             return self._out_of_bounds(address)
         word: i64 = code[offset]
         word |= i64(code[offset + 1]) << 8
-        length = _instruction_length(word)
+        length = forms.instruction_length(word)
         if offset + length > end:
             return self._out_of_bounds(address)
         self.bytes_per_line = 8

@@ -28,6 +28,17 @@ _ROLES: Final = {
 _FLOWS: Final = ("jump", "branch", "call", "return", "stop")
 
 
+def instruction_length(parcel: i64) -> i64:
+    """The length that the first 16 bits announce."""
+    if parcel & 3 != 3:
+        return 2
+    if parcel & 0x1F != 0x1F:
+        return 4
+    if parcel & 0x7F != 0x7F:
+        return 8 if parcel & 0x20 else 6
+    return 2 if parcel & 0x7000 == 0x7000 else 10 + (parcel >> 11 & 14)
+
+
 @final
 class Slot:
     """An operand of a form. A base register is written in parentheses, after any offset."""

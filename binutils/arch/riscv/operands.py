@@ -20,6 +20,11 @@ FENCE_SET: Final = 10
 VECTOR_TYPE: Final = 11
 VECTOR_MASK: Final = 12
 STATED_ROUNDING: Final = 13  # Written even when it is dynamic.
+# Only the assembler's spellings have these.
+ANY_REGISTER: Final = 14  # An integer or a floating-point one.
+OPCODE: Final = 15
+CONSTANT: Final = 16  # Of any size.
+SYMBOL: Final = 17
 
 # A field's kind, its bits from the highest down as ranges of the instruction's bits, how many
 # zero bits follow them, and a number to add.
@@ -81,6 +86,34 @@ _LAYOUTS: Final = {
     "th.top": (UNSIGNED, "31:26", 0, 0),
     "3": (UNSIGNED, "", 0, 3),
     "4": (UNSIGNED, "", 0, 4),
+    "0": (UNSIGNED, "", 0, 0),
+    "zero": (INTEGER_REGISTER, "", 0, 0),
+    "simm+1": (SIGNED, "19:15", 0, 1),
+    "v0.t": (VECTOR_MASK, "", 0, 0),
+    "vtemp": (VECTOR_REGISTER, "36:32", 0, 0),  # Above the instruction, for its expansion.
+    "constant": (CONSTANT, "", 0, 0),
+    "symbol": (SYMBOL, "", 0, 0),
+    "callee": (SYMBOL, "", 0, 0),
+    "tprel": (SYMBOL, "", 0, 0),
+    "opcode": (OPCODE, "6:0", 0, 0),
+    "funct2": (UNSIGNED, "26:25", 0, 0),
+    "funct3": (UNSIGNED, "14:12", 0, 0),
+    "funct7": (UNSIGNED, "31:25", 0, 0),
+    "any.rd": (ANY_REGISTER, "11:7", 0, 0),
+    "any.rs1": (ANY_REGISTER, "19:15", 0, 0),
+    "any.rs2": (ANY_REGISTER, "24:20", 0, 0),
+    "any.rs3": (ANY_REGISTER, "31:27", 0, 0),
+    "c.opcode": (OPCODE, "1:0", 0, 0),
+    "c.funct2": (UNSIGNED, "6:5", 0, 0),
+    "c.funct3": (UNSIGNED, "15:13", 0, 0),
+    "c.funct4": (UNSIGNED, "15:12", 0, 0),
+    "c.funct6": (UNSIGNED, "15:10", 0, 0),
+    "c.uimm5": (UNSIGNED, "12:10 6:5", 0, 0),
+    "c.uimm6": (UNSIGNED, "12:7", 0, 0),
+    "c.uimm8": (UNSIGNED, "12:5", 0, 0),
+    "c.any.rd": (ANY_REGISTER, "4:2", 0, 8),
+    "c.any.rs1": (ANY_REGISTER, "9:7", 0, 8),
+    "c.any.rs2": (ANY_REGISTER, "6:2", 0, 0),
 }
 
 

@@ -15,7 +15,7 @@ from binutils.arch.riscv.forms import Form
 def all_forms() -> Iterator[Form]:
     """Every form of every instruction, in the order of the tables."""
     for table in opcodes.TABLES:
-        for needs, lines in _groups(table):
+        for needs, lines in read_groups(table):
             for line in lines:
                 yield Form(needs, line)
 
@@ -30,7 +30,8 @@ def read_lines(table: str) -> list[str]:
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def _groups(table: str) -> list[tuple[str, list[str]]]:
+def read_groups(table: str) -> list[tuple[str, list[str]]]:
+    """Each heading, with its lines."""
     groups: list[tuple[str, list[str]]] = []
     for line in read_lines(table):
         if line.startswith("["):
@@ -58,7 +59,7 @@ class InstructionSet:
                 self._add(table, extensions)
 
     def _add(self, table: str, extensions: frozenset[str]) -> None:
-        for needs, lines in _groups(table):
+        for needs, lines in read_groups(table):
             if satisfies(extensions, needs):
                 for line in lines:
                     self._lines[_major_opcode(int(line[: line.find(" ")], 16))].append(

@@ -1,0 +1,194 @@
+"""RISC-V as the assembler's core sees it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from binutils.arch.riscv import relocation_types as r
+from binutils.arch.riscv.operands import VECTOR_REGISTER
+from binutils.asm.actions import Directive
+from binutils.asm.assembler import Assembler
+from binutils.asm.directives.data import Integers
+from binutils.asm.model import Expr, Fixup, Section, Symbol
+from binutils.asm.riscv.attributes import Attributes
+from binutils.asm.riscv.directives import DIRECTIVES
+from binutils.asm.riscv.emitting import Encoded, Mapping
+from binutils.asm.riscv.encoder import Encoder
+from binutils.asm.riscv.extensions import Extensions
+from binutils.asm.riscv.fixups import Fixer
+from binutils.asm.riscv.keywords import csr_numbers
+from binutils.asm.riscv.matching import Matcher
+from binutils.asm.riscv.operand import REGISTERS, OperandReader
+from binutils.asm.riscv.padding import Padding, nops, pad_for_linker
+from binutils.asm.riscv.settings import EF_RISCV_RVC, EF_RISCV_TSO, Settings, abi_flags
+from binutils.asm.target import Target
+from binutils.elf.constants import EM_RISCV, SHF_EXECINSTR
+
+# These, and every instruction that names a CSR, depend on the privileged specification.
+_PRIVILEGED = frozenset(("sret", "mret", "wfi", "sfence.vm", "sfence.vma"))
+_DATA_SIZES = {".half": 2, ".dword": 8}
+_FIRST_DWARF_CSR = 4096
+_DWARF_VECTOR_SHIFT = 32  # v0 is register 96.
+_DEFINE_CFA_AS_SP = b"\x0d\x02"
+# For an advance of a call frame whose operand has so many bytes.
+_ADVANCES = {
+    0: (r.R_RISCV_SET6, r.R_RISCV_SUB6),
+    1: (r.R_RISCV_SET8, r.R_RISCV_SUB8),
+    2: (r.R_RISCV_SET16, r.R_RISCV_SUB16),
+    4: (r.R_RISCV_SET32, r.R_RISCV_SUB32),
+}
+
+
+def create(asm: Assembler) -> Target:
+    return RiscvTarget(asm)
+
+
+class RiscvTarget(Target):
+    def __init__(self, asm: Assembler) -> None:
+        super().__init__(asm)
+        settings = Settings(asm.options.machine_options)
+        self.machine = EM_RISCV
+        self.bits = settings.extensions.bits
+        self.lists_all_sections = True
+        self.align_is_power = True
+        self.links_relax = not asm.is_flat
+        self.cie_version = 3
+        self.advance_relocations = _ADVANCES
+        self.data_alignment_factor = -4
+        self.return_column = REGISTERS["ra"]
+        self.initial_frame = _DEFINE_CFA_AS_SP
+
+        self.mapping = Mapping()
+        self.attributes = Attributes(settings.privileged_version)
+        self.has_started = False  # An instruction has been met, so the ABI is settled.
+        self.saved: list[tuple[Extensions, dict[str, bool]]] = []  # By `.option push`.
+        self._abi = settings.abi
+        self._reader = OperandReader(asm)
+        self._fixer = Fixer(asm)
+        self._encoders: dict[str, Encoder] = {}
+        self._paddings: list[Padding] = []
+        self.configure(settings.extensions, settings.switches)
+
+    def configure(self, extensions: Extensions, switches: dict[str, bool]) -> None:
+        """Enter a state of `.option`."""
+        self.extensions, self.switches = extensions, switches
+        self._relaxes = switches["relax"] and self.links_relax
+        self._shortest = 2 if "c" in extensions.names else 4
+        self.flags |= EF_RISCV_RVC * ("c" in extensions.names)
+        self.flags |= EF_RISCV_TSO * ("ztso" in extensions.names)
+        self.mapping.select(extensions.text)
+        mode = f"{extensions.text} {switches}"
+        if mode not in self._encoders:
+            matcher = Matcher(self._reader, extensions.names)
+            encoder = Encoder(self.asm, matcher, self.mapping, self._relaxes, switches["pic"])
+            self._encoders[mode] = encoder
+        self._encoder = self._encoders[mode]
+        self.asm.set_mode(mode)
+
+    # Reading.
+
+    def start(self) -> None:
+        self.asm.section.alignment = self._shortest
+
+    def begin_instructions(self) -> None:
+        if not self.has_started:
+            self.has_started = True
+            self.flags |= abi_flags(self._abi, self.extensions)
+
+    def instruction(self, mnemonic: str, operands: str) -> Encoded:
+        if not self.has_started:
+            self.begin_instructions()
+        encoder = self._encoder
+        encoded = encoder.encode(mnemonic, operands)
+        if encoder.matcher.csr or mnemonic in _PRIVILEGED:
+            self.attributes.uses_privileged = True
+            if encoder.matcher.csr and self.switches["csr-check"]:
+                self._check_csr(encoder.matcher)
+        return encoded
+
+    def _check_csr(self, matcher: Matcher) -> None:
+        from binutils.asm.riscv.csr_check import csr_warnings
+
+        version = self.attributes.privileged_version()
+        for warning in csr_warnings(matcher.csr, matcher.word, matcher.extensions, version):
+            self.asm.warn(warning)
+
+    def directive(self, name: str) -> Directive | None:
+        if name in _DATA_SIZES:
+            return Integers(_DATA_SIZES[name]).run
+        return partial(DIRECTIVES[name], self) if name in DIRECTIVES else None
+
+    def dwarf_register(self, name: str) -> int | None:
+        number = REGISTERS.get(name.lower())
+        if number is None:
+            number = csr_numbers().get(name.lower())
+            return None if number is None else _FIRST_DWARF_CSR + number
+        return number + _DWARF_VECTOR_SHIFT * (number >> 5 == VECTOR_REGISTER)
+
+    def on_data(self) -> None:
+        self.mapping.begin_data(self.asm)
+
+    def folds(self, symbol: Symbol, minus: Symbol) -> bool:
+        return not self._may_shrink(symbol.section)
+
+    def _may_shrink(self, section: Section | None) -> bool:
+        return self.links_relax and section is not None and section.flags & SHF_EXECINSTR != 0
+
+    def nop_maker(self, longest: int = 0) -> Callable[[int], bytes]:
+        return nops
+
+    def align_code(self, alignment: int, limit: int) -> None:
+        if alignment <= self._shortest and self.links_relax:
+            return
+        if self._relaxes:
+            self.mapping.begin_code(self.asm)
+            pad_for_linker(self.asm, alignment - self._shortest)
+        else:
+            self._pad(alignment, limit)
+
+    def _pad(self, alignment: int, limit: int) -> None:
+        self.mapping.begin_code(self.asm)
+        self._paddings.append(Padding(self.asm, alignment, limit))
+        self.asm.end_fragment(self._paddings[-1])
+
+    def end_of_input(self) -> None:
+        asm = self.asm
+        for section in asm.sections:
+            if self._may_shrink(section) and section.alignment > 1:
+                asm.switch(section, max(section.subsections))
+                self._pad(section.alignment, 0)
+        self.begin_instructions()
+
+    def code_laid_out(self) -> None:
+        if not self._relaxes:
+            for padding in self._paddings:
+                padding.use_nops()
+                self._mark_odd_byte(padding)
+        if not self.asm.is_flat:
+            self.attributes.write(self.asm, self.extensions.text, self.switches["arch-attr"])
+
+    def _mark_odd_byte(self, padding: Padding) -> None:
+        fragment = padding.fragment
+        if fragment.tail_size & 1:
+            for offset, name in enumerate(("$d", "$x"), len(fragment.data)):
+                mark = Symbol(name, False)
+                mark.fragment, mark.offset = fragment, offset
+                self.mapping.add(self.asm, mark)
+
+    # After layout.
+
+    def keeps_difference(self, fixup: Fixup, symbol: Symbol, minus: Symbol) -> bool:
+        return self._may_shrink(symbol.section) and fixup.value.minus is not None
+
+    def fix(self, fixup: Fixup, value: Expr) -> None:
+        self._fixer.fix(fixup, value)
+
+    def keeps_symbol(self, type: int, symbol: Symbol) -> bool:
+        return True
+
+    def relocation_type(self, name: str) -> int | None:
+        if name in ("BFD_RELOC_NONE", "BFD_RELOC_32", "BFD_RELOC_64"):
+            name = name.replace("BFD_RELOC", "R_RISCV")
+        return getattr(r, name, None) if name.startswith("R_RISCV_") else None
+
+    def finished(self) -> None:
+        self.mapping.drop_empty()
