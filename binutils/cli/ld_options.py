@@ -86,6 +86,8 @@ OPTIONS = [
     Option("--no-check-sections", "Accept them"),
     Option("--relax", "Shorten and simplify instructions (the default)"),
     Option("--no-relax", "Leave them as they are"),
+    Option("--relax-gp", "On RISC-V, reach data through gp (the default)"),
+    Option("--no-relax-gp", "Leave gp alone"),
     # Contents
     Option("--gc-sections", "Leave out the sections that nothing uses"),
     Option("--no-gc-sections", "Keep them (the default)"),

@@ -41,6 +41,8 @@ _FLAGS: dict[str, Settings] = {
     "no-check-sections": {"check_sections": False},
     "relax": {"relax": True},
     "no-relax": {"relax": False},
+    "relax-gp": {"relax_gp": True},
+    "no-relax-gp": {"relax_gp": False},
     "gc-sections": {"gc_sections": True},
     "no-gc-sections": {"gc_sections": False},
     "gc-keep-exported": {"gc_keep_exported": True},

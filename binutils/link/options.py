@@ -95,6 +95,7 @@ class LinkOptions:
         self.orphan_handling = "place"  # Or "warn", "error" or "discard".
         self.check_sections = True
         self.relax = True
+        self.relax_gp = True  # RISC-V's gp register may be used.
         self.forced_features: list[str] = []  # -z ibt, -z shstk
 
         self.gc_sections = False

@@ -75,6 +75,7 @@ class SymbolTable:
         if entry.shndx == c.SHN_UNDEF and self._renamed:
             name = self._renamed.get(name, name)
         symbol = self.intern(name, file)
+        symbol.other |= entry.other & ~3  # A reference too may mark a calling convention.
         visibility = entry.other & 3
         if visibility and not 0 < symbol.visibility < visibility:
             symbol.visibility = visibility
@@ -105,7 +106,8 @@ class SymbolTable:
                 self._check_types(symbol, entry, library)
             symbol.kind, symbol.file, symbol.original = IMPORTED, library, entry
             symbol.type = c.STT_FUNC if entry.type == c.STT_GNU_IFUNC else entry.type
-            symbol.size, symbol.version, symbol.other = entry.size, entry.version, entry.other & ~3
+            symbol.size, symbol.version = entry.size, entry.version
+            symbol.other |= entry.other & ~3
 
     def add_library_reference(self, entry: ElfSymbol, library: InputFile) -> None:
         symbol = self.intern(entry.name, library)
@@ -178,7 +180,7 @@ class SymbolTable:
 def _take(symbol: Symbol, entry: ElfSymbol, file: InputFile, kind: int) -> None:
     symbol.kind, symbol.file, symbol.original = kind, file, None
     symbol.value, symbol.size = entry.value, entry.size
-    symbol.type, symbol.binding, symbol.other = entry.type, entry.binding, entry.other & ~3
+    symbol.type, symbol.binding = entry.type, entry.binding
 
 
 def _origin(file: InputFile, section: InputSection | None, value: int) -> str:

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from mypy_extensions import mypyc_attr
 
 from binutils.elf.writer import NewSegment
-from binutils.link.model import InputSection, Relocation
+from binutils.link.model import InputSection, Relocation, Symbol
 from binutils.link.relocations.formulas import Kind
 
 if TYPE_CHECKING:
@@ -71,6 +71,7 @@ class Machine:
         self.kinds: dict[int, Kind] = {}  # By type. Type 0 does nothing on every machine.
         self.dynamic_types = DynamicTypes()
         self.global_pointer = 0  # The origin of `FROM_POINTER`; the machine keeps it current.
+        self.pointer_name = ""  # Its symbol, which the loader looks for in a fixed executable.
         self.dtp_bias = 0
 
         self.got_header_slots = 0  # Of .got.
@@ -129,6 +130,10 @@ class Machine:
     def thread_pointer(self, tls: NewSegment) -> int:
         """Where it would point if the executable's TLS segment were a thread's own block."""
         return tls.address
+
+    def dynamic_entries(self, stubs: list[Symbol]) -> list[tuple[int, int]]:
+        """Its own tags and their values, given the symbols of the PLT."""
+        return []
 
     def plt_header(self, plt: int, plt_got: int) -> bytes:
         raise NotImplementedError
