@@ -17,6 +17,7 @@ from binutils.elf.constants import STB_LOCAL, STT_GNU_IFUNC, STT_SECTION
 
 if TYPE_CHECKING:
     from binutils.asm.assembler import Assembler
+    from binutils.asm.debug.raw_frames import RawFrames
 
 DATA: Final = -1  # The kind of a fixup made by `.long` and its like.
 
@@ -222,6 +223,7 @@ class Section:
         self.linked_to: Symbol | None = None  # For SHF_LINK_ORDER.
         self.info = 0
         self.has_instructions = False
+        self.raw_frames: RawFrames | None = None  # Sees the data of `.eh_frame` first.
         self.state = 0  # The machine's own, such as which mapping symbol is in force.
 
         self.subsections: dict[int, list[Fragment]] = {0: [Fragment(self)]}

@@ -53,6 +53,9 @@ class Target:
         self.links_relax = False  # The linker may shrink code, so distances in it need relocations.
         self.code_alignment_factor = 1
         self.data_alignment_factor = -8
+        self.cie_version = 1
+        # With `links_relax`: by the size of an advance's operand, the types that set and subtract.
+        self.advance_relocations: dict[int, tuple[int, int]] = {}
         self.return_column = 0
         self.initial_frame = b""  # The call frame instructions that a CIE starts with.
         self.initial_cfa_offset = 0  # The offset that they leave.
@@ -81,6 +84,10 @@ class Target:
 
         Such a cache must also leave out what was parsed with `asm.volatile` set afterwards.
         """
+
+    def instruction_set(self) -> tuple[int, str]:
+        """For the cross-check: the present mode's bits, and "att", "intel" or "riscv"."""
+        return self.bits, self.asm.options.machine
 
     def dwarf_register(self, name: str) -> int | None:
         """The DWARF number of a register as a `.cfi_*` directive spells it, `%` included."""

@@ -53,6 +53,11 @@ def _assemble(arguments: Arguments, console: Console) -> None:
     asm = pipeline.prepare(interpret(arguments, os.path.basename(sys.argv[0])))
     output = arguments.last("o") or "a.out"
     _check_output(output, arguments.files)
+    reports = None
+    if "a" in arguments or "cross-check" in arguments:
+        from binutils.cli.assembler_reports import Reports
+
+        reports = Reports(asm, arguments)
     try:
         data = pipeline.assemble(asm, _sources(asm, arguments.files))
     except AssemblyError:
@@ -61,7 +66,7 @@ def _assemble(arguments: Arguments, console: Console) -> None:
         console.out.line(escape(text))
     for message in asm.messages:
         console.report(str(message))
-    if data is None:
+    if data is None or (reports and not reports.show(console)):
         console.status = 1
         return
     replace_file(output, [data])

@@ -13,6 +13,7 @@ from difflib import unified_diff
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import binutils
 from binutils.elf import constants as c
@@ -60,7 +61,9 @@ def run_gnu(target, path, options=()):
 
 
 def run_pyas(target, path, options=()):
-    with tempfile.TemporaryDirectory() as folder, chdir(path.parent):
+    """The producer that `-g` records is meant to differ, and would move all later strings."""
+    as_gnu = patch("binutils.asm.debug.unit.PRODUCER", "GNU AS 2.40")
+    with tempfile.TemporaryDirectory() as folder, chdir(path.parent), as_gnu:
         output = Path(folder, "ours.o")
         done = ours("assembler", *target_options(target, options), "-o", output, path.name)
         return Outcome(output.read_bytes() if done.status == 0 else None, done.stderr)

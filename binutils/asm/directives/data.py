@@ -32,6 +32,8 @@ class Data(Action):
     def run(self, asm: Assembler) -> None:
         if asm.section.type == SHT_NOBITS and (any(self.data) or self.fixup or self.tail):
             raise only_zeros(asm)
+        if asm.section.raw_frames is not None and asm.section.raw_frames.takes(asm, self):
+            return
         asm.begin_data()
         if self.fixup is not None:
             asm.add_fixup(self.fixup)

@@ -168,6 +168,12 @@ def _create(asm: Assembler, request: Request) -> Section:
     section.group, section.is_comdat = request.group, request.is_comdat
     if request.linked_to and not request.linked_to.isdigit():
         section.linked_to = asm.symbol(request.linked_to)
+    if request.name == ".debug_info":
+        asm.reader.directives.debug()  # It will need a line table, if only an empty one.
+    elif request.name in (".eh_frame", ".debug_frame") and not asm.options.traditional_format:
+        from binutils.asm.debug.raw_frames import RawFrames
+
+        section.raw_frames = RawFrames(section)
     return section
 
 

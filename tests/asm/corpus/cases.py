@@ -104,13 +104,13 @@ SOURCES = [
     Source("features", OWN / "features.c"),
     Source("inline_asm", OWN / "inline_asm.c"),
     Source("classes", OWN / "classes.cc", 1, "-std=c++17 -nostdinc++"),
-    *(Source(name, FIXTURES / f"src/{name}.c", 3) for name in ("library", "gateway", "edits")),
+    *(Source(n, FIXTURES / f"src/{n}.c", 3, "-DNEW=1") for n in ("library", "gateway", "edits")),
     *(_zlib(name, 3) for name in ("enough", "gun", "minigzip")),
     *(_stb(name, 4) for name in ("stb_sprintf", "stb_perlin", "stb_dxt", "stb_ds")),
     *(_csmith(seed, 8) for seed in (1, 2, 3, 4)),
     Source("containers", OWN / "containers.cc", 6),
     *(_stb(name, 8) for name in ("stb_image_write", "stb_truetype", "stb_image")),
-    Source("json", OWN / "json.cc", 16),
+    Source("json", OWN / "json.cc", 16, "-idirafter /usr/include"),
 ]
 # Only `--held-out` uses these, so that they tell how the assembler does on sources it has not met.
 HELD_OUT = [
