@@ -65,7 +65,9 @@ def run_pyas(target, path, options=()):
     as_gnu = patch("binutils.asm.debug.unit.PRODUCER", "GNU AS 2.40")
     with tempfile.TemporaryDirectory() as folder, chdir(path.parent), as_gnu:
         output = Path(folder, "ours.o")
-        done = ours("assembler", *target_options(target, options), "-o", output, path.name)
+        # The bare-metal build of GNU as has another default than the Linux build and pyas.
+        words = ["-misa-spec=20191213"] * (target == "rv32") + target_options(target, options)
+        done = ours("assembler", *words, "-o", output, path.name)
         return Outcome(output.read_bytes() if done.status == 0 else None, done.stderr)
 
 
