@@ -9,7 +9,11 @@ from binutils.text import encode
 
 
 def open_section(asm: Assembler, name: str, flags: int = 0, alignment: int = 1) -> Section:
+    """If it is new, its symbol gets a turn in the table only when it is first used."""
+    count = len(asm.symbols.listed)
     section = asm.get_section(name, SHT_PROGBITS, flags)
+    if len(asm.symbols.listed) > count:
+        asm.symbols.listed.pop().rank = 0
     section.flags = flags
     if flags & SHF_STRINGS:
         section.entry_size = 1
@@ -45,6 +49,7 @@ def emit_number(asm: Assembler, number: int, size: int) -> None:
 
 def emit_address(asm: Assembler, symbol: Symbol, size: int = 0) -> None:
     """Of the target's width, unless a size is given."""
+    asm.symbols.enlist(symbol)
     asm.emit_value(Expr(0, symbol), size or asm.target.bits // 8)
 
 

@@ -195,7 +195,7 @@ class Rows(Observer):
 
     def _follow_source(self, asm: Assembler) -> bool:
         """Take the statement's own file and line, and tell whether they are new."""
-        path, line = asm.places.written_at(asm.places.invoked_at(asm.place))
+        path, line = asm.places.written_at(_outside_macros(asm))
         file = self.files.source_number(path)
         is_new = line != self._line or file != self._file
         self._file, self._line = file, line
@@ -236,6 +236,17 @@ class Rows(Observer):
             self._section, self._subsection = section, asm.subsection
             self._rows = self.sequences.setdefault(section, {}).setdefault(asm.subsection, [])
         return True
+
+
+def _outside_macros(asm: Assembler) -> int:
+    """What a macro makes counts as the line that invokes it. A repetition keeps its own lines."""
+    place = asm.place
+    for frame in reversed(asm.reader.frames):
+        if frame.source.origins is None:
+            break
+        if frame.is_macro:
+            place = frame.source.parent
+    return place
 
 
 def _view_after(old: Row, new: Row) -> int:

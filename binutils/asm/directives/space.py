@@ -114,6 +114,8 @@ def repeat(asm: Assembler, count: Expr, unit: bytes) -> None:
         asm.warn("the count is negative, so nothing is added")
     else:
         asm.fill(unit, number)
+        if asm.target.links_relax:
+            asm.split()  # GNU's call frames have relocations for an advance across a fill.
 
 
 def _skip(size: int, asm: Assembler, operands: str) -> None:
