@@ -26,11 +26,14 @@ class Result(NamedTuple):
     stderr: str
 
 
+def command_of(tool):
+    return import_module(f"binutils.cli.{'assembler' if tool == 'as' else tool}").COMMAND
+
+
 def ours(tool, *words):
     """Run "readelf", "nm" or "objdump" of this package, in this process."""
     stdout, stderr = io.BytesIO(), io.StringIO()
-    command = import_module(f"binutils.cli.{tool}").COMMAND
-    status = command.execute([str(word) for word in words], stdout, stderr)
+    status = command_of(tool).execute([str(word) for word in words], stdout, stderr)
     return Result(status, stdout.getvalue(), stderr.getvalue())
 
 

@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import tomllib
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -16,7 +15,7 @@ from hypothesis import strategies as st
 
 import binutils
 from binutils.cli.options import Option, parse
-from tests.support import FIXTURES, assert_same_as_gnu, ours
+from tests.support import FIXTURES, assert_same_as_gnu, command_of, ours
 
 ROOT = FIXTURES.parent
 BIN = FIXTURES / "bin"
@@ -60,7 +59,7 @@ def test_help_version_and_the_man_page_agree(tool):
     assert ours(tool, "--version").stdout.decode().startswith(version)
     page = (ROOT / "man" / f"py{tool}.1").read_text().replace("\\-", "-").replace("\\fB", " ")
     help_text = ours(tool, "--help").stdout.decode()
-    for option in import_module(f"binutils.cli.{tool}").COMMAND.options:
+    for option in command_of(tool).options:
         for text in (page, help_text) if option.help else ():
             assert re.search(rf"-{option.name}\b", text), option.name
             assert [word for word in option.spellings if word not in text] == []
