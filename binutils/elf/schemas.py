@@ -100,6 +100,11 @@ def note_header(t: Types) -> Struct:
     return Struct(n_namesz=t.word, n_descsz=t.word, n_type=t.word)
 
 
+def property_header(t: Types) -> Struct:
+    """What opens each property in a GNU property note."""
+    return Struct(pr_type=t.word, pr_datasz=t.word)
+
+
 def version_definition(t: Types) -> Struct:
     return Struct(
         vd_version=t.half,

@@ -55,20 +55,22 @@ class Slots:
         self.relative_sites: list[Site] = []
         self.indirect_sites: list[Site] = []  # Pointers to IFUNCs of the output's own.
         self.symbolic_sites: list[Site] = []
+        self.read_only_sites: list[Site] = []  # Those of the above that are text relocations.
         self.is_base_used = False
         self.is_own_module_used = False
         self.own_module_slot = NO_SLOT
-        self.has_text_relocations = False
         self.has_static_tls = False
+        self.is_stale = False  # Something was requested after `allot`.
 
     def request(self, symbol: Symbol, needs: int) -> None:
         if symbol.needs == 0:
             self.symbols.append(symbol)
         symbol.needs |= needs
+        self.is_stale = True
 
     def allot(self) -> None:
         """Number the entries and size the sections. This can be repeated after more requests."""
-        machine = self._machine
+        machine, self.is_stale = self._machine, False
         got_count = self._allot_got()
         # IFUNCs come last, so that their resolvers can call through the other entries.
         stubs = [symbol for symbol in self.symbols if symbol.needs & PLT]

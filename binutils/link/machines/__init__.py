@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 # An emulation's e_machine and class, and the module whose `create(bits)` makes its `Machine`.
 EMULATIONS = {
-    "elf_x86_64": (c.EM_X86_64, 64, "x86_64"),
-    "elf_i386": (c.EM_386, 32, "i386"),
+    "elf_x86_64": (c.EM_X86_64, 64, "x86.x86_64"),
+    "elf_i386": (c.EM_386, 32, "x86.i386"),
     "elf64lriscv": (c.EM_RISCV, 64, "riscv"),
     "elf32lriscv": (c.EM_RISCV, 32, "riscv"),
 }

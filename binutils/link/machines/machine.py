@@ -17,7 +17,7 @@ from mypy_extensions import mypyc_attr
 
 from binutils.elf.writer import NewSegment
 from binutils.link.model import InputSection, Relocation, Symbol
-from binutils.link.relocations.formulas import Kind
+from binutils.link.relocations.formulas import NOTHING, Kind
 
 if TYPE_CHECKING:
     from binutils.link.dynamic.tables import DynamicTables
@@ -79,6 +79,7 @@ class Machine:
         # Which of the two `_GLOBAL_OFFSET_TABLE_` names. Its first word is `_DYNAMIC`.
         self.is_got_base_in_plt_got = False
         self.plt_got_filler = 0  # The first word of .got.plt, if that is not the base.
+        self.may_grow_got = False  # `relax` may ask for more entries.
         self.plt_header_size = 0  # A static executable's PLT has no header.
         self.plt_entry_size = 16
         self.has_second_plt = False  # Calls go to .plt.sec; .plt serves lazy binding alone.
@@ -107,6 +108,10 @@ class Machine:
     def is_branch(self, section: InputSection, relocation: Relocation) -> bool:
         """Whether an `ADDRESS` relative to the place is only jumped to, and so may be a `CALL`."""
         return False
+
+    def function_address(self, section: InputSection, relocation: Relocation) -> int:
+        """Where a private PLT cannot stand for a function: a formula that uses the GOT instead."""
+        return NOTHING
 
     def relax(self, link: "Link", tables: "DynamicTables") -> bool:
         """Called after each layout; true asks for another. `tables.values()` gives addresses."""

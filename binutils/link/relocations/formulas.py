@@ -38,6 +38,12 @@ FROM_GOT: Final = 0x40
 FROM_POINTER: Final = 0x60  # From `Machine.global_pointer`.
 ORIGIN: Final = 0x60
 
+# An action is a formula, or one of these.
+BY_LOADER: Final = 0x80  # Or-ed with the formula: a dynamic relocation does it all.
+DANGLING: Final = 0x100  # A section that is not loaded refers to one that was discarded.
+
+TYPE_COUNT: Final = 256
+
 # Where the loader can apply a type, under the same number.
 NOWHERE: Final = 0
 IN_DATA: Final = 1
@@ -65,11 +71,13 @@ class Kind:
         self.is_checked = False
         self.lowest = 0
         self.highest = 0
+        self._sign = 1 << 63
         self._mask = (1 << 8 * size) - 1
         self._pack = _UNITS.get(size, _UNITS[8]).pack_into
 
-    def limit(self, lowest: int, highest: int) -> None:
+    def limit(self, lowest: int, highest: int, address_bits: int) -> None:
         self.is_checked, self.lowest, self.highest = True, lowest, highest
+        self._sign = 1 << address_bits - 1
 
     def write(self, data: bytearray, position: int, value: int) -> None:
         """`value` has not been wrapped to the size of an address. May raise `BinutilsError`."""
@@ -77,8 +85,25 @@ class Kind:
             self._check_wrapped(value)
         self._pack(data, position, value & self._mask)
 
+    def fits(self, value: int) -> bool:
+        return not self.is_checked or self.lowest <= self._wrapped(value) <= self.highest
+
+    def _wrapped(self, value: int) -> int:
+        return (value + self._sign) % (2 * self._sign) - self._sign
+
     def _check_wrapped(self, value: int) -> None:
-        value = (value + (1 << 63)) % (1 << 64) - (1 << 63)
-        if not self.lowest <= value <= self.highest:
+        if not self.fits(value):
+            value = self._wrapped(value)
             limits = f"{self.lowest} to {self.highest}"
             raise FieldError(f"{value} ({value:#x}) is not in the range {limits}")
+
+
+def kinds_by_type(kinds: dict[int, Kind]) -> list[Kind | None]:
+    table = [kinds.get(type) for type in range(TYPE_COUNT)]
+    table[0] = Kind(NOTHING, 0)
+    return table
+
+
+def needs_entry(formula: int) -> bool:
+    target = formula & TARGET
+    return target == GOT_ENTRY or target > DTP_OFFSET

@@ -58,6 +58,12 @@ class Values:
             return self._got + symbol.got_slot * self._word + relocation.addend
         return self._rare_target(symbol, target) + relocation.addend
 
+    def loader_addend(self, relocation: Relocation) -> int:
+        """For one left to the loader. If that is told no symbol, it is an offset into TLS."""
+        symbol = relocation.symbol
+        offset = 0 if symbol.is_preemptible else symbol.address - self.tls_start
+        return offset + relocation.addend
+
     def stub_address(self, symbol: Symbol) -> int:
         return self._first_stub + symbol.plt_slot * self._stub_size
 

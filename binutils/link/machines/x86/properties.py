@@ -1,0 +1,109 @@
+"""Merging the objects' `.note.gnu.property` sections into the one that describes the output."""
+
+from collections.abc import Iterator
+
+from binutils.diagnostics import FormatError
+from binutils.elf import constants as c
+from binutils.elf import schemas
+from binutils.elf.table_writers import build_note
+from binutils.elf.writer import align_up
+from binutils.link.model import InputSection
+from binutils.link.state import Link
+
+SECTION_NAME = ".note.gnu.property"
+
+_NOTE_TYPE = 5
+_STACK_SIZE, _NO_COPY_ON_PROTECTED = 1, 2
+_FEATURES, _ISA_NEEDED = 0xC0000002, 0xC0008002
+_IBT = 1
+# What each word of -z adds.
+_FORCED = {
+    "ibt": (_FEATURES, _IBT),
+    "shstk": (_FEATURES, 2),
+    "x86-64-baseline": (_ISA_NEEDED, 1),
+    "x86-64-v2": (_ISA_NEEDED, 2),
+    "x86-64-v3": (_ISA_NEEDED, 4),
+    "x86-64-v4": (_ISA_NEEDED, 8),
+}
+# A type's range says how its bits merge.
+_IN_ALL = (range(0xB0000000, 0xB0008000), range(0xC0000002, 0xC0008000))
+_IN_ANY = (range(0xB0008000, 0xB0010000), range(0xC0008000, 0xC0010000))
+_IN_ANY_IF_ALL_TELL = range(0xC0010000, 0xC0018000)
+
+_Properties = dict[int, int]
+
+
+def merge_notes(link: Link) -> bool:
+    """True if the output is marked for indirect branch tracking."""
+    known: dict[bytes, _Properties] = {}  # Few objects differ.
+    for file in link.objects:
+        notes = [section for section in file.sections if section.name == SECTION_NAME]
+        data = b"".join([section.data for section in notes])
+        if data not in known and file.elf is not None:
+            known[data] = {type: value for note in notes for type, value in _read(link, note)}
+        for section in notes:
+            section.is_live = False
+    merged = _merge(list(known.values()))
+    for type, bit in filter(None, map(_FORCED.get, link.options.forced_features)):
+        merged[type] = merged.get(type, 0) | bit
+    if merged:
+        section = link.add_section(SECTION_NAME, c.SHT_NOTE, c.SHF_ALLOC, link.machine.bits // 8)
+        section.set_data(_build(link, merged))
+    return merged.get(_FEATURES, 0) & _IBT != 0
+
+
+def _read(link: Link, section: InputSection) -> Iterator[tuple[int, int]]:
+    record, word = link.layout.record(schemas.note_header), link.machine.bits // 8
+    data, offset = section.data, 0
+    while offset + record.size <= len(data):
+        name_size, size, type = record.row(data, offset)
+        start = align_up(offset + record.size + name_size, 4)
+        if start + size > len(data):
+            raise FormatError(section.file.label, f"a note runs past the end of {SECTION_NAME}")
+        if type == _NOTE_TYPE and data.startswith(b"GNU\0", offset + record.size):
+            yield from _read_properties(link, section, data[start : start + size])
+        offset = align_up(start + size, word)
+
+
+def _read_properties(link: Link, section: InputSection, data: bytes) -> Iterator[tuple[int, int]]:
+    record, offset = link.layout.record(schemas.property_header), 0
+    while offset + record.size <= len(data):
+        type, size = record.row(data, offset)
+        start = offset + record.size
+        if start + size > len(data) or _size_of(link, type) not in (size, None):
+            raise FormatError(section.file.label, f"GNU property {type:#x} has a size of {size}")
+        if _size_of(link, type) is None:
+            link.report.warn(f"{section.file.label}: leaving out unknown GNU property {type:#x}")
+        else:
+            yield type, int.from_bytes(data[start : start + size], "little")
+        offset = align_up(start + size, link.machine.bits // 8)
+
+
+def _size_of(link: Link, type: int) -> int | None:
+    if any(type in types for types in (*_IN_ALL, *_IN_ANY, _IN_ANY_IF_ALL_TELL)):
+        return 4
+    return {_STACK_SIZE: link.machine.bits // 8, _NO_COPY_ON_PROTECTED: 0}.get(type)
+
+
+def _merge(objects: list[_Properties]) -> _Properties:
+    merged: _Properties = {}
+    for type in {type for properties in objects for type in properties}:
+        values = [properties[type] for properties in objects if type in properties]
+        needs_all = any(type in types for types in _IN_ALL)
+        if len(values) < len(objects) and (needs_all or type in _IN_ANY_IF_ALL_TELL):
+            continue
+        result = values[0]
+        for value in values:
+            result = result & value if needs_all else result | value
+        if result or type == _NO_COPY_ON_PROTECTED or type in _IN_ANY_IF_ALL_TELL:
+            merged[type] = max(values) if type == _STACK_SIZE else result
+    return merged
+
+
+def _build(link: Link, properties: _Properties) -> bytes:
+    record, description = link.layout.record(schemas.property_header), b""
+    for type, value in sorted(properties.items()):
+        size = _size_of(link, type) or 0
+        description += record.build(pr_type=type, pr_datasz=size)
+        description += value.to_bytes(align_up(size, link.machine.bits // 8), "little")
+    return build_note(link.layout, "GNU", _NOTE_TYPE, description)

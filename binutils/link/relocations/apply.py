@@ -1,0 +1,128 @@
+"""Writing the values of relocations into the output's sections."""
+
+# Compiled by mypyc.
+
+from typing import TYPE_CHECKING, Final, final
+
+from binutils.diagnostics import BinutilsError
+from binutils.elf import constants as c
+from binutils.link.model import DROPPED, UNDEFINED, InputSection, Relocation
+from binutils.link.relocations import formulas as f
+from binutils.link.relocations.faults import Faults
+from binutils.link.relocations.values import Values
+
+if TYPE_CHECKING:
+    from binutils.link.dynamic.tables import DynamicTables
+    from binutils.link.machines.machine import Machine
+    from binutils.link.state import Link
+
+# In these a pair of zeros ends a list, so an address of discarded code becomes 1.
+_ZERO_ENDED: Final = (".debug_ranges", ".debug_loc")
+
+
+def apply_relocations(link: "Link", tables: "DynamicTables") -> None:
+    """This leaves in `link.unresolved` the undefined references of sections that are not loaded."""
+    link.machine.rewrite_code(link)
+    link.unresolved = []
+    applier = _Applier(link, tables.values())
+    for section in link.live_sections():
+        output = (section.holder or section).output
+        if output is not None and section.relocations():
+            data = output.header.data
+            if output.header.type != c.SHT_NOBITS and isinstance(data, bytearray):
+                applier.apply(section, data, output.header.address)
+
+
+@final
+class _Applier:
+    def __init__(self, link: "Link", values: Values) -> None:
+        self._link = link
+        self._machine: Machine = link.machine
+        self._kinds = f.kinds_by_type(link.machine.kinds)
+        self._values = values
+        self._faults = Faults(link)
+        self._index = 0  # Of the relocation in hand.
+
+    def apply(self, section: InputSection, data: bytearray, data_address: int) -> None:
+        relocations = section.relocations()
+        if not section.flags & c.SHF_ALLOC:
+            self._choose_actions(section, relocations)
+        self._index = 0
+        while self._index < len(relocations):
+            try:
+                self._apply_rest(section, relocations, data, data_address)
+                return
+            except BinutilsError as error:
+                cause = str(error)
+            self._faults.error(section, relocations[self._index], cause)
+            self._index += 1
+
+    def _apply_rest(
+        self, section: InputSection, relocations: list[Relocation], data: bytearray, base: int
+    ) -> None:
+        kinds, values, offsets = self._kinds, self._values, section.offsets
+        address = (section.holder or section).address
+        start = address - base
+        for index in range(self._index, len(relocations)):
+            relocation = relocations[index]
+            action = relocation.action
+            if action == f.NOTHING:
+                continue
+            offset = relocation.offset
+            if offsets is not None:
+                offset = offsets.translate(offset)
+                if offset == DROPPED:
+                    continue
+            self._index = index
+            kind = kinds[relocation.type]
+            if kind is None or start + offset + kind.size > len(data):
+                raise f.FieldError("its bytes lie outside the section")
+            if action == f.CUSTOM:
+                self._machine.apply_custom(
+                    values, section, relocations, index, data, start + offset
+                )
+            elif action < f.BY_LOADER:
+                kind.write(data, start + offset, values.at(address + offset, relocation, action))
+            elif action == f.DANGLING:
+                kind.write(data, start + offset, self._dangling_value(section, relocation))
+            elif not self._machine.has_addends:
+                kind.write(data, start + offset, values.loader_addend(relocation))
+
+    def _choose_actions(self, section: InputSection, relocations: list[Relocation]) -> None:
+        """The scan's part, for a section that is not loaded and so can use no tables."""
+        kinds, size = self._kinds, len(section.data)
+        for relocation in relocations:
+            type = relocation.type
+            kind = kinds[type] if type < f.TYPE_COUNT else None
+            if kind is None or relocation.offset + kind.size > size:
+                self._faults.unusable(section, relocation)
+                continue
+            formula, symbol = kind.formula, relocation.symbol
+            home = symbol.section
+            if formula > f.CUSTOM and home is not None and not home.is_live:
+                formula = f.DANGLING
+            elif formula > f.CALL and f.needs_entry(formula):
+                self._faults.error(section, relocation, "its section is not loaded")
+                formula = f.NOTHING
+            elif home is None and symbol.kind == UNDEFINED and symbol.binding == c.STB_GLOBAL:
+                self._link.unresolved.append((section, relocation))
+            relocation.action = formula
+
+    def _dangling_value(self, section: InputSection, relocation: Relocation) -> int:
+        """For a reference to a discarded section: the same place in its twin, if it has one."""
+        symbol = relocation.symbol
+        twin = _twin(symbol.section)
+        kind = self._kinds[relocation.type]
+        if twin is not None and kind is not None and kind.formula <= f.PLAIN:
+            return twin.address_of(symbol.value + relocation.addend)
+        return 1 if section.name in _ZERO_ENDED else 0
+
+
+def _twin(section: InputSection | None) -> InputSection | None:
+    group = None if section is None else section.group
+    winner = None if group is None else group.winner
+    if section is not None and winner is not None:
+        for member in winner.members:
+            if member.name == section.name and member.size == section.size and member.is_live:
+                return member
+    return None
