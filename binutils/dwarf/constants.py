@@ -79,6 +79,7 @@ DW_FORM_strp: Final = 0x0E
 DW_FORM_udata: Final = 0x0F
 DW_FORM_ref_udata: Final = 0x15
 DW_FORM_sec_offset: Final = 0x17
+DW_FORM_flag_present: Final = 0x19
 DW_FORM_data16: Final = 0x1E
 DW_FORM_line_strp: Final = 0x1F
 DW_LANG_Mips_Assembler: Final = 0x8001

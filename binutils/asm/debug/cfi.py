@@ -199,8 +199,8 @@ class FrameDirectives:
     def cfi_same_value(self, parser: Parser) -> Action:
         return Rule(self.frames, program.instruction(c.DW_CFA_same_value, _register(parser)))
 
-    def cfi_window_save(self, parser: Parser) -> Action:
-        return Rule(self.frames, program.instruction(c.DW_CFA_GNU_window_save))
+    def cfi_window_save(self, parser: Parser) -> None:
+        self.frames.private_step(parser.asm).last.data += bytes([c.DW_CFA_GNU_window_save])
 
     cfi_negate_ra_state = cfi_window_save
 

@@ -3,9 +3,11 @@
 # Compiled by mypyc.
 
 from binutils.asm.assembler import Assembler
-from binutils.asm.model import Expr, Section, Symbol
+from binutils.asm.model import Expr, Fragment, Section, Symbol
 from binutils.elf.constants import SHF_MERGE, SHF_STRINGS, SHT_PROGBITS
 from binutils.text import encode
+
+Position = tuple[Fragment, int]
 
 
 def open_section(asm: Assembler, name: str, flags: int = 0, alignment: int = 1) -> Section:
@@ -71,10 +73,7 @@ def end_length(asm: Assembler, start: int) -> None:
     asm.fragment.data[start - 4 : start] = (asm.offset - start).to_bytes(4, "little")
 
 
-def end_of(asm: Assembler, section: Section) -> Symbol:
-    """A new label after the last thing that the source put in a section."""
-    present, subsection = asm.section, asm.subsection
-    asm.switch(section, max(section.subsections))
+def label_at(asm: Assembler, position: Position) -> Symbol:
     label = new_label(asm)
-    asm.switch(present, subsection)
+    label.fragment, label.offset = position
     return label

@@ -2,17 +2,18 @@
 
 from binutils.asm.assembler import Assembler
 from binutils.asm.debug.emitting import (
+    Position,
     add_string,
     begin_length,
     emit_address,
     emit_number,
     end_length,
-    end_of,
+    label_at,
     open_section,
     open_strings,
 )
 from binutils.asm.debug.file_table import FileTable
-from binutils.asm.debug.rows import ASSERTS_VIEW, Row, Rows
+from binutils.asm.debug.rows import Row, Rows
 from binutils.asm.debug.sequences import count_views, write_sequence
 from binutils.asm.model import Expr, Section, Symbol
 from binutils.dwarf import constants as c
@@ -46,11 +47,11 @@ def write_debug_sections(asm: Assembler, rows: Rows, files: FileTable) -> None:
         for section, parts in rows.sequences.items()
     }
     _settle_views(asm, rows, sequences)
-    _write_table(asm, files, sequences)
+    _write_table(asm, files, sequences, rows.ends)
     if not has_unit:
         from binutils.asm.debug.unit import Unit
 
-        Unit(asm, files, list(sequences)).write()
+        Unit(asm, files, rows.ends).write()
 
 
 def _settle_views(asm: Assembler, rows: Rows, sequences: dict[Section, list[Row]]) -> None:
@@ -59,12 +60,12 @@ def _settle_views(asm: Assembler, rows: Rows, sequences: dict[Section, list[Row]
     for row, symbol, asm.place in rows.open_views:
         if symbol is not None:
             symbol.definition = Expr(row.view)
-        elif row.view and row.flags & ASSERTS_VIEW:
+        elif row.view:
             asm.error(f"the view is {row.view}, not 0: the row before has the same address")
     asm.place = 0
 
 
-def _write_table(asm: Assembler, files: FileTable, sequences: dict[Section, list[Row]]) -> None:
+def _write_table(asm: Assembler, files: FileTable, sequences: dict[Section, list[Row]], ends: dict[Section, Position]) -> None:
     version = max(files.version, _DEFAULT_VERSION)
     open_section(asm, ".debug_line")
     start = begin_length(asm)
@@ -77,7 +78,7 @@ def _write_table(asm: Assembler, files: FileTable, sequences: dict[Section, list
     end_length(asm, header)
     for section, rows in sequences.items():
         if rows:
-            write_sequence(asm, rows, end_of(asm, section))
+            write_sequence(asm, rows, label_at(asm, ends[section]))
     end_length(asm, start)
 
 

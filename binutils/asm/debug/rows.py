@@ -8,6 +8,7 @@ from typing import Final, final
 
 from binutils.asm.actions import Observer
 from binutils.asm.assembler import Assembler
+from binutils.asm.debug.emitting import Position
 from binutils.asm.debug.file_table import FileTable
 from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Fragment, Section, Symbol
@@ -19,7 +20,7 @@ BASIC_BLOCK: Final = 2
 PROLOGUE_END: Final = 4
 EPILOGUE_BEGIN: Final = 8
 RESETS_VIEW: Final = 16  # `view -0`
-ASSERTS_VIEW: Final = 32  # `view 0`
+COUNTS_VIEW: Final = 32  # `view SYMBOL`, or `view 0`, which asserts the count.
 _FLAGS: Final = {
     "basic_block": BASIC_BLOCK,
     "prologue_end": PROLOGUE_END,
@@ -32,7 +33,7 @@ UNKNOWN: Final = -1
 
 @final
 class Row:
-    """`view` counts the rows before it at the same address."""
+    """`view` counts the rows before it at the same address. As in GNU as, it is 0 if not asked for."""
 
     def __init__(self, fragment: Fragment, offset: int, file: int, line: int, flags: int) -> None:
         self.fragment = fragment
@@ -56,6 +57,7 @@ class Rows(Observer):
         self.sequences: dict[Section, dict[int, list[Row]]] = {}  # By section and subsection.
         # Rows whose view only layout can tell, with the symbol that is to get it, and the place.
         self.open_views: list[tuple[Row, Symbol | None, int]] = []
+        self.ends: dict[Section, Position] = {}  # Before any padding that the machine adds.
         self.describes_source = asm.options.debug
         self._is_relaxed = asm.target.links_relax
         self._is_watching = False
@@ -113,7 +115,7 @@ class Rows(Observer):
             self._known_file = self._file
         self.describes_source = False
         self._is_waiting = True
-        if self._view or self._flags & (RESETS_VIEW | ASSERTS_VIEW):
+        if self._flags & (RESETS_VIEW | COUNTS_VIEW):
             self._list(asm, self._add(asm))
 
     def _read_plain(self, words: list[str]) -> bool:
@@ -130,6 +132,7 @@ class Rows(Observer):
             word, operand = words[index], words[index + 1]
             if word == "view" and operand.startswith(".LVU") and operand[4:].isdigit():
                 self._view = operand
+                self._flags |= COUNTS_VIEW
             elif word == "is_stmt" and (operand == "0" or operand == "1"):
                 self._flags = self._flags & ~IS_STMT | (IS_STMT if operand == "1" else 0)
             elif word == "discriminator" and _plain(operand) >= 0:
@@ -164,10 +167,11 @@ class Rows(Observer):
         code = parser.peek()
         if code != 45 and not 48 <= code <= 57:
             self._view = parser.name()
+            self._flags |= COUNTS_VIEW
         elif parser.constant():
             raise SourceError("a view is a symbol, 0 or -0")
         else:
-            self._flags |= RESETS_VIEW if code == 45 else ASSERTS_VIEW
+            self._flags |= RESETS_VIEW if code == 45 else COUNTS_VIEW
 
     def label(self, asm: Assembler, symbol: Symbol) -> None:
         if not self._marks_labels or not asm.section.flags & SHF_EXECINSTR:
@@ -189,6 +193,11 @@ class Rows(Observer):
             self._list(asm, self._unlisted)
             self._unlisted = None
 
+    def end_of_input(self, asm: Assembler) -> None:
+        for section in self.sequences:
+            last = section.subsections[max(section.subsections)][-1]
+            self.ends[section] = last, len(last.data)
+
     def _list(self, asm: Assembler, label: Symbol | None) -> None:
         if label is not None:
             asm.symbols.enlist(label)
@@ -199,7 +208,7 @@ class Rows(Observer):
         file = self.files.source_number(path)
         is_new = line != self._line or file != self._file
         self._file, self._line = file, line
-        return is_new and line > 0
+        return is_new
 
     def _add(self, asm: Assembler) -> Symbol | None:
         """Make a row of the present state. If it has a label, that is returned."""
@@ -208,17 +217,19 @@ class Rows(Observer):
         view = self._view
         self._flags &= IS_STMT
         self._discriminator, self._view, self._is_waiting = 0, "", False
-        if not self._enter(asm):
+        if not row.line or not self._enter(asm):
+            if view:
+                asm.assign(view, Expr(0))
             return None
         rows = self._rows
-        if row.flags & RESETS_VIEW == 0:
+        if row.flags & COUNTS_VIEW:
             row.view = _view_after(rows[-1], row) if rows else 0
             if len(self.sequences[asm.section]) > 1 and len(rows) == 0:
                 row.view = UNKNOWN
         rows.append(row)
         if view and row.view != UNKNOWN:
             asm.assign(view, Expr(row.view))
-        elif view or (row.flags & ASSERTS_VIEW and row.view):
+        elif row.view:
             self.open_views.append((row, asm.definable(view) if view else None, asm.place))
         if self._is_relaxed or self._marks_labels:
             row.label = asm.here()

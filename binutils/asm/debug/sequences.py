@@ -8,6 +8,7 @@ from binutils.asm.assembler import Assembler
 from binutils.asm.debug.emitting import emit_address, emit_distance
 from binutils.asm.debug.rows import (
     BASIC_BLOCK,
+    COUNTS_VIEW,
     EPILOGUE_BEGIN,
     IS_STMT,
     PROLOGUE_END,
@@ -26,7 +27,7 @@ _LONGEST_FIXED_ADVANCE: Final = 50000
 def count_views(rows: list[Row]) -> None:
     address, view = -1, 0
     for row in rows:
-        is_same = row.fragment.address + row.offset == address and not row.flags & RESETS_VIEW
+        is_same = row.fragment.address + row.offset == address and row.flags & COUNTS_VIEW != 0
         address = row.fragment.address + row.offset
         row.view = view = view + 1 if is_same else 0
 

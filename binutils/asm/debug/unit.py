@@ -5,13 +5,14 @@ import os
 from binutils import __version__
 from binutils.asm.assembler import Assembler
 from binutils.asm.debug.emitting import (
+    Position,
     add_string,
     begin_length,
     emit_address,
     emit_distance,
     emit_number,
     end_length,
-    end_of,
+    label_at,
     new_label,
     open_section,
     open_strings,
@@ -28,13 +29,16 @@ _UNIT, _FUNCTION, _NO_TYPE = 1, 2, 3  # The abbreviations.
 
 
 class Unit:
-    def __init__(self, asm: Assembler, files: FileTable, sections: list[Section]) -> None:
+    def __init__(self, asm: Assembler, files: FileTable, ends: dict[Section, Position]) -> None:
         self.asm = asm
         self.files = files
-        self.sections = sections
+        self.ends = ends
         self.version = max(files.version, 2)
         self.word = asm.target.bits // 8
         self.functions = self._functions()
+        kinds = {symbol.binding == STB_GLOBAL for symbol, _ in self.functions}
+        self.has_external = True in kinds
+        self.flags_each = self.has_external and (False in kinds or self.version < 4)
 
     def _functions(self) -> list[tuple[Symbol, int]]:
         """Those that have a size."""
@@ -57,7 +61,7 @@ class Unit:
         self._write_abbreviations()
         open_section(asm, ".debug_aranges", alignment=2 * self.word)
         strings = open_strings(asm, ".debug_str")
-        ranges = self._write_ranges() if len(self.sections) > 1 else None
+        ranges = self._write_ranges() if len(self.ends) > 1 else None
         bounds = self._write_address_ranges(entries)
         main = 0 if 0 in self.files.files else 1
         name = self.files.path(main) if main in self.files.files else ""
@@ -81,22 +85,22 @@ class Unit:
         end_length(asm, start)
 
     def _bounds(self, section: Section) -> tuple[Symbol, Symbol]:
-        start = new_label(self.asm)
-        start.fragment, start.offset = section.subsections[min(section.subsections)][0], 0
-        return start, end_of(self.asm, section)
+        first = section.subsections[min(section.subsections)][0]
+        return label_at(self.asm, (first, 0)), label_at(self.asm, self.ends[section])
 
     def _write_abbreviations(self) -> None:
         offset = c.DW_FORM_sec_offset if self.version >= 4 else c.DW_FORM_data4
         high = c.DW_FORM_udata if self.version >= 4 else c.DW_FORM_addr
         bounds = [c.DW_AT_low_pc, c.DW_FORM_addr, c.DW_AT_high_pc, high]
         table = [_UNIT, c.DW_TAG_compile_unit, bool(self.functions), c.DW_AT_stmt_list, offset]
-        table += bounds if len(self.sections) == 1 else [c.DW_AT_ranges, offset]
+        table += bounds if len(self.ends) == 1 else [c.DW_AT_ranges, offset]
         for attribute in c.DW_AT_name, c.DW_AT_comp_dir, c.DW_AT_producer:
             table += [attribute, c.DW_FORM_strp]
         table += [c.DW_AT_language, c.DW_FORM_data2, 0, 0]
         if self.functions:
             table += [_FUNCTION, c.DW_TAG_subprogram, False, c.DW_AT_name, c.DW_FORM_strp]
-            table += [c.DW_AT_external, c.DW_FORM_flag]
+            flag = c.DW_FORM_flag if self.flags_each else c.DW_FORM_flag_present
+            table += [c.DW_AT_external, flag] * self.has_external
             table += [c.DW_AT_type, c.DW_FORM_ref_udata] * (self.version >= 3) + [*bounds, 0, 0]
             table += [_NO_TYPE, c.DW_TAG_unspecified_type, False, 0, 0] * (self.version >= 3)
         self.asm.emit(bytes([*table, 0]))
@@ -107,7 +111,7 @@ class Unit:
             open_section(asm, ".debug_ranges", alignment=2 * self.word)
             label = new_label(asm)
             asm.emit(b"\xff" * self.word + bytes(self.word))  # The base address is 0.
-            for section in self.sections:
+            for section in self.ends:
                 for bound in self._bounds(section):
                     emit_address(asm, bound)
             asm.emit(bytes(2 * self.word))
@@ -117,7 +121,7 @@ class Unit:
         emit_number(asm, self.version, 2)
         asm.emit(bytes([self.word, 0]) + bytes(4))
         label = new_label(asm)
-        for section in self.sections:
+        for section in self.ends:
             start, end = self._bounds(section)
             emit_number(asm, c.DW_RLE_start_length, 1)
             emit_address(asm, start)
@@ -133,7 +137,7 @@ class Unit:
         emit_number(asm, 2, 2)
         emit_address(asm, entries.symbol, 4)
         asm.emit(bytes([self.word, 0]) + bytes(4))
-        bounds = [self._bounds(section) for section in self.sections]
+        bounds = [self._bounds(section) for section in self.ends]
         for start, end in bounds:
             emit_address(asm, start)
             emit_distance(asm, start, end, self.word)
@@ -162,7 +166,7 @@ class Unit:
         for symbol, size in self.functions:
             emit_number(asm, _FUNCTION, 1)
             emit_address(asm, add_string(asm, strings, symbol.name), 4)
-            asm.emit(bytes([symbol.binding == STB_GLOBAL]) + no_type)
+            asm.emit(bytes([symbol.binding == STB_GLOBAL]) * self.flags_each + no_type)
             emit_address(asm, symbol)
             if self.version >= 4:
                 asm.emit(encode_unsigned(size))
@@ -174,7 +178,7 @@ class Unit:
         """The entry comes after the functions, whose size depends on the reference's own."""
         for _, size in self.functions:
             high = len(encode_unsigned(size)) if self.version >= 4 else self.word
-            offset += 1 + 4 + 1 + self.word + high
+            offset += 1 + 4 + self.flags_each + self.word + high
         width = 1
         while len(reference := encode_unsigned(offset + width * len(self.functions))) > width:
             width += 1

@@ -3,6 +3,7 @@
 from binutils.arch.riscv import attributes as tags
 from binutils.arch.riscv.registers import PRIVILEGED_VERSIONS
 from binutils.asm.assembler import Assembler
+from binutils.asm.debug.emitting import open_section
 from binutils.asm.errors import SourceError, suggestion
 from binutils.elf.attribute_writer import build_attributes
 from binutils.elf.attributes import SHT_PROCESSOR_ATTRIBUTES
@@ -50,7 +51,7 @@ class Attributes:
                 values.update(zip(tags.PRIVILEGED_VERSION_TAGS, numbers, strict=False))
         contents = build_attributes(self.values)
         if contents and not asm.find_section(tags.SECTION_NAME):
-            asm.switch(asm.get_section(tags.SECTION_NAME, SHT_PROCESSOR_ATTRIBUTES, 0))
+            open_section(asm, tags.SECTION_NAME).type = SHT_PROCESSOR_ATTRIBUTES
             asm.emit(contents)
 
 

@@ -26,6 +26,7 @@ def pad_for_linker(asm: Assembler, size: int) -> None:
     asm.add_fixup(Fixup(0, 0, Expr(size), R_RISCV_ALIGN))
     asm.emit(nops(size & 3))
     asm.fill(_NOP, size >> 2)
+    asm.split()
 
 
 @final
