@@ -54,7 +54,7 @@ class Target:
         self.code_alignment_factor = 1
         self.data_alignment_factor = -8
         self.cie_version = 1
-        # With `links_relax`: by the size of an advance's operand, the types that set and subtract.
+        # With `links_relax`: by the size of an advance's operand, fixups to set and subtract.
         self.advance_relocations: dict[int, tuple[int, int]] = {}
         self.return_column = 0
         self.initial_frame = b""  # The call frame instructions that a CIE starts with.

@@ -184,10 +184,9 @@ class _Table:
             self.advances[delta] = data
         if old.label is not None and new.label is not None and old.fragment is not new.fragment:
             size = len(data) - 1
-            place = Expr(int(size > 0), asm.here())
-            first, second = asm.target.advance_relocations[size]
-            asm.explicit_relocations.append((place, first, Expr(0, new.label), asm.place))
-            asm.explicit_relocations.append((place, second, Expr(0, old.label), asm.place))
+            setting, subtracting = asm.target.advance_relocations[size]
+            asm.add_fixup(Fixup(min(size, 1), size or 1, Expr(0, new.label), setting))
+            asm.add_fixup(Fixup(min(size, 1), size or 1, Expr(0, old.label), subtracting))
         asm.emit(data)
 
     def _end_entry(self, start: int, alignment: int) -> None:
