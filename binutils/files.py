@@ -37,6 +37,14 @@ def replace_file(path: str, parts: Iterable[bytes | bytearray], mode: int | None
         raise OSError(error.errno, error.strerror, path) from error
 
 
+def replace_entry(path: str, parts: Iterable[bytes | bytearray], mode: int) -> None:
+    """Like `replace_file`, but a link or a device at `path` is itself replaced."""
+    try:
+        _replace(path, parts, mode)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from error
+
+
 def _replace(target: str, parts: Iterable[bytes | bytearray], mode: int | None) -> None:
     temporary = os.path.join(os.path.dirname(target), f".pybinutils-{os.urandom(8).hex()}")
 

@@ -95,7 +95,7 @@ class Command:
     def execute(self, words: list[str], stdout: BinaryIO, stderr: TextIO) -> int:
         console = Console(self.program, stdout, stderr, self._failure_status)
         try:
-            self._dispatch(parse(self.options, words, self._one_dash), console)
+            self.dispatch(parse(self.options, words, self._one_dash), console)
             stdout.flush()
         except BrokenPipeError:
             return _PIPE_CLOSED
@@ -110,7 +110,7 @@ class Command:
             return self._failure_status
         return console.status
 
-    def _dispatch(self, arguments: Arguments, console: Console) -> None:
+    def dispatch(self, arguments: Arguments, console: Console) -> None:
         if "help" in arguments:
             console.out.line(f"Usage: {self.program} [OPTION]... {self.operands}\n{self.summary}\n")
             console.out.line(describe(self.options) + self._footer)

@@ -51,6 +51,10 @@ class Arguments:
         values = self.values(name)
         return values[-1] if values else None
 
+    def last_of(self, *names: str) -> str:
+        """Which of these options was given last; "" if none was."""
+        return next((name for name, _ in reversed(self.given) if name in names), "")
+
 
 def parse(options: list[Option], words: list[str], one_dash: bool = False) -> Arguments:
     """With `one_dash`, a long option needs only one, unless `-o` or `-l` could be meant."""

@@ -36,6 +36,7 @@ class Member:
         self._image = image
         self.header_offset = header_offset
         self.name = decode(name).rstrip(" ")
+        self.fills_name_field: bool = name.endswith(b"/")
         self.offset = header_offset + record.size
         self.size = int(size)
         self.date = _number(date, 10)

@@ -1,4 +1,7 @@
-"""What nm and objdump call the members of an archive."""
+"""What ar, nm and objdump show of the members of an archive."""
+
+import stat
+import time
 
 from binutils.diagnostics import FormatError
 from binutils.elf.archive import Archive, Member
@@ -17,3 +20,10 @@ def stored_member(archive: Archive, member: Member) -> Member:
 def member_name(archive: Archive, member: Member) -> str:
     stored = stored_member(archive, member)
     return stored.external_path or stored.name
+
+
+def member_summary(member: Member) -> str:
+    """What `ar tv` puts before a name."""
+    when = time.ctime(member.date)
+    mode = stat.filemode(member.mode & 0o7777)[1:]
+    return f"{mode} {member.uid}/{member.gid} {member.size:6} {when[4:16]} {when[20:24]} "

@@ -1,10 +1,6 @@
 """`-a` and `-f`."""
 
-import stat
-import time
-
 from binutils.elf import constants as c
-from binutils.elf.archive import Member
 from binutils.elf.file import ElfFile
 from binutils.views.objdump.options import DumpOptions
 from binutils.views.objdump.sections import static_relocation_tables
@@ -12,13 +8,6 @@ from binutils.views.objdump.target import address_bits, is_known_target, machine
 from binutils.views.output import Output
 
 _PAGE_SIZE = 0x1000
-
-
-def member_summary(member: Member) -> str:
-    """What `ar tv` puts before a name."""
-    when = time.ctime(member.date)
-    mode = stat.filemode(member.mode & 0o7777)[1:]
-    return f"{mode} {member.uid}/{member.gid} {member.size:6} {when[4:16]} {when[20:24]} "
 
 
 def file_flags(elf: ElfFile) -> dict[str, int]:

@@ -57,7 +57,7 @@ class TextDump:
         options, out = self._options, self._out
         out.line(f"\n{name}:     file format {shown_format(elf, options)}")
         if options.archive_headers:
-            from binutils.views.objdump.file_header import member_summary
+            from binutils.views.archive_names import member_summary
 
             out.line((member_summary(member) if member else "") + name)
         if options.file_headers:
