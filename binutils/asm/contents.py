@@ -6,7 +6,7 @@ from typing import Final
 
 from binutils.asm.assembler import Assembler
 from binutils.asm.errors import LimitError, SourceError
-from binutils.asm.model import Fixup, Fragment, Section
+from binutils.asm.model import Expr, Fixup, Fragment, Section
 from binutils.elf.constants import SHT_NOBITS
 
 MAX_CONTENTS: Final = 1 << 30
@@ -65,11 +65,19 @@ def apply_fixups(asm: Assembler, section: Section) -> None:
             asm.recover(error)
 
 
+def _is_exported_number(value: Expr) -> bool:
+    """A global constant that was used before its definition is the linker's to fill in."""
+    symbol = value.symbol
+    return symbol is not None and value.minus is None and not symbol.is_local
+
+
 def _apply(asm: Assembler, fixup: Fixup) -> None:
     evaluator = asm.evaluator
     value = evaluator.resolve(fixup.value, False)
     symbol, minus = value.symbol, value.minus
-    if asm.is_flat:
+    if value.is_constant and not asm.is_flat and _is_exported_number(fixup.value):
+        value = fixup.value
+    elif asm.is_flat:
         value = evaluator.fold(value)
         if not value.is_constant:
             raise SourceError(asm.explain(value))

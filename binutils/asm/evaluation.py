@@ -84,9 +84,9 @@ class Evaluator:
 
     def _operate(self, symbol: Symbol, left: Expr, right: Expr) -> Expr:
         operator = symbol.operator
+        left, right = self.fold(left), self.fold(right)
         if operator == "+" or operator == "-":
             return self._sum(left, right, 1 if operator == "+" else -1)
-        left, right = self.fold(left), self.fold(right)
         if left.is_constant and right.is_constant:
             return Expr(wrap(calculate(operator, left.number, right.number)))
         if operator in COMPARISONS and left.minus is None and right.minus is None:

@@ -45,7 +45,7 @@ def _relocation(asm: Assembler, offset: int, type: int, value: Expr) -> Relocati
         raise SourceError(f"a relocation cannot subtract a symbol: {asm.explain(value)}")
     if symbol:
         is_hidden = symbol.is_dropped or (symbol.is_temporary and symbol.is_local)
-        if symbol.section and is_hidden and not asm.target.links_relax:
+        if symbol.section and is_hidden:
             symbol, addend = symbol.section.symbol, addend + symbol.address
         symbol.is_relocated = True
         asm.symbols.enlist(symbol)

@@ -61,6 +61,7 @@ class Layout:
         section.fragments = []
         for number in sorted(section.subsections):
             section.fragments += section.subsections[number]
+        section.symbol.fragment = section.fragments[0]
         address, region = section.base, 0
         for index, fragment in enumerate(section.fragments):
             fragment.index, fragment.region, fragment.address = index, region, address

@@ -26,7 +26,7 @@ from binutils.text import decode
 if TYPE_CHECKING:
     from binutils.asm.assembler import Assembler
 
-MAX_NESTING: Final = 150
+MAX_NESTING: Final = 200  # Parentheses, unary operators and rises in precedence.
 MAX_DIGITS: Final = 1000
 
 # As in GNU as, and unlike C: shifts bind like products, and `&` tighter than `+`.
@@ -68,6 +68,7 @@ class Parser:
         self.position = 0
         self.dialect = dialect
         self.is_wide = False  # Numbers keep all their bits, for `.octa`.
+        self.cuts_numbers = False  # One that is too big is no error.
         self.depth = 0
 
     def peek(self) -> int:
@@ -153,7 +154,9 @@ class Parser:
             if rank < lowest:
                 self.position = start
                 return left
+            self.depth += 1
             right = self._operations(self.operand(), rank + 1)
+            self.depth -= 1
             left = self.combine(_SYNONYMS.get(operator, operator), left, right)
 
     def _operator(self) -> str:
@@ -215,7 +218,9 @@ class Parser:
         if self.is_wide:
             return Expr(number)
         if len(word) > 18 and number >> 64:
-            raise SourceError(f"the number {word} does not fit in 64 bits")
+            if not self.cuts_numbers:
+                raise SourceError(f"the number {word} does not fit in 64 bits")
+            self.asm.warn(f"the number {word} is cut to 64 bits")
         return Expr(wrap(number))
 
     def combine(self, operator: str, left: Expr, right: Expr) -> Expr:
@@ -224,6 +229,8 @@ class Parser:
             if not right.number and (operator == "/" or operator == "%"):
                 self.asm.warn("division by zero; dividing by 1 instead")
                 right = Expr(1)
+            elif (operator == "<<" or operator == ">>") and not 0 <= right.number < 64:
+                self.asm.warn(f"a shift by {right.number} gives 0; the count must be from 0 to 63")
             number = calculate(operator, left.number, right.number)
             modifier = left.modifier or right.modifier
             return Expr(number if self.is_wide else wrap(number), None, None, modifier)

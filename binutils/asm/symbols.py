@@ -50,7 +50,8 @@ class SymbolTable:
         if not (symbol.is_defined or symbol.binding or symbol.common_alignment):
             symbol.type, symbol.fragment = section.symbol.type, section.symbol.fragment
             section.symbol = symbol
-        self.enlist(section.symbol)
+        if symbol is section.symbol:
+            self.enlist(symbol)
 
     def supersede(self, old: Symbol) -> Symbol:
         """An undefined symbol that takes over the name, the turn and the attributes of `old`."""

@@ -93,4 +93,7 @@ class Leb128(Tail):
         value = asm.resolve(self.value)
         if not value.is_constant:
             raise SourceError(f"a LEB128 number must be a constant, but {asm.explain(value)}")
+        labels = asm.evaluator.resolve(self.value, False)
+        if labels.symbol and labels.minus and not asm.target.folds(labels.symbol, labels.minus):
+            raise SourceError("a LEB128 number cannot measure code that the linker may shrink")
         return self._encode(value.number, fragment.tail_size)

@@ -120,7 +120,8 @@ class ElfWriter:
         table = self.add(NewSection(".shstrtab", c.SHT_STRTAB))
         names = StringWriter(share_endings=True)
         tables_first = [s.name for s in self.sections[-4:] if s.name.endswith("tab")]
-        names.add_all(tables_first + [section.name for section in self.sections])
+        names.add_all(tables_first + [s.name for s in self.sections if s.type != c.SHT_GROUP])
+        names.add_all([section.name for section in self.sections])
         table.data = names.build()
         return names.offsets([section.name for section in self.sections])
 

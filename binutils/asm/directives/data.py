@@ -102,7 +102,7 @@ class Integers(List):
         size = self.size
         if size <= 0:
             size = asm.target.word_size if size == _WORD else asm.target.bits // 8
-        parser.is_wide = size > 8
+        parser.is_wide, parser.cuts_numbers = size > 8, True
         value = _value(asm, parser)
         if size > 8 and not value.is_constant:
             value = Expr(asm.constant(value))

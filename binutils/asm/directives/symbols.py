@@ -184,7 +184,6 @@ def _weakref(asm: Assembler, operands: str) -> None:
     parser.finish()
     alias = asm.definable(name)
     alias.definition = Expr(0, original)
-    asm.symbols.equates.append(alias)
     asm.symbols.weak_references.append(alias)
 
 
