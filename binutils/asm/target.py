@@ -44,6 +44,7 @@ class Target:
         self.slash_starts_comment = False  # As the first character of a statement.
         # Blanks separate a macro's arguments only between names, numbers and these characters.
         self.word_characters = ""
+        self.keeps_nop_filler = False  # x86's -n: a filler of 0x90 is taken at its word.
         self.word_size = 4  # Of `.word`.
         self.align_is_power = False  # `.align 3` means 8 bytes.
         self.has_extended_floats = False  # `.tfloat` and the `.x` forms give the x87's 80 bits.

@@ -25,8 +25,8 @@ class Align(Action):
     def run(self, asm: Assembler) -> None:
         unit = self.unit and _storable(asm, self.unit)
         is_code = asm.section.flags & SHF_EXECINSTR
-        if unit == _NOP and is_code and asm.target.nop_maker()(1) == _NOP:
-            unit = None
+        if unit == _NOP and is_code and not asm.target.keeps_nop_filler:
+            unit = None if asm.target.nop_maker()(1) == _NOP else unit
         asm.align(self.alignment, unit, self.limit)
 
 
