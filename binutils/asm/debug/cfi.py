@@ -17,6 +17,7 @@ from binutils.asm.debug.frames import (
     Step,
 )
 from binutils.asm.errors import SourceError
+from binutils.asm.model import Expr, Symbol
 from binutils.asm.parser import Parser
 from binutils.dwarf import constants as c
 from binutils.dwarf import frame_program as program
@@ -250,11 +251,13 @@ class FrameDirectives:
         _insert(step, partial(emit_pointer, pointer=pointer))
 
     def cfi_label(self, parser: Parser) -> None:
-        name = parser.name()
+        step = self.frames.private_step(parser.asm).last
+        symbol = parser.asm.definable(parser.name())
+        symbol.definition = Expr(0, Symbol("", True))  # For now, so that it is not undefined.
 
         def define(asm: Assembler) -> None:
-            if asm.section.name == ".eh_frame":
-                symbol = asm.definable(name)
+            if symbol.fragment is None:  # The first table counts.
+                symbol.definition = None
                 symbol.fragment, symbol.offset = asm.fragment, asm.offset
 
-        _insert(self.frames.private_step(parser.asm).last, define)
+        _insert(step, define)

@@ -33,7 +33,7 @@ UNKNOWN: Final = -1
 
 @final
 class Row:
-    """`view` counts the rows before it at the same address. As in GNU as, it is 0 if not asked for."""
+    """`view` counts the rows before it at its address. As in GNU as, it is 0 unless asked for."""
 
     def __init__(self, fragment: Fragment, offset: int, file: int, line: int, flags: int) -> None:
         self.fragment = fragment
@@ -194,6 +194,9 @@ class Rows(Observer):
             self._unlisted = None
 
     def end_of_input(self, asm: Assembler) -> None:
+        for _, symbol, _ in self.open_views:
+            if symbol is not None:
+                symbol.definition = Expr(0)  # For now, so that it does not count as undefined.
         for section in self.sequences:
             last = section.subsections[max(section.subsections)][-1]
             self.ends[section] = last, len(last.data)
@@ -204,6 +207,8 @@ class Rows(Observer):
 
     def _follow_source(self, asm: Assembler) -> bool:
         """Take the statement's own file and line, and tell whether they are new."""
+        if asm.section.flags & _CODE != _CODE:
+            return False
         path, line = asm.places.written_at(_outside_macros(asm))
         file = self.files.source_number(path)
         is_new = line != self._line or file != self._file
@@ -240,8 +245,7 @@ class Rows(Observer):
         section = asm.section
         if section is not self._section or asm.subsection != self._subsection:
             if section.flags & _CODE != _CODE or section.type == SHT_NOBITS:
-                if not self.describes_source:
-                    asm.warn(f"line numbers are ignored in {section.name}, which is not code")
+                asm.warn(f"line numbers are ignored in {section.name}, which is not code")
                 return False
             section.has_instructions = True  # If only as data. So it is laid out with the code.
             self._section, self._subsection = section, asm.subsection

@@ -33,7 +33,7 @@ class Unit:
         self.asm = asm
         self.files = files
         self.ends = ends
-        self.version = max(files.version, 2)
+        self.version = files.version or (2 if asm.options.debug else 3)
         self.word = asm.target.bits // 8
         self.functions = self._functions()
         kinds = {symbol.binding == STB_GLOBAL for symbol, _ in self.functions}
