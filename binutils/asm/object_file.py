@@ -79,7 +79,7 @@ class ObjectFile:
         header.size, header.alignment, header.info = section.size, section.alignment, section.info
         header.entry_size = word if section.type in _ARRAYS else section.entry_size
         if self.asm.options.compression and section.name.startswith(".debug_"):
-            from binutils.asm.compression import compress
+            from binutils.elf.compression_writer import compress
 
             compress(header, self.layout, self.asm.options.compression)
         if section.flags & (c.SHF_GNU_RETAIN | SHF_GNU_MBIND):
