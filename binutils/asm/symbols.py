@@ -53,6 +53,14 @@ class SymbolTable:
         if symbol is section.symbol:
             self.enlist(symbol)
 
+    def withdraw(self, count: int) -> list[Symbol]:
+        """Take back the turns of all but the first `count`, so that they can get later ones."""
+        withdrawn = self.listed[count:]
+        del self.listed[count:]
+        for symbol in withdrawn:
+            symbol.rank = 0
+        return withdrawn
+
     def supersede(self, old: Symbol) -> Symbol:
         """An undefined symbol that takes over the name, the turn and the attributes of `old`."""
         new = self.by_name[old.name] = Symbol(old.name, old.is_temporary)

@@ -252,11 +252,14 @@ class FrameDirectives:
 
     def cfi_label(self, parser: Parser) -> None:
         step = self.frames.private_step(parser.asm).last
+        count = len(parser.asm.symbols.listed)
         symbol = parser.asm.definable(parser.name())
+        parser.asm.symbols.withdraw(count)
         symbol.definition = Expr(0, Symbol("", True))  # For now, so that it is not undefined.
 
         def define(asm: Assembler) -> None:
             if symbol.fragment is None:  # The first table counts.
+                asm.symbols.enlist(symbol)
                 symbol.definition = None
                 symbol.fragment, symbol.offset = asm.fragment, asm.offset
 

@@ -14,8 +14,7 @@ def open_section(asm: Assembler, name: str, flags: int = 0, alignment: int = 1) 
     """If it is new, its symbol gets a turn in the table only when it is first used."""
     count = len(asm.symbols.listed)
     section = asm.get_section(name, SHT_PROGBITS, flags)
-    if len(asm.symbols.listed) > count:
-        asm.symbols.listed.pop().rank = 0
+    asm.symbols.withdraw(count)
     section.flags = flags
     if flags & SHF_STRINGS:
         section.entry_size = 1

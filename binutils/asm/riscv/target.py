@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 
 from binutils.arch.riscv import relocation_types as r
 from binutils.arch.riscv.operands import VECTOR_REGISTER
@@ -66,6 +67,7 @@ class RiscvTarget(Target):
         self._fixer = Fixer(asm)
         self._encoders: dict[str, Encoder] = {}
         self._paddings: list[Padding] = []
+        self._last_marks: list[Symbol] = []
         self.configure(settings.extensions, settings.switches)
 
     def configure(self, extensions: Extensions, switches: dict[str, bool]) -> None:
@@ -152,19 +154,23 @@ class RiscvTarget(Target):
 
     def end_of_input(self) -> None:
         asm = self.asm
+        count = len(asm.symbols.listed)
         for section in asm.sections:
             if self._may_shrink(section) and section.alignment > 1:
-                asm.switch(section, max(section.subsections))
+                for subsection in sorted(section.subsections):
+                    asm.switch(section, subsection)
+                    self.mapping.begin_code(asm)
                 self._pad(section.alignment, 0)
+        self._last_marks = asm.symbols.withdraw(count)  # They follow the debug tables' labels.
         self.begin_instructions()
 
     def code_laid_out(self) -> None:
+        for mark in self._last_marks:
+            self.asm.symbols.enlist(mark)
         if not self._relaxes:
             for padding in self._paddings:
                 padding.use_nops()
                 self._mark_odd_byte(padding)
-        if not self.asm.is_flat:
-            self.attributes.write(self.asm, self.extensions.text, self.switches["arch-attr"])
 
     def _mark_odd_byte(self, padding: Padding) -> None:
         fragment = padding.fragment
@@ -192,3 +198,9 @@ class RiscvTarget(Target):
 
     def finished(self) -> None:
         self.mapping.drop_empty()
+        for section in self.asm.sections:
+            # Those of branches were made last.
+            if section.has_instructions:
+                section.relocations.sort(key=attrgetter("offset"))
+        if not self.asm.is_flat:
+            self.attributes.write(self.asm, self.extensions.text, self.switches["arch-attr"])
