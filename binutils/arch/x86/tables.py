@@ -45,7 +45,7 @@ def all_forms() -> Iterator[Form]:
     """Every form of every instruction, in the order of the tables."""
     for extensions in opcodes.TABLES.values():
         for extension in extensions:
-            for line in _lines(extension):
+            for line in table_lines(extension):
                 yield Form(extension, line)
 
 
@@ -69,13 +69,13 @@ def _index(family: str) -> dict[str, list[tuple[str, str]]]:
     if family not in _indexes:
         index: dict[str, list[tuple[str, str]]] = {}
         for extension in (*opcodes.TABLES[family], opcodes.INVALID):
-            for line in _lines(extension):
+            for line in table_lines(extension):
                 index.setdefault(line[: line.find(" ")], []).append((extension, line))
         _indexes[family] = index
     return _indexes[family]
 
 
-def _lines(extension: str) -> list[str]:
+def table_lines(extension: str) -> list[str]:
     with open(os.path.join(os.path.dirname(opcodes.__file__), extension + ".txt"), "rb") as file:
         lines = file.read().decode().splitlines()
     return [line for line in lines if line and not line.startswith("#")]

@@ -1,0 +1,132 @@
+"""Says why no recipe fits an instruction."""
+
+from difflib import get_close_matches
+
+from binutils.arch.x86 import forms, operands, registers, request
+from binutils.arch.x86.choose import fits
+from binutils.arch.x86.recipes import Recipe, Slot
+from binutils.arch.x86.request import Mode, Operand, Request
+from binutils.arch.x86.spellings import all_names, find_recipes
+
+_BANKS = {
+    registers.BYTE: "an 8-bit register",
+    registers.WORD: "a 16-bit register",
+    registers.DWORD: "a 32-bit register",
+    registers.QWORD: "a 64-bit register",
+    registers.XMM: "an xmm register",
+    registers.YMM: "a ymm register",
+    registers.ZMM: "a zmm register",
+    registers.MMX: "an mm register",
+    registers.SEGMENT: "a segment register",
+    registers.CONTROL: "a control register",
+    registers.DEBUG: "a debug register",
+    registers.TEST: "a test register",
+    registers.MASK: "a mask register",
+    registers.BOUND: "a bound register",
+    registers.TILE: "a tile register",
+    registers.STACK: "a floating-point register",
+}
+_LONGEST_NAME = 32
+
+
+def explain(recipes: list[Recipe], wanted: Request, mode: Mode) -> str:
+    name = wanted.mnemonic
+    if not recipes:
+        return _unknown(name, mode)
+    count = len(wanted.operands)
+    counted = [recipe for recipe in recipes if recipe.count == count]
+    if not counted:
+        counts = _listed([str(number) for number in sorted({r.count for r in recipes})])
+        return f"'{name}' takes {counts} operand{'s' * (counts != '1')}, not {count}"
+    misfits = [(recipe, _misfits(recipe, wanted, mode)) for recipe in counted]
+    fewest = min(len(slots) for _, slots in misfits)
+    if not fewest:
+        return _wrong_family(name, [recipe for recipe, slots in misfits if not slots], wanted)
+    nearest = [slot for _, slots in misfits if len(slots) == fewest for slot in slots]
+    # An operand of the right kind is more likely what was meant.
+    close = [slot for slot in nearest if slot.kinds & wanted.operands[slot.position].kinds]
+    position = (close or nearest)[0].position
+    slots = [slot for slot in nearest if slot.position == position]
+    return f"operand {position + 1} of '{name}' {_expected(slots, wanted.operands[position])}"
+
+
+def _unknown(name: str, mode: Mode) -> str:
+    for bits in (64, 32):
+        if find_recipes(name, _changed(mode, bits, mode.intel)):
+            return f"'{name}' does not exist in {mode.bits}-bit mode"
+    if find_recipes(name, _changed(mode, mode.bits, not mode.intel)):
+        return f"'{name}' is a mnemonic of {'AT&T' if mode.intel else 'Intel'} syntax only"
+    if name[-1:] in "bwlq" and find_recipes(name[:-1], mode):
+        return f"'{name[:-1]}' cannot take the suffix '{name[-1]}'"
+    names = [known for known in all_names() if abs(len(known) - len(name)) <= 2]
+    near = get_close_matches(name, names, 1, 0.7) if len(name) < _LONGEST_NAME else []
+    return f"unknown instruction '{name}'" + (f"; did you mean '{near[0]}'?" if near else "")
+
+
+def _changed(mode: Mode, bits: int, intel: bool) -> Mode:
+    other = Mode(bits)
+    other.intel = intel
+    other.intel64 = mode.intel64
+    return other
+
+
+def _misfits(recipe: Recipe, wanted: Request, mode: Mode) -> list[Slot]:
+    pairs = [(wanted.operands[slot.position], slot) for slot in recipe.slots]
+    return [
+        slot
+        for operand, slot in pairs
+        if not (operand.kinds & slot.kinds and fits(operand, slot, recipe, wanted, mode.bits))
+    ]
+
+
+def _wrong_family(name: str, recipes: list[Recipe], wanted: Request) -> str:
+    if wanted.families != request.ANY_FAMILY:
+        family = "VEX" if wanted.families == request.VEX else "EVEX"
+        return f"'{name}' has no {family} encoding for these operands"
+    if any(recipe.flags & forms.MARK_VEX for recipe in recipes):
+        return f"'{name}' needs {{vex}} for these operands"
+    return f"'{name}' has no EVEX encoding, which masks, rounding and registers above 15 need"
+
+
+def _expected(slots: list[Slot], operand: Operand) -> str:
+    numbers = [slot for slot in slots if slot.kinds & operand.kinds & request.IMMEDIATE]
+    if operand.indirect:
+        return "cannot have a '*'"
+    if numbers and operand.unknown is not None:
+        return "must be a number that is known here"
+    if numbers and not operand.size:
+        low, high = max(map(_range, numbers), key=lambda limits: limits[1] - limits[0])
+        return f"must be from {low} to {high}, not {operand.number}"
+    if operand.broadcast and any(slot.kinds & request.BROADCAST for slot in slots):
+        return "has a broadcast of the wrong size"
+    if operand.broadcast:
+        return "cannot be broadcast"
+    choices = [choice for slot in slots for choice in _choices(slot, operand)]
+    return f"must be {_listed(list(dict.fromkeys(choices)))}"
+
+
+def _range(slot: Slot) -> tuple[int, int]:
+    if not slot.stored:
+        return (slot.constant,) * 2 if slot.place == operands.ONE else (0, 15)
+    half = 1 << 8 * slot.stored - 1
+    return -half, (half if slot.stored < slot.size else 2 * half) - 1
+
+
+def _choices(slot: Slot, operand: Operand) -> list[str]:
+    if slot.register != registers.NO_REGISTER:
+        return [registers.NAMES[slot.register]]
+    choices = [text for bank, text in _BANKS.items() if slot.kinds & request.kind_of(bank)]
+    if slot.index_bank:
+        choices.append(f"memory indexed by {_BANKS[slot.index_bank]}")
+    elif slot.kinds & request.ANY_MEMORY and slot.place != operands.OFFSET:
+        is_sized = operand.size and slot.size
+        choices.append(f"{8 * slot.size}-bit memory" if is_sized else "memory")
+    elif slot.kinds & request.IMMEDIATE:
+        choices.append("an immediate")
+    elif not choices:
+        choices.append("an address")
+    return choices
+
+
+def _listed(words: list[str]) -> str:
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} or {words[-1]}"

@@ -1,0 +1,127 @@
+"""Turns the text of an instruction into bytes, fixups and perhaps a jump of open size."""
+
+# Compiled by mypyc.
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, cast, final
+
+from binutils.arch.x86 import registers, request
+from binutils.arch.x86.encode import Encoder, Field
+from binutils.arch.x86.recipes import Recipe
+from binutils.arch.x86.request import Mode, Operand, Request
+from binutils.asm.actions import Code
+from binutils.asm.characters import split_operands
+from binutils.asm.errors import SourceError
+from binutils.asm.model import Expr, Fixup
+from binutils.asm.x86 import marks, relocations
+from binutils.asm.x86.branches import Jump, Shapes
+from binutils.asm.x86.dialect import Syntax
+from binutils.asm.x86.settings import Settings
+
+if TYPE_CHECKING:
+    from binutils.asm.assembler import Assembler
+
+_NOT_PLAIN: Final = marks.PREFIXES | {"xstore"}  # It may go on, as in "xstore-rng".
+_CALL_OR_JUMP: Final = 0xFF
+
+
+@final
+class Translator:
+    """Serves one mode and syntax."""
+
+    def __init__(self, asm: Assembler, mode: Mode, syntax: Syntax, settings: Settings) -> None:
+        self.asm = asm
+        self.syntax = syntax
+        self.settings = settings
+        self.encoder = Encoder(mode)
+        self.operands: dict[str, Operand] = {}
+        self._shapes: dict[str, Shapes] = {}
+
+    def translate(self, mnemonic: str, text: str) -> Code:
+        wanted = Request()
+        wanted.mnemonic = mnemonic
+        if mnemonic in _NOT_PLAIN or not self.encoder.recipes(mnemonic) or text.startswith(","):
+            text = marks.take_prefixes(wanted, text, self.encoder.mode, self.settings)
+            if not wanted.mnemonic:
+                return Code(marks.lone_prefixes(wanted))
+        if "{" in text:
+            marks.read_decorated(wanted, split_operands(text), self.syntax)
+        elif text:
+            wanted.operands = [self._operand(part) for part in split_operands(text)]
+        marker = None
+        for operand in wanted.operands:
+            if operand.is_far or (operand.unknown is not None and "@" in text):
+                marker = marks.apply_operand(wanted, operand, self.settings) or marker
+        recipe = self.encoder.choose(wanted)
+        code = self._encode(recipe, wanted) if recipe.longer is None else self._jump(recipe, wanted)
+        if marker is not None:
+            code.fixups = [Fixup(0, 0, marker, 0)]
+        for warning in self.encoder.warnings:
+            self.asm.warn(warning)
+        return code
+
+    def _operand(self, text: str) -> Operand:
+        operand = self.operands.get(text)
+        if operand is None:
+            if not text:
+                raise SourceError("an operand is missing")
+            operand = self.syntax.read(text)
+            if not self.asm.volatile:
+                self.operands[text] = operand
+        return operand
+
+    def _encode(self, recipe: Recipe, wanted: Request) -> Code:
+        data = self.encoder.encode(recipe, wanted)
+        if not self.encoder.fields:
+            return Code(data)
+        return Code(data, [self._fixup(field, recipe, data) for field in self.encoder.fields])
+
+    def _fixup(self, field: Field, recipe: Recipe, data: bytes) -> Fixup:
+        value = _value(field.operand)
+        kind = relocations.BRANCH if field.is_branch else 0
+        if field.is_extended:
+            kind |= relocations.EXTENDED
+        elif (
+            field.size == 4 and self.encoder.bits == 64 and field.operand.kinds & request.IMMEDIATE
+        ):
+            kind |= 0 if field.is_branch or self.settings.is_x32 else relocations.UNSIGNED
+        if value.modifier and field.in_modrm and self._is_relaxable(field.operand, recipe):
+            kind |= relocations.RELAXABLE | (relocations.HAS_REX if self.encoder.rex else 0)
+        fixup = Fixup(field.offset, field.size, value, kind, field.is_relative)
+        fixup.extra = len(data) - field.offset if field.is_relative else field.offset
+        return fixup
+
+    def _is_relaxable(self, memory: Operand, recipe: Recipe) -> bool:
+        """The psABIs let a linker rewrite calls, jumps, loads, tests and arithmetic."""
+        has_base = memory.register != registers.NO_REGISTER
+        if recipe.map or recipe.data_prefix or not (has_base or memory.index < 0):
+            return False
+        if not self.settings.relaxes and (has_base or self.settings.is_elf64):
+            return False
+        opcode = recipe.opcode
+        if opcode == _CALL_OR_JUMP:
+            return recipe.reg == 2 or recipe.reg == 4
+        return opcode == 0x8B or opcode == 0x85 or opcode & 0xC7 == 3
+
+    def _jump(self, short: Recipe, wanted: Request) -> Code:
+        near = short.longer
+        assert near is not None
+        is_plain = not wanted.prefixes
+        if not is_plain:
+            near = marks.near_form(self.encoder.recipes(wanted.mnemonic), near, wanted)
+            if wanted.displacement_size > 1:
+                return self._encode(near, wanted)
+        shapes = self._shapes.get(wanted.mnemonic) if is_plain else None
+        if shapes is None:
+            width = near.slots[0].stored
+            first = self.encoder.encode(short, wanted)[:-1]
+            second = self.encoder.encode(near, wanted)[:-width]
+            shapes = Shapes(first, second, width, self.settings.is_shared)
+            if is_plain:
+                self._shapes[wanted.mnemonic] = shapes
+        return Code(b"", None, Jump(shapes, _value(wanted.operands[0])))
+
+
+def _value(operand: Operand) -> Expr:
+    return Expr(operand.number) if operand.unknown is None else cast(Expr, operand.unknown)
