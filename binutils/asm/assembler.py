@@ -279,6 +279,13 @@ class Assembler:
             self.symbols.add_section(section)
         return section
 
+    def own_section(self, name: str, type: int) -> Section:
+        """Unless the source has named it, its symbol comes last, and only where all are listed."""
+        is_new = name not in self.sections_by_key
+        section = self.get_section(name, type, 0)
+        section.symbol.is_dropped |= is_new
+        return section
+
     def switch(self, section: Section, subsection: int = 0) -> None:
         """Go on at the end of that subsection. `.previous` is not affected."""
         fragments = section.subsections.get(subsection)

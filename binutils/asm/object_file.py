@@ -40,6 +40,7 @@ class ObjectFile:
         self.asm = asm
         self.layout = layout_for(target.bits, False)
         self.writer = ElfWriter(self.layout, target.machine, c.ET_REL, target.flags)
+        self.has_symbols = asm.target.lists_all_sections
         self.groups: dict[str, Group] = {}
         self.headers: dict[Section, NewSection] = {}
         self.tables: dict[Section, NewSection] = {}
@@ -60,7 +61,8 @@ class ObjectFile:
             group.header.data = b"".join(
                 [little_endian(n, 4) for n in [group.flags, *group.members]]
             )
-        self.writer.add_symbols(symbols)
+        if self.has_symbols or self.tables:
+            self.writer.add_symbols(symbols)
         return self.writer.build()
 
     def _add_group(self, name: str) -> None:
@@ -170,6 +172,7 @@ class ObjectFile:
             self.writer.os_abi = ELFOSABI_GNU
         name = "" if kind == c.STT_SECTION else symbol.name
         size = self._size(symbol)
+        self.has_symbols = True
         symbol.index = table.add(name, value, size, kind, symbol.binding, symbol.other, index)
 
     def _size(self, symbol: Symbol) -> int:

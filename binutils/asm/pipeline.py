@@ -50,21 +50,21 @@ def assemble(asm: Assembler, sources: Iterable[tuple[str, str]]) -> bytearray:
 
 
 def _start(asm: Assembler) -> None:
+    for name, number in asm.options.definitions.items():
+        asm.assign(name, Expr(wrap(number)), is_reassignable=True)
     text = asm.get_section(".text", c.SHT_PROGBITS, c.SHF_ALLOC | c.SHF_EXECINSTR)
     asm.get_section(".data", c.SHT_PROGBITS, c.SHF_ALLOC | c.SHF_WRITE)
     asm.get_section(".bss", c.SHT_NOBITS, c.SHF_ALLOC | c.SHF_WRITE)
     text.base = asm.options.origin or 0
     asm.switch(text)
     asm.target.start()
-    for name, number in asm.options.definitions.items():
-        asm.assign(name, Expr(wrap(number)), is_reassignable=True)
     if asm.options.debug:
         asm.reader.directives.debug()
 
 
 def _end_input(asm: Assembler) -> None:
     if asm.options.executable_stack is not None:
-        note = asm.get_section(".note.GNU-stack", c.SHT_PROGBITS, 0)
+        note = asm.own_section(".note.GNU-stack", c.SHT_PROGBITS)
         note.flags = c.SHF_EXECINSTR if asm.options.executable_stack else 0
     for observer in dict.fromkeys(asm.observers + asm.line_observers):
         asm.attempt(observer.end_of_input, asm)

@@ -11,14 +11,6 @@ from binutils.elf.table_writers import build_note
 _NT_VERSION = 1
 
 
-def _own_section(asm: Assembler, name: str, type: int) -> Section:
-    """If the source has not named it, its symbol comes last, and only where all are listed."""
-    is_new = asm.find_section(name) is None
-    section = asm.get_section(name, type, 0)
-    section.symbol.is_dropped |= is_new
-    return section
-
-
 def _append(asm: Assembler, section: Section, data: bytes) -> None:
     position = asm.section, asm.subsection
     asm.switch(section)
@@ -32,7 +24,7 @@ def _ident(asm: Assembler, operands: str) -> None:
     while parser.accept(","):
         data += parser.data() + b"\0"
     parser.finish()
-    section = _own_section(asm, ".comment", c.SHT_PROGBITS)
+    section = asm.own_section(".comment", c.SHT_PROGBITS)
     if not section.entry_size:
         section.flags |= c.SHF_MERGE | c.SHF_STRINGS
         section.entry_size = 1
@@ -44,7 +36,7 @@ def _version(asm: Assembler, operands: str) -> None:
     parser = asm.parser(operands)
     name = parser.string()
     parser.finish()
-    section = _own_section(asm, ".note", c.SHT_NOTE)
+    section = asm.own_section(".note", c.SHT_NOTE)
     section.alignment = max(section.alignment, 4)
     _append(asm, section, build_note(layout_for(asm.target.bits, False), name, _NT_VERSION, b""))
 

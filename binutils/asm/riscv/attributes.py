@@ -3,7 +3,6 @@
 from binutils.arch.riscv import attributes as tags
 from binutils.arch.riscv.registers import PRIVILEGED_VERSIONS
 from binutils.asm.assembler import Assembler
-from binutils.asm.debug.emitting import open_section
 from binutils.asm.errors import SourceError, suggestion
 from binutils.elf.attribute_writer import build_attributes
 from binutils.elf.attributes import SHT_PROCESSOR_ATTRIBUTES
@@ -42,6 +41,7 @@ class Attributes:
         return version
 
     def write(self, asm: Assembler, isa: str, is_wanted: bool) -> None:
+        """Called when all other sections are finished."""
         values = self.values["riscv"]
         if is_wanted or values:
             version = self.privileged_version()
@@ -51,8 +51,9 @@ class Attributes:
                 values.update(zip(tags.PRIVILEGED_VERSION_TAGS, numbers, strict=False))
         contents = build_attributes(self.values)
         if contents and not asm.find_section(tags.SECTION_NAME):
-            open_section(asm, tags.SECTION_NAME).type = SHT_PROCESSOR_ATTRIBUTES
-            asm.emit(contents)
+            section = asm.get_section(tags.SECTION_NAME, SHT_PROCESSOR_ATTRIBUTES, 0)
+            section.contents, section.size = bytearray(contents), len(contents)
+            section.symbol.is_dropped = True  # So it comes last, with those that nothing uses.
 
 
 def _tag_named(vendor: str, name: str) -> int:
