@@ -132,6 +132,7 @@ _KEYWORDS: dict[str, Settings] = {
     "combreloc": {},
     "nostart-stop-gc": {},
 }
+_X86_FEATURES = ("ibt", "ibtplt", "shstk", "x86-64-baseline", "x86-64-v2", "x86-64-v3", "x86-64-v4")
 _DYNAMIC_FLAGS = (
     "nodelete",
     "nodlopen",
@@ -243,7 +244,7 @@ def _keyword(options: LinkOptions, word: str) -> Settings:
         return {_SIZES[key]: size}
     if word in _DYNAMIC_FLAGS:
         options.dynamic_flags.append(word)
-    elif word in ("ibt", "shstk"):
+    elif word in _X86_FEATURES:
         options.forced_features.append(word)
     elif word not in _KEYWORDS:
         raise UsageError(f"option -z {word} is not supported")
