@@ -246,7 +246,7 @@ class Parser:
         if symbol is None or minus is None:
             return value
         distance = known_distance(symbol, minus)
-        if distance is not None and (symbol is minus or self.asm.target.folds(symbol, minus)):
+        if distance is not None and self.asm.target.folds(symbol, minus):
             return Expr(wrap(value.number + distance), None, None, value.modifier, value.registers)
         if symbol.fragment is None or minus.fragment is None:
             # The same text may fold once both are defined.

@@ -155,7 +155,6 @@ def move_to(asm: Assembler, offset: Expr, unit: bytes = b"\0") -> None:
         asm.split()
         asm.fragment.lead = asm.constant(offset)
     else:
-        asm.begin_data()
         asm.end_fragment(Origin(offset, _storable(asm, unit)))
 
 
