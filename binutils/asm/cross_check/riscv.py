@@ -60,6 +60,8 @@ def _decode(sample: Sample) -> tuple[str, list[Text]]:
 
 
 def check(sample: Sample, evaluate: Evaluate) -> None:
+    if sample.text.startswith(".insn"):
+        raise Unchecked("`.insn` states bits, not an operation")
     written = read_instruction(sample.text, evaluate)
     shown, decoded = _decode(sample)
     if written.mnemonic in ("li", "la", "lla") and decoded[0].mnemonic != "auipc":
@@ -68,13 +70,17 @@ def check(sample: Sample, evaluate: Evaluate) -> None:
         wanted = _expansion(base_instruction(written), len(decoded), sample)
         is_right = len(wanted) == len(decoded) and all(map(_is_same, wanted, decoded))
     if not is_right:
-        _excuse(written, decoded)
+        _excuse(written, decoded, shown)
         raise Disagreement(f"capstone reads `{shown}`")
 
 
-def _excuse(written: Text, decoded: list[Text]) -> None:
+def _excuse(written: Text, decoded: list[Text], shown: str) -> None:
     if written.mnemonic.startswith("prefetch.") and decoded[0].mnemonic == "ori":
         raise Unchecked("capstone takes a prefetch for the `ori` whose encoding it shares")
+    if shown == "c.nop" and written.operands:
+        raise Unchecked("capstone leaves out the operand of `c.nop`")
+    if {"pmpaddr13", "pmpaddr14"} & {*written.operands}:
+        raise Unchecked("capstone has `pmpaddr13` and `pmpaddr14` the wrong way round")
     is_float = written.mnemonic.startswith("f") and decoded[0].mnemonic.startswith("f")
     if is_float and not any(str(operand).startswith("f") for operand in written.operands):
         raise Unchecked("capstone does not know floating point in integer registers")

@@ -59,6 +59,8 @@ _MEANINGS = {words[0]: words[1:] for a in re.split("[;\n]", _ALIASES) if (words 
 _HAS_IMMEDIATE_FORM = re.compile(r"(add|and|x?or|s[lr]l|sra|slt|csrr[wsc])([wu]?)")
 _TWO_OPERANDS = re.compile(r"c\.((add|sub|and|x?or|s[lr]l|sra)i?w?)")
 _COMMUTES = ("add", "addw", "and", "or", "xor", "beq", "bne")
+_MEMORY = re.compile(r"f?[ls][bhwdq]u?")
+_TAKES_SYMBOL = re.compile(rf"{_MEMORY.pattern}|l?la|la\.tls\...")
 _ADDRESS = re.compile(r"(.*)\(\s*(\w+)\s*\)", re.DOTALL)
 
 # A register or a keyword, a value, or None for a value that only the linker will know.
@@ -80,7 +82,14 @@ def read_instruction(text: str, evaluate: Evaluate) -> Text:
         is_target = item is items[-1] and re.fullmatch(
             r"(c\.)?(b[^cs]..?|j|jal)|call|tail", mnemonic
         )
-        if item.lower() in _REGISTERS and not is_target:
+        # There, a register's name is a symbol's.
+        if is_target or (len(operands) == 1 and _TAKES_SYMBOL.fullmatch(mnemonic)):
+            is_address = address and _REGISTERS.get(address[2].lower(), "").startswith("x")
+            is_target = not (is_address and _MEMORY.fullmatch(mnemonic))
+        is_target = is_target or (mnemonic == "jump" and not operands)
+        if is_target:
+            operands.append(_value(item, evaluate))
+        elif item.lower() in _REGISTERS:
             operands.append(_REGISTERS[item.lower()])
         elif address and address[2].lower() in _REGISTERS and not re.fullmatch(r"%\w+", address[1]):
             operands += [
