@@ -64,6 +64,7 @@ class Form:
         self.shown = self.encoded_mnemonic
         self.slots = _parse_slots(columns[2])
         self.is_alias = False
+        self.is_written = True  # By the assembler.
         self.distinct = False
         self.flow = "next"
         self.size = 0  # Of a scalar access to memory, in bytes.
@@ -85,6 +86,8 @@ class Form:
         name, _, value = attribute.partition("=")
         if name == "alias":
             self.is_alias = True
+        elif name == "unwritten":
+            self.is_written = False
         elif name == "distinct":
             self.distinct = True
         elif name == "shown":

@@ -4,11 +4,13 @@
 
 from typing import Final, final
 
-from binutils.arch.riscv import opcodes
+from binutils.arch.riscv import opcodes, operands
 from binutils.arch.riscv.forms import Form
+from binutils.arch.riscv.operands import Field
 from binutils.arch.riscv.tables import read_groups, satisfies
 
 _EXPANDS: Final = " expands="
+_VECTOR_TYPE_WORDS: Final = 4
 
 # Each mnemonic's lines with their headings, unparsed: of the instruction tables, and the others.
 _instructions: Final[dict[str, list[tuple[str, str]]]] = {}
@@ -24,9 +26,20 @@ class Spelling:
         self.form = form
         self.heading = heading  # It is needed as well as `form.needs`.
         self.expansion = expansion
+        # How many operands are written.
+        self.fewest = self.most = 0
+        for slot in form.slots:
+            if slot.after_comma or not self.most:
+                self.fewest += not is_optional(slot.field)
+                self.most += _VECTOR_TYPE_WORDS if slot.field.kind == operands.VECTOR_TYPE else 1
 
     def is_offered(self, extensions: frozenset[str]) -> bool:
         return satisfies(extensions, self.form.needs) and satisfies(extensions, self.heading)
+
+
+def is_optional(field: Field) -> bool:
+    """Left out, it has all its bits set."""
+    return field.kind == operands.ROUNDING or field.name == "vm"
 
 
 def mnemonics() -> list[str]:
@@ -41,7 +54,7 @@ def spellings_of(mnemonic: str) -> list[Spelling]:
         _read_tables()
         plain = [Spelling(Form(n, line), n, "") for n, line in _instructions.get(mnemonic, [])]
         others = [_spelling(heading, line) for heading, line in _others.get(mnemonic, [])]
-        found = [each for each in others + plain if each.form.length == 2]
+        found = [each for each in others + plain if each.form.length == 2 and each.form.is_written]
         found += [each for each in plain + others if each.form.length == 4]
         if found:
             _parsed[mnemonic] = found
@@ -83,9 +96,9 @@ def _spelling(heading: str, line: str) -> Spelling:
 
 
 def _base_line(reference: str) -> tuple[str, str]:
-    mnemonic, _, operands = reference.partition(":")
+    mnemonic, _, wanted = reference.partition(":")
     for needs, line in reversed(_instructions[mnemonic]):
         columns = line.split()
-        if columns[1] == mnemonic and (not operands or columns[2] == operands):
+        if columns[1] == mnemonic and (not wanted or columns[2] == wanted):
             return needs, line
     raise KeyError(reference)

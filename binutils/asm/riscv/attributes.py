@@ -51,7 +51,7 @@ class Attributes:
                 values.update(zip(tags.PRIVILEGED_VERSION_TAGS, numbers, strict=False))
         contents = build_attributes(self.values)
         if contents and not asm.find_section(tags.SECTION_NAME):
-            section = asm.get_section(tags.SECTION_NAME, SHT_PROCESSOR_ATTRIBUTES, 0)
+            section = asm.own_section(tags.SECTION_NAME, SHT_PROCESSOR_ATTRIBUTES)
             section.contents, section.size = bytearray(contents), len(contents)
             section.symbol.is_dropped = True  # So it comes last, with those that nothing uses.
 

@@ -97,7 +97,10 @@ def _insn(target: RiscvTarget, asm: Assembler, operands: str) -> Action:
     if format in _FORMATS:
         encoded = target.instruction(f".insn.{format}", parser.rest())
         parcel = int.from_bytes(encoded.data[:2], "little")
-        encoded.data = encoded.data.ljust(instruction_length(parcel), b"\0")
+        length = instruction_length(parcel)
+        if length != len(encoded.data) and (length == 2 or encoded.tail):
+            raise SourceError(f"the opcode announces an instruction of {length} bytes")
+        encoded.data = encoded.data.ljust(length, b"\0")
     else:
         symbol = asm.symbols.by_name.get(format)
         if format and is_name_start(ord(format[0])) and not (symbol and symbol.is_defined):

@@ -103,6 +103,8 @@ class Fixer:
             raise SourceError("a thread-local variable is needed here, not a constant")
         if fixup.kind in _OFFSETS:
             self.asm.patch(fixup, value.number)
+        elif fixup.kind == r.R_RISCV_TPREL_HI20:
+            self._patch(fixup, value.number & ~0xFFF)
         section = symbol.section
         if symbol.type == STT_FUNC or (section is not None and not section.flags & SHF_TLS):
             raise SourceError(f"'{spelling(symbol)}' is used as thread-local, but is not")

@@ -12,7 +12,7 @@ from binutils.arch.riscv import operands as kinds
 from binutils.arch.riscv import relocation_types as r
 from binutils.arch.riscv.forms import Form, Slot
 from binutils.arch.riscv.operands import Field
-from binutils.arch.riscv.spellings import Spelling, spellings_of
+from binutils.arch.riscv.spellings import Spelling, is_optional, spellings_of
 from binutils.asm.model import Expr
 from binutils.asm.riscv import keywords
 from binutils.asm.riscv.operand import NO_REGISTER, Operand, OperandReader, number_operand
@@ -50,6 +50,12 @@ _ZERO: Final = number_operand(0)
 _NOTHING: Final = Expr(0)
 _LAST_ROUND: Final = 10  # Of AES.
 _SP: Final = 2
+_STACK_STEP: Final = kinds.field_named("c.stack")
+
+
+def is_nonzero(slot: Slot) -> bool:
+    """The tables let the disassembler show `c.addi16sp sp, 0`, which is reserved."""
+    return slot.nonzero or slot.field is _STACK_STEP
 
 
 @final
@@ -81,8 +87,9 @@ class Matcher:
         return found
 
     def find(self, mnemonic: str, operands: list[Operand]) -> Spelling | None:
+        count = len(operands)
         for spelling in self.offered(mnemonic):
-            if self.fits(spelling.form, operands):
+            if spelling.fewest <= count <= spelling.most and self.fits(spelling.form, operands):
                 return spelling
         return None
 
@@ -96,7 +103,7 @@ class Matcher:
             field = slot.field
             is_offset = index + 1 < len(slots) and not slots[index + 1].after_comma
             value = self._take(slot, operands, is_offset, index == 0, form.length == 2)
-            if value == _MISFIT or (slot.nonzero and value == 0):
+            if value == _MISFIT or (value == 0 and is_nonzero(slot)):
                 return False
             if filled & field.mask:
                 if field.extract(self.word) != value:
@@ -120,9 +127,7 @@ class Matcher:
         field = slot.field
         kind = field.kind
         if self.at >= len(operands):
-            if kind == kinds.ROUNDING or (kind == kinds.VECTOR_MASK and field.mask):
-                return field.highest
-            return _MISFIT
+            return field.highest if is_optional(field) else _MISFIT
         operand = operands[self.at]
         if slot.is_base:
             offset = operand.offset

@@ -3,10 +3,10 @@
 from binutils.arch.riscv import operands as kinds
 from binutils.arch.riscv.forms import Form, Slot
 from binutils.arch.riscv.registers import float_names, integer_names, series
-from binutils.arch.riscv.spellings import Spelling, mnemonics, spellings_of
+from binutils.arch.riscv.spellings import Spelling, is_optional, mnemonics, spellings_of
 from binutils.asm.errors import SourceError, suggestion
 from binutils.asm.riscv import keywords
-from binutils.asm.riscv.matching import OPERATORS, Matcher
+from binutils.asm.riscv.matching import OPERATORS, Matcher, is_nonzero
 from binutils.asm.riscv.operand import NO_REGISTER, Operand
 
 FORMAT_PREFIX = ".insn."
@@ -30,8 +30,9 @@ def refusal(matcher: Matcher, mnemonic: str, operands: list[Operand]) -> SourceE
     if not offered:
         return SourceError(f"'{name}' needs {_missing(spellings, matcher.extensions)}")
     # A compressed form only ever stands in for a full-size one, which is the one to describe.
-    forms = [each.form for each in offered if each.form.length == offered[-1].form.length]
-    form = max(reversed(forms), key=lambda form: _progress(matcher, form, operands))
+    offered = [each for each in offered if each.form.length == offered[-1].form.length]
+    form = max(offered, key=lambda spelling: _progress(matcher, spelling, operands)).form
+    forms = [each.form for each in offered]
     matcher.fits(form, operands)
     slot, at = matcher.slot, matcher.at
     if slot is None and at >= len(operands):
@@ -65,15 +66,12 @@ def _extension(name: str) -> str:
     return name if name.startswith("rv") else f"the extension '{name}'"
 
 
-def _progress(matcher: Matcher, form: Form, operands: list[Operand]) -> tuple[bool, int, bool, int]:
+def _progress(matcher: Matcher, spelling: Spelling, operands: list[Operand]) -> tuple[int, ...]:
     """Ranks the forms by how near they come to the operands."""
+    form = spelling.form
     matcher.fits(form, operands)
     slot, at = matcher.slot, matcher.at
-    count = sum(each.after_comma for each in form.slots) + bool(form.slots)
-    optional = [kinds.ROUNDING, kinds.VECTOR_MASK]
-    fewest = count - sum(each.field.kind in optional for each in form.slots)
-    is_countable = all(each.field.kind != kinds.VECTOR_TYPE for each in form.slots)
-    has_room = fewest <= len(operands) and (len(operands) <= count or not is_countable)
+    has_room = spelling.fewest <= len(operands) <= spelling.most
     if slot is None or at >= len(operands):
         return has_room, at, False, 0
     operand, field = operands[at], slot.field
@@ -103,8 +101,7 @@ def _usage(form: Form) -> str:
         elif _is_offset(form, slot):
             name = "offset"
         part = ", " * slot.after_comma + (f"({name})" if slot.is_base else name)
-        is_optional = field.kind in (kinds.ROUNDING, kinds.VECTOR_MASK) and field.mask
-        text += f"[{part}]" if is_optional else part
+        text += f"[{part}]" if is_optional(field) else part
     return text
 
 
@@ -155,7 +152,7 @@ def _numbers(matcher: Matcher, slot: Slot) -> str:
     if lowest == highest:
         return str(lowest)
     noun = "number" if field.step == 1 else f"multiple of {field.step}"
-    return f"a {'nonzero ' * slot.nonzero}{noun} from {lowest} to {highest}"
+    return f"a {'nonzero ' * is_nonzero(slot)}{noun} from {lowest} to {highest}"
 
 
 def _hint(matcher: Matcher, slot: Slot, operand: Operand) -> str:
