@@ -100,7 +100,7 @@ OPTIONS = [
     Option("-x --discard-all", "Leave out local symbols"),
     Option("-X --discard-locals", "Leave out those that start with .L"),
     Option("--discard-none", "Keep them all"),
-    Option("--compress-debug-sections", "zlib, zstd or none", "METHOD"),
+    Option("--compress-debug-sections", "zlib, zlib-gnu, zstd or none", "METHOD"),
     # Reports
     Option("-Map", "Write a map of the link to FILE", "FILE"),
     Option("-M --print-map", "Print it"),

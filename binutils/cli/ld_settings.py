@@ -100,7 +100,7 @@ _CHOICES: dict[str, dict[str, Settings]] = {
     "hash-style": _each("hash_style", "gnu", "sysv", "both"),
     "sort-section": _each("sort_section", "name", "alignment"),
     "orphan-handling": _each("orphan_handling", "place", "warn", "error", "discard"),
-    "compress-debug-sections": _each("compress_debug", "zlib", "zstd")
+    "compress-debug-sections": _each("compress_debug", "zlib", "zlib-gnu", "zstd")
     | {"zlib-gabi": {"compress_debug": "zlib"}, "none": {"compress_debug": ""}},
     "build-id": _each("build_id", "sha1", "md5", "uuid")
     | {"": {"build_id": "sha1"}, "none": {"build_id": ""}},

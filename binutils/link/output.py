@@ -71,9 +71,25 @@ def _size(output: OutputSection) -> int:
 def finish(link: "Link", writer: ElfWriter) -> bytearray:
     writer.entry = _entry_address(link)
     writer.os_abi = os_abi(link)
-    if link.options.strip != "all":
+    if link.options.emit_relocations:
+        from binutils.link.relocations.copying import add_relocation_tables, named_symbols
+
+        symbols = SymbolTableBuilder(link, named_symbols(link)).build()
+        add_relocation_tables(link, writer)
+        writer.add_symbols(symbols)
+    elif link.options.strip != "all":
         writer.add_symbols(SymbolTableBuilder(link).build())
+    compress_debug_sections(link)
     return writer.build()
+
+
+def compress_debug_sections(link: "Link") -> None:
+    if method := link.options.compress_debug:
+        from binutils.elf.compression_writer import compress
+
+        for output in link.outputs:
+            if output.header.name.startswith(".debug_"):
+                compress(output.header, link.layout, method)
 
 
 def os_abi(link: "Link") -> int:

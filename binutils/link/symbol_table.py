@@ -34,26 +34,29 @@ def symbol_fields(link: "Link", symbol: Symbol) -> tuple[int, int, int]:
 class SymbolTableBuilder:
     """`build` sets the `output_index` of each symbol that it writes.
 
-    With `for_relocations`, each output section has a symbol, whose index is the section's own,
-    and no symbol that a relocation could name is left out.
+    If the output keeps relocations, `needed` holds the symbols that they name, which are never
+    left out. Each output section then has a symbol, whose index is the section's own.
     """
 
-    def __init__(self, link: "Link", for_relocations: bool = False) -> None:
+    def __init__(self, link: "Link", needed: set[Symbol] | None = None) -> None:
         self._link = link
         self._writer = SymbolWriter(link.layout, StringWriter())
-        self._for_relocations = for_relocations
+        self._for_relocations = needed is not None
+        self._needed = needed or set()
         self._is_final = not link.options.relocatable
         self._is_shared = link.options.shared
         # RISC-V's objects are full of labels that only relaxation needs.
         default = "temporary" if link.machine.elf_machine == c.EM_RISCV else "merged"
-        self._discard = "none" if for_relocations else link.options.discard or default
+        self._discard = link.options.discard or (default if self._is_final else "none")
+        if link.options.strip == "all":
+            self._discard = "all"
 
     def build(self) -> SymbolWriter:
         link, writer = self._link, self._writer
         for output in link.outputs if self._for_relocations else []:
             header = output.header
             writer.add("", header.address, 0, c.STT_SECTION, c.STB_LOCAL, 0, header.index)
-        if self._discard != "all":
+        if self._discard != "all" or self._for_relocations:
             for file in link.objects:
                 self._add_locals(file)
         symbols = [s for s in link.symbols.all() if s.is_used and not s.is_discarded]
@@ -84,6 +87,8 @@ class SymbolTableBuilder:
         section = symbol.section
         if symbol.type == c.STT_SECTION or symbol.is_discarded:
             return False
+        if self._for_relocations and (symbol in self._needed or self._discard == "all"):
+            return symbol in self._needed
         if self._discard == "none" or not symbol.name.startswith(".L"):
             return True
         return self._discard == "merged" and (section is None or not section.flags & c.SHF_MERGE)

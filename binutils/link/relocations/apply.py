@@ -111,14 +111,19 @@ class _Applier:
     def _dangling_value(self, section: InputSection, relocation: Relocation) -> int:
         """For a reference to a discarded section: the same place in its twin, if it has one."""
         symbol = relocation.symbol
-        twin = _twin(symbol.section)
+        twin = twin_of(symbol.section)
         kind = self._kinds[relocation.type]
         if twin is not None and kind is not None and kind.formula <= f.PLAIN:
             return twin.address_of(symbol.value + relocation.addend)
-        return 1 if section.name in _ZERO_ENDED else 0
+        return tombstone(section)
 
 
-def _twin(section: InputSection | None) -> InputSection | None:
+def tombstone(section: InputSection) -> int:
+    """What the section says in the place of a discarded address."""
+    return 1 if section.name in _ZERO_ENDED else 0
+
+
+def twin_of(section: InputSection | None) -> InputSection | None:
     group = None if section is None else section.group
     winner = None if group is None else group.winner
     if section is not None and winner is not None:

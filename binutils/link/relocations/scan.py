@@ -25,7 +25,7 @@ _TLS_NEEDS: Final = {
     f.DESCRIPTOR_ENTRY: s.DESCRIPTOR,
 }
 # What these say of discarded code is never read.
-_MAY_DANGLE: Final = (".eh_frame", ".gcc_except_table", ".sframe")
+MAY_DANGLE: Final = (".eh_frame", ".gcc_except_table", ".sframe")
 
 
 def scan_relocations(link: "Link", tables: "DynamicTables") -> None:
@@ -79,7 +79,7 @@ class _Scanner:
         """Note a reference that may be an error; false if there is no point in going on."""
         symbol = relocation.symbol
         if symbol.is_discarded:
-            if not section.name.startswith(_MAY_DANGLE):
+            if not section.name.startswith(MAY_DANGLE):
                 self._link.unresolved.append((section, relocation))
             return False
         if symbol.kind == UNDEFINED and symbol.binding == c.STB_GLOBAL:
