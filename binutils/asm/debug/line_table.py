@@ -65,7 +65,12 @@ def _settle_views(asm: Assembler, rows: Rows, sequences: dict[Section, list[Row]
     asm.place = 0
 
 
-def _write_table(asm: Assembler, files: FileTable, sequences: dict[Section, list[Row]], ends: dict[Section, Position]) -> None:
+def _write_table(
+    asm: Assembler,
+    files: FileTable,
+    sequences: dict[Section, list[Row]],
+    ends: dict[Section, Position],
+) -> None:
     version = max(files.version, _DEFAULT_VERSION)
     open_section(asm, ".debug_line")
     start = begin_length(asm)

@@ -40,7 +40,9 @@ def write_sequence(asm: Assembler, rows: list[Row], end: Symbol) -> None:
     for row in rows:
         _set_registers(program, old, row)
         step = row.fragment.address + row.offset - address
-        if address < 0 or (not step and row.flags & RESETS_VIEW):
+        if address < 0 or (
+            row.flags & RESETS_VIEW and (not step or _may_meet(old, row, is_relaxed))
+        ):
             _set_address(asm, _label(row))
             line_program.add_row(program, row.line - old.line, 0)
         elif is_relaxed:
@@ -53,6 +55,13 @@ def write_sequence(asm: Assembler, rows: list[Row], end: Symbol) -> None:
     if is_relaxed:
         _relocated_advance(asm, _label(old), end)
     line_program.end_sequence(program, 0 if is_relaxed else end.address - address)
+
+
+def _may_meet(old: Row, new: Row, is_relaxed: bool) -> bool:
+    """Only something of variable size lies between, so GNU as restarts the count of views."""
+    tail = old.fragment.tail
+    has_opcode = tail is not None and tail.is_branch and not is_relaxed
+    return new.offset == 0 and old.offset == len(old.fragment.data) and not has_opcode
 
 
 def _set_registers(program: bytearray, old: Row, new: Row) -> None:
