@@ -114,8 +114,7 @@ class CommandReader:
         if word == "ENTRY":
             script.entry = read_argument(scanner)
         elif word == "EXTERN":
-            self._link.options.undefined += (names := _read_names(scanner))
-            for name in names:
+            for name in _read_names(scanner):
                 self._link.symbols.want(name)
         elif word == "OUTPUT_FORMAT":
             names = _read_names(scanner)

@@ -8,11 +8,8 @@ from binutils.link.script.tree import Assertion, Assignment, Expression
 
 MAX_DEPTH = 256  # A pair of brackets counts twice.
 
-_PRECEDENCE = {
-    **{"||": 1, "&&": 2, "|": 3, "^": 4, "&": 5, "==": 6, "!=": 6},
-    **{"<": 7, ">": 7, "<=": 7, ">=": 7, "<<": 8, ">>": 8},
-    **{"+": 9, "-": 9, "*": 10, "/": 10, "%": 10},
-}
+_LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
+_PRECEDENCE = {sign: level for level, signs in enumerate(_LEVELS, 1) for sign in signs.split()}
 _ASSIGNING = ("=", "+=", "-=", "*=", "/=", "&=", "|=", "^=", "<<=", ">>=")
 _WRAPPERS = ("PROVIDE", "PROVIDE_HIDDEN", "HIDDEN")
 _MULTIPLIERS = {"k": 1 << 10, "m": 1 << 20}
@@ -24,7 +21,9 @@ _FUNCTIONS = {
     **dict.fromkeys(["DATA_SEGMENT_ALIGN", "DATA_SEGMENT_RELRO_END", "MAX", "MIN"], "ee"),
     **dict.fromkeys(["ADDR", "ALIGNOF", "LOADADDR", "SIZEOF"], "n"),
     **dict.fromkeys(["CONSTANT", "DEFINED", "LENGTH", "ORIGIN"], "n"),
-    **{"ALIGN": "e?", "ASSERT": "en", "SEGMENT_START": "ne"},
+    "ALIGN": "e?",
+    "ASSERT": "en",
+    "SEGMENT_START": "ne",
 }
 
 

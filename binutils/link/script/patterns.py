@@ -67,14 +67,20 @@ class FilePattern:
             return True
         archive = self.archive
         if archive is None:
-            if self.name.is_literal and file.archive == self.text:
-                return True
+            if self.name.is_literal:
+                return self._names(file.name) or self._names(file.archive)
         elif bool(archive.text) != bool(file.archive) or not archive.matches(file.archive):
             return False
         return self.name.matches(file.name)
 
+    def _names(self, path: str) -> bool:
+        """A plain name also stands for a file that was found in some folder."""
+        return path == self.text or path.endswith("/" + self.text)
+
     def excludes(self, file: InputFile) -> bool:
         """In EXCLUDE_FILE, a pattern without a colon also names whole archives."""
-        if self.matches(file):
-            return True
-        return self.archive is None and bool(file.archive) and self.name.matches(file.archive)
+        if self.archive is not None:
+            return self.matches(file)
+        return self.name.matches(file.name) or (
+            file.archive != "" and self.name.matches(file.archive)
+        )

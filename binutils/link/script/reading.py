@@ -1,10 +1,12 @@
 """Adds scripts and --defsym options to a link."""
 
-from binutils.link.options import Input, Mode
+import os
+
+from binutils.link.options import FILE, Input, Mode
 from binutils.link.script.commands import CommandReader
 from binutils.link.script.expressions import names_read, read_bare_assignment
 from binutils.link.script.scanner import Scanner
-from binutils.link.script.tree import DOT, Assignment, assignments_in
+from binutils.link.script.tree import DOT, Assignment, OutputStatement, Statement, assignments_in
 from binutils.link.state import Link
 
 
@@ -16,10 +18,25 @@ def read_script(
     first = len(script.statements)
     reader = CommandReader(link, mode)
     reader.read(text, path)
-    if replaces_default:
-        script.replaces_default = True
+    script.replaces_default |= replaces_default
     _announce(link, assignments_in(script.statements[first:]))
-    return reader.inputs
+    return reader.inputs + _files_of_rules(link, script.statements[first:], reader.inputs)
+
+
+def _files_of_rules(link: Link, statements: list[Statement], listed: list[Input]) -> list[Input]:
+    """A file that a description names without wildcards is an input, if nothing else makes it one."""
+    rules = [rule for s in statements if isinstance(s, OutputStatement) for rule in s.rules()]
+    names = [r.files.text for r in rules if r.files.name.is_literal and r.files.archive is None]
+    if not names:
+        return []
+    given = {os.path.basename(item.name) for item in link.options.inputs + listed}
+    folders = ["", *link.options.library_folders, *link.script.search_folders]
+    return [
+        Input(FILE, name)
+        for name in dict.fromkeys(names)
+        if os.path.basename(name) not in given
+        and any(os.path.isfile(os.path.join(folder, name)) for folder in folders)
+    ]
 
 
 def read_assignment(link: Link, text: str) -> None:

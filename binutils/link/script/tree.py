@@ -120,6 +120,7 @@ class InputRule:
         self.forbidden_flags = 0
         # Set by the layout.
         self.sections: list[InputSection] = []
+        self.number = 0  # What its sections have as their `rule`.
 
 
 Item = Assignment | Assertion | Data | Fill | InputRule
@@ -138,6 +139,7 @@ class Region:
         self.start = 0
         self.size = 0
         self.next_free = 0
+        self.last: OutputSection | None = None  # The next one is loaded after it.
 
 
 class ProgramHeader:
@@ -179,7 +181,9 @@ class OutputStatement:
         self.output = OutputSection(NewSection(name, c.SHT_NOBITS))
         self.region: Region | None = None
         self.load_region: Region | None = None
+        self.fill_pattern = b""
         self.is_orphan = False
+        self.input_boundary = 1  # The strictest alignment among its input sections.
         self.is_dropped = False  # It is empty, so the output does not have it.
 
     def rules(self) -> list[InputRule]:
@@ -226,7 +230,13 @@ class Script:
         self.replaces_default = False
         self.has_sane_expressions = False  # LD_FEATURE("SANE_EXPR")
         self.dissolves_groups = False  # FORCE_GROUP_ALLOCATION
-        self.segments_named: set[str] = set()  # By SEGMENT_START.
+        # Set by the layout.
+        self.values: dict[str, tuple[int, OutputSection]] = {}  # Of the symbols that it assigns.
+        self.overridden: dict[str, Symbol] = {}  # The objects' definitions of those symbols.
+        self.bounds: list[Symbol] = []  # __start_X, __stop_X and __ehdr_start.
+        # Of the latest layout; a later one may be rid of them.
+        self.faults: list[tuple[Place, str]] = []
+        self.header_count = 0  # The program headers that SIZEOF_HEADERS makes room for.
 
     def outputs(self) -> list[OutputStatement]:
         return [s for s in self.statements if isinstance(s, OutputStatement)]

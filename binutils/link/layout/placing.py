@@ -1,0 +1,168 @@
+"""Makes the output sections: what each holds, in what order, and which are left out."""
+
+from binutils.elf import constants as c
+from binutils.link.layout import kinds
+from binutils.link.layout.matcher import NO_RULE
+from binutils.link.layout.matching import assign_rules
+from binutils.link.layout.sorting import sort_sections
+from binutils.link.model import InputSection, OffsetMap
+from binutils.link.script import tree
+from binutils.link.script.tree import Assignment, Data, Expression, OutputStatement, Region
+from binutils.link.state import Link
+
+_OLD_LISTS = {".init_array": ".ctors", ".fini_array": ".dtors"}
+_NEVER_SORTED = (".init", ".fini")  # Their pieces make up one function.
+
+
+def place_sections(link: Link) -> None:
+    """Set `link.outputs`, each one's `inputs`, and each live section's `output`."""
+    script, is_relocatable = link.script, link.options.relocatable
+    _match_own_sections(link)
+    orphans = _fill_rules(link)
+    for statement in script.outputs():
+        _gather(link, statement)
+        if statement.output.inputs or _has_data(statement):
+            kinds.describe_output(statement, is_relocatable)
+    if orphans:
+        from binutils.link.layout.orphans import place_orphans
+
+        place_orphans(link, orphans)
+    statements = script.outputs()
+    for statement in statements:
+        _complete(link, statement)
+    link.outputs = [statement.output for statement in statements if not statement.is_dropped]
+    _order_linked_sections(statements)
+    _align_thread_data(statements)
+    _choose_regions(link, statements)
+
+
+def _match_own_sections(link: Link) -> None:
+    """The linker has made sections since the others were matched."""
+    late = [s for s in link.internal.sections if s.is_live and s.rule == NO_RULE]
+    assign_rules(link, late)
+    for section in late:
+        if not section.is_live and section.name.startswith((".got", ".plt", ".iplt", ".dynbss")):
+            raise link.report.fatal(f"the script discards {section.name}, which the code needs")
+
+
+def _fill_rules(link: Link) -> list[InputSection]:
+    """Returns the orphans."""
+    lists = {r.number: r.sections for output in link.script.outputs() for r in output.rules()}
+    lists[NO_RULE] = []
+    for section in link.live_sections():
+        lists[section.rule].append(section)
+    return lists[NO_RULE]
+
+
+def _gather(link: Link, statement: OutputStatement) -> None:
+    option = "" if statement.name in _NEVER_SORTED else link.options.sort_section
+    for rule in statement.rules():
+        if len(rule.sections) > 1:
+            sort_sections(rule, option)
+        statement.output.inputs += rule.sections
+
+
+def _has_data(statement: OutputStatement) -> bool:
+    return any(isinstance(item, Data) for item in statement.items)
+
+
+def _complete(link: Link, statement: OutputStatement) -> None:
+    output, options = statement.output, link.options
+    kinds.describe_output(statement, options.relocatable)
+    if options.magic == "N" and statement.name == ".text":
+        output.header.flags |= c.SHF_WRITE
+    for section in output.inputs:
+        section.output = output
+    statement.input_boundary = max([section.alignment for section in output.inputs], default=1)
+    statement.is_dropped = statement.name == tree.DISCARD or _is_empty(link, statement)
+    if statement.name in _OLD_LISTS and not options.relocatable:
+        for section in output.inputs:
+            if section.name.startswith(_OLD_LISTS[statement.name]):
+                _reverse_words(section, link.layout.bits // 8)
+    for item in statement.items:
+        if isinstance(item, Data):
+            item.section = InputSection(link.internal, "", c.SHT_PROGBITS, c.SHF_ALLOC, 1, 0)
+            item.section.output, item.section.size = output, item.size
+
+
+def _is_empty(link: Link, statement: OutputStatement) -> bool:
+    inputs = statement.output.inputs
+    if inputs and (link.options.relocatable or link.options.emit_relocations):
+        return False
+    if any(section.size or section.file is link.internal for section in inputs):
+        return False
+    moves = [i for i in statement.items if isinstance(i, Assignment) and i.name == tree.DOT]
+    return not _has_data(statement) and all(_is_idle_move(move.value) for move in moves)
+
+
+def _is_idle_move(value: Expression) -> bool:
+    """The manual's ways to assign to the counter that do not keep an empty section."""
+    if value.kind == tree.CHAIN and value.operators == ["+"]:
+        return value.operands[0].name == tree.DOT and _is_idle_move(value.operands[1])
+    if value.kind == tree.CALL and value.name == "ALIGN" and value.operands[0].kind == tree.CHOICE:
+        test, _, otherwise = value.operands[0].operands
+        return test.operators == ["!="] and otherwise.number == 1
+    return value.kind == tree.NUMBER and value.number == 0
+
+
+def _reverse_words(section: InputSection, word: int) -> None:
+    """.ctors and .dtors run in the opposite direction to the arrays that now hold them."""
+    if section.size > word and section.size % word == 0 and section.offsets is None:
+        starts = list(range(0, section.size, word))
+        section.offsets = OffsetMap(starts, starts[::-1])
+        section.data = b"".join([section.data[start : start + word] for start in starts[::-1]])
+
+
+def _order_linked_sections(statements: list[OutputStatement]) -> None:
+    """Sections with SHF_LINK_ORDER lie in the order of those that they describe."""
+    linked = [s for s in statements if s.output.header.flags & c.SHF_LINK_ORDER]
+    if not linked:
+        return
+    everything = [section for statement in statements for section in statement.output.inputs]
+    ranks: dict[InputSection | None, int] = {s: rank for rank, s in enumerate(everything)}
+    for statement in linked:
+        for rule in statement.rules():
+            rule.sections.sort(key=lambda section: ranks.get(section.link, -1))
+
+
+def _align_thread_data(statements: list[OutputStatement]) -> None:
+    """A thread's block is aligned as its most demanding part, so its image must start so."""
+    parts = [s for s in statements if s.output.header.flags & c.SHF_TLS and not s.is_dropped]
+    if parts:
+        parts[0].input_boundary = max(part.input_boundary for part in parts)
+
+
+def _choose_regions(link: Link, statements: list[OutputStatement]) -> None:
+    previous: OutputStatement | None = None
+    for statement in statements:
+        statement.region = _region_named(link, statement, statement.region_name)
+        statement.load_region = _region_named(link, statement, statement.load_region_name)
+        if statement.address is None:
+            statement.region = statement.region or statement.load_region
+            goes_on = previous is not None and previous.region is statement.region
+            if previous and goes_on and not (statement.load_region or statement.load_address):
+                statement.load_region = previous.load_region
+        previous = statement
+    for statement in statements:
+        if statement.region is None and statement.address is None:
+            statement.region = _fitting_region(link.script.regions, statement)
+
+
+def _region_named(link: Link, statement: OutputStatement, name: str) -> Region | None:
+    regions = link.script.regions_by_name
+    if name and name not in regions and name != tree.DEFAULT_REGION:
+        known = f"; there are {', '.join(regions)}" if regions else ""
+        raise statement.place.error(f"memory region `{name}' is not declared{known}")
+    return regions.get(name)
+
+
+def _fitting_region(regions: list[Region], statement: OutputStatement) -> Region | None:
+    """The first whose attributes accept it."""
+    traits = kinds.traits(statement.output.header)
+    if not traits & kinds.ALLOCATED:
+        return None
+    letters = {"a", "r" if traits & kinds.READONLY else "w"}
+    letters |= {"x"} if traits & kinds.CODE else set()
+    letters |= {"l"} if traits & kinds.LOADED else set()
+    fitting = (r for r in regions if letters & set(r.accepted) and not letters & set(r.refused))
+    return next(fitting, None)
