@@ -80,6 +80,8 @@ def _link(link: Link) -> bytearray:
     tables.fill()
     output.gather_contents(link)
     apply_relocations(link, tables)
+    if link.unresolved:
+        report_unresolved(link)
     frames.fill_header()
     image = output.finish(link, writer)
     report.stop_on_errors()

@@ -21,7 +21,7 @@ def decide_exports(link: "Link") -> None:
     for symbol in defined:
         is_hidden = symbol.visibility == c.STV_HIDDEN or symbol.visibility == c.STV_INTERNAL
         symbol.is_localised = is_hidden or (symbol.file in excluded and not symbol.version)
-    if options.version_scripts or link.script.version_nodes or any([s.version for s in defined]):
+    if options.version_scripts or link.script.version_nodes or any(s.version for s in defined):
         from binutils.link.dynamic.versioning import assign_versions
 
         defined += assign_versions(link, defined)

@@ -32,7 +32,7 @@ def bucket_count(symbol_count: int) -> int:
 
 
 def gnu_table(layout: Layout, hashes: list[int], first_index: int) -> bytes:
-    """`hashes` are those of the symbols from `first_index` on, which are in their buckets' order."""
+    """`hashes` are those of the symbols from `first_index` on, in the order of their buckets."""
     bits, count = layout.bits, bucket_count(len(hashes))
     bloom = [0] * (1 << (len(hashes) * _BLOOM_BITS_A_SYMBOL // bits).bit_length())
     buckets = [0] * count

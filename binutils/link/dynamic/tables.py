@@ -73,7 +73,9 @@ class DynamicTables:
         if dynamic:
             dynamic.build_tables()
             dynamic.resize()
-        growing = [self.slots.got, self.general] if self._link.machine.may_grow_got else []
+        growing = []
+        if self._link.machine.may_grow_got(self._link):
+            growing = [self.slots.got, self.general] if dynamic else [self.slots.got]
         for section in self._sections():
             section.is_live = section.is_live and (section.size > 0 or section in growing)
 
@@ -132,16 +134,10 @@ class DynamicTables:
             self._dynamic.fill(self.values())
 
     def _check_presence(self) -> None:
-        slots = self.slots
-        needed = [slots.plt, slots.second_plt, self.general, self.jumps, self.packed]
-        needed += [slots.plt_got] if slots.stubs else []
-        needed += (
-            [slots.got] if slots.got.size > self._word * self._link.machine.got_header_slots else []
-        )
-        for section in needed:
-            if section.size and (section.output is None or not section.is_live):
-                raise self._link.report.fatal(
-                    f"the script discards {section.name}, which the output needs"
+        for section in (self.general, self.jumps, self.packed):
+            if section.size and not section.is_live:
+                self._link.report.warn(
+                    f"the script discards {section.name}, so its relocations will not be applied"
                 )
 
     def _place_module_base(self) -> None:

@@ -79,7 +79,6 @@ class Machine:
         # Which of the two `_GLOBAL_OFFSET_TABLE_` names. Its first word is `_DYNAMIC`.
         self.is_got_base_in_plt_got = False
         self.plt_got_filler = 0  # The first word of .got.plt, if that is not the base.
-        self.may_grow_got = False  # `relax` may ask for more entries.
         self.plt_header_size = 0  # A static executable's PLT has no header.
         self.plt_entry_size = 16
         self.has_second_plt = False  # Calls go to .plt.sec; .plt serves lazy binding alone.
@@ -112,6 +111,10 @@ class Machine:
     def function_address(self, section: InputSection, relocation: Relocation) -> int:
         """Where a private PLT cannot stand for a function: a formula that uses the GOT instead."""
         return NOTHING
+
+    def may_grow_got(self, link: "Link") -> bool:
+        """Whether `relax` may well ask for more entries, so that an empty GOT must be placed."""
+        return False
 
     def relax(self, link: "Link", tables: "DynamicTables") -> bool:
         """Called after each layout; true asks for another. `tables.values()` gives addresses."""

@@ -147,7 +147,7 @@ def direct_branch(modrm: int) -> bytes:
 def with_immediate(opcode: int, modrm: int) -> bytes:
     """The opcode and ModRM byte that take a constant for the operand in memory, if any do."""
     register = 0xC0 | modrm >> 3 & 7
-    if opcode == MOV or opcode == TEST:
+    if opcode in (MOV, TEST):
         return bytes((0xC7 if opcode == MOV else 0xF7, register))
     return bytes((0x81, register | opcode & 0x38)) if opcode & 0xC7 == ADD else b""
 

@@ -10,6 +10,7 @@ from binutils.link.machines.machine import Machine, Stub
 from binutils.link.machines.x86 import common as x
 from binutils.link.model import InputSection, Relocation
 from binutils.link.relocations import formulas as f
+from binutils.link.relocations.faults import Faults
 from binutils.link.state import Link
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ def create(bits: int) -> Machine:
     return X86_64()
 
 
-class X86_64(x.X86):  # noqa: N801
+class X86_64(x.X86):
     landing_pad = b"\xf3\x0f\x1e\xfa"
     tls_function = "__tls_get_addr"
 
@@ -167,7 +168,6 @@ class X86_64(x.X86):  # noqa: N801
         else:
             return f.NOTHING
         self._bypasses.append((relocation, type))
-        self.may_grow_got = True
         return formula
 
     def _use_constant(
@@ -179,15 +179,24 @@ class X86_64(x.X86):  # noqa: N801
         relocation.addend += 4
         return self.rewrite(section, relocation, 3, code, type)
 
+    def may_grow_got(self, link: Link) -> bool:
+        starts = [link.options.text_segment or 0, *link.options.section_starts.values()]
+        size = sum([section.size for section in link.live_sections()]) if self._bypasses else 0
+        return size > 0 and max(starts) + size > _REACH // 2
+
     def relax(self, link: Link, tables: "DynamicTables") -> bool:
         """Go back to the GOT for what has turned out to lie too far away."""
         if all(output.header.address + output.header.size < _REACH for output in link.outputs):
             return False
         values, near = tables.values(), []
+        is_movable = link.options.is_position_independent
         for relocation, type in self._bypasses:
             section = self.rewrites[relocation][0]
             if self.kinds[relocation.type].fits(values.of(section, relocation)):
                 near.append((relocation, type))
+            elif tables.slots.got.output is None or (is_movable and not tables.general.output):
+                cause = "the symbol is too far away to do without the GOT; link with --no-relax"
+                Faults(link).error(section, relocation, cause)
             else:
                 del self.rewrites[relocation]
                 relocation.type, relocation.addend, relocation.action = type, -4, _GOT_PC

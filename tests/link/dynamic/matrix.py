@@ -1,0 +1,150 @@
+"""Link and run the programs of sources/ for each target, compiler, code model and kind of output.
+
+`python -m tests.link.dynamic.matrix [WORD...]` tries the cases whose names hold every word. Each
+is also linked by GNU ld, whose exports, dynamic tags and findings by eu-elflint are the measure.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from binutils.elf import constants as c
+from binutils.elf.opening import open_file
+from tests.link.support import (
+    GLIBC_TARGETS,
+    I386,
+    RV64,
+    X86_64,
+    Target,
+    driver,
+    execute,
+    lint,
+    run,
+)
+from tests.support import require
+
+SOURCES = Path(__file__).parent / "sources"
+
+_OUTPUTS = {
+    "static": ("-static",),
+    "static-pie": ("-static-pie",),
+    "exec": ("-no-pie",),
+    "pie": ("-pie",),
+}
+_CODE = ["-fno-pic", "-fPIE", "-fPIC", "-fPIC -fno-plt", "-fno-pic -fno-plt", "-fPIC -O0"]
+_X86_CODE = ["-fPIC -mtls-dialect=gnu2", "-fPIC -Wa,-mrelax-relocations=no"]
+_MODELS = [
+    f"-f{kind} -mcmodel={model}" for kind in ("PIC", "no-pic") for model in ("large", "medium")
+]
+_LINKING = ["-z,now", "-z,pack-relative-relocs", "--hash-style=sysv", "--gc-sections", "--no-relax"]
+_TRIPLES = {X86_64: "x86_64-linux-gnu", I386: "i686-linux-gnu", RV64: "riscv64-linux-gnu"}
+
+
+class Case(NamedTuple):
+    target: Target
+    output: str
+    code: str
+    linking: str = ""
+    language: str = "c"
+    compiler: str = "gcc"
+
+    def __str__(self):
+        return " ".join(str(part) for part in self if part)
+
+
+def all_cases():
+    for target in GLIBC_TARGETS:
+        is_x86 = target != RV64
+        codes = _CODE + _X86_CODE * is_x86 + _MODELS * (target == X86_64)
+        for output in _OUTPUTS if is_x86 else ("static", "exec", "pie"):
+            fit = [code for code in codes if "pie" not in output or "no-pic" not in code]
+            yield from (Case(target, output, code) for code in fit)
+            yield from (
+                Case(target, output, code, compiler="clang") for code in fit if code in _CODE
+            )
+            for linking in _LINKING + ["-z,ibt"] * is_x86:
+                yield Case(target, output, "-fPIE", linking)
+            for compiler in ("gcc", "clang"):
+                yield Case(target, output, fit[0], "", "cc", compiler)
+
+
+def _compile(case, name, code, folder):
+    source = SOURCES / f"{name}.{case.language}"
+    output = folder / f"{source.name}-{case.target}-{case.compiler}{code.replace(' ', '')}.o"
+    words = ["-O2", "-w", *code.split(), "-c", source, "-o", output]
+    if not output.exists() and case.compiler == "clang":
+        require("clang")
+        execute("clang", f"--target={_TRIPLES[case.target]}", *words)
+    elif not output.exists():
+        driver(case.target, *words, gnu=True)
+    return output
+
+
+def build(case, folder, gnu=False):
+    """The program and then its shared library, if it has one. Objects are cached in `folder`."""
+    home = folder / ("gnu" if gnu else "ours")
+    home.mkdir(exist_ok=True)
+
+    def link(name, *words):
+        flags = [f"-Wl,{case.linking}"] if case.linking else []
+        cxx = case.language == "cc"
+        done = driver(case.target, *flags, "-o", name, *words, cxx=cxx, gnu=gnu, cwd=home)
+        assert gnu or not done.stderr, done.stderr
+        return home / name
+
+    main = _compile(case, "program", case.code, folder)
+    if case.output.startswith("static"):
+        library = _compile(case, "library", case.code, folder)
+        return [link("program", *_OUTPUTS[case.output], main, library)]
+    pic = case.code.replace("-fno-pic", "-fPIC").replace("-fPIE", "-fPIC")
+    shared = link("libown.so", "-shared", _compile(case, "library", pic, folder))
+    return [link("program", *_OUTPUTS[case.output], main, "-L.", "-lown"), shared]
+
+
+def exports(path):
+    """Copies are left out: a linker is free to choose which variables it copies."""
+    elf = open_file(str(path))
+    return {
+        (symbol.name, symbol.version, symbol.version_hidden, symbol.binding, symbol.visibility)
+        for symbol in elf.dynamic_symbols
+        if symbol.is_defined and symbol.binding != c.STB_LOCAL and not symbol.version_needed
+    }
+
+
+def tags(path):
+    """With the values that do not depend on the layout."""
+    dynamic = open_file(str(path)).dynamic
+    named = (c.DT_NEEDED, c.DT_SONAME, c.DT_RPATH, c.DT_RUNPATH)
+    numbers = (c.DT_FLAGS, c.DT_FLAGS_1, c.DT_VERDEFNUM, c.DT_INIT_ARRAYSZ, c.DT_FINI_ARRAYSZ)
+    return {
+        (tag, dynamic.strings.get(value) if tag in named else value if tag in numbers else None)
+        for tag, value in (dynamic.entries if dynamic else ())
+    }
+
+
+def check(case, folder):
+    ours, theirs = build(case, folder), build(case, folder, gnu=True)
+    assert run(case.target, ours[0]).stdout == "ok\n", run(case.target, ours[0]).stdout
+    for our, their in zip(ours, theirs, strict=True):
+        assert not lint(our) - lint(their), lint(our) - lint(their)
+        assert tags(our) == tags(their), (our.name, tags(our) ^ tags(their))
+        assert exports(our) == exports(their), (our.name, exports(our) ^ exports(their))
+
+
+def main(words):
+    cases = [case for case in all_cases() if all(word in f" {case} " for word in words)]
+    failures = 0
+    with tempfile.TemporaryDirectory() as folder:
+        for case in cases:
+            try:
+                check(case, Path(folder))
+            except AssertionError as error:
+                failures += 1
+                print(f"{case}: {error}", flush=True)
+    print(f"{len(cases) - failures} of {len(cases)} cases pass")
+    return failures > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
