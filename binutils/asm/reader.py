@@ -239,10 +239,10 @@ class Reader:
         action = self.asm.cache.get(text)
         if action is None:
             return False
-        self._perform(action)
+        self.perform(action)
         return True
 
-    def _perform(self, action: Action) -> None:
+    def perform(self, action: Action) -> None:
         asm, text = self.asm, action.instruction
         if len(text) == 0:
             action.run(asm)
@@ -283,7 +283,7 @@ class Reader:
         if action is not None:
             if not asm.volatile and len(key) > 0:
                 cache[key] = action
-            self._perform(action)
+            self.perform(action)
 
     def _interpret(self, head: str, operands: str, text: str) -> Action | None:
         is_directive = code_at(head, 0) == 46

@@ -73,6 +73,7 @@ class List:
     def run(self, asm: Assembler, operands: str) -> Action | None:
         if len(operands) == 0:
             return None
+        asm.begin_data()  # A mapping symbol goes before the symbols that the values name.
         parser = asm.parser(operands)
         data = self.item(asm, parser)
         if parser.at_end():

@@ -177,10 +177,10 @@ def _nops(asm: Assembler, operands: str) -> None:
 def _nop(asm: Assembler, operands: str) -> None:
     size = asm.constant(asm.parse(operands)) if operands else 0
     nop = asm.target.instruction("nop", "")
-    asm.section.has_instructions = True
+    nop.instruction = "nop"
     asm.reader.spend(max(size, 0))
     start = asm.fragment.lead + asm.offset
-    nop.run(asm)
+    asm.reader.perform(nop)
     length = max(asm.fragment.lead + asm.offset - start, 1)
     for _ in range(length, size, length):
         nop.run(asm)
