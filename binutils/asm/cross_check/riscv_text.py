@@ -85,7 +85,7 @@ def read_instruction(text: str, evaluate: Evaluate) -> Text:
         # There, a register's name is a symbol's.
         if is_target or (len(operands) == 1 and _TAKES_SYMBOL.fullmatch(mnemonic)):
             is_address = address and _REGISTERS.get(address[2].lower(), "").startswith("x")
-            is_target = not (is_address and _MEMORY.fullmatch(mnemonic))
+            is_target = not (is_address and _MEMORY.fullmatch(mnemonic) and len(items) == 2)
         is_target = is_target or (mnemonic == "jump" and not operands)
         if is_target:
             operands.append(_value(item, evaluate))
