@@ -405,7 +405,7 @@ class Assembler:
         """Leave the field to the linker. A local label gives way to its section where it may."""
         if symbol is not None:
             section = symbol.section
-            if section is not None and self._yields_to_section(type, symbol, section, addend):
+            if section is not None and self._yields_to_section(fixup, type, symbol, addend):
                 symbol, addend = section.symbol, addend + symbol.address
             symbol.is_relocated = True
             self.symbols.enlist(symbol)
@@ -413,14 +413,25 @@ class Assembler:
             self.patch_checked(fixup, addend)
         fixup.section.relocations.append(Relocation(fixup.address, type, symbol, addend))
 
-    def _yields_to_section(self, type: int, symbol: Symbol, section: Section, addend: int) -> bool:
-        if symbol.is_dropped:
+    def _yields_to_section(self, fixup: Fixup, type: int, symbol: Symbol, addend: int) -> bool:
+        section = symbol.section
+        if section is None or symbol.is_dropped:
             return True
+        if may_be_discarded(symbol, fixup.section):
+            return False
         if not symbol.is_local or section.flags & SHF_TLS or symbol.type == STT_TLS:
             return False
         if section.flags & SHF_MERGE and addend:
             return False
         return not self.target.keeps_symbol(type, symbol)
+
+
+def may_be_discarded(symbol: Symbol, user: Section) -> bool:
+    """Whether the linker may keep `user` but drop the named label's section, as a duplicate."""
+    section = symbol.section
+    if section is None or section is user or symbol.is_temporary:
+        return False
+    return section.is_comdat or section.name.startswith(".gnu.linkonce")
 
 
 def little_endian(number: int, size: int) -> bytes:
