@@ -166,8 +166,9 @@ class Evaluator:
         if function == "SIZEOF_HEADERS":
             self.has_sized_headers = True
             return self._number(headers_size(self._link.layout, self._script.header_count))
-        if function == "SEGMENT_START" and (start := self._segment_start(subject)) is not None:
-            return self._number(start)
+        if function == "SEGMENT_START":
+            start = self._segment_start(subject)
+            return self._here(self._value(call.operands[0]).address() if start is None else start)
         return self._apply(call, [self._value(operand) for operand in call.operands])
 
     def _apply(self, call: Expression, arguments: list[Value]) -> Value:

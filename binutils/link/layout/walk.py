@@ -38,7 +38,8 @@ class Walk(Evaluator):
     def run(self, neighbours: list[OutputSection]) -> None:
         """`neighbours` has, for each statement, the section that the counter there belongs to."""
         self.measure_regions()
-        for statement, self.near in zip(self._script.statements, neighbours, strict=True):
+        for statement, neighbour in zip(self._script.statements, neighbours, strict=True):
+            self.near = neighbour
             if isinstance(statement, OutputStatement):
                 if statement.name != tree.DISCARD:
                     self._place(statement)

@@ -64,6 +64,7 @@ class CommandReader:
         if path is None:
             raise place.error(f"cannot find `{name}' in the current folder or those of -L")
         self._link.paths_read.append(path)
+        self._script.paths.add(path)
         self._include_depth += 1
         self._read_entries(Scanner(read_source(path), path), "", read_entry)
         self._include_depth -= 1

@@ -18,13 +18,15 @@ def read_script(
     first = len(script.statements)
     reader = CommandReader(link, mode)
     reader.read(text, path)
-    script.replaces_default |= replaces_default
+    if replaces_default:
+        script.replaces_default = True
+        script.paths.add(path)
     _announce(link, assignments_in(script.statements[first:]))
     return reader.inputs + _files_of_rules(link, script.statements[first:], reader.inputs)
 
 
 def _files_of_rules(link: Link, statements: list[Statement], listed: list[Input]) -> list[Input]:
-    """A file that a description names without wildcards is an input, if nothing else makes it one."""
+    """A file that a description names without wildcards is an input, unless it already is one."""
     rules = [rule for s in statements if isinstance(s, OutputStatement) for rule in s.rules()]
     names = [r.files.text for r in rules if r.files.name.is_literal and r.files.archive is None]
     if not names:

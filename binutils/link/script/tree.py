@@ -228,6 +228,7 @@ class Script:
         self.program_headers: list[ProgramHeader] = []
         self.bans: list[CrossReferenceBan] = []
         self.replaces_default = False
+        self.paths: set[str] = set()  # Of the scripts that -T and INCLUDE name.
         self.has_sane_expressions = False  # LD_FEATURE("SANE_EXPR")
         self.dissolves_groups = False  # FORCE_GROUP_ALLOCATION
         # Set by the layout.
