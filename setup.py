@@ -10,12 +10,16 @@ from setuptools.errors import BaseError, CCompilerError
 
 MARKER = "# Compiled by mypyc."
 BUILD_COMMANDS = {"bdist_wheel", "build", "build_ext"}
+# Each of these packages is a library of its own, and the rest make one more. They are built side
+# by side, and a command loads only those that it needs.
+GROUPS = {"binutils/asm/": "binutils._asm", "binutils/link/": "binutils._link"}
 
 
 class BuildAllOrNone(build_ext):
     """The compiled modules call each other directly, so half a build would not import."""
 
     def run(self):
+        self.parallel = os.cpu_count()
         try:
             super().run()
         except (BaseError, CCompilerError) as error:
@@ -34,7 +38,15 @@ def compiled_modules():
     marked = [p.as_posix() for p in sources if MARKER in p.read_text("utf-8").splitlines()]
     # The build sees none of the run-time dependencies; CI checks the types against them.
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
-    return mypycify([*flags, *marked], opt_level="2", debug_level="0", group_name="binutils._hot")
+    groups = {"binutils._hot": []}
+    for path in marked:
+        name = next((GROUPS[start] for start in GROUPS if path.startswith(start)), "binutils._hot")
+        groups.setdefault(name, []).append(path)
+    separate = [(paths, name) for name, paths in groups.items()]
+    # Level 2 takes nearly twice as long to build.
+    extensions = mypycify([*flags, *marked], opt_level="1", debug_level="0", separate=separate)
+    # The big ones first, so that no core is left idle at the end.
+    return sorted(extensions, key=lambda extension: not extension.name.endswith("__mypyc"))
 
 
 setup(ext_modules=compiled_modules(), cmdclass={"build_ext": BuildAllOrNone})
