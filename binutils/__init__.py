@@ -7,7 +7,8 @@ _HOMES = {
     "api": "disassemble disassemble_bytes open_archive open_elf relocation_name",
     "arch.instruction": "Instruction",
     "asm.errors": "AssemblyError Message",
-    "asm_api": "assemble assemble_bytes",
+    "asm.cross_check.report": "CrossCheck",
+    "asm_api": "assemble assemble_bytes cross_check",
     "diagnostics": "BinutilsError FormatError UsageError",
     "elf.archive": "Archive Member",
     "elf.archive_editor": "ArchiveEditor write_archive",
@@ -37,10 +38,12 @@ if TYPE_CHECKING:
     from binutils.api import open_elf as open_elf
     from binutils.api import relocation_name as relocation_name
     from binutils.arch.instruction import Instruction as Instruction
+    from binutils.asm.cross_check.report import CrossCheck as CrossCheck
     from binutils.asm.errors import AssemblyError as AssemblyError
     from binutils.asm.errors import Message as Message
     from binutils.asm_api import assemble as assemble
     from binutils.asm_api import assemble_bytes as assemble_bytes
+    from binutils.asm_api import cross_check as cross_check
     from binutils.diagnostics import BinutilsError as BinutilsError
     from binutils.diagnostics import FormatError as FormatError
     from binutils.diagnostics import UsageError as UsageError

@@ -2,12 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike, fspath
+from typing import TYPE_CHECKING
 
 from binutils.asm import pipeline
+from binutils.asm.actions import Observer
 from binutils.asm.errors import Message
 from binutils.asm.options import Options
 from binutils.diagnostics import UsageError
 from binutils.files import source_text
+
+if TYPE_CHECKING:
+    from binutils.asm.cross_check.report import CrossCheck
 
 # Both the usual names, and those that `disassemble_bytes` takes.
 _X86_MODES = {
@@ -60,6 +65,25 @@ def assemble_bytes(
     return _run(chosen, machine, "<source>", source, on_warning)
 
 
+def cross_check(
+    source: str | bytes,
+    machine: str = "x86-64",
+    *,
+    syntax: str = "att",
+    options: Iterable[str] = (),
+    definitions: Mapping[str, int] | None = None,
+    include_folders: Iterable[str | PathLike[str]] = (),
+    name: str = "<source>",
+) -> "CrossCheck":
+    """Assemble `source`, and have capstone and keystone judge the bytes of each instruction."""
+    from binutils.asm.cross_check.source import Checker
+
+    checker = Checker()
+    chosen = _options(machine, syntax, options, definitions, include_folders)
+    _run(chosen, machine, name, source, None, checker)
+    return checker.result
+
+
 def _options(
     machine: str,
     syntax: str,
@@ -91,10 +115,12 @@ def _run(
     name: str,
     source: str | bytes,
     on_warning: Callable[[Message], object] | None,
+    *observers: Observer,
 ) -> bytes:
     raw = source.encode("utf-8", "surrogateescape") if isinstance(source, str) else bytes(source)
     setup = [(name, ".code16")] * (machine == "i8086")
     asm = pipeline.prepare(options)
+    asm.observers += observers
     output = pipeline.assemble(asm, [*setup, (name, source_text(raw, name))])
     if on_warning:
         for message in asm.messages:

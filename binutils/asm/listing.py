@@ -90,6 +90,9 @@ class Listing(Observer):
         if line.directive == ".file":
             number, *names = re.findall(r'^\d*|"[^"]*"', line.operands)
             self._files[number] = "/".join(name[1:-1] for name in names)
+        elif line.directive == ".psize":
+            with suppress(SourceError):
+                self.style.page_height = asm.parser(line.operands).constant()
         elif line.directive == ".loc" and (found := re.match(r"(\d+)\s+(\d{1,9})", line.operands)):
             line.origin = self._files.get(found[1], ""), int(found[2])
 
@@ -124,8 +127,7 @@ class Listing(Observer):
             )
             is_shown = depth > 0 and not (self.style.omits_debugging and is_debugging)
             self._list_passed_over(pages, line.source, line.index, is_shown)
-            with suppress(SourceError):
-                pages.obey(asm, line.directive, line.operands)
+            pages.note_title(line.directive, line.operands)
             if is_shown:
                 if line.origin and self.style.shows_origins:
                     pages.add_all(self._origin_lines(*line.origin))

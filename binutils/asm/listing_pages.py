@@ -30,6 +30,7 @@ class Style:
         self.first_words = self.later_words = 1
         self.later_lines = 4
         self.text_width = 100
+        self.page_height = 60  # 0 for no limit. The last `.psize` counts for all pages.
 
     @property
     def data_width(self) -> int:
@@ -51,23 +52,20 @@ class Pages:
         self._name = "" if name == "{standard input}" else escape(name)
         self._titles = {".title": "", ".sbttl": ""}
         self._lines: list[str] = []
-        self._height = 60  # 0 for no limit.
         self._page = 0
         self._used = 0
         self._is_ejected = True
 
-    def obey(self, asm: Assembler, directive: str, operands: str) -> None:
+    def note_title(self, directive: str, operands: str) -> None:
         if directive in self._titles:
-            self._titles[directive] = _title(operands)
-        elif directive == ".psize":
-            height = asm.parser(operands).constant()
-            self._height = height if 0 <= height <= 1000 else 0
+            text = operands.split('"')[1] if operands.startswith('"') else operands
+            self._titles[directive] = escape(text)
 
     def eject(self) -> None:
         self._is_ejected = True
 
     def add(self, text: str) -> None:
-        is_full = self._height and self._used >= self._height
+        is_full = 0 < self._style.page_height <= self._used
         if self._style.has_pages and (self._is_ejected or is_full):
             self._start_page()
         self._lines.append(text)
@@ -79,8 +77,7 @@ class Pages:
 
     def _start_page(self) -> None:
         for directive, operands in reversed(self.upcoming):
-            if directive in self._titles:
-                self._titles[directive] = _title(operands)
+            self.note_title(directive, operands)
         self._page += 1
         feed = "\f" * (self._page > 1)
         self._lines += [f"{feed}GAS LISTING {self._name} \t\t\tpage {self._page}"]
@@ -89,10 +86,6 @@ class Pages:
 
     def text(self) -> str:
         return "".join(f"{line}\n" for line in self._lines)
-
-
-def _title(operands: str) -> str:
-    return escape(operands.split('"')[1] if operands.startswith('"') else operands)
 
 
 def symbol_lines(asm: Assembler) -> Iterator[str]:

@@ -8,6 +8,7 @@ import capstone
 from binutils.arch.numbering import signed
 from binutils.asm.cross_check.riscv_text import Operand, Text, base_instruction, read_instruction
 from binutils.asm.cross_check.sample import (
+    UNKNOWN_VALUE,
     Disagreement,
     Evaluate,
     Sample,
@@ -64,7 +65,8 @@ def check(sample: Sample, evaluate: Evaluate) -> None:
         raise Unchecked("`.insn` states bits, not an operation")
     written = read_instruction(sample.text, evaluate)
     shown, decoded = _decode(sample)
-    if written.mnemonic in ("li", "la", "lla") and decoded[0].mnemonic != "auipc":
+    is_load = written.mnemonic in ("li", "la", "lla") and len(written.operands) == 2
+    if is_load and decoded[0].mnemonic != "auipc":
         is_right = _loads_constant(written, decoded, sample.bits)
     else:
         wanted = _expansion(base_instruction(written), len(decoded), sample)
@@ -72,6 +74,8 @@ def check(sample: Sample, evaluate: Evaluate) -> None:
     if not is_right:
         _excuse(written, decoded, shown)
         raise Disagreement(f"capstone reads `{shown}`")
+    if None in written.operands and not sample.is_relocated:
+        raise Unchecked(UNKNOWN_VALUE)
 
 
 def _excuse(written: Text, decoded: list[Text], shown: str) -> None:

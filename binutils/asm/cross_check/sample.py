@@ -38,8 +38,9 @@ class Unchecked(Exception):
     """Nothing can be said. The message is the reason, and is the same for all such cases."""
 
 
+UNKNOWN_VALUE = "the check cannot work out an operand's value"
 _PIECES = re.compile(r"""'\\?.'?|"(?:\\.|[^"\\])*"|[^'",()\[\]]+|.""", re.DOTALL)
-_NUMBER = re.compile(r"[-+]?(0x[0-9a-f]+|0|[1-9][0-9]*)", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(0x[0-9a-f]+|0|[1-9][0-9]{0,99})", re.IGNORECASE)
 
 
 def split_operands(text: str) -> list[str]:
@@ -54,9 +55,10 @@ def split_operands(text: str) -> list[str]:
 
 
 def plain_number(text: str) -> Value | None:
-    """The `Evaluate` for text that holds no symbols and no arithmetic, such as capstone's."""
-    text = text.replace(" ", "")
-    return Value(int(text, 0)) if _NUMBER.fullmatch(text) else None
+    """The `Evaluate` for text that holds only sums of numbers, such as capstone's."""
+    terms = re.split(r"(?<=\w)(?=[-+])", text.replace(" ", ""))
+    is_plain = all(map(_NUMBER.fullmatch, terms))
+    return Value(sum(int(term, 0) for term in terms)) if is_plain else None
 
 
 def value_of(text: str, evaluate: Evaluate) -> Value | None:

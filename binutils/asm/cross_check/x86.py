@@ -9,6 +9,7 @@ import capstone
 
 from binutils.asm.cross_check import x86_names as names
 from binutils.asm.cross_check.sample import (
+    UNKNOWN_VALUE,
     Disagreement,
     Evaluate,
     Sample,
@@ -43,6 +44,8 @@ _FIXED_OPERANDS = re.compile(
 _TAKES_XMM0 = re.compile(r"p?blendv\w+|sha256rnds2")
 # Their suffix says how large a pushed or stored offset is, not how large an operand is.
 _SIZE_BY_PREFIX = re.compile(r"[ls][gi]dt|fn?(save|stenv)|frstor|fldenv|call|jmp|retf?|enter")
+# Unless a suffix says otherwise, they have the mode's size. `.code16gcc` has rules of its own.
+_HAS_DEFAULT_SIZE = re.compile(r"(push|pop)[af]?|i?retf?|call|j\w+|enter|leave")
 _UNSIZED_MEMORY = re.compile(r"lea|l[c-gs]s|bound|lar|lsl|bnd\w+|nop|ud[01]")
 
 
@@ -182,6 +185,7 @@ class _Comparison:
         self.text = names.with_spelled_operand(decoded.text)
         self.decoded = decoded
         self.name = ""
+        self._is_open = False  # A value could not be compared.
 
     def run(self) -> None:
         reading, theirs, ours, their_operands = self._operation()
@@ -199,6 +203,8 @@ class _Comparison:
         for ours_one, their_one in zip(ours, their_operands, strict=True):
             self._operand(ours_one, their_one)
         self._suffix(reading, theirs)
+        if self._is_open and not self.sample.is_relocated:
+            raise Unchecked(UNKNOWN_VALUE)
 
     def _operation(
         self,
@@ -235,7 +241,12 @@ class _Comparison:
         sizes = [o.size or _register_size(o.name) for o in operands if o.name != "dx"]
         size = reading.size or max(sizes, default=0)
         _require(not size or theirs.size in (0, size), "operand size")
+        segments = {"", "ds", "es", *self.written.prefixes, *(o.segment for o in operands)}
+        _require(all(operand.segment in segments for operand in self.text.operands), "segment")
+        addresses = {operand.terms for operand in self.text.operands if operand.terms}
         for operand in operands:
+            is_known = not operand.terms or not addresses or operand.terms in addresses
+            _require(is_known or operand.terms == (("dx", 1),), "address register")
             if operand.segment not in ("", "ds", "es"):
                 _require(_SEGMENT_BYTES[operand.segment] in self.decoded.prefix_bytes, "segment")
 
@@ -263,6 +274,7 @@ class _Comparison:
             ours.kind == "immediate" or (ours.kind == "bare" and may_be_bare), "kind of operand"
         )
         if ours.value is None or theirs.value is None:
+            self._is_open = True
             return
         if self.sample.is_relocated and (is_target or ours.value.is_place):
             return
@@ -293,9 +305,11 @@ class _Comparison:
         if ours.size and theirs.size and not _UNSIZED_MEMORY.fullmatch(self.name):
             _require(ours.size == theirs.size, "memory size")
         if ours.value is None or theirs.value is None:
+            self._is_open = True
             return
         wanted = ours.value.number
-        if self.sample.is_relocated and (ours.value.is_place or ("rip", 1) in ours.terms):
+        may_be_symbol = any(name.endswith(("ip", "iz")) for name, _ in ours.terms)
+        if self.sample.is_relocated and (ours.value.is_place or may_be_symbol):
             return
         if ours.value.is_place:
             wanted -= self.sample.address + len(self.sample.code)
@@ -334,6 +348,9 @@ class _Comparison:
             is_wide = self.sample.code[len(self.decoded.prefix_bytes)] & 0xF8 == 0x48
             size = 4 if is_wide and self.sample.bits == 64 else self._size_by_prefix()
             _require(min(reading.size, 4) == size, "operand size")
+        elif self.sample.bits != 16 and not any(sizes) and _HAS_DEFAULT_SIZE.fullmatch(self.name):
+            is_asked = self.written.prefixes or any(o.size for o in self.written.operands)
+            _require(is_asked or self._size_by_prefix() == 4, "operand size")
 
     def _vector_suffix(self, size: int) -> None:
         source = self.text.operands[1]

@@ -139,7 +139,7 @@ def _read_intel(text: str, evaluate: Evaluate) -> list[Operand]:
 
 def _displacement(text: str) -> str:
     """What is left of an Intel address whose registers have been replaced by NULs."""
-    text = re.sub(r"\+\s*\0|(?<=\[)\s*\0\s*\+?", "", text).replace("\0", "0")
+    text = re.sub(r"\+\s*\0|(?<=\[)\s*\0", "", text).replace("\0", "0")
     text = re.sub(r"\[\s*\]", "", text).strip()
     if re.fullmatch(r"\[[^][]*\]", text):
         return text[1:-1].strip()

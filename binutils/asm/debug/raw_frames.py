@@ -12,6 +12,7 @@ from binutils.dwarf import frame_program
 from binutils.dwarf.constants import DW_CFA_advance_loc4
 
 _OPCODE = bytes([DW_CFA_advance_loc4])
+_FIRST_FIELDS = b"\0\0\0\0\1", b"\xff\xff\xff\xff\1"  # Of a CIE: its id and its version.
 _FIELDS_BEFORE_AUGMENTATION = 3  # Of an FDE after its length: the CIE, the address and the size.
 
 
@@ -70,11 +71,11 @@ class RawFrames:
         return False
 
     def _read_common(self) -> bytes | None:
-        """GNU as leaves all alone unless the first CIE is of version 1, with the id 0."""
+        """GNU as leaves all alone unless the first CIE is of version 1."""
         data = b"".join(fragment.data for fragment in self._section.subsections[0][:8])
         augmentation, _, rest = data[9:].partition(b"\0")
         is_known = augmentation in (b"", b"eh") or augmentation.startswith(b"z")
-        if data[4:9] == b"\0\0\0\0\1" and is_known and rest.startswith(b"\1"):
+        if data[4:9] in _FIRST_FIELDS and is_known and rest.startswith(b"\1"):
             return augmentation + b"\0"
         return None
 

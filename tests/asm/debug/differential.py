@@ -1,4 +1,4 @@
-"""Compare debug information with GNU's on random sources: `python -m tests.asm.debug.differential`."""
+"""Compare debug information with GNU's on random sources."""
 
 import argparse
 import random
@@ -149,7 +149,7 @@ def compare(kind, target, seed):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser("python -m tests.asm.debug.differential", description=__doc__)
     parser.add_argument("--kinds", nargs="+", default=KINDS)
     parser.add_argument("--targets", nargs="+", default=TARGETS)
     parser.add_argument("--count", type=int, default=200, help="for each kind and target")
