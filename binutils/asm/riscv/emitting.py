@@ -47,6 +47,15 @@ class Mapping:
             )
             section.state = self.state
 
+    def begin_padding(self, asm: Assembler) -> None:
+        """No-ops count as code, but of whichever ISA the section had last."""
+        state = asm.section.state
+        if state == 0 or state == _DATA_OF_NO_ISA:
+            self.begin_code(asm)
+        elif state < 0:
+            self.add(asm, asm.here("$x", False))
+            asm.section.state = -state
+
     def begin_data(self, asm: Assembler) -> None:
         section = asm.section
         if section.state >= 0:

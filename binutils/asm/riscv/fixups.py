@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final, final
 from binutils.arch.riscv import relocation_types as r
 from binutils.arch.riscv.patching import PC_RELATIVE, PatchError, patcher_for
 from binutils.asm.errors import SourceError
-from binutils.asm.model import DATA, Expr, Fixup, Relocation, Section
+from binutils.asm.model import DATA, Expr, Fixup, Relocation, Section, Symbol
 from binutils.asm.symbols import spelling
 from binutils.elf.constants import SHF_TLS, STT_FUNC, STT_TLS
 
@@ -37,13 +37,25 @@ _RELAXABLE: Final = (
 )
 
 
+def _is_frame_pointer(fixup: Fixup, minus: Symbol) -> bool:
+    """`.4byte function - .` in `.eh_frame`, where the linker must be able to move entries."""
+    section = fixup.section
+    is_here = minus.section is section and minus.address == fixup.address
+    return is_here and fixup.size == 4 and section.name == ".eh_frame"
+
+
 @final
 class Fixer:
     """A fixup's `kind` is its relocation type, and `extra` says that the linker may relax it."""
 
     def __init__(self, asm: Assembler) -> None:
         self.asm = asm
+        self.relaxable = _RELAXABLE
         self._high_parts: dict[Section, dict[int, Fixup]] = {}
+
+    def end_without_relaxation(self) -> None:
+        """GNU as then marks no `auipc` pair as relaxable, wherever it stands."""
+        self.relaxable = _RELAXABLE - _LOW_PARTS - {r.R_RISCV_PCREL_HI20}
 
     def fix(self, fixup: Fixup, value: Expr) -> None:
         if fixup.kind == DATA:
@@ -58,9 +70,13 @@ class Fixer:
     def _fix_data(self, fixup: Fixup, value: Expr) -> None:
         asm, size = self.asm, fixup.size
         if fixup.pc_relative:
-            self._fix_frame_pointer(fixup, value)
+            if size != 4 or value.minus is not None:
+                raise SourceError("a pointer that counts from its own place must take 4 bytes")
+            asm.relocate(fixup, r.R_RISCV_32_PCREL, value.symbol, value.number)
         elif value.is_constant:
             asm.patch_checked(fixup, value.number)
+        elif value.minus is not None and _is_frame_pointer(fixup, value.minus):
+            asm.relocate(fixup, r.R_RISCV_32_PCREL, value.symbol, value.number)
         elif value.minus is not None and size in _PAIRS:
             add, subtract = _PAIRS[size]
             asm.relocate(fixup, add, value.symbol, value.number)
@@ -70,11 +86,6 @@ class Fixer:
         else:
             raise SourceError(f"an address takes 4 or 8 bytes, not {size}: {asm.explain(value)}")
 
-    def _fix_frame_pointer(self, fixup: Fixup, value: Expr) -> None:
-        if fixup.size != 4 or value.minus is not None:
-            raise SourceError("a pointer that counts from its own place must take 4 bytes")
-        self.asm.relocate(fixup, r.R_RISCV_32_PCREL, value.symbol, value.number)
-
     def _relocate(self, fixup: Fixup, value: Expr) -> None:
         kind, symbol = fixup.kind, value.symbol
         if kind in _ABSOLUTE:
@@ -83,32 +94,34 @@ class Fixer:
                 return
         elif fixup.pc_relative:
             if symbol is not None:
-                self._preview(fixup, symbol.address + value.number - fixup.address, value)
+                self._preview(fixup, symbol.address + value.number - fixup.address)
         elif kind in _THREAD_LOCAL:
-            self._claim_for_threads(fixup, value)
+            symbol = self._claim_for_threads(symbol)
+            # Both of these are as in GNU's objects.
+            if kind in _OFFSETS:
+                value = value.plus(symbol.address)
+                self.asm.patch(fixup, value.number)
+            elif kind == r.R_RISCV_TPREL_HI20:
+                self._patch(fixup, value.number & ~0xFFF)
         self.asm.relocate(fixup, kind, symbol, value.number)
-        if fixup.extra and symbol is not None and kind in _RELAXABLE:
+        if fixup.extra and symbol is not None and kind in self.relaxable:
             hint = Relocation(fixup.address, r.R_RISCV_RELAX, None, value.number)
             fixup.section.relocations.append(hint)
 
-    def _preview(self, fixup: Fixup, distance: int, value: Expr) -> None:
+    def _preview(self, fixup: Fixup, distance: int) -> None:
         """Fill in a branch so that the object lists well. The linker has the last word."""
         patcher = patcher_for(fixup.kind, 64)
         span = patcher.highest + patcher.step - patcher.lowest
         self._patch(fixup, (distance - patcher.lowest) % span + patcher.lowest & -2)
 
-    def _claim_for_threads(self, fixup: Fixup, value: Expr) -> None:
-        symbol = value.symbol
+    def _claim_for_threads(self, symbol: Symbol | None) -> Symbol:
         if symbol is None:
             raise SourceError("a thread-local variable is needed here, not a constant")
-        if fixup.kind in _OFFSETS:
-            self.asm.patch(fixup, value.number)
-        elif fixup.kind == r.R_RISCV_TPREL_HI20:
-            self._patch(fixup, value.number & ~0xFFF)
         section = symbol.section
         if symbol.type == STT_FUNC or (section is not None and not section.flags & SHF_TLS):
             raise SourceError(f"'{spelling(symbol)}' is used as thread-local, but is not")
         symbol.type = STT_TLS
+        return symbol
 
     def _flat_value(self, fixup: Fixup, value: Expr) -> int:
         if fixup.kind in _LOW_PARTS:

@@ -1,8 +1,11 @@
 """RISC-V as the assembler's core sees it."""
 
+# Compiled by mypyc.
+
 from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
+from typing import Final, final
 
 from binutils.arch.riscv import relocation_types as r
 from binutils.arch.riscv.operands import VECTOR_REGISTER
@@ -25,7 +28,7 @@ from binutils.asm.target import Target
 from binutils.elf.constants import EM_RISCV, SHF_EXECINSTR
 
 # These, and every instruction that names a CSR, depend on the privileged specification.
-_PRIVILEGED = frozenset(("sret", "mret", "wfi", "sfence.vm", "sfence.vma"))
+_PRIVILEGED: Final = frozenset(("sret", "mret", "wfi", "sfence.vm", "sfence.vma"))
 _DATA_SIZES = {".half": 2, ".dword": 8}
 _FIRST_DWARF_CSR = 4096
 _DWARF_VECTOR_SHIFT = 32  # v0 is register 96.
@@ -43,6 +46,7 @@ def create(asm: Assembler) -> Target:
     return RiscvTarget(asm)
 
 
+@final
 class RiscvTarget(Target):
     def __init__(self, asm: Assembler) -> None:
         super().__init__(asm)
@@ -100,6 +104,7 @@ class RiscvTarget(Target):
         if not self.has_started:
             self.begin_instructions()
         encoder = self._encoder
+        self.mapping.begin_code(self.asm)  # Its symbol goes before those of the operands.
         encoded = encoder.encode(mnemonic, operands)
         if encoder.matcher.csr or mnemonic in _PRIVILEGED:
             self.attributes.uses_privileged = True
@@ -130,7 +135,7 @@ class RiscvTarget(Target):
         self.mapping.begin_data(self.asm)
 
     def folds(self, symbol: Symbol, minus: Symbol) -> bool:
-        return not self._may_shrink(symbol.section)
+        return symbol.fragment is not None and not self._may_shrink(symbol.section)
 
     def _may_shrink(self, section: Section | None) -> bool:
         return self.links_relax and section is not None and section.flags & SHF_EXECINSTR != 0
@@ -141,14 +146,13 @@ class RiscvTarget(Target):
     def align_code(self, alignment: int, limit: int) -> None:
         if alignment <= self._shortest and self.links_relax:
             return
+        self.mapping.begin_padding(self.asm)
         if self._relaxes:
-            self.mapping.begin_code(self.asm)
             pad_for_linker(self.asm, alignment - self._shortest)
         else:
             self._pad(alignment, limit)
 
     def _pad(self, alignment: int, limit: int) -> None:
-        self.mapping.begin_code(self.asm)
         self._paddings.append(Padding(self.asm, alignment, limit))
         self.asm.end_fragment(self._paddings[-1])
 
@@ -159,7 +163,7 @@ class RiscvTarget(Target):
             if self._may_shrink(section) and section.alignment > 1:
                 for subsection in sorted(section.subsections):
                     asm.switch(section, subsection)
-                    self.mapping.begin_code(asm)
+                    self.mapping.begin_padding(asm)
                 self._pad(section.alignment, 0)
         self._last_marks = asm.symbols.withdraw(count)  # They follow the debug tables' labels.
         self.begin_instructions()
@@ -168,9 +172,20 @@ class RiscvTarget(Target):
         for mark in self._last_marks:
             self.asm.symbols.enlist(mark)
         if not self._relaxes:
+            self._fixer.end_without_relaxation()
             for padding in self._paddings:
                 padding.use_nops()
                 self._mark_odd_byte(padding)
+        else:
+            self._warn_of_zeros()
+
+    def _warn_of_zeros(self) -> None:
+        """GNU as picks the filler by whether relaxation is on when the input ends."""
+        for padding in self._paddings:
+            fragment = padding.fragment
+            if fragment.tail_size and fragment is not fragment.section.fragments[-2]:
+                self.asm.place = fragment.place
+                self.asm.warn("as in GNU as, this pads with zeros: end the file with '.option norelax'")
 
     def _mark_odd_byte(self, padding: Padding) -> None:
         fragment = padding.fragment

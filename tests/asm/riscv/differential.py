@@ -26,8 +26,12 @@ EDITION = "20191213"
 _TAILS = (EVERYTHING, EVERYTHING.replace("qc", "q"), IN_INTEGER_REGISTERS, "i")
 ISAS = [base + tail for base in ("rv32", "rv64") for tail in _TAILS] + ["rv32ec"]
 _BATCH = 4000
-# On RV32, GNU as cannot write such an address in a relocation, and gives up on the whole file.
-_STOPS_GNU = re.compile(r"((c\.)?[bj]|call|tail|\.insn (s?b|u?j|c[bj]) ).*0xf{6}[ef][0f](, .*)?")
+_FAULTS_OF_GNU = re.compile(
+    # On RV32 it cannot write such an address in a relocation, and gives up on the whole file.
+    r"((c\.)?[bj]|call|tail|\.insn (s?b|u?j|c[bj]) ).*0xf{6}[ef][0f](, .*)?"
+    # It adds the register's name to the symbol table.
+    r"|jalr \w+, \(\w+\)"
+)
 # An offset of zero may be written or left out everywhere.
 LENIENT = re.compile(r"th\..* 0\(|\.insn c[ls] .* \(")
 
@@ -44,7 +48,7 @@ def generate(isa, count, seed):
             lines.append(statement(mnemonic, operands))
             if is_offered:
                 lines.append(statement(mnemonic, mutated(mnemonic, operands, rng)))
-    return [line for line in dict.fromkeys(lines) if not _STOPS_GNU.fullmatch(line)]
+    return [line for line in dict.fromkeys(lines) if not _FAULTS_OF_GNU.fullmatch(line)]
 
 
 def _flags(isa):

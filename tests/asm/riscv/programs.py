@@ -10,12 +10,12 @@ from tests.asm.compare import outcome_differences, run_both
 
 _LABELS = [".L1", ".L2", ".L3", ".L4", "plain", "global", "weak"]
 _STATEMENTS = """
-    nop|nop|add a0, a1, a2|li a0, 0x12345|csrr a0, 3|.insn 0x13|.nop
+    nop|nop|add a0, a1, a2|li a0, 0x12345|csrr a0, 3|.insn 0x13
     j @|j @|jal @|beqz a0, @|beqz a0, @|bne a0, a1, @|bltu a0, a1, @ + 2|j outside|bnez a0, .
     call @|tail @|la a0, @|lla a0, @ + 4|lw a0, @|sw a0, @, t0|lui a0, %hi(@)|lw a0, %lo(@)(a0)
     1: auipc a0, %pcrel_hi(@); addi a0, a0, %pcrel_lo(1b)|la.tls.gd a0, thread
     lui a0, %tprel_hi(thread); add a0, a0, tp, %tprel_add(thread); sw a0, %tprel_lo(thread)(a0)
-    .byte 1|.half 1|.word @|.word @ - @|.word @ - .|.dword @ - @ + 4|.half @ - outside|.ascii "ab"
+    .byte 1, 2|.half 1|.word @|.word @ - @|.word @ - .|.dword @ - @ + 4|.half @ - outside|.ascii "ab"
     .dtprelword thread + 4|.uleb128 300|.float 1|.fill 2, 2, 1
     .skip 120|.skip 244|.skip 250|.skip 2030|.skip 2040|.skip 4080
     .align 1|.align 2|.align 3|.p2align 4,,6|.balign 8, 0|.balign 32
