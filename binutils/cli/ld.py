@@ -5,6 +5,7 @@ from binutils.cli.command import Command, Console
 from binutils.cli.ld_options import ALL_OPTIONS
 from binutils.cli.ld_settings import read_options
 from binutils.cli.options import Arguments
+from binutils.link.options import LinkOptions
 from binutils.link.report import LinkError, Report
 from binutils.text import encode
 
@@ -16,11 +17,23 @@ _FOOTER = (
 )
 
 
+def _show_script(options: LinkOptions, console: Console) -> None:
+    """Build systems cut the script out from between the two rules."""
+    from binutils.link.machines import machine_named
+    from binutils.link.script.default import default_script
+
+    script = default_script(options, machine_named(options.emulation or "elf_x86_64"))
+    for line in ["using internal linker script:", "=" * 50, *script.splitlines(), "=" * 50]:
+        console.out.line(line)
+
+
 def _run(arguments: Arguments, console: Console) -> None:
     options = read_options(arguments)
     if "v" in arguments or "V" in arguments or "verbose" in arguments:
         details = _FOOTER if "V" in arguments else " (compatible with GNU ld)"
         console.out.line(f"pyld (pybinutils) {__version__}{details}")
+        if "verbose" in arguments:
+            _show_script(options, console)
         if not options.inputs:
             return
     from binutils.link.pipeline import run_link
