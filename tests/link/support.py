@@ -31,7 +31,8 @@ I386 = Target(
     "i386",
     "elf_i386",
     "i686-linux-gnu-",
-    ("env", "LD_LIBRARY_PATH=.:/usr/i686-linux-gnu/lib"),
+    # The C library must be the loader's own; with the cross compiler's copy, threads hang.
+    ("env", "LD_LIBRARY_PATH=.:/usr/lib32:/usr/i686-linux-gnu/lib"),
 )
 RV64 = Target(
     "rv64", "elf64lriscv", "riscv64-linux-gnu-", ("qemu-riscv64", "-L", "/usr/riscv64-linux-gnu")
