@@ -49,8 +49,10 @@ def fits(operand: Operand, slot: Slot, recipe: Recipe, wanted: Request, bits: i6
     if kinds & request.IMMEDIATE:
         if operand.size and operand.size != (recipe.suffix_size or slot.size):
             return False
-        return _fits_immediate(operand, slot, bits)
-    return slot.register == NO_REGISTER or slot.register == operand.register
+        if recipe.needs_size and not (operand.size or wanted.data):
+            return False
+        return _fits_immediate(operand, slot, recipe.size, bits)
+    return slot.register == NO_REGISTER or slot.register & 31 == operand.register & 31
 
 
 def _fits_memory(operand: Operand, slot: Slot, recipe: Recipe, wanted: Request, bits: i64) -> bool:
@@ -73,13 +75,15 @@ def _fits_memory(operand: Operand, slot: Slot, recipe: Recipe, wanted: Request, 
     return not (is_near and operand.kinds & request.TARGET)
 
 
-def _fits_immediate(operand: Operand, slot: Slot, bits: i64) -> bool:
+def _fits_immediate(operand: Operand, slot: Slot, recipe_size: i64, bits: i64) -> bool:
     stored = slot.stored
     if operand.unknown is not None:
         if operand.wide and slot.size == 8:
             return stored == 8
         return stored == slot.size or stored > 1
     number = operand.number if bits == 64 else low_half(operand.number)
+    if recipe_size == 2 or recipe_size == 4:
+        number = signed(signed(number, 4), recipe_size)
     if slot.place == operands.ONE:
         return number == slot.constant
     if slot.place == operands.IMMEDIATE_LOW:

@@ -197,7 +197,7 @@ class Encoder:
         if self.rex & wanted.rex & 15:
             raise EncodingError("the REX prefix has a bit that the operands set already")
         rex = self.rex | wanted.rex
-        if wanted.lock or (rex and self.bits != 64):  # Without REX, this is the way to cr8.
+        if wanted.lock or (rex & 15 and self.bits != 64):  # Without REX, this is the way to cr8.
             out.append(0xF0)
         if rex & request.HIGH_BYTE:
             if self.rex != request.HIGH_BYTE:

@@ -72,6 +72,8 @@ class Recipe:
     def __init__(self, spelling: Spelling, size: i64, length: i64) -> None:
         self.form = spelling.form
         self.flags = spelling.form.flags
+        if "nosae" in spelling.notes:
+            self.flags &= ~forms.SAE
         self.notes = spelling.notes
         self.size = size  # The operand size, or 0.
         self.length = length  # Of the vectors, in bytes.
@@ -93,6 +95,7 @@ class Recipe:
         self.suffix_size: i64 = 0  # What a suffix must say; 0 if none is allowed.
         self.width: i64 = 0  # What only a suffix or PTR tells from the other recipes.
         self.is_usual = True  # It has the size that is meant if none is given.
+        self.needs_size = False  # Its operands are all numbers, and its size is not the usual.
         self.has_default = False  # Giving no size is no mistake.
         self.is_special = False  # The encoder has more to check.
         self.mirror: Recipe | None = None  # The same with ModRM's two operands exchanged.
@@ -101,6 +104,9 @@ class Recipe:
 
 def expand(spelling: Spelling, mode: Mode) -> list[Recipe]:
     form = spelling.form
+    if spelling.notes and mode.bits < 64:
+        notes = [note.removeprefix("legacy:") for note in spelling.notes]
+        spelling = Spelling(form, spelling.written, notes)
     words = [word.strip("()") for word in form.conditions] + spelling.notes
     if _is_ruled_out(words, mode):
         return []
@@ -110,8 +116,8 @@ def expand(spelling: Spelling, mode: Mode) -> list[Recipe]:
     mentioned: list[int] = [spec.size for spec in specs]
     mentioned.append(suffix_size or form.suffix_size)
     rule = _size_rule(mentioned, words)
-    if not suffix and not form.suffix and (rule != operands.AT_LEAST_32 or form.encoding[0] == "0"):
-        suffix_size = rule if specs else 0
+    if not suffix and not form.suffix and specs and rule == operands.OPERAND_SIZE:
+        suffix_size = rule
     recipes = []
     for size in _sizes(rule, spelling, words, mode):
         for length in _lengths(spelling, specs):
@@ -285,6 +291,9 @@ def _add_slots(recipe: Recipe, spelling: Spelling, specs: list[OperandSpec], mod
         if is_far:
             slot.wraps = False
         recipe.slots.append(slot)
+    recipe.needs_size = not recipe.is_usual and all(
+        slot.kinds == request.IMMEDIATE for slot in recipe.slots
+    )
 
 
 def _fill_slot(slot: Slot, spec: OperandSpec, recipe: Recipe, mode: Mode) -> None:
@@ -293,6 +302,8 @@ def _fill_slot(slot: Slot, spec: OperandSpec, recipe: Recipe, mode: Mode) -> Non
     stored = _bytes(spec.stored_size, recipe, mode)
     if place <= operands.FIXED and place != operands.IN_RM_MEMORY:
         _accept_registers(slot, spec, size)
+        if spec.text == "cl" and recipe.size:  # GNU takes any part of rcx for such a count.
+            slot.kinds |= kind_of(registers.WORD) * 7
     if place in (operands.IN_RM, operands.IN_RM_MEMORY, operands.OFFSET, operands.STRING):
         _accept_memory(slot, spec, stored, recipe, mode)
     elif place == operands.RELATIVE:
@@ -302,7 +313,9 @@ def _fill_slot(slot: Slot, spec: OperandSpec, recipe: Recipe, mode: Mode) -> Non
         slot.kinds = request.IMMEDIATE
         slot.size = size
         slot.stored = stored if place == operands.IMMEDIATE else 0
-        slot.wraps = spec.size < 0 or (recipe.suffix_size == 1 and recipe.map == 0)
+        slot.wraps = (spec.size < 0 and recipe.family == request.LEGACY) or (
+            recipe.suffix_size == 1 and recipe.map == 0
+        )
 
 
 def _accept_registers(slot: Slot, spec: OperandSpec, size: i64) -> None:
@@ -327,6 +340,8 @@ def _accept_registers(slot: Slot, spec: OperandSpec, size: i64) -> None:
 
 
 def _accept_memory(slot: Slot, spec: OperandSpec, size: i64, recipe: Recipe, mode: Mode) -> None:
+    if "table" in recipe.notes:  # A limit and a base.
+        size = 10 if mode.bits == 64 else 6
     slot.size = size
     slot.constant = spec.number
     slot.kinds |= MEMORY_KINDS[size]

@@ -20,7 +20,7 @@ _ATT_SUFFIXES = {"b": 1, "w": 2, "l": 4, "q": 8, "x": 16, "y": 32, "z": 64}
 _INTEL_SUFFIXES = {"b": 1, "w": 2, "d": 4, "q": 8}
 _X87_SUFFIXES = {"s": 2, "l": 4}  # For the size of a saved environment.
 # Mnemonics of their own that are also another with a suffix.
-_TWO_READINGS = ("movq", "movsb", "movsw", "movsl", "movsd", "cmpsd")
+_TWO_READINGS = ("movq", "movd", "movsb", "movsw", "movsl", "movsd", "cmpsd")
 _FAMILIES = (("legacy",), ("vex", "evex"))
 
 Lines = dict[str, list[tuple[str, str]]]
@@ -57,6 +57,7 @@ def _with_suffix(name: str, families: tuple[str, ...], mode: Mode) -> list[Recip
             continue
         if letter != "z" or _hides_length(recipe):
             recipe.has_default = True
+            recipe.needs_size = False
             recipes.append(recipe)
     return recipes
 
@@ -74,6 +75,8 @@ def _recipes(name: str, families: tuple[str, ...], mode: Mode) -> list[Recipe]:
     for recipe in recipes:
         if recipe.form.mnemonic.startswith("set") and recipe.count:
             recipe.suffix_size = 1
+        elif mode.intel and recipe.form.extension == "x87" and not recipe.size:
+            recipe.suffix_size = recipe.width if name.startswith("fi") else recipe.width & 4
     return sorted(recipes, key=lambda recipe: _rank(recipe, mode))
 
 
@@ -95,7 +98,7 @@ def _rank(recipe: Recipe, mode: Mode) -> tuple[int, ...]:
     )
     return (
         0,
-        not recipe.is_usual or recipe.suffix_size == 1 == recipe.width > recipe.size,
+        not recipe.is_usual or (recipe.width == 1 and "quiet" not in recipe.notes),
         bool(is_near_in_16),
         sum(slot.stored for slot in recipe.slots if slot.place == operands.IMMEDIATE),
         recipe.has_modrm,

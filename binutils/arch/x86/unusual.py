@@ -55,7 +55,11 @@ def _settle_size(
         return fit
     if wanted.address and first.address_size:
         return [recipe for recipe in fit if recipe.address_size != mode.bits // 8] or fit
-    if wanted.data and (prefixed := [recipe for recipe in fit if recipe.data_prefix]):
+    if (
+        wanted.data
+        and not wanted.rex & request.REX_W
+        and (prefixed := [recipe for recipe in fit if recipe.data_prefix])
+    ):
         wanted.data = False
         return prefixed
     if wanted.rex & request.REX_W and (wide := [recipe for recipe in fit if recipe.w]):
@@ -131,17 +135,22 @@ def _check_prefixes(recipe: Recipe, wanted: Request, mode: Mode, warnings: list[
     for prefix in wanted.prefixes:
         if not _suits(prefix, recipe, wanted):
             raise EncodingError(f"the prefix '{prefix}' cannot be used with this '{name}'")
-    if wanted.data and (recipe.data_prefix or recipe.selector or _is_vector(recipe)):
-        if recipe.data_prefix or _is_vector(recipe) or recipe.selector == 1:
-            raise EncodingError(f"this '{name}' cannot take another operand-size prefix")
-    if wanted.rex and recipe.family != request.LEGACY:
+    if wanted.data and (recipe.data_prefix or _is_vector(recipe) or recipe.selector == 1):
+        raise EncodingError(f"this '{name}' cannot take another operand-size prefix")
+    if wanted.address and recipe.flags & forms.WIDE_ADDRESS and mode.bits > 16:
+        raise EncodingError(f"'{name}' cannot take an address-size prefix")
+    if (wanted.rex or wanted.wants_rex) and recipe.family != request.LEGACY:
         raise EncodingError(f"'{name}' cannot take a REX prefix")
+    is_string = any(slot.place == operands.STRING for slot in recipe.slots)
     is_branch = bool(recipe.slots) and recipe.slots[0].place == operands.RELATIVE
-    if wanted.displacement_size > 1:
+    if wanted.displacement_size > 1 and not is_string:
         _check_displacement(is_branch, wanted, mode)
-    if is_branch:
+    if is_branch or recipe.form.operands[:1] == [operands.parse_operand("Ap")]:
         keeps_address = not recipe.longer and recipe.slots[0].stored == 1
-        keeps_segment = wanted.segment in (_HINTS if recipe.form.flow != "call" else (0,))
+        if keeps_address and wanted.data:
+            warnings.append(f"an operand-size prefix before '{name}' is left out")
+            wanted.data = False
+        keeps_segment = wanted.segment in (_HINTS if recipe.slots[0].stored == 1 else (0,))
         if (wanted.address and not keeps_address) or not keeps_segment:
             warnings.append(f"a prefix means nothing before '{name}' and is left out")
             wanted.address = wanted.address and keeps_address
@@ -151,7 +160,7 @@ def _check_prefixes(recipe: Recipe, wanted: Request, mode: Mode, warnings: list[
 def _is_vector(recipe: Recipe) -> bool:
     if recipe.family != request.LEGACY:
         return True
-    banks = request.kind_of(registers.XMM) | request.kind_of(registers.MMX)
+    banks = sum(map(request.kind_of, (registers.XMM, registers.MMX, registers.BOUND)))
     return any(slot.kinds & banks for slot in recipe.slots)
 
 
@@ -162,6 +171,8 @@ def _suits(prefix: str, recipe: Recipe, wanted: Request) -> bool:
     if prefix == "lock":
         return bool(flags & (forms.LOCK | forms.LOCKED)) and writes_memory
     if prefix in _REPEATS:
+        if recipe.selector and wanted.repeat != 0xF3:
+            return False
         return bool(flags & forms.REP) or "rep" in recipe.notes
     if prefix == "bnd":
         return bool(flags & forms.BND)
@@ -180,9 +191,9 @@ def _check_displacement(is_branch: bool, wanted: Request, mode: Mode) -> None:
     if memory is None:
         return
     is_short = (mode.bits == 16) != (wanted.address and not is_branch and mode.bits < 64)
-    if (memory.address_size == 2 if memory.address_size else is_short) != (
-        wanted.displacement_size == 2
-    ):
+    if memory.address_size:
+        is_short = memory.address_size == 2
+    if is_short != (wanted.displacement_size == 2):
         raise EncodingError(f"{{disp{8 * wanted.displacement_size}}} does not suit the address")
 
 

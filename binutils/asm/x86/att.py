@@ -10,7 +10,6 @@ from binutils.arch.x86.request import Operand, memory_operand, register_operand
 from binutils.asm.arithmetic import ZERO
 from binutils.asm.characters import name_end
 from binutils.asm.errors import SourceError
-from binutils.asm.model import Expr
 from binutils.asm.parser import Parser
 from binutils.asm.x86.dialect import Syntax, is_segment, sole_register
 
@@ -33,17 +32,6 @@ class Att(Syntax):
             operand.indirect = True
             operand.kinds &= ~request.TARGET
         return operand
-
-    def mention_got(self, value: Expr) -> None:
-        """As in GNU's objects, it goes before a symbol that this operand is the first to name."""
-        symbol = value.symbol
-        listed = self.asm.symbols.listed
-        is_new = symbol is not None and symbol.place == self.asm.place and not symbol.is_defined
-        super().mention_got(value)
-        if is_new and listed[-2] is symbol:
-            listed[-2], listed[-1] = listed[-1], listed[-2]
-            listed[-2].rank -= 1
-            listed[-1].rank += 1
 
     def _register_or_memory(self, parser: Parser) -> Operand:
         value = ZERO if self._at_registers(parser) else parser.expression()

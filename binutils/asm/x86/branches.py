@@ -4,15 +4,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
-from binutils.asm.assembler import little_endian
+from binutils.asm.assembler import Assembler, little_endian
 from binutils.asm.model import Expr, Fixup, Fragment, Tail
 from binutils.asm.x86.relocations import BRANCH
 from binutils.elf.constants import STB_LOCAL, STB_WEAK, STT_GNU_IFUNC
-
-if TYPE_CHECKING:
-    from binutils.asm.assembler import Assembler
 
 _LEFT_TO_FIXUP: Final = 1  # A fragment's state.
 
@@ -24,6 +21,7 @@ class Shapes:
     def __init__(self, short: bytes, near: bytes, width: int, is_shared: bool) -> None:
         self.short = short
         self.near = near
+        self.kind = BRANCH  # Of the near form's fixup.
         self.width = width  # Of the near form's displacement.
         self.is_shared = is_shared  # -mshared: any global symbol may be replaced at run time.
 
@@ -37,6 +35,9 @@ class Jump(Tail):
         self.target = target
 
     def first_size(self, asm: Assembler, fragment: Fragment) -> int:
+        symbol = self.target.symbol
+        if symbol is not None and symbol.name:
+            asm.symbols.enlist(symbol)  # Its turn in GNU's table, should a relocation name it.
         if self._is_bound_here(asm, fragment):
             return len(self.shapes.short) + 1
         fragment.state = _LEFT_TO_FIXUP
@@ -79,7 +80,7 @@ class Jump(Tail):
                 return shapes.near + little_endian(distance - size, 4)
             if -0xFFFF <= distance - size <= 0xFFFF:
                 return shapes.near + little_endian(distance - size, shapes.width)
-        fixup = Fixup(len(shapes.near), shapes.width, self.target, BRANCH, True)
+        fixup = Fixup(len(shapes.near), shapes.width, self.target, shapes.kind, True)
         fixup.extra = shapes.width
         asm.add_tail_fixup(fragment, fixup)
         return shapes.near + bytes(shapes.width)

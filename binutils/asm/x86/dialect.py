@@ -12,7 +12,7 @@ from binutils.arch.x86.registers import NO_REGISTER
 from binutils.arch.x86.request import Operand
 from binutils.asm.characters import code_at, name_end, skip_blanks
 from binutils.asm.errors import SourceError, suggestion
-from binutils.asm.model import Expr
+from binutils.asm.model import Expr, Symbol
 from binutils.asm.parser import Dialect, Parser
 from binutils.asm.x86.relocations import GOT_SYMBOL, operators
 
@@ -58,6 +58,7 @@ class Syntax(Dialect):
         self.is_elf64 = is_elf64  # The object is for x86-64, whatever the mode.
         self.naked = False  # Registers need no "%".
         self.has_zero_index = False  # riz and eiz exist.
+        self.in_intel_operand = False
 
     def read(self, text: str) -> Operand:
         raise NotImplementedError
@@ -115,12 +116,18 @@ class Syntax(Dialect):
         if value.modifier:
             raise SourceError("an expression can have only one relocation operator")
         if name != "plt" and name != "size" and GOT_SYMBOL not in self.asm.symbols.by_name:
-            self.mention_got(value)
+            self._mention_got(value.symbol)
         return value.modified(name)
 
-    def mention_got(self, value: Expr) -> None:
-        """Most operators bring the GOT's symbol into the table."""
+    def _mention_got(self, symbol: Symbol | None) -> None:
+        """Most operators bring the GOT's symbol into the table, in GNU's order."""
         self.asm.symbol(GOT_SYMBOL)
+        listed = self.asm.symbols.listed
+        is_new = symbol is not None and symbol.place == self.asm.place and not symbol.is_defined
+        if is_new and listed[-2] is symbol and not self.in_intel_operand:
+            listed[-2], listed[-1] = listed[-1], listed[-2]
+            listed[-2].rank -= 1
+            listed[-1].rank += 1
 
     def with_value(self, operand: Operand, value: Expr) -> Operand:
         if value.symbol is not None or value.minus is not None:

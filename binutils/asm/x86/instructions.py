@@ -13,7 +13,7 @@ from binutils.arch.x86.request import Mode, Operand, Request
 from binutils.asm.actions import Code
 from binutils.asm.characters import split_operands
 from binutils.asm.errors import SourceError
-from binutils.asm.model import Expr, Fixup
+from binutils.asm.model import Expr, Fixup, Symbol
 from binutils.asm.x86 import marks, relocations
 from binutils.asm.x86.branches import Jump, Shapes
 from binutils.asm.x86.dialect import Syntax
@@ -43,8 +43,8 @@ class Translator:
         wanted.mnemonic = mnemonic
         if mnemonic in _NOT_PLAIN or not self.encoder.recipes(mnemonic) or text.startswith(","):
             text = marks.take_prefixes(wanted, text, self.encoder.mode, self.settings)
-            if not wanted.mnemonic:
-                return Code(marks.lone_prefixes(wanted))
+            if wanted.mnemonic in marks.PREFIXES:
+                return Code(marks.lone_prefixes(wanted, self.encoder.bits, self.settings))
         if "{" in text:
             marks.read_decorated(wanted, split_operands(text), self.syntax)
         elif text:
@@ -54,6 +54,10 @@ class Translator:
             if operand.is_far or (operand.unknown is not None and "@" in text):
                 marker = marks.apply_operand(wanted, operand, self.settings) or marker
         recipe = self.encoder.choose(wanted)
+        for operand in wanted.operands:
+            if operand.unknown is not None and not operand.kinds & request.IMMEDIATE:
+                is_reread = mnemonic == "movq" and recipe.form.mnemonic != "movq"
+                self._give_turn(_value(operand).symbol, is_reread)
         code = self._encode(recipe, wanted) if recipe.longer is None else self._jump(recipe, wanted)
         if marker is not None:
             code.fixups = [Fixup(0, 0, marker, 0)]
@@ -71,21 +75,36 @@ class Translator:
                 self.operands[text] = operand
         return operand
 
+    def _give_turn(self, symbol: Symbol | None, is_reread: bool) -> None:
+        """GNU fixes a temporary label's turn among the symbols when an address names it again.
+
+        A `movq` that is a plain `mov` counts as naming it twice.
+        """
+        if symbol is not None and not symbol.rank and symbol.name:
+            if symbol.place == self.asm.place and symbol.fragment is None and not is_reread:
+                self.asm.volatile = True
+            else:
+                self.asm.symbols.enlist(symbol)
+
     def _encode(self, recipe: Recipe, wanted: Request) -> Code:
         data = self.encoder.encode(recipe, wanted)
         if not self.encoder.fields:
             return Code(data)
         return Code(data, [self._fixup(field, recipe, data) for field in self.encoder.fields])
 
+    def _branch_kind(self) -> int:
+        return relocations.BRANCH | (relocations.LONG_MODE if self.encoder.bits == 64 else 0)
+
     def _fixup(self, field: Field, recipe: Recipe, data: bytes) -> Fixup:
         value = _value(field.operand)
-        kind = relocations.BRANCH if field.is_branch else 0
+        kind = self._branch_kind() if field.is_branch else 0
+        is_memory = not field.operand.kinds & request.IMMEDIATE
+        if is_memory:
+            kind |= relocations.ADDRESS
         if field.is_extended:
             kind |= relocations.EXTENDED
-        elif (
-            field.size == 4 and self.encoder.bits == 64 and field.operand.kinds & request.IMMEDIATE
-        ):
-            kind |= 0 if field.is_branch or self.settings.is_x32 else relocations.UNSIGNED
+        elif field.size == 4 and not (is_memory or field.is_branch or self.settings.is_x32):
+            kind |= relocations.UNSIGNED if self.encoder.bits == 64 else 0
         if value.modifier and field.in_modrm and self._is_relaxable(field.operand, recipe):
             kind |= relocations.RELAXABLE | (relocations.HAS_REX if self.encoder.rex else 0)
         fixup = Fixup(field.offset, field.size, value, kind, field.is_relative)
@@ -118,6 +137,7 @@ class Translator:
             first = self.encoder.encode(short, wanted)[:-1]
             second = self.encoder.encode(near, wanted)[:-width]
             shapes = Shapes(first, second, width, self.settings.is_shared)
+            shapes.kind = self._branch_kind()
             if is_plain:
                 self._shapes[wanted.mnemonic] = shapes
         return Code(b"", None, Jump(shapes, _value(wanted.operands[0])))

@@ -71,12 +71,14 @@ class Intel(Syntax):
         self._size = self._depth = 0
         self._segment = self._multiplied = NO_REGISTER
         self._is_memory = self._is_offset = self._is_broadcast = False
+        self.in_intel_operand = True
         parser = Parser(self.asm, text, self)
         value = self._sum(parser)
         selector = None
         if value.registers is None and parser.accept(":"):
             selector = self.immediate(value)
             value = self._sum(parser)
+        self.in_intel_operand = False
         parser.finish()
         operand = self.immediate(value) if selector else self._operand(value)
         operand.selector = selector
@@ -111,6 +113,13 @@ class Intel(Syntax):
         if self._depth and (parser.peek() == _STAR or _follows_star(parser.text, start)):
             self._multiplied = register
         return register_value(register)
+
+    def suffix(self, parser: Parser, value: Expr) -> Expr:
+        """In this syntax GNU fixes a temporary label's turn among the symbols at once."""
+        symbol = value.symbol
+        if symbol is not None and symbol.name:
+            self.asm.symbols.enlist(symbol)
+        return super().suffix(parser, value)
 
     def _address_after_segment(self, parser: Parser) -> Expr:
         is_bracketed = parser.peek() == _BRACKET

@@ -53,9 +53,9 @@ _MOST_PREFIXES = 32
 
 
 def take_prefixes(wanted: Request, text: str, mode: Mode, settings: Settings) -> str:
-    """Leave the true mnemonic in `wanted`, or none after lone prefixes. Return the operands."""
+    """Leave the last word in `wanted` as its mnemonic, and return the operands."""
     name = wanted.mnemonic
-    while (name in PREFIXES and (text or name != "wait")) or (not name and text.startswith("{")):
+    while (name in PREFIXES and text) or (not name and text.startswith("{")):
         if len(wanted.prefixes) > _MOST_PREFIXES:
             raise SourceError(f"an instruction can have at most {_MOST_PREFIXES} prefixes")
         if not name:
@@ -65,7 +65,7 @@ def take_prefixes(wanted: Request, text: str, mode: Mode, settings: Settings) ->
         text = text.removeprefix("/").lstrip()
         end = name_end(text, 0)
         name, text = text[:end].lower(), text[end:].lstrip()
-    if not name and (text or wanted.prefixes[-1:] == ["{}"]):
+    if not name:
         raise SourceError("expected an instruction" + (f" before '{text}'" if text else ""))
     if name in ("xcrypt", "xstore") and text.startswith("-"):
         name, text = name + text.lower(), ""
@@ -125,7 +125,15 @@ def _meaning(name: str, bits: int) -> tuple[str, int, bool]:
     return name, True, True
 
 
-def lone_prefixes(wanted: Request) -> bytes:
+def lone_prefixes(wanted: Request, bits: int, settings: Settings) -> bytes:
+    """The bytes of a statement whose mnemonic is itself a prefix."""
+    last = Request()
+    if wanted.mnemonic != "lock" or not settings.omits_lock:
+        _add_prefix(last, wanted.mnemonic, bits)
+    return _prefix_bytes(wanted) + _prefix_bytes(last)
+
+
+def _prefix_bytes(wanted: Request) -> bytes:
     codes = (
         *(0x9B * wanted.wait, wanted.segment, 0x67 * wanted.address, 0x66 * wanted.data),
         *(wanted.repeat, 0xF0 * wanted.lock, wanted.rex),
@@ -201,7 +209,7 @@ def apply_operand(wanted: Request, operand: Operand, settings: Settings) -> Expr
 
 def near_form(recipes: list[Recipe], usual: Recipe, wanted: Request) -> Recipe:
     """An operand-size prefix changes the size of a jump's displacement."""
-    if wanted.data:
+    if wanted.data and not wanted.rex & request.REX_W:
         for recipe in recipes:
             if recipe.data_prefix and recipe.slots[0].place == operands.RELATIVE:
                 return recipe

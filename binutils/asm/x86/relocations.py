@@ -4,16 +4,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from binutils.arch.x86 import relocation_types as r
+from binutils.asm.assembler import Assembler, may_be_discarded
 from binutils.asm.errors import SourceError
 from binutils.asm.model import DATA, Expr, Fixup, Symbol
 from binutils.asm.symbols import spelling
 from binutils.elf.constants import SHF_MERGE, STB_LOCAL, STT_FUNC, STT_TLS
-
-if TYPE_CHECKING:
-    from binutils.asm.assembler import Assembler
 
 GOT_SYMBOL: Final = "_GLOBAL_OFFSET_TABLE_"
 
@@ -22,8 +20,10 @@ GOT_SYMBOL: Final = "_GLOBAL_OFFSET_TABLE_"
 EXTENDED: Final = 1  # By its sign, to 64 bits.
 UNSIGNED: Final = 2  # An immediate of a 32-bit operation in 64-bit mode.
 BRANCH: Final = 4
+LONG_MODE: Final = 256  # A branch in 64-bit code, which may go through the PLT.
 RELAXABLE: Final = 8  # The linker may rewrite the instruction to do without the GOT.
 HAS_REX: Final = 16
+ADDRESS: Final = 32  # Of a memory operand.
 
 # For each operator, the type by the size of the field.
 _I386: Final = {
@@ -75,18 +75,16 @@ class Relocator:
             self.relative = {1: r.R_X86_64_PC8, 2: r.R_X86_64_PC16, 4: r.R_X86_64_PC32}
             self.relative[8] = r.R_X86_64_PC64
             self.to_got = {4: r.R_X86_64_GOTPC32, 8: r.R_X86_64_GOTPC64}
-            other = r.R_X86_64_32S
         else:
             self.absolute = {1: r.R_386_8, 2: r.R_386_16, 4: r.R_386_32}
             self.relative = {1: r.R_386_PC8, 2: r.R_386_PC16, 4: r.R_386_PC32}
             self.to_got = {4: r.R_386_GOTPC}
-            other = r.R_386_GOTOFF
-        self.plain = {other, *self.absolute.values(), *self.relative.values()}
+        self.plain = {*self.absolute.values(), *self.relative.values()}
+        if is_elf64:
+            self.plain.add(r.R_X86_64_32S)
 
     def keeps_symbol(self, type: int, symbol: Symbol) -> bool:
-        section = symbol.section
-        is_merged = section is not None and section.flags & SHF_MERGE != 0
-        if is_merged and type == (r.R_X86_64_PC32 if self.is_elf64 else r.R_386_GOTOFF):
+        if type == self.relative[4] and _is_merged(symbol):
             return True
         return type not in self.plain
 
@@ -94,7 +92,7 @@ class Relocator:
         kind = 0 if fixup.kind == DATA else fixup.kind
         symbol = value.symbol
         modifier = value.modifier
-        if modifier == "plt" and fixup.pc_relative and (symbol is None or symbol.is_local):
+        if modifier == "plt" and (symbol is None or _is_fixed(symbol, fixup)):
             modifier = ""
         if modifier:
             self._fix_operator(fixup, value, kind)
@@ -126,13 +124,17 @@ class Relocator:
             self._patch_distance(fixup, addend - fixup.address)
         elif symbol is None and not kind & BRANCH:
             self.asm.patch_checked(fixup, value.number, True)
+        elif symbol is None and fixup.size == 1:
+            raise SourceError("a short branch cannot go to an absolute address")
         elif symbol is None:
             self._relocate(fixup, self.relative, None, addend)
         elif symbol.is_local and symbol.section is fixup.section:
             self._patch_distance(fixup, symbol.address + addend - fixup.address)
         elif symbol.name == GOT_SYMBOL:
             self._relocate(fixup, self.to_got, symbol, addend)
-        elif kind & BRANCH and self.is_elf64 and fixup.size == 4 and _may_need_plt(value, symbol):
+        elif (
+            kind & LONG_MODE and self.is_elf64 and fixup.size == 4 and _may_need_plt(value, symbol)
+        ):
             self.asm.relocate(fixup, r.R_X86_64_PLT32, symbol, addend)
         else:
             self._relocate(fixup, self.relative, symbol, addend)
@@ -165,6 +167,10 @@ class Relocator:
                 raise SourceError(f"the function '{spelling(symbol)}' is not thread-local")
             symbol.type = STT_TLS
         addend = value.number - fixup.extra if fixup.pc_relative else value.number
+        section = symbol.section
+        if name == "gotoff" and kind & ADDRESS and not self.is_elf64:
+            if section is not None and _is_fixed(symbol, fixup) and not _is_merged(symbol):
+                symbol, addend = section.symbol, addend + symbol.address
         self.asm.relocate(fixup, type, symbol, addend)
 
     def _size_of(self, symbol: Symbol) -> int:
@@ -190,6 +196,15 @@ class Relocator:
             if name == "got" and not self.is_elf64:
                 return r.R_386_GOT32X
         return types[fixup.size]
+
+
+def _is_fixed(symbol: Symbol, fixup: Fixup) -> bool:
+    return symbol.is_local and not may_be_discarded(symbol, fixup.section)
+
+
+def _is_merged(symbol: Symbol) -> bool:
+    section = symbol.section
+    return section is not None and section.flags & SHF_MERGE != 0
 
 
 def _may_need_plt(value: Expr, symbol: Symbol) -> bool:

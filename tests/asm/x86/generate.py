@@ -85,6 +85,8 @@ def mutate(rng, line, setup):
         operands = [re.sub(r"\w+ PTR ", size, operand) for operand in operands]
     else:
         operands[place] = _operand(rng, setup)
+    if re.match(r"j|call|loop|xbegin", head) and re.fullmatch(r"[-\dx]\w*", ",".join(operands)):
+        return line  # Whether an absolute target is in reach depends on the line's place.
     return f"{head} {','.join(operands)}".strip()
 
 

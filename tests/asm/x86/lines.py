@@ -75,11 +75,18 @@ def by_gnu(lines, setup):
             if not done.returncode:
                 break
             refused = re.findall(r":(\d+): (?:Error|Internal error|Fatal error)", done.stderr)
-            assert refused, done.stderr
+            if not refused:
+                return _by_halves(lines, setup)
             refused = {int(number) - 2 for number in refused}
             left = [number for place, number in enumerate(left) if place not in refused]
         results.update(zip(left, pieces(path.read_bytes(), len(left)), strict=True))
     return list(results.values())
+
+
+def _by_halves(lines, setup):
+    """Some of GNU's errors have no line number."""
+    half = len(lines) // 2
+    return by_gnu(lines[:half], setup) + by_gnu(lines[half:], setup) if half else [None]
 
 
 def _assembler(setup):
