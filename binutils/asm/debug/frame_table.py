@@ -2,9 +2,11 @@
 
 # Compiled by mypyc.
 
+from bisect import bisect_left
 from typing import Final, final
 
 from binutils.asm.assembler import Assembler
+from binutils.asm.debug.breaks import find_breaks
 from binutils.asm.debug.emitting import (
     begin_length,
     emit_address,
@@ -24,7 +26,7 @@ from binutils.asm.debug.frames import (
     Step,
 )
 from binutils.asm.errors import SourceError
-from binutils.asm.model import DATA, Expr, Fixup, Symbol
+from binutils.asm.model import DATA, Expr, Fixup, Fragment, Symbol
 from binutils.dwarf import frame_program
 from binutils.dwarf.constants import DW_EH_PE_pcrel, DW_EH_PE_sdata4
 from binutils.elf.constants import SHF_ALLOC
@@ -72,6 +74,10 @@ class _Table:
         self.alignment = 4 if is_eh else self.word
         # By all else that procedures must have in common, and then by their instructions.
         self.commons: dict[tuple[object, ...], dict[bytes, _Common]] = {}
+        self.breaks: dict[Fragment, list[int]] = {}
+        for section in asm.sections:
+            if asm.target.links_relax and section.has_instructions:
+                find_breaks(section, self.breaks)
         self.advances: dict[int, bytes] = {}
         name = ".eh_frame" if is_eh else ".debug_frame"
         section = open_section(asm, name, SHF_ALLOC if is_eh else 0, self.word)
@@ -182,12 +188,20 @@ class _Table:
         if data is None:
             data = frame_program.advance(delta // asm.target.code_alignment_factor)
             self.advances[delta] = data
-        if old.label is not None and new.label is not None and old.fragment is not new.fragment:
+        if old.label is not None and new.label is not None and self._is_broken(old, new):
             size = len(data) - 1
             setting, subtracting = asm.target.advance_relocations[size]
             asm.add_fixup(Fixup(min(size, 1), size or 1, Expr(0, new.label), setting))
             asm.add_fixup(Fixup(min(size, 1), size or 1, Expr(0, old.label), subtracting))
         asm.emit(data)
+
+    def _is_broken(self, old: Step, new: Step) -> bool:
+        if old.fragment is not new.fragment:
+            return True
+        offsets = self.breaks.get(old.fragment)
+        return offsets is not None and bisect_left(offsets, old.offset) < bisect_left(
+            offsets, new.offset
+        )
 
     def _end_entry(self, start: int, alignment: int) -> None:
         self.asm.emit(bytes(-self.asm.offset % alignment))

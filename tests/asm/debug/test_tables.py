@@ -187,3 +187,11 @@ def test_random_sources_as_gnu(kind, target):
     for seed in range(12):
         report = differential.compare(kind, target, seed)
         assert not report, report
+
+
+@pytest.mark.parametrize(("start", "first"), [("", 3928), ("call f", 3808), ("nop; j a", 3796)])
+def test_risc_v_relocates_an_advance_where_gnu_starts_a_block(start, first):
+    source = f"a: {start}; .cfi_startproc; .rept 4000; nop; .cfi_undefined 1; .endr; .cfi_endproc"
+    elf = binutils.open_elf(assemble(source, "rv64gc"))
+    entries = read_relocations(elf.section(".rela.eh_frame"), elf.machine, elf.symbols)
+    assert [entry.symbol.value for entry in entries[4::2]] == [first, first + 3928]
