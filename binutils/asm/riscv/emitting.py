@@ -97,6 +97,7 @@ class Encoded(Action):
         self.low = r.R_RISCV_NONE
         self.low_data = b""
         self.tail: Tail | None = None
+        self._is_upper = len(data) >= 4 and data[0] & 0x5F == 0x17  # `lui` or `auipc`.
 
     def run(self, asm: Assembler) -> None:
         if asm.section.state != self.mapping.state:
@@ -105,6 +106,11 @@ class Encoded(Action):
             self._run_relocated(asm, self.fixup)
         elif self.tail is not None:
             asm.end_fragment(self.tail)
+        elif self._is_upper:
+            # GNU as treats these as deletable even with a constant, which shows in call frames.
+            asm.emit(self.data[:4])
+            asm.split()
+            asm.emit(self.data[4:])
         else:
             asm.emit(self.data)
 

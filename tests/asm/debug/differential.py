@@ -20,6 +20,7 @@ def code(rng, target):
     jump = "beqz a0," if target.startswith("rv") else "jz"
     size = rng.choice((1, 2, 7, 15, 16, 17, 30, 31, 32, 127, 128, 300, 25001, 33000))
     rare = [f".skip {2 * size}", ".p2align 4", ".p2align 2", ".2byte 1", "call far"]
+    rare += ["li a0, 0x12345678", "lui a0, 1"] * target.startswith("rv")
     return rng.choice([*rare, f"{jump} start", f"{jump} start", *["nop"] * 6, "ret"])
 
 
