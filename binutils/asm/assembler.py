@@ -258,9 +258,11 @@ class Assembler:
             return symbol
         self.symbols.equates.append(symbol)
         if other is not None and other.fragment and value.minus is None and not value.modifier:
+            self.symbols.enlist(other)
             symbol.definition = None
             symbol.fragment, symbol.offset = other.fragment, other.offset + value.number
             inherit(symbol, other)
+            self.symbols.enlist(other)
         return symbol
 
     # Sections.
