@@ -96,8 +96,12 @@ def _lay_out(asm: Assembler) -> None:
 def _fill_in(asm: Assembler) -> None:
     for section in asm.sections:
         contents.render(asm, section)
+    count = len(asm.symbols.listed)
     for section in asm.sections:
         contents.apply_fixups(asm, section)
+    # Of the symbols that only relocations bring in, GNU's objects have those of sections first.
+    for symbol in sorted(asm.symbols.withdraw(count), key=lambda late: late.type != c.STT_SECTION):
+        asm.symbols.enlist(symbol)
     if asm.explicit_relocations:
         from binutils.asm.explicit_relocations import add_explicit_relocations
 
