@@ -23,6 +23,10 @@ class NoValueError(Exception):
         self.place = place
 
 
+def _number(number: int) -> Value:
+    return Value(number, None)
+
+
 class Evaluator:
     def __init__(self, link: Link, data_segment: DataSegment) -> None:
         self.dot = 0
@@ -71,7 +75,7 @@ class Evaluator:
         elif section is ABSOLUTE and self._link.options.is_position_independent:
             section = value.anchor or ABSOLUTE  # It must move with the output.
         assignment.result = value.address()
-        self._script.values[assignment.name] = assignment.result, section
+        self._script.values[assignment.name] = assignment.result, section, value.section is ABSOLUTE
         self._assigned.add(assignment.name)
         symbol.value = assignment.result & (1 << self._link.layout.bits) - 1
         symbol.output = None if section is ABSOLUTE else section
@@ -87,7 +91,7 @@ class Evaluator:
         """Outside the descriptions of sections, numbers are absolute addresses."""
         return None if self.inside or self._script.has_sane_expressions else ABSOLUTE
 
-    def _number(self, number: int) -> Value:
+    def _literal(self, number: int) -> Value:
         return Value(number, self._plain())
 
     def _here(self, address: int) -> Value:
@@ -100,7 +104,7 @@ class Evaluator:
     def _value(self, expression: Expression) -> Value:
         kind, operands = expression.kind, expression.operands
         if kind == tree.NUMBER:
-            return self._number(expression.number)
+            return self._literal(expression.number)
         if kind == tree.SYMBOL:
             return self._here(self.dot) if expression.name == tree.DOT else self._symbol(expression)
         if kind == tree.CALL:
@@ -130,7 +134,10 @@ class Evaluator:
             symbol = script.overridden[name]
         elif name in script.values:
             self.has_looked_ahead |= name not in self._assigned
-            return self._placed(*script.values[name])
+            address, section, is_absolute = script.values[name]
+            if is_absolute:
+                return Value(address, self._plain(), None if section is ABSOLUTE else section)
+            return self._placed(address, section)
         elif symbol is not None and symbol.is_assigned:
             self.has_looked_ahead = True
             raise NoValueError(expression.place, f"the value of `{name}' cannot be worked out")
@@ -146,7 +153,7 @@ class Evaluator:
 
     def _placed(self, address: int, section: OutputSection) -> Value:
         if section is ABSOLUTE:
-            return self._number(address)
+            return self._literal(address)
         self.has_looked_ahead |= section not in self.finished
         return Value(address - section.header.address, section)
 
@@ -158,14 +165,14 @@ class Evaluator:
             region = self._script.regions_by_name.get(subject)
             if region is None:
                 raise NoValueError(call.place, f"memory region `{subject}' is not declared")
-            return self._here(region.start) if function == "ORIGIN" else self._number(region.size)
+            return self._here(region.start) if function == "ORIGIN" else _number(region.size)
         if function == "DEFINED":
-            return self._number(self._is_defined(subject))
+            return _number(self._is_defined(subject))
         if function == "CONSTANT":
-            return self._number(page_sizes(self._link)[subject != "MAXPAGESIZE"])
+            return _number(page_sizes(self._link)[subject != "MAXPAGESIZE"])
         if function == "SIZEOF_HEADERS":
             self.has_sized_headers = True
-            return self._number(headers_size(self._link.layout, self._script.header_count))
+            return _number(headers_size(self._link.layout, self._script.header_count))
         if function == "SEGMENT_START":
             start = self._segment_start(subject)
             return self._here(self._value(call.operands[0]).address() if start is None else start)
@@ -193,7 +200,7 @@ class Evaluator:
         output = self._outputs.get(call.subject)
         if output is None:
             if call.name in ("SIZEOF", "ALIGNOF"):
-                return self._number(0)
+                return _number(0)
             cause = f"undefined section `{call.subject}' referenced in expression"
             raise NoValueError(call.place, cause)
         self.has_looked_ahead |= output not in self.finished
@@ -201,7 +208,7 @@ class Evaluator:
             return Value(0, output)
         if call.name == "LOADADDR":
             return Value(output.load_address, ABSOLUTE, output)
-        return self._number(
+        return _number(
             output.header.size if call.name == "SIZEOF" else output.header.alignment
         )
 

@@ -3,7 +3,7 @@
 from binutils.elf import constants as c
 from binutils.elf.writer import NewSection
 from binutils.link.model import InputSection
-from binutils.link.script.tree import Data, OutputStatement
+from binutils.link.script.tree import Assignment, Data, OutputStatement
 
 ALLOCATED = 1
 LOADED = 2  # It is allocated, and the file holds its bytes.
@@ -15,6 +15,7 @@ CONTENTS = 32
 _INHERITED = c.SHF_WRITE | c.SHF_ALLOC | c.SHF_EXECINSTR | c.SHF_TLS | c.SHF_LINK_ORDER
 _MERGING = c.SHF_MERGE | c.SHF_STRINGS
 _OF_THE_MACHINE = 0x70000000
+_FLAGS_BY_NAME = {".text": c.SHF_EXECINSTR, ".data": c.SHF_WRITE, ".bss": c.SHF_WRITE}
 _ARRAY_TYPES = {
     ".init_array": c.SHT_INIT_ARRAY,
     ".fini_array": c.SHT_FINI_ARRAY,
@@ -59,9 +60,11 @@ def describe_output(statement: OutputStatement, is_relocatable: bool) -> None:
         header.type = types.pop() if len(types) == 1 else c.SHT_PROGBITS
         header.type = _ARRAY_TYPES.get(header.name, header.type)
     if any(isinstance(item, Data) for item in statement.items):
-        header.flags = header.flags & ~_MERGING if inputs else 0
+        first = next(item for item in statement.items if isinstance(item, Data | Assignment))
+        header.flags &= ~_MERGING if inputs or isinstance(first, Assignment) else 0
         header.flags |= c.SHF_ALLOC if not inputs or header.type == c.SHT_NOBITS else 0
         header.type = c.SHT_PROGBITS if header.type == c.SHT_NOBITS else header.type
+        header.flags |= 0 if inputs else _FLAGS_BY_NAME.get(header.name, 0)
     if statement.is_noload:
         header.type = c.SHT_NOBITS
     if statement.is_unallocated:

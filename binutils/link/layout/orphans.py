@@ -11,7 +11,19 @@ from binutils.link.script.scanner import NOWHERE
 from binutils.link.script.tree import InputRule, OutputStatement
 from binutils.link.state import Link
 
-_EVERY_TRAIT = ALLOCATED | LOADED | READONLY | CODE | THREAD_LOCAL | CONTENTS
+_SMALL = 64
+_EVERY_TRAIT = _SMALL | ALLOCATED | LOADED | READONLY | CODE | THREAD_LOCAL | CONTENTS
+_STORED = ALLOCATED | LOADED | CONTENTS
+# What these are taken to be while they hold nothing.
+_USUAL_TRAITS = {
+    ".text": _STORED | READONLY | CODE,
+    ".rodata": _STORED | READONLY,
+    ".interp": _STORED | READONLY,
+    ".tdata": _STORED | THREAD_LOCAL,
+    ".data": _STORED,
+    ".sdata": _STORED | _SMALL,
+    ".bss": ALLOCATED,
+}
 _NOTES = "notes"
 _RELOCATIONS = "relocations"
 
@@ -92,7 +104,7 @@ class _Placer:
             header = output.output.header
             is_alike = (header.type == c.SHT_NOBITS) == (section.type == c.SHT_NOBITS)
             is_alike = is_alike and not (header.flags ^ section.flags) & c.SHF_ALLOC
-            if output.output.inputs and (is_alike or output.is_noload):
+            if output.output.inputs and is_alike:
                 return output
         return next((output for output in outputs if not output.output.inputs), None)
 
@@ -119,7 +131,7 @@ class _Placer:
     def _anchor(self, family: str, section: InputSection) -> OutputStatement | None:
         """The statement that it is to follow."""
         outputs = self._link.script.outputs()
-        used = [output for output in outputs if output.output.header.flags or output.output.inputs]
+        used = [output for output in outputs if _traits_of(output) is not None]
         if family == _NOTES:
             notes = [o for o in used if o.output.header.type == c.SHT_NOTE]
             notes = [o for o in notes if o.output.header.flags & c.SHF_ALLOC]
@@ -132,8 +144,19 @@ class _Placer:
         if not section.flags & c.SHF_ALLOC:
             return None
         wanted = kinds.traits(section)
-        same_type = [output for output in used if output.output.header.type == section.type]
+        same_type = [output for output in used if _may_have_type(output, section.type)]
         return _most_alike(same_type, wanted) or _most_alike(used, wanted)
+
+
+def _traits_of(output: OutputStatement) -> int | None:
+    """An empty statement with a well-known name stands for the usual section of that name."""
+    if output.output.inputs or output.output.header.flags:
+        return kinds.traits(output.output.header)
+    return _USUAL_TRAITS.get(output.name) if len(output.rules()) == len(output.items) else None
+
+
+def _may_have_type(output: OutputStatement, type: int) -> bool:
+    return not output.output.inputs or (output.output.header.type == type and not output.is_noload)
 
 
 def _family(section: InputSection) -> str:
@@ -156,17 +179,16 @@ def _family(section: InputSection) -> str:
 
 def _most_alike(outputs: list[OutputStatement], wanted: int) -> OutputStatement | None:
     """The last with the same traits; or else the last of those that such a section may follow."""
-    stored = ALLOCATED | LOADED | CONTENTS
     if wanted & THREAD_LOCAL:
-        looser = [(THREAD_LOCAL, THREAD_LOCAL), (stored, stored)]
+        looser = [(THREAD_LOCAL, THREAD_LOCAL), (_STORED, _STORED)]
     elif wanted & CODE:
         looser = [(_EVERY_TRAIT & ~READONLY, wanted)]
     elif wanted & READONLY:
-        looser = [(stored | READONLY, wanted)]
+        looser = [(_STORED | READONLY, wanted)]
     else:
-        looser = [(stored | THREAD_LOCAL if wanted & LOADED else ALLOCATED, wanted)]
+        looser = [(_STORED | THREAD_LOCAL if wanted & LOADED else ALLOCATED, wanted)]
     for mask, value in [(_EVERY_TRAIT, wanted), *looser]:
         for output in reversed(outputs):
-            if not (kinds.traits(output.output.header) ^ value) & mask:
+            if not ((_traits_of(output) or 0) ^ value) & mask:
                 return output
     return None

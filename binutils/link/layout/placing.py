@@ -127,9 +127,11 @@ def _order_linked_sections(statements: list[OutputStatement]) -> None:
 
 def _align_thread_data(statements: list[OutputStatement]) -> None:
     """A thread's block is aligned as its most demanding part, so its image must start so."""
-    parts = [s for s in statements if s.output.header.flags & c.SHF_TLS and not s.is_dropped]
-    if parts:
-        parts[0].input_boundary = max(part.input_boundary for part in parts)
+    parts = [s for s in statements if s.output.header.flags & c.SHF_TLS]
+    asked = [part.alignment.number for part in parts if part.alignment]
+    boundary = max([1, *asked, *[part.input_boundary for part in parts]])
+    for first in [part for part in parts if not part.is_dropped][:1]:
+        first.input_boundary = 1 << (boundary - 1).bit_length()
 
 
 def _choose_regions(link: Link, statements: list[OutputStatement]) -> None:

@@ -115,9 +115,10 @@ def _plan_loads(link: Link, loaded: list[OutputSection], wants_headers: bool) ->
             flags = 0
         plans[-1].sections.append(output)
         flags |= output.header.flags
+    plans = [p for p in plans if not all(is_thread_zeros(o.header) for o in p.sections)]
     if not plans or page == 1:
         return plans
-    first, size = loaded[0], headers_size(link.layout, link.script.header_count)
+    first, size = plans[0].sections[0], headers_size(link.layout, link.script.header_count)
     has_room = min(first.load_address, first.header.address) >= size
     if has_room and (wants_headers or first.load_address % page >= size % page):
         if separates_code and first.header.flags & c.SHF_EXECINSTR:

@@ -43,7 +43,7 @@ def _key(section: InputSection, order: tuple[str, ...]) -> Key:
 def _priority(name: str) -> int:
     stem, _, digits = name.rpartition(".")
     if not (digits.isascii() and digits.isdigit() and len(digits) < 10):
-        return _LAST_PRIORITY + 1
+        return -1
     # The old lists run backwards, and are numbered so.
     return _LAST_PRIORITY - int(digits) if stem in (".ctors", ".dtors") else int(digits)
 

@@ -26,7 +26,7 @@ class Value:
     ) -> None:
         self.offset = offset & ADDRESS_MASK
         self.section = section
-        self.anchor = section if section is not ABSOLUTE else anchor
+        self.anchor = anchor if section is None or section is ABSOLUTE else section
 
     def address(self) -> int:
         section = self.section
@@ -82,7 +82,7 @@ def combine(left: Value, sign: str, right: Value, plain: OutputSection | None) -
     if left.section and right.section and not is_alike:
         first, second, section, is_alike = left.address(), right.address(), ABSOLUTE, True
     if sign in COMPARISONS:
-        return Value(COMPARISONS[sign](first, second), plain)
+        return Value(COMPARISONS[sign](first, second), None)
     result = ARITHMETIC[sign](first, second)
     if sign in ("MAX", "MIN"):
         return Value(result, section, (left if result == first else right).anchor)

@@ -34,6 +34,7 @@ class Walk(Evaluator):
         self._anywhere = Region(tree.DEFAULT_REGION, zero, zero)
         # After a section that is left out, where the counter would be if that were kept.
         self._shadow: int | None = None
+        self._thread_zeros_end = 0  # They do not move the counter, yet must not overlap.
 
     def run(self, neighbours: list[OutputSection]) -> None:
         """`neighbours` has, for each statement, the section that the counter there belongs to."""
@@ -68,6 +69,8 @@ class Walk(Evaluator):
         start, boundary = (
             (address, asked) if address is not None else (region.next_free, header.alignment)
         )
+        if address is None and kinds.is_thread_zeros(header):
+            start = max(start, self._thread_zeros_end)
         header.address = align_up(start, boundary) & ADDRESS_MASK
         if header.address % header.alignment:
             header.alignment = header.address & -header.address
@@ -76,8 +79,11 @@ class Walk(Evaluator):
         self.dot = header.address
         self._choose_load_address(statement, region, header.address - start, load_boundary)
         self.finished.add(output)
-        if statement.is_dropped and not any(isinstance(i, Assignment) for i in statement.items):
-            self.dot, self._shadow = before, header.address
+        is_idle = statement.is_dropped and not output.inputs
+        if is_idle and not any(isinstance(item, Assignment) for item in statement.items):
+            self.dot = before
+            if address is not None:
+                self._shadow = header.address
         else:
             self._shadow = None
             self._pass(statement, region)
@@ -177,6 +183,7 @@ class Walk(Evaluator):
         output, header, last = statement.output, statement.output.header, region.last
         size = header.size if self._link.options.relocatable else kinds.extent(header)
         self.dot = header.address + size
+        self._thread_zeros_end = header.address + header.size if size < header.size else 0
         if statement.overlay and statement is statement.overlay[-1]:
             self.dot = header.address + max(m.output.header.size for m in statement.overlay)
         if not header.flags & c.SHF_ALLOC:

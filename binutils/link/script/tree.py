@@ -232,7 +232,9 @@ class Script:
         self.has_sane_expressions = False  # LD_FEATURE("SANE_EXPR")
         self.dissolves_groups = False  # FORCE_GROUP_ALLOCATION
         # Set by the layout.
-        self.values: dict[str, tuple[int, OutputSection]] = {}  # Of the symbols that it assigns.
+        # Of the symbols that it assigns: the address, the section, and whether later
+        # expressions see it as absolute although it is listed with that section.
+        self.values: dict[str, tuple[int, OutputSection, bool]] = {}
         self.overridden: dict[str, Symbol] = {}  # The objects' definitions of those symbols.
         self.bounds: list[Symbol] = []  # __start_X, __stop_X and __ehdr_start.
         # Of the latest layout; a later one may be rid of them.
