@@ -62,6 +62,8 @@ def _fits_memory(operand: Operand, slot: Slot, recipe: Recipe, wanted: Request, 
         if bits < 64 or wanted.address or operand.wide or "always" in recipe.notes:
             return True
         return not -0x80000000 <= operand.number <= 0x7FFFFFFF
+    if slot.place == operands.STRING and not operand.address_size and recipe.count == 1:
+        return False
     is_vector = registers.XMM <= operand.index < registers.MMX
     if slot.index_bank != (operand.index & ~31 if is_vector else 0):
         return False

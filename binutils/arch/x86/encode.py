@@ -73,9 +73,9 @@ class Encoder:
         recipe = recipes[place]
         if wanted.prefixes or recipe.is_special:
             return unusual.reconsider(recipes, place, wanted, self.mode, self.warnings)
-        if not recipe.has_default and leaves_size_open(wanted):
-            if fitting(recipes, place + 1, wanted, self.bits) >= 0:
-                return unusual.reconsider(recipes, place, wanted, self.mode, self.warnings)
+        is_open = not recipe.has_default and leaves_size_open(wanted)
+        if is_open and fitting(recipes, place + 1, wanted, self.bits) >= 0:
+            return unusual.reconsider(recipes, place, wanted, self.mode, self.warnings)
         return shorter_mirror(recipe, wanted)
 
     def encode(self, recipe: Recipe, wanted: Request) -> bytes:

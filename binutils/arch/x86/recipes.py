@@ -341,7 +341,7 @@ def _accept_registers(slot: Slot, spec: OperandSpec, size: i64) -> None:
 
 def _accept_memory(slot: Slot, spec: OperandSpec, size: i64, recipe: Recipe, mode: Mode) -> None:
     if "table" in recipe.notes:  # A limit and a base.
-        size = 10 if mode.bits == 64 else 6
+        size = 10 if mode.bits == 64 else 6 if recipe.size == 4 else 0
     slot.size = size
     slot.constant = spec.number
     slot.kinds |= MEMORY_KINDS[size]
@@ -355,5 +355,5 @@ def _accept_memory(slot: Slot, spec: OperandSpec, size: i64, recipe: Recipe, mod
         length = _bytes(spec.index_size, recipe, mode)
         slot.index_bank = registers.XMM + (length >> 5) * registers.BANK_SIZE
         recipe.is_special = True
-    if size:
+    if size and "table" not in recipe.notes:
         recipe.width = size

@@ -116,7 +116,7 @@ def register_operand(register: i64) -> Operand:
     operand = Operand(kind_of(register))
     operand.register = register
     operand.needs_evex = register & 16 != 0 or register & ~31 == registers.ZMM
-    if register < registers.WORD and register & 31 >= 4:
+    if 4 <= register < registers.WORD:
         operand.rex = HIGH_BYTE if register < registers.REX_BYTE else REX
     return operand
 

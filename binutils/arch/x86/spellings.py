@@ -98,7 +98,8 @@ def _rank(recipe: Recipe, mode: Mode) -> tuple[int, ...]:
     )
     return (
         0,
-        not recipe.is_usual or (recipe.width == 1 and "quiet" not in recipe.notes),
+        recipe.width == 1 and "quiet" not in recipe.notes,
+        not recipe.is_usual,
         bool(is_near_in_16),
         sum(slot.stored for slot in recipe.slots if slot.place == operands.IMMEDIATE),
         recipe.has_modrm,
@@ -110,7 +111,7 @@ def _rank(recipe: Recipe, mode: Mode) -> tuple[int, ...]:
 def _pair_up(recipes: list[Recipe]) -> list[Recipe]:
     """Link a short branch to its near form, and a VEX load to the store that may be shorter."""
     first = recipes[0]
-    if first.slots and first.slots[0].place == operands.RELATIVE or first.form.flow == "jump":
+    if (first.slots and first.slots[0].place == operands.RELATIVE) or first.form.flow == "jump":
         direct = [r for r in recipes if r.slots[0].place == operands.RELATIVE]
         short = [r for r in direct if r.slots[0].stored == 1]
         if near := [r for r in direct if short and r.slots[0].stored > 1]:

@@ -65,7 +65,7 @@ def _settle_size(
     if wanted.rex & request.REX_W and (wide := [recipe for recipe in fit if recipe.w]):
         wanted.rex &= ~request.REX_W
         return wide
-    if first.has_default or first.slots and first.slots[0].place == operands.RELATIVE:
+    if first.has_default or (first.slots and first.slots[0].place == operands.RELATIVE):
         return fit
     if any(operand.broadcast for operand in wanted.operands):
         widest = max(fit, key=lambda recipe: recipe.length)

@@ -46,7 +46,7 @@ class Att(Syntax):
         if parser.accept("("):
             operand = self._base_and_index(parser)
         else:
-            operand = Operand(request.UNSIZED | (request.TARGET if segment == NO_REGISTER else 0))
+            operand = Operand(request.UNSIZED | request.TARGET)
         if operand.kinds == request.PORT and (value is not ZERO or segment != NO_REGISTER):
             raise SourceError("dx cannot be a base register")
         operand.segment = segment

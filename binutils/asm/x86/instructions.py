@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast, final
 
-from binutils.arch.x86 import registers, request
+from binutils.arch.x86 import forms, registers, request
 from binutils.arch.x86.encode import Encoder, Field
 from binutils.arch.x86.recipes import Recipe
 from binutils.arch.x86.request import Mode, Operand, Request
@@ -51,7 +51,7 @@ class Translator:
             wanted.operands = [self._operand(part) for part in split_operands(text)]
         marker = None
         for operand in wanted.operands:
-            if operand.is_far or (operand.unknown is not None and "@" in text):
+            if operand.is_far or (operand.unknown is not None and self._is_marked(operand)):
                 marker = marks.apply_operand(wanted, operand, self.settings) or marker
         recipe = self.encoder.choose(wanted)
         for operand in wanted.operands:
@@ -61,9 +61,21 @@ class Translator:
         code = self._encode(recipe, wanted) if recipe.longer is None else self._jump(recipe, wanted)
         if marker is not None:
             code.fixups = [Fixup(0, 0, marker, 0)]
+        if recipe.count == 1 and not self.encoder.mode.intel:
+            self._check_star(recipe, wanted.operands[0])
         for warning in self.encoder.warnings:
             self.asm.warn(warning)
         return code
+
+    def _is_marked(self, operand: Operand) -> bool:
+        modifier = _value(operand).modifier
+        return modifier != "" and (modifier == "tlscall" or self.settings.is_x32)
+
+    def _check_star(self, recipe: Recipe, operand: Operand) -> None:
+        if recipe.flags & forms.INDIRECT and not operand.indirect:
+            self.asm.warn("an indirect branch should have a '*'")
+        elif operand.segment >= 0 and recipe.slots[0].kinds == request.TARGET:
+            self.asm.warn("a direct branch ignores its segment; an indirect one needs a '*'")
 
     def _operand(self, text: str) -> Operand:
         operand = self.operands.get(text)

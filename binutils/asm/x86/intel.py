@@ -76,6 +76,8 @@ class Intel(Syntax):
         value = self._sum(parser)
         selector = None
         if value.registers is None and parser.accept(":"):
+            if 0 < self._size < _NEAR:
+                raise SourceError("a far pointer takes its size from a suffix, not from PTR")
             selector = self.immediate(value)
             value = self._sum(parser)
         self.in_intel_operand = False

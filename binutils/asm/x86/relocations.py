@@ -115,7 +115,13 @@ class Relocator:
         if fixup.size not in types:
             machine = "x86-64" if self.is_elf64 else "i386"
             raise SourceError(f"{machine} has no such relocation for a {fixup.size}-byte field")
+        if types is not self.absolute:
+            self._check_width(fixup)
         self.asm.relocate(fixup, types[fixup.size], symbol, addend)
+
+    def _check_width(self, fixup: Fixup) -> None:
+        if fixup.size == 8 and self.asm.target.bits == 32:
+            raise SourceError("x32 has no such relocation for an 8-byte field")
 
     def _fix_relative(self, fixup: Fixup, value: Expr, kind: int) -> None:
         symbol = value.symbol
@@ -168,9 +174,9 @@ class Relocator:
             symbol.type = STT_TLS
         addend = value.number - fixup.extra if fixup.pc_relative else value.number
         section = symbol.section
-        if name == "gotoff" and kind & ADDRESS and not self.is_elf64:
-            if section is not None and _is_fixed(symbol, fixup) and not _is_merged(symbol):
-                symbol, addend = section.symbol, addend + symbol.address
+        may_yield = name == "gotoff" and kind & ADDRESS != 0 and not self.is_elf64
+        if may_yield and section and _is_fixed(symbol, fixup) and not _is_merged(symbol):
+            symbol, addend = section.symbol, addend + symbol.address
         self.asm.relocate(fixup, type, symbol, addend)
 
     def _size_of(self, symbol: Symbol) -> int:
@@ -184,6 +190,8 @@ class Relocator:
         if fixup.size not in types:
             sizes = " or ".join([str(size) for size in types])
             raise SourceError(f"'@{name}' needs a field of {sizes} bytes, not {fixup.size}")
+        if name != "size":
+            self._check_width(fixup)
         if fixup.pc_relative and not (
             name in _RELATIVE_OPERATORS if self.is_elf64 else name == "plt"
         ):

@@ -21,6 +21,8 @@ _PREFIXES = (
     " {load} {store} {disp8} {disp16} {disp32} {vex} {vex3} {evex} {rex}"
 )
 _MARKS = ("{%k2}", "{%k3}{z}", "{z}", "{1to2}", "{1to4}", "{1to8}", "{1to16}", "{1to32}")
+# Bytes that are no instruction, and prefixes that do nothing.
+_USELESS = re.compile(r"[({-]bad|\?|^(\{\w+\} )?(rex|data|addr|[c-gs]s |rep)")
 _BASES = {64: ("rax", "rbp", "r12", "ebx"), 32: ("eax", "esp", "bx"), 16: ("bx", "bp", "esi")}
 
 
@@ -35,20 +37,29 @@ def form_lines(rng, setup, copies, chosen=None):
     prefixes = [b""] * 5 + [b"\x66", b"\x66", b"\x67", b"\x64"]
     for form in chosen or assemblable_forms():
         found = 0
-        for _ in range(12 * copies):
+        for _ in range(100 * copies):
             decoder = decoders[not syntax and form.suffix > 0 and rng.random() < 0.3]
             code = encode(form, rng, rng.choice((0, 0.3, 0.7)))
-            if setup.bits == 64 and not form.encoding[0].isalpha() and rng.random() < 0.4:
+            if (
+                setup.bits == 64
+                and not form.encoding.startswith(("VEX", "EVEX", "XOP"))
+                and rng.random() < 0.4
+            ):
                 code = _with_rex(code, rng)
             decoder.decode(rng.choice(prefixes) + code + PADDING, 0, len(code) + 1, 0)
             line = decoder.text.decode().partition("#")[0]
-            if repr(decoder.fields.form) == repr(form) and "bad" not in line and "?" not in line:
+            if repr(decoder.fields.form) == repr(form) and _is_useful(line, setup):
                 is_branch = decoder.has_target and not decoder.text.endswith(b"# ")
                 line += rng.choice((".+9", ".-100", ".+0x400", "away")) if is_branch else ""
                 yield form, " ".join(re.sub(r"\(\w+ only\)", "", line).split())
                 found += 1
                 if found == copies:
                     break
+
+
+def _is_useful(line, setup):
+    """XOP's bits can name high registers in any mode, where those names are mere symbols."""
+    return not (_USELESS.search(line) or (setup.bits < 64 and re.search(r"\br(8|9|1\d)", line)))
 
 
 def _with_rex(code, rng):

@@ -13,6 +13,8 @@ from binutils.asm.options import Options
 from binutils.elf.relocations import read_relocations
 from binutils.elf.symbols import symbol_name
 
+SPACING = 32  # Each line has its own address, whatever becomes of the others.
+
 
 class Setup(NamedTuple):
     """`mode` is what follows `.code`; `options` go to both assemblers."""
@@ -37,56 +39,60 @@ class Setup(NamedTuple):
 SETUPS = [Setup(mode, syntax) for mode in ("64", "32", "16") for syntax in ("att", "intel")]
 
 
-def source(lines, setup):
-    body = "".join(f"at{number}: {line}\n" for number, line in enumerate([*lines, ""]))
-    return f"{setup.heading}\n{body}"
+def _source(lines, setup):
+    """`lines` is a dict by number. Each takes two lines of the source, after the heading."""
+    parts = [f".org {SPACING * number}; {line}\nend{number}:\n" for number, line in lines.items()]
+    return f"{setup.heading}\n{''.join(parts)}"
 
 
-def pieces(data, count):
+def _pieces(data, numbers):
     """For each line, its bytes in hex and then its relocations."""
     elf = binutils.open_elf(data)
-    starts = {symbol_name(symbol): symbol.value for symbol in elf.symbols}
+    ends = {symbol_name(symbol): symbol.value for symbol in elf.symbols}
     code = elf.sections[1].data()
-    notes = {}
+    results = {n: [code[SPACING * n : ends[f"end{n}"]].hex()] for n in numbers}
     for table in elf.sections:
         if table.name in (".rel.text", ".rela.text"):
             for entry in read_relocations(table, elf.machine, elf.symbols):
                 name = symbol_name(entry.symbol) if entry.symbol else ""
-                kind = binutils.relocation_name(elf, entry)
-                notes.setdefault(entry.offset, []).append(f"{kind}:{name}{entry.addend or 0:+}")
-    results = []
-    for number in range(count):
-        start, end = starts[f"at{number}"], starts[f"at{number + 1}"]
-        found = [f"{at - start}:{note}" for at in range(start, end) for note in notes.get(at, ())]
-        results.append(" ".join([code[start:end].hex(), *found]))
-    return results
+                kind = binutils.relocation_name(elf, entry).split("_", 2)[2].removeprefix("64_")
+                number, offset = divmod(entry.offset, SPACING)
+                results[number].append((offset, f"{offset}:{kind}:{name}{entry.addend or 0:+}"))
+    return {
+        number: " ".join([code, *(note for _, note in sorted(notes))])
+        for number, (code, *notes) in results.items()
+    }
+
+
+def _settle(lines, attempt):
+    """Leave out the lines that `attempt` names as refused, until it gives an object."""
+    while lines:
+        outcome = attempt(lines)
+        if isinstance(outcome, bytes):
+            return _pieces(outcome, lines)
+        items = list(lines.items())
+        if not outcome:  # Some of GNU's errors have no line number.
+            halves = (items[: len(items) // 2], items[len(items) // 2 :]) if items[1:] else ()
+            return {n: r for half in halves for n, r in _settle(dict(half), attempt).items()}
+        refused = {line // 2 - 1 for line in outcome}
+        lines = dict(item for place, item in enumerate(items) if place not in refused)
+    return {}
 
 
 def by_gnu(lines, setup):
     """None stands for a line that is refused."""
-    results = dict.fromkeys(range(len(lines)))
-    left = list(results)
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "lines.o")
-        while True:
-            text = source([lines[number] for number in left], setup)
+
+    def attempt(left):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "lines.o")
             command = ["as", *setup.words, "-W", "-o", path]
-            done = subprocess.run(command, input=text, capture_output=True, text=True)
+            done = subprocess.run(command, input=_source(left, setup).encode(), capture_output=True)
             if not done.returncode:
-                break
-            refused = re.findall(r":(\d+): (?:Error|Internal error|Fatal error)", done.stderr)
-            if not refused:
-                return _by_halves(lines, setup)
-            refused = {int(number) - 2 for number in refused}
-            left = [number for place, number in enumerate(left) if place not in refused]
-        results.update(zip(left, pieces(path.read_bytes(), len(left)), strict=True))
-    return list(results.values())
+                return path.read_bytes()
+            return [int(n) for n in re.findall(rb":(\d+): (?:Error|\w+ error)", done.stderr)]
 
-
-def _by_halves(lines, setup):
-    """Some of GNU's errors have no line number."""
-    half = len(lines) // 2
-    return by_gnu(lines[:half], setup) + by_gnu(lines[half:], setup) if half else [None]
+    results = _settle(dict(enumerate(lines)), attempt)
+    return [results.get(number) for number in range(len(lines))]
 
 
 def _assembler(setup):
@@ -96,32 +102,30 @@ def _assembler(setup):
 
 
 def by_pyas(lines, setup):
-    """A run stops after so many errors, so lines are first put to the machine one by one."""
+    """A run stops after so many errors, so the lines are first put to the machine one by one."""
+
+    def attempt(left):
+        try:
+            return bytes(pipeline.assemble(_assembler(setup), [("lines", _source(left, setup))]))
+        except AssemblyError as error:
+            return [message.line for message in error.errors if message.line]
+
     asm = _assembler(setup)
     pipeline.assemble(asm, [("heading", setup.heading)])
-    results = dict.fromkeys(range(len(lines)))
-    left = []
+    results, open_lines = {}, {}
     for number, line in enumerate(lines):
         mnemonic, operands = re.fullmatch(r"([\w.$]*)\s*(.*)", line).groups()
+        is_whole = line[0] == "." or ";" in line or "'" in line
         try:
-            code = None if line[0] == "." else asm.target.instruction(mnemonic.lower(), operands)
+            code = None if is_whole else asm.target.instruction(mnemonic.lower(), operands)
         except SourceError:
             continue
-        if code is None or code.fixups or code.tail or "at" in operands:
-            left.append(number)
+        if code is None or code.fixups or code.tail:
+            open_lines[number] = line
         else:
             results[number] = code.data.hex()
-    while True:
-        try:
-            text = source([lines[number] for number in left], setup)
-            data = pipeline.assemble(_assembler(setup), [("lines", text)])
-        except AssemblyError as error:
-            refused = {message.line - 2 for message in error.errors}
-            assert refused & set(range(len(left))), error
-            left = [number for place, number in enumerate(left) if place not in refused]
-        else:
-            results.update(zip(left, pieces(bytes(data), len(left)), strict=True))
-            return list(results.values())
+    results |= _settle(open_lines, attempt)
+    return [results.get(number) for number in range(len(lines))]
 
 
 def compare(lines, setup):
