@@ -6,7 +6,7 @@ from tests.support import ours
 
 
 class Workshop:
-    """Makes inputs in the current folder with our own tools, so that no system package is needed."""
+    """Makes inputs in the current folder with our own tools, so no system package is needed."""
 
     def object(self, name, text, *flags):
         with open(f"{name}.s", "w") as file:
