@@ -98,7 +98,7 @@ class Fixer:
         elif kind in _THREAD_LOCAL:
             symbol = self._claim_for_threads(symbol)
             # Both of these are as in GNU's objects.
-            if kind in _OFFSETS:
+            if kind in _OFFSETS and value.number:
                 value = value.plus(symbol.address)
                 self.asm.patch(fixup, value.number)
             elif kind == r.R_RISCV_TPREL_HI20:
