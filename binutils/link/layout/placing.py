@@ -71,6 +71,8 @@ def _complete(link: Link, statement: OutputStatement) -> None:
     kinds.describe_output(statement, options.relocatable)
     if options.magic == "N" and statement.name == ".text":
         output.header.flags |= c.SHF_WRITE
+    elif statement.name == ".text" and not options.relocatable:
+        output.header.flags &= ~c.SHF_WRITE  # Firmware's scripts put constructors' lists there.
     for section in output.inputs:
         section.output = output
     statement.input_boundary = max([section.alignment for section in output.inputs], default=1)
