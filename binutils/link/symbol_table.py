@@ -107,7 +107,11 @@ class SymbolTableBuilder:
         return symbol.name if self._is_final else f"{symbol.name}@@{symbol.version}"
 
     def _add(self, symbol: Symbol, name: str, binding: int, other: int) -> None:
-        value, size, index = symbol_fields(self._link, symbol)
+        link = self._link
+        value, size, index = symbol_fields(link, symbol)
+        if name and name == link.machine.pointer_name and symbol.file is link.internal:
+            # The default script may put it past the end of its section, even in a PIE.
+            index = index if link.script.replaces_default else table_writers.ABSOLUTE
         symbol.output_index = self._writer.add(
             name, value, size, symbol.type, binding, other, index
         )

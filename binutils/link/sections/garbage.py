@@ -6,6 +6,7 @@ from typing import Final, final
 
 from binutils.elf import constants as c
 from binutils.link.model import DEFINED, Group, InputFile, InputSection, Relocation, Symbol
+from binutils.link.relocations.apply import twin_of
 from binutils.link.sections.eh_frame import Frames
 from binutils.link.state import Link
 from binutils.text import escape
@@ -144,7 +145,7 @@ class _Marker:
             for relocation in self._descriptions.pop().relocations():
                 target = relocation.symbol.section
                 if target is not None and not target.is_reached and _is_debug(target):
-                    self.reach(target)
+                    self.reach(target if target.is_live else twin_of(target) or target)
 
 
 def _keep_descriptions(file: InputFile, marker: _Marker) -> None:
