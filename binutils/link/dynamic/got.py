@@ -41,10 +41,10 @@ class Contents:
         self._fill_headers(dynamic_address)
         if slots.is_own_module_used:
             self._module_entry(slots.own_module_slot, None)
-        for symbol in slots.symbols:
-            self._entries_of(symbol)
         for symbol in slots.stubs:
             self._jump_entry(symbol)
+        for symbol in slots.symbols:
+            self._entries_of(symbol)
         self._add_sites()
 
     def stub(self, symbol: Symbol) -> Stub:
@@ -121,11 +121,10 @@ class Contents:
             self.got[slot + 1] = self._block_offset(symbol) - self._machine.dtp_bias
 
     def _descriptor_entry(self, symbol: Symbol, slot: int) -> None:
-        if symbol.is_preemptible:
-            self._bind(slot, self._types.descriptor, symbol)
-        else:
-            self.got[slot + 1] = self._block_offset(symbol)  # Where REL keeps this addend.
-            self._bind(slot, self._types.descriptor, None, self.got[slot + 1])
+        index = symbol.dynamic_index if symbol.is_preemptible else 0
+        addend = self.got[slot + 1] = 0 if symbol.is_preemptible else self._block_offset(symbol)
+        rows = self.jumps if self._machine.has_lazy_descriptors else self.symbolic
+        rows.append((index, self._address_of(slot), self._types.descriptor, addend))
 
     def _jump_entry(self, symbol: Symbol) -> None:
         stub, machine = self.stub(symbol), self._machine

@@ -82,6 +82,7 @@ class Machine:
         self.plt_header_size = 0  # A static executable's PLT has no header.
         self.plt_entry_size = 16
         self.has_second_plt = False  # Calls go to .plt.sec; .plt serves lazy binding alone.
+        self.has_lazy_descriptors = False  # The loader needs no help to bind them late.
         self.is_pic_plt_private = False  # Such entries work only for callers that prepare.
 
     def relocation_name(self, type: int) -> str:

@@ -42,6 +42,9 @@ class Faults:
         if symbol.kind == IMPORTED:
             notes.append(f"it is defined in {symbol.file.label}")
             flag = "-fPIC"
+        elif symbol.type == c.STT_GNU_IFUNC:
+            notes.append("it is an IFUNC, which must be reached through the PLT or the GOT")
+            flag = "-fPIC"
         elif symbol.kind == UNDEFINED:
             notes.append("it is undefined, so only the loader can tell its address")
         elif symbol.is_preemptible:

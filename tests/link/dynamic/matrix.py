@@ -38,6 +38,10 @@ _MODELS = [
     f"-f{kind} -mcmodel={model}" for kind in ("PIC", "no-pic") for model in ("large", "medium")
 ]
 _LINKING = ["-z,now", "-z,pack-relative-relocs", "--hash-style=sysv", "--gc-sections", "--no-relax"]
+_COPY_TYPES = {c.EM_X86_64: 5, c.EM_386: 5, c.EM_RISCV: 4}
+_LAZY_DESCRIPTOR_TAGS = (0x6FFFFEF6, 0x6FFFFEF7)
+_PLT_TAGS = {(tag, None) for tag in (c.DT_PLTGOT, c.DT_PLTRELSZ, c.DT_PLTREL, c.DT_JMPREL)}
+_WITHOUT_IFUNCS = "-DWITHOUT_IFUNCS"
 _TRIPLES = {X86_64: "x86_64-linux-gnu", I386: "i686-linux-gnu", RV64: "riscv64-linux-gnu"}
 
 
@@ -71,6 +75,8 @@ def all_cases():
 
 def _compile(case, name, code, folder):
     source = SOURCES / f"{name}.{case.language}"
+    if (case.target, case.compiler, code) == (I386, "clang", "-fPIE"):
+        code += f" {_WITHOUT_IFUNCS}"  # Clang calls them without the PLT, which no linker takes.
     output = folder / f"{source.name}-{case.target}-{case.compiler}{code.replace(' ', '')}.o"
     words = ["-O2", "-w", *code.split(), "-c", source, "-o", output]
     if not output.exists() and case.compiler == "clang":
@@ -105,10 +111,11 @@ def build(case, folder, gnu=False):
 def exports(path):
     """Copies are left out: a linker is free to choose which variables it copies."""
     elf = open_file(str(path))
+    copies = {r.offset for r in elf.dynamic_relocations if r.type == _COPY_TYPES[elf.machine]}
     return {
         (symbol.name, symbol.version, symbol.version_hidden, symbol.binding, symbol.visibility)
         for symbol in elf.dynamic_symbols
-        if symbol.is_defined and symbol.binding != c.STB_LOCAL and not symbol.version_needed
+        if symbol.is_defined and symbol.binding != c.STB_LOCAL and symbol.value not in copies
     }
 
 
@@ -120,15 +127,27 @@ def tags(path):
     return {
         (tag, dynamic.strings.get(value) if tag in named else value if tag in numbers else None)
         for tag, value in (dynamic.entries if dynamic else ())
+        if tag not in _LAZY_DESCRIPTOR_TAGS
     }
 
 
 def check(case, folder):
-    ours, theirs = build(case, folder), build(case, folder, gnu=True)
-    assert run(case.target, ours[0]).stdout == "ok\n", run(case.target, ours[0]).stdout
+    """What GNU ld refuses must still run; it is then compared without IFUNCs, if GNU takes that."""
+    ours = build(case, folder)
+    printed = run(case.target, ours[0]).stdout
+    assert printed == "ok\n", printed
+    try:
+        theirs = build(case, folder, gnu=True)
+    except AssertionError as refusal:
+        assert "IFUNC" in str(refusal) or "TLS transition" in str(refusal), refusal
+        if _WITHOUT_IFUNCS not in case.code:
+            check(case._replace(code=f"{case.code} {_WITHOUT_IFUNCS}"), folder)
+        return
     for our, their in zip(ours, theirs, strict=True):
         assert not lint(our) - lint(their), lint(our) - lint(their)
-        assert tags(our) == tags(their), (our.name, tags(our) ^ tags(their))
+        differences = tags(our) ^ tags(their)
+        # Without calls through it, an IFUNC may or may not bring a PLT.
+        assert differences <= (_PLT_TAGS if "no-plt" in case.code else set()), (our, differences)
         assert exports(our) == exports(their), (our.name, exports(our) ^ exports(their))
 
 

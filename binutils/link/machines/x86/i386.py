@@ -52,6 +52,7 @@ class I386(x.X86):
     def __init__(self) -> None:
         super().__init__("elf_i386", c.EM_386, 32, "elf32-i386")
         self.has_addends = False
+        self.has_lazy_descriptors = True
         self.base_address = 0x8048000
         self.interpreter = "/lib/ld-linux.so.2"
         self.triples = ["i386-linux-gnu", "i686-linux-gnu"]

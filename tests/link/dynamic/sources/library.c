@@ -24,8 +24,8 @@ __attribute__((constructor)) static void start(void) { started = 1; }
 
 static int seven(void) { return 7; }
 static function choose(void) { return seven; }
-int chosen(void) __attribute__((ifunc("choose")));
-static int own_choice(void) __attribute__((ifunc("choose")));
+int chosen(void) CHOSEN(seven);
+static int own_choice(void) CHOSEN(seven);
 
 static function volatile pointers[] = {plain, chosen, own_choice, guarded, absent};
 static const int *volatile third = &constants[2];

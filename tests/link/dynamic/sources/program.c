@@ -15,7 +15,7 @@ int callback(void) { return 4; }
 
 static int eight(void) { return 8; }
 static function choose(void) { return eight; }
-int program_choice(void) __attribute__((ifunc("choose")));
+int program_choice(void) CHOSEN(eight);
 
 static function volatile pointers[] = {plain, chosen, program_choice};
 static const function constant_pointers[] = {plain, chosen, program_choice};

@@ -3,6 +3,13 @@
 
 #define CHECK(fact) ((fact) ? 0 : printf("%s:%d: %s\n", __FILE__, __LINE__, #fact))
 
+/* GNU ld refuses some references to IFUNCs. */
+#ifdef WITHOUT_IFUNCS
+#define CHOSEN(choice) __attribute__((alias(#choice)))
+#else
+#define CHOSEN(choice) __attribute__((ifunc("choose")))
+#endif
+
 typedef int (*function)(void);
 
 extern int counter, started;
