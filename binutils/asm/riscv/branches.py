@@ -51,9 +51,7 @@ class Branch(Tail):
         return self.measure(asm, fragment)
 
     def measure(self, asm: Assembler, fragment: Fragment) -> int:
-        symbol = self.target.symbol
-        is_replaceable = symbol is not None and symbol.binding == STB_WEAK and not asm.is_flat
-        distance = None if is_replaceable else asm.distance(fragment, self.target)
+        distance = self._distance(asm, fragment)
         if distance is None:
             return 4 if self.is_jump else 8
         short = _SHORT_FAR if self.is_jump else _SHORT_NEAR
@@ -62,6 +60,16 @@ class Branch(Tail):
         if self.is_jump or _NEAR.lowest <= distance <= _NEAR.highest + 1:
             return 4
         return 6 if self.is_short else 8
+
+    def _distance(self, asm: Assembler, fragment: Fragment) -> int | None:
+        symbol = self.target.symbol
+        if symbol is not None and symbol.binding == STB_WEAK and not asm.is_flat:
+            return None
+        if symbol is None or symbol.section is not fragment.section:
+            return asm.distance(fragment, self.target)
+        # A later label is taken where the last pass left it. Sizes can settle in more than one
+        # way, and this leads to GNU's.
+        return symbol.address + self.target.number - fragment.tail_address
 
     def render(self, asm: Assembler, fragment: Fragment) -> bytes:
         size = fragment.tail_size
