@@ -47,7 +47,8 @@ class SymbolTableBuilder:
         self._is_shared = link.options.shared
         # RISC-V's objects are full of labels that only relaxation needs.
         default = "temporary" if link.machine.elf_machine == c.EM_RISCV else "merged"
-        self._discard = link.options.discard or (default if self._is_final else "none")
+        default = "none" if default == "merged" and not self._is_final else default
+        self._discard = link.options.discard or default
         if link.options.strip == "all":
             self._discard = "all"
 

@@ -1,5 +1,7 @@
 """The inputs' relocations, restated for the output: those of -r and of --emit-relocs."""
 
+# Compiled by mypyc.
+
 from binutils.elf import constants as c
 from binutils.elf.table_writers import RelocationWriter
 from binutils.elf.writer import ElfWriter, NewSection
@@ -19,7 +21,7 @@ def add_relocation_tables(link: Link, writer: ElfWriter) -> dict[OutputSection, 
     tables = {}
     for output in link.outputs:
         entries = RelocationWriter(link.layout, link.machine.has_addends)
-        for section in output.inputs if output.header.type != c.SHT_NOBITS else ():
+        for section in output.inputs if output.header.type != c.SHT_NOBITS else []:
             if section.relocation_table is not None:
                 _copy(link, section, output.header, entries)
         if len(entries):
