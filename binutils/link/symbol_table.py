@@ -27,6 +27,9 @@ def symbol_fields(link: "Link", symbol: Symbol) -> tuple[int, int, int]:
         tls = link.tls
         value -= 0 if tls is None else tls.address
     index = 0 if home is None else home.header.index
+    if symbol.file is link.internal and symbol.name == link.machine.pointer_name:
+        # The default script may put it past the end of its section, even in a PIE.
+        index = index if link.script.replaces_default else 0
     return value, size, index or table_writers.ABSOLUTE
 
 
@@ -108,11 +111,7 @@ class SymbolTableBuilder:
         return symbol.name if self._is_final else f"{symbol.name}@@{symbol.version}"
 
     def _add(self, symbol: Symbol, name: str, binding: int, other: int) -> None:
-        link = self._link
-        value, size, index = symbol_fields(link, symbol)
-        if name and name == link.machine.pointer_name and symbol.file is link.internal:
-            # The default script may put it past the end of its section, even in a PIE.
-            index = index if link.script.replaces_default else table_writers.ABSOLUTE
+        value, size, index = symbol_fields(self._link, symbol)
         symbol.output_index = self._writer.add(
             name, value, size, symbol.type, binding, other, index
         )
