@@ -3,7 +3,8 @@
 from difflib import get_close_matches
 
 from binutils.arch.x86 import forms, operands, registers, request
-from binutils.arch.x86.choose import fits
+from binutils.arch.x86.choose import fits, fitting
+from binutils.arch.x86.features import missing
 from binutils.arch.x86.recipes import Recipe, Slot
 from binutils.arch.x86.request import Mode, Operand, Request
 from binutils.arch.x86.spellings import all_names, find_recipes
@@ -31,6 +32,12 @@ _LONGEST_NAME = 32
 
 def explain(recipes: list[Recipe], wanted: Request, mode: Mode) -> str:
     name = wanted.mnemonic
+    if mode.features is not None:
+        recipes = find_recipes(name, _changed(mode, mode.bits, mode.intel))
+        place = fitting(recipes, 0, wanted, mode.bits)
+        if place >= 0:
+            needed = missing(recipes[place], mode.features)
+            return f"this '{name}' needs {needed}, which the chosen architecture lacks"
     if not recipes:
         return _unknown(name, mode)
     count = len(wanted.operands)

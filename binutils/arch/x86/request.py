@@ -54,6 +54,7 @@ class Mode:
         self.intel_mnemonics = False  # fsub and fdiv are not swapped with their reverses.
         self.wide_stack = False  # .code16gcc
         self.intel64 = False
+        self.features: frozenset[str] | None = None  # Unless every instruction is allowed.
 
 
 @final

@@ -35,8 +35,20 @@ def find_recipes(name: str, mode: Mode) -> list[Recipe]:
         if not recipes or name in _TWO_READINGS:
             recipes = _with_suffix(name, families, mode) + recipes
         if recipes:
-            return _pair_up(recipes)
+            return _available(_pair_up(recipes), mode)
     return []
+
+
+def _available(recipes: list[Recipe], mode: Mode) -> list[Recipe]:
+    if mode.features is None:
+        return recipes
+    from binutils.arch.x86.features import missing
+
+    recipes = [recipe for recipe in recipes if not missing(recipe, mode.features)]
+    if all(recipe.family != request.EVEX for recipe in recipes):
+        for recipe in recipes:
+            recipe.flags &= ~forms.MARK_VEX
+    return recipes
 
 
 def all_names() -> set[str]:

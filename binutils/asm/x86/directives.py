@@ -55,13 +55,13 @@ def _arch(asm: Assembler, operands: str) -> None:
     target = cast("X86", asm.target)
     settings = target.settings
     if name == "push":
-        settings.saved.append(settings.has_long_nops)
+        settings.saved.append(settings.architecture)
     elif name == "pop":
         if not settings.saved:
             raise SourceError("'.arch pop' without '.arch push'")
-        settings.has_long_nops = settings.saved.pop()
+        settings.architecture = settings.saved.pop()
     elif name == "default":
-        settings.has_long_nops = settings.default_long_nops
+        settings.architecture = settings.default_architecture
     elif problem := settings.choose_architecture(name):
         raise SourceError(problem)
     target.settings_changed()

@@ -148,6 +148,9 @@ class Translator:
             width = near.slots[0].stored
             first = self.encoder.encode(short, wanted)[:-1]
             second = self.encoder.encode(near, wanted)[:-width]
+            if near.map and width == 2 and self.settings.architecture.lacks("386"):
+                # There is no near conditional jump yet, so the opposite one skips a plain jump.
+                second = first[:-1] + bytes([first[-1] ^ 1, 3, 0xE9])
             shapes = Shapes(first, second, width, self.settings.is_shared)
             shapes.kind = self._branch_kind()
             if is_plain:

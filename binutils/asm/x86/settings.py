@@ -2,13 +2,7 @@
 
 from binutils.diagnostics import UsageError
 
-# Without 0F 1F, padding is made of lea.
-_WITHOUT_LONG_NOPS = "generic32 i8086 i186 i286 i386 i486 i586 i686 pentium iamcu k6 k6_2"
-_ONLY_32_BITS = "pentiumpro pentiumii pentiumiii pentium4 prescott core athlon"
-_WITH_64_BITS = (
-    "generic64 nocona core2 corei7 opteron k8 amdfam10 bdver1 bdver2 bdver3 bdver4"
-    " znver1 znver2 znver3 znver4 btver1 btver2"
-)
+# Tuned for these, padding is made of lea.
 _SLOW_AT_LONG_NOPS = "generic32 i386 i486 i586 i686 pentium iamcu pentiumpro pentiumii pentiumiii"
 
 # Each option, and the settings that it makes.
@@ -40,6 +34,17 @@ _HARMLESS = (
 )
 
 
+class Architecture:
+    """What `.arch` and `-march` choose."""
+
+    def __init__(self, features: frozenset[str] | None, has_long_nops: bool) -> None:
+        self.features = features  # None allows every instruction.
+        self.has_long_nops = has_long_nops
+
+    def lacks(self, feature: str) -> bool:
+        return self.features is not None and feature not in self.features
+
+
 class Settings:
     def __init__(self, options: list[str]) -> None:
         self.is_elf64 = True  # x32 too: the object is for x86-64.
@@ -59,13 +64,13 @@ class Settings:
             if not option.startswith(("-march=", "-mtune=")):
                 self._apply(option)
         self.bits = 64 if self.is_elf64 else 32
-        self.has_long_nops = self.is_elf64
+        self.architecture = Architecture(None, self.is_elf64)
         # The architecture overrules the tuning.
         for option in sorted(options, key=lambda option: option.startswith("-march=")):
             if option.startswith(("-march=", "-mtune=")):
                 self._choose_processor(option)
-        self.default_long_nops = self.has_long_nops
-        self.saved: list[bool] = []  # By `.arch push`.
+        self.default_architecture = self.architecture
+        self.saved: list[Architecture] = []  # By `.arch push`.
 
     def _apply(self, option: str) -> None:
         if option in _OPTIONS:
@@ -74,34 +79,43 @@ class Settings:
             raise UsageError(f"option '{option}' is not supported for x86")
 
     def _choose_processor(self, option: str) -> None:
+        from binutils.arch.x86.features import processors
+
         name, *extensions = option[7:].split("+")
-        if option.startswith("-mtune") and name in processors() and not extensions:
-            if name not in ("i8086", "i186", "i286"):
-                self.has_long_nops = name not in _SLOW_AT_LONG_NOPS.split()
-            return
-        for part in [name] * bool(name) + ["." + extension for extension in extensions]:
-            if problem := self.choose_architecture(part):
-                raise UsageError(f"option '{option}': {problem}")
+        if option.startswith("-march"):
+            for part in [name] * bool(name) + ["." + extension for extension in extensions]:
+                if problem := self.choose_architecture(part):
+                    raise UsageError(f"option '{option}': {problem}")
+        elif name not in processors() or extensions:
+            raise UsageError(f"option '{option}': unknown processor")
+        elif name not in ("i8086", "i186", "i286"):
+            self.architecture = Architecture(None, name not in _SLOW_AT_LONG_NOPS.split())
 
     def choose_architecture(self, name: str) -> str:
         """A processor, or an extension with a dot before it. Return what is wrong, if anything."""
-        if name in (".nop", ".nonop"):
-            self.has_long_nops = name == ".nop"
-        elif name.startswith("."):
-            return ""
-        elif name not in processors():
-            return f"unknown processor '{name}'"
-        elif self.bits == 64 and name not in _WITH_64_BITS.split():
-            return f"'{name}' has no 64-bit mode"
+        from binutils.arch.x86 import features
+
+        chosen, has_long_nops = self.architecture.features, self.architecture.has_long_nops
+        extension = name[1:].replace("no87", "no8087")
+        if name in features.processors():
+            chosen = features.included(name)
+            has_long_nops = "nop" in chosen
+            if self.bits == 64 and "long" not in chosen:
+                return f"'{name}' has no 64-bit mode"
+        elif name[:1] == "." and features.is_extension(extension):
+            chosen = chosen and chosen | features.included(extension)
+            has_long_nops |= extension == "nop"
+        elif name[:3] == ".no" and features.is_extension(extension[2:]):
+            chosen = features.without(chosen or features.everything(), extension[2:])
+            has_long_nops &= extension != "nonop"
         else:
-            self.has_long_nops = name not in _WITHOUT_LONG_NOPS.split()
+            return f"unknown processor or extension '{name}'"
+        self.architecture = Architecture(chosen, has_long_nops)
         return ""
 
     def key(self) -> str:
-        """Names all that the meaning of an instruction's text depends on."""
+        """Names all that the meaning of a statement's text depends on."""
         flags = (self.intel, self.intel_mnemonics, self.naked, self.has_zero_index, self.wide_stack)
-        return f"{self.bits} {flags}"
-
-
-def processors() -> list[str]:
-    return f"{_WITHOUT_LONG_NOPS} {_ONLY_32_BITS} {_WITH_64_BITS}".split()
+        chosen = self.architecture
+        features = chosen.features and sorted(chosen.features)
+        return f"{self.bits} {flags} {features} {chosen.has_long_nops}"

@@ -61,7 +61,7 @@ class X86(Target):
     def settings_changed(self) -> None:
         self.translator = self._find_translator()
         self.dialect = self.translator.syntax
-        self.asm.set_mode(f"{self.settings.key()} {self.settings.has_long_nops}")
+        self.asm.set_mode(self.settings.key())
 
     def _find_translator(self) -> Translator:
         settings = self.settings
@@ -72,6 +72,7 @@ class X86(Target):
             mode.intel_mnemonics = settings.intel_mnemonics
             mode.wide_stack = settings.wide_stack
             mode.intel64 = settings.intel64
+            mode.features = settings.architecture.features
             syntax: Syntax
             if settings.intel:
                 syntax = Intel(self.asm, settings.bits, settings.is_elf64)
@@ -102,7 +103,8 @@ class X86(Target):
         return frames.register_number(name, self.settings.bits == 64)
 
     def nop_maker(self, longest: int = 0) -> Callable[[int], bytes]:
-        key: tuple[int, bool, int] = (self.settings.bits, self.settings.has_long_nops, longest)
+        has_long_nops = self.settings.architecture.has_long_nops
+        key: tuple[int, bool, int] = (self.settings.bits, has_long_nops, longest)
         if key not in self._paddings:
             self._paddings[key] = Padding(key[0], key[1], longest)
         return self._paddings[key]
