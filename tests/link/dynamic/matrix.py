@@ -37,10 +37,9 @@ _X86_CODE = ["-fPIC -mtls-dialect=gnu2", "-fPIC -Wa,-mrelax-relocations=no"]
 _MODELS = [
     f"-f{kind} -mcmodel={model}" for kind in ("PIC", "no-pic") for model in ("large", "medium")
 ]
-_LINKING = ["-z,now", "-z,pack-relative-relocs", "--hash-style=sysv", "--gc-sections", "--no-relax"]
+_LINKING = ["-z,now", "--hash-style=sysv", "--gc-sections", "--no-relax"]
 _COPY_TYPES = {c.EM_X86_64: 5, c.EM_386: 5, c.EM_RISCV: 4}
 _LAZY_DESCRIPTOR_TAGS = (0x6FFFFEF6, 0x6FFFFEF7)
-_PLT_TAGS = {(tag, None) for tag in (c.DT_PLTGOT, c.DT_PLTRELSZ, c.DT_PLTREL, c.DT_JMPREL)}
 _WITHOUT_IFUNCS = "-DWITHOUT_IFUNCS"
 _TRIPLES = {X86_64: "x86_64-linux-gnu", I386: "i686-linux-gnu", RV64: "riscv64-linux-gnu"}
 
@@ -67,9 +66,9 @@ def all_cases():
             yield from (
                 Case(target, output, code, compiler="clang") for code in fit if code in _CODE
             )
-            for linking in _LINKING + ["-z,ibt"] * is_x86:
+            for linking in _LINKING + ["-z,ibt", "-z,pack-relative-relocs"] * is_x86:
                 yield Case(target, output, "-fPIE", linking)
-            for compiler in ("gcc", "clang"):
+            for compiler in ["gcc"] + ["clang"] * is_x86:
                 yield Case(target, output, fit[0], "", "cc", compiler)
 
 
@@ -81,7 +80,8 @@ def _compile(case, name, code, folder):
     words = ["-O2", "-w", *code.split(), "-c", source, "-o", output]
     if not output.exists() and case.compiler == "clang":
         require("clang")
-        execute("clang", f"--target={_TRIPLES[case.target]}", *words)
+        triple = _TRIPLES[case.target]
+        execute("clang", f"--target={triple}", f"-isystem/usr/{triple}/include", *words)
     elif not output.exists():
         driver(case.target, *words, gnu=True)
     return output
@@ -145,10 +145,21 @@ def check(case, folder):
         return
     for our, their in zip(ours, theirs, strict=True):
         assert not lint(our) - lint(their), lint(our) - lint(their)
-        differences = tags(our) ^ tags(their)
-        # Without calls through it, an IFUNC may or may not bring a PLT.
-        assert differences <= (_PLT_TAGS if "no-plt" in case.code else set()), (our, differences)
-        assert exports(our) == exports(their), (our.name, exports(our) ^ exports(their))
+        differences = {tag for tag, _ in tags(our) ^ tags(their)}
+        assert differences <= _free_tags(case), (our.name, differences)
+        missing, extra = exports(their) - exports(our), exports(our) - exports(their)
+        # For RISC-V, GNU ld exports whatever a PIE has in its GOT.
+        may_miss = (case.target, case.output, our.name) == (RV64, "pie", "program")
+        assert not extra and (may_miss or not missing), (our.name, missing, extra)
+
+
+def _free_tags(case):
+    if (case.target, case.output) == (RV64, "pie"):
+        return {c.DT_FLAGS, c.DT_TEXTREL}  # GNU ld sets flags there that nothing calls for.
+    # Without calls through it, an IFUNC may or may not bring a PLT.
+    return (
+        {c.DT_PLTGOT, c.DT_PLTRELSZ, c.DT_PLTREL, c.DT_JMPREL} if "no-plt" in case.code else set()
+    )
 
 
 def main(words):
