@@ -54,14 +54,15 @@ def gather_contents(link: "Link") -> None:
     for output in outputs:
         header = output.header
         data = header.data = bytearray(header.size)
-        is_code, end = header.flags & c.SHF_EXECINSTR != 0, 0
+        nops, end = link.machine.nops if header.flags & c.SHF_EXECINSTR else [], 0
         for section in output.inputs:
+            start = section.address - header.address
+            if nops and start > end:
+                count, rest = divmod(start - end, len(nops))
+                data[end:start] = nops[-1] * count + (nops[rest - 1] if rest else b"")
             if section.size:
-                start = section.address - header.address
-                if is_code and start > end:
-                    data[end:start] = (link.machine.code_fill * (start - end))[: start - end]
                 data[start : start + len(section.data)] = section.data
-                end = start + section.size
+            end = start + section.size
 
 
 def _size(output: OutputSection) -> int:

@@ -1,12 +1,9 @@
 """The no-ops that pad code, as GNU as chooses them."""
 
+from binutils.arch.x86.nops import LONG_NOPS
 from binutils.asm.errors import SourceError
 
 # Each list has an instruction for each length from 1 on.
-_LONG_NOPS = (
-    "90 6690 0f1f00 0f1f4000 0f1f440000 660f1f440000 0f1f8000000000 0f1f840000000000"
-    " 660f1f840000000000 662e0f1f840000000000 66662e0f1f840000000000"
-)
 _LEA_32 = "90 6690 8d7600 8d742600 8d74260090 8db600000000 8db42600000000"
 _LEA_16 = "90 6690 8d7400 8db40000"
 
@@ -16,7 +13,7 @@ class Padding:
 
     def __init__(self, bits: int, has_long_nops: bool, longest: int = 0) -> None:
         text, self.most = (
-            (_LEA_16, 2) if bits == 16 else (_LONG_NOPS, 7) if has_long_nops else (_LEA_32, 2)
+            (_LEA_16, 2) if bits == 16 else (LONG_NOPS, 7) if has_long_nops else (_LEA_32, 2)
         )
         self.nops = [b"", *map(bytes.fromhex, text.split())]
         self.near_jump = b"\x66\xe9" if bits == 16 else b"\xe9"

@@ -1,6 +1,7 @@
 """Lays the output out: passes over the script until the addresses settle, then the segments."""
 
 from binutils.elf import constants as c
+from binutils.elf.writer import MAX_FILE_SIZE
 from binutils.link.layout.data_segment import DataSegment
 from binutils.link.layout.evaluation import SOMEWHERE
 from binutils.link.layout.offsets import place_in_file
@@ -88,12 +89,16 @@ def _neighbours(link: Link) -> list[OutputSection]:
             for earlier in waiting:
                 neighbours[earlier] = last
             waiting.clear()
-        elif isinstance(statement, Assignment) and statement.name == tree.DOT:
+        elif _is_move(statement):
             has_moved = True
         elif has_moved or last is None:
             waiting.append(index)
         neighbours.append(last or SOMEWHERE)
     return neighbours
+
+
+def _is_move(item: tree.Statement | tree.Item) -> bool:
+    return isinstance(item, Assignment) and item.name == tree.DOT
 
 
 def _is_a_home(statement: OutputStatement) -> bool:
@@ -105,16 +110,19 @@ def _is_a_home(statement: OutputStatement) -> bool:
 def _list_contents(link: Link, statement: OutputStatement) -> None:
     """Put the script's data and its fill among the inputs."""
     output, pattern = statement.output, statement.fill_pattern
-    if not pattern and not any(isinstance(item, Data | Fill) for item in statement.items):
+    has_extras = any(isinstance(item, Data | Fill) or _is_move(item) for item in statement.items)
+    if not pattern and not has_extras:
         return
     contents: list[InputSection] = []
     end = output.header.address
 
     def pad(address: int) -> None:
-        if pattern and end < address < end + (1 << 32) and output.header.type != c.SHT_NOBITS:
+        """Without a pattern, an empty section marks where the gap ends."""
+        if end < address < end + MAX_FILE_SIZE and output.header.type != c.SHT_NOBITS:
             padding = InputSection(link.internal, "", c.SHT_PROGBITS, 0, 1, 0)
-            padding.set_data((pattern * -((end - address) // len(pattern)))[: address - end])
-            padding.output, padding.address = output, end
+            if pattern:
+                padding.set_data((pattern * -((end - address) // len(pattern)))[: address - end])
+            padding.output, padding.address = output, address - padding.size
             contents.append(padding)
 
     for item in statement.items:
@@ -126,7 +134,8 @@ def _list_contents(link: Link, statement: OutputStatement) -> None:
         elif isinstance(item, InputRule | Data):
             for section in item.sections if isinstance(item, InputRule) else [item.section]:
                 assert section is not None
-                pad(section.address)
+                if pattern:
+                    pad(section.address)
                 contents.append(section)
                 end = section.address + section.size
     output.inputs = contents

@@ -1,5 +1,7 @@
 """What can be wrong with a finished layout."""
 
+from itertools import pairwise
+
 from binutils.elf import constants as c
 from binutils.link.layout.kinds import extent
 from binutils.link.model import OutputSection
@@ -24,6 +26,8 @@ def check_layout(link: Link) -> None:
         for region in link.script.regions:
             _check_region(link, region, placed)
         _check_overlaps(link, [s.output for s in placed if extent(s.output.header)])
+    if not link.options.relocatable:
+        _check_thread_data(link, [statement.output for statement in placed])
     for ban in link.script.bans:
         _check_references(link, ban)
 
@@ -38,6 +42,16 @@ def _check_address_space(link: Link) -> None:
                     f"section `{header.name}' of {header.size:#x} bytes at {start:#x} "
                     f"does not fit in the {bits}-bit address space"
                 )
+
+
+def _check_thread_data(link: Link, outputs: list[OutputSection]) -> None:
+    """One segment must describe it all."""
+    headers = [output.header for output in outputs if output.header.size]
+    indexes = [index for index, header in enumerate(headers) if header.flags & c.SHF_TLS]
+    for before, after in pairwise(indexes):
+        if after > before + 1:
+            first, between, last = (headers[index].name for index in (before, before + 1, after))
+            link.report.error(f"TLS sections {first} and {last} are not adjacent: {between} is between")
 
 
 def _check_for_regions(link: Link, placed: list[OutputStatement]) -> None:

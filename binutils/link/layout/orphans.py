@@ -24,6 +24,7 @@ _USUAL_TRAITS = {
     ".sdata": _STORED | _SMALL,
     ".bss": ALLOCATED,
 }
+_BUILD_ID = ".note.gnu.build-id"  # With no other note, it comes first, where core dumps keep it.
 _NOTES = "notes"
 _RELOCATIONS = "relocations"
 
@@ -85,7 +86,7 @@ class _Placer:
         followers = {family[0]: family for family in self._families.values()}
         if notes := self._families.get(_NOTES):
             # Notes of one alignment can share a segment.
-            notes.sort(key=lambda output: -output.output.inputs[0].alignment)
+            notes.sort(key=lambda o: (-o.output.inputs[0].alignment, o.name != _BUILD_ID))
         statements: list[tree.Statement] = []
         for statement in self._statements:
             is_first = isinstance(statement, OutputStatement) and statement in followers
@@ -141,7 +142,7 @@ class _Placer:
         named = [output for output in self._by_name.get(family, []) if not output.is_orphan]
         if named:
             return named[0]
-        if not section.flags & c.SHF_ALLOC:
+        if not section.flags & c.SHF_ALLOC or section.name == _BUILD_ID:
             return None
         wanted = kinds.traits(section)
         same_type = [output for output in used if _may_have_type(output, section.type)]
@@ -156,7 +157,10 @@ def _traits_of(output: OutputStatement) -> int | None:
 
 
 def _may_have_type(output: OutputStatement, type: int) -> bool:
-    return not output.output.inputs or (output.output.header.type == type and not output.is_noload)
+    header = output.output.header
+    if not output.output.inputs:
+        return not header.flags or (output.name in _USUAL_TRAITS and header.type == type)
+    return header.type == type and not output.is_noload
 
 
 def _family(section: InputSection) -> str:

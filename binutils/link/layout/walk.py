@@ -79,11 +79,11 @@ class Walk(Evaluator):
         self.dot = header.address
         self._choose_load_address(statement, region, header.address - start, load_boundary)
         self.finished.add(output)
-        is_idle = statement.is_dropped and not output.inputs
-        if is_idle and not any(isinstance(item, Assignment) for item in statement.items):
+        _note_last(region, output)
+        if statement.is_dropped and not any(isinstance(i, Assignment) for i in statement.items):
             self.dot = before
-            if address is not None:
-                self._shadow = header.address
+            if output.inputs or address is not None:
+                self._shadow = start
         else:
             self._shadow = None
             self._pass(statement, region)
@@ -180,7 +180,7 @@ class Walk(Evaluator):
 
     def _pass(self, statement: OutputStatement, region: Region) -> None:
         """Move the counter and the regions past a section."""
-        output, header, last = statement.output, statement.output.header, region.last
+        output, header = statement.output, statement.output.header
         size = header.size if self._link.options.relocatable else kinds.extent(header)
         self.dot = header.address + size
         self._thread_zeros_end = header.address + header.size if size < header.size else 0
@@ -188,14 +188,19 @@ class Walk(Evaluator):
             self.dot = header.address + max(m.output.header.size for m in statement.overlay)
         if not header.flags & c.SHF_ALLOC:
             return
-        if last is None:
-            leads = size > 0 or output.load_address != header.address
-        else:
-            leads = size > 0 or header.address >= last.header.address
-        if leads and not kinds.is_thread_zeros(header):
-            region.last = output
         region.next_free = self.dot
         load_region = statement.load_region
         takes_room = header.type != c.SHT_NOBITS or statement.aligns_with_input
         if load_region is not None and load_region is not region and takes_room:
             load_region.next_free = output.load_address + size
+
+
+def _note_last(region: Region, output: OutputSection) -> None:
+    """Later sections keep its distance between address and load address."""
+    header, last = output.header, region.last
+    if last is None:
+        leads = header.size > 0 or output.load_address != header.address
+    else:
+        leads = header.size > 0 or header.address >= last.header.address
+    if leads and header.flags & c.SHF_ALLOC and not kinds.is_thread_zeros(header):
+        region.last = output

@@ -66,7 +66,7 @@ class Machine:
         self.separate_code = False
         self.interpreter = ""
         self.triples: list[str] = []  # They name the default folders of libraries.
-        self.code_fill = b"\0"  # Repeated in the gaps between sections of code.
+        self.nops: list[bytes] = []  # For gaps in code: one of each length from 1 on, or none.
 
         self.kinds: dict[int, Kind] = {}  # By type. Type 0 does nothing on every machine.
         self.dynamic_types = DynamicTypes()

@@ -1,5 +1,6 @@
 """What i386 and x86-64 share: the PLT's form, TLS variant II and the rewriting of instructions."""
 
+from binutils.arch.x86.nops import LONG_NOPS
 from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
 from binutils.elf.writer import NewSegment, align_up
@@ -28,7 +29,7 @@ class X86(Machine):
     def __init__(self, emulation: str, elf_machine: int, bits: int, format_name: str) -> None:
         super().__init__(emulation, elf_machine, bits, format_name)
         self.separate_code = True
-        self.code_fill = b"\x90"
+        self.nops = [bytes.fromhex(nop) for nop in LONG_NOPS.split()[: 10 if bits == 64 else 2]]
         self.is_got_base_in_plt_got = True
         self.plt_got_header_slots = 3
         self.plt_header_size = 16
