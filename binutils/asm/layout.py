@@ -10,10 +10,14 @@ from binutils.asm.model import Fragment, Section
 from binutils.asm.tails import Alignment, Filler
 from binutils.elf.constants import SHF_ALLOC
 
-# Compiler output settles in a few passes. Past these counts a chain of branches is suspected,
-# each pushing the one before it out of reach, which forward passes would settle one at a time.
+# Forward passes alone give GNU's sizes. Aligned code needs many, each settling a further stretch.
+# If many in a row make no headway, a chain of branches is suspected, each pushing its neighbour
+# out of reach, which forward passes would settle one at a time.
 _PATIENCE: Final = 12
 _PATIENCE_ACROSS_PADDING: Final = 24
+_STRIDE: Final = 16  # In fragments. A pass that settles fewer makes no headway.
+_MOST_PLAIN_PASSES: Final = 500
+_REACH: Final = 8192  # A change hardly affects branches further back than this.
 MAX_PASSES: Final = 200
 
 
@@ -105,20 +109,40 @@ class Layout:
 
     def _relax(self, section: Section) -> bool:
         """Say whether any size changed."""
-        for passes in range(MAX_PASSES):
-            changed = self._forward(section)
-            if changed is None:
+        fragments = section.fragments
+        first, last_change, suspicion = 0, len(fragments), 0
+        for passes in range(_MOST_PLAIN_PASSES + MAX_PASSES):
+            changed = self._forward(section, first)
+            if changed is None and first == 0:
                 return passes > 0
-            if passes >= _PATIENCE:
-                self._backward(section, passes >= _PATIENCE_ACROSS_PADDING)
+            first = 0
+            if changed is None:
+                continue
             self.asm.place = changed.place
+            if (
+                suspicion >= _PATIENCE
+                or changed.index < last_change + _STRIDE
+                or passes > _MOST_PLAIN_PASSES
+            ):
+                suspicion += 1
+            else:
+                suspicion = 0
+            last_change = changed.index
+            if suspicion > MAX_PASSES:
+                break
+            if suspicion >= _PATIENCE:
+                self._backward(section, suspicion >= _PATIENCE_ACROSS_PADDING)
+            elif section not in self._dependent:
+                first = changed.index
+                while first and changed.address - fragments[first].address < _REACH:
+                    first -= 1
         raise LimitError("the size of this depends on itself and never settles")
 
-    def _forward(self, section: Section) -> Fragment | None:
-        """Measure every tail, and return the first fragment that changed."""
+    def _forward(self, section: Section, first: int) -> Fragment | None:
+        """Measure every tail from the `first` on, and return the first fragment that changed."""
         changed: Fragment | None = None
-        address = section.base
-        for fragment in section.fragments:
+        address = section.fragments[first].address if first else section.base
+        for fragment in section.fragments[first:]:
             shift = address - fragment.address
             if shift:
                 fragment.address = address

@@ -180,8 +180,7 @@ class Rows(Observer):
             return
         if self.files.files:
             self._flags |= BASIC_BLOCK
-            if self._add(asm) is not None:
-                self._rows[-1].label = symbol
+            self._add(asm, symbol)
 
     def before_instruction(self, asm: Assembler, text: str) -> None:
         if self._is_waiting or (self.describes_source and self._follow_source(asm)):
@@ -215,14 +214,14 @@ class Rows(Observer):
         self._file, self._line = file, line
         return is_new
 
-    def _add(self, asm: Assembler) -> Symbol | None:
+    def _add(self, asm: Assembler, label: Symbol | None = None) -> Symbol | None:
         """Make a row of the present state. If it has a label, that is returned."""
         row = Row(asm.fragment, asm.offset, self._file, self._line, self._flags)
         row.column, row.discriminator, row.isa = self._column, self._discriminator, self._isa
         view = self._view
         self._flags &= IS_STMT
         self._discriminator, self._view, self._is_waiting = 0, "", False
-        if not row.line or not self._enter(asm):
+        if (not row.line and label is None) or not self._enter(asm):
             if view:
                 asm.assign(view, Expr(0))
             return None
@@ -236,8 +235,7 @@ class Rows(Observer):
             asm.assign(view, Expr(row.view))
         elif row.view:
             self.open_views.append((row, asm.definable(view) if view else None, asm.place))
-        if self._is_relaxed or self._marks_labels:
-            row.label = asm.here()
+        row.label = asm.here() if label is None and self._is_relaxed else label
         return row.label
 
     def _enter(self, asm: Assembler) -> bool:
