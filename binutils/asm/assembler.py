@@ -257,12 +257,12 @@ class Assembler:
                 self.forget()
             return symbol
         self.symbols.equates.append(symbol)
-        if other is not None and other.fragment and value.minus is None and not value.modifier:
+        if other is not None and other.name and value.minus is None:
             self.symbols.enlist(other)
+        if other is not None and other.fragment and value.minus is None and not value.modifier:
             symbol.definition = None
             symbol.fragment, symbol.offset = other.fragment, other.offset + value.number
             inherit(symbol, other)
-            self.symbols.enlist(other)
         return symbol
 
     # Sections.

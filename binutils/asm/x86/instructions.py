@@ -57,7 +57,7 @@ class Translator:
         for operand in wanted.operands:
             if operand.unknown is not None and not operand.kinds & request.IMMEDIATE:
                 is_reread = mnemonic == "movq" and recipe.form.mnemonic != "movq"
-                self._give_turn(_value(operand).symbol, is_reread)
+                self._give_turn(_value(operand).symbol, is_reread, text)
         code = self._encode(recipe, wanted) if recipe.longer is None else self._jump(recipe, wanted)
         if marker is not None:
             code.fixups = [Fixup(0, 0, marker, 0)]
@@ -87,12 +87,12 @@ class Translator:
                 self.operands[text] = operand
         return operand
 
-    def _give_turn(self, symbol: Symbol | None, is_reread: bool) -> None:
+    def _give_turn(self, symbol: Symbol | None, is_reread: bool, text: str) -> None:
         """GNU fixes a temporary label's turn among the symbols when an address names it again.
 
-        A `movq` that is a plain `mov` counts as naming it twice.
+        A `movq` that is a plain `mov` counts as naming it twice. `8+label` does not count.
         """
-        if symbol is not None and not symbol.rank and symbol.name:
+        if symbol is not None and not symbol.rank and symbol.name and "+" + symbol.name not in text:
             if symbol.place == self.asm.place and symbol.fragment is None and not is_reread:
                 self.asm.volatile = True
             else:
