@@ -25,6 +25,16 @@ FAULTS = (
         "capstone gives this instruction's memory operand a wrong size",
     ),
     (
+        "displacement",
+        r"\w+ (vmovq|vgf2p8affine\w+|vp?(gather|scatter)\w+)",
+        "capstone mis-scales this instruction's short displacement",
+    ),
+    (
+        "register size|memory size",
+        r"(call|jmp)w? (call|jmp)",
+        "in 64-bit mode capstone ignores the 66 prefix of a near branch, as Intel's processors do",
+    ),
+    (
         "register size|operand size",
         r"\w+ (v?movmskp[sd]|v?pmovmskb|v?p(ext|ins)r[bw]|v?extractps|lar|lsl|sldt|str|smsw|tpause"
         r"|umwait)",
