@@ -18,10 +18,10 @@ SOURCES = {
     "hello": '#include <stdio.h>\nint main(void) { printf("hello %d\\n", 42); }',
     "library tour": f'#include "{PROGRAMS}/firmware.c"',
     "zlib's enough": """
-        #define main enough
+        #define main count_codes
         #include "/usr/share/doc/zlib1g-dev/examples/enough.c"
         #undef main
-        int main(void) { return enough(4, (char *[]){"", "30", "6", "12", 0}); }""",
+        int main(void) { return count_codes(4, (char *[]){"", "30", "6", "12", 0}); }""",
     "stb PNG codec": """
         #define STB_IMAGE_IMPLEMENTATION
         #define STB_IMAGE_WRITE_IMPLEMENTATION

@@ -197,6 +197,13 @@ class ElfFile:
             self._symbols[table] = symbols
         return symbols
 
+    def symbols_in_use(self, indexes: set[int]) -> list[Symbol]:
+        """An object's `symbols`, with the null one for each temporary label not in `indexes`."""
+        table = self.section_of_type(c.SHT_SYMTAB)
+        if table is None:
+            return []
+        return read_symbols(table, self.sections, self._extended_indexes(table), indexes)
+
     def _extended_indexes(self, table: Section) -> list[int]:
         for section in self.sections:
             if section.type == c.SHT_SYMTAB_SHNDX and section.linked is table:

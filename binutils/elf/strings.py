@@ -40,6 +40,9 @@ class StringTable:
         self._ascii = data.isascii()
         self._budget = _BUDGET_BASE + _BUDGET_PER_BYTE * self.size
 
+    def starts_with(self, offset: int, prefix: str) -> bool:
+        return self._text.startswith(prefix, offset)
+
     def get(self, offset: int) -> str:
         """The name at `offset`, or `CORRUPT` with a warning if there is none."""
         if offset >= self.size:

@@ -60,9 +60,15 @@ def symbol_name(symbol: Symbol) -> str:
 
 
 def read_symbols(
-    table: Section, sections: list[Section], extended_indexes: list[int]
+    table: Section,
+    sections: list[Section],
+    extended_indexes: list[int],
+    in_use: set[int] | None = None,
 ) -> list[Symbol]:
-    """Every entry of a symbol table, the null one included."""
+    """Every entry of a symbol table, the null one included.
+
+    Given the indexes `in_use`, the null entry stands in for every other temporary label.
+    """
     record = table.image.layout.record(schemas.symbol)
     name, value, size, info, other, shndx = [
         record.fields.index(field)
@@ -72,6 +78,10 @@ def read_symbols(
     symbols: list[Symbol] = []
     for row in record.rows(table.table(record.size)):
         index = len(symbols)
+        is_idle = in_use is not None and index > 0 and row[info] == 0 and index not in in_use
+        if is_idle and strings.starts_with(row[name], ".L"):
+            symbols.append(symbols[0])
+            continue
         symbol = Symbol(
             index, strings.get(row[name]), row[value], row[size], row[info], row[other], row[shndx]
         )

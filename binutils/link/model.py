@@ -32,7 +32,7 @@ class InputFile:
         self.name = label  # The path, or the member's name: what a script's pattern matches.
         self.archive = ""  # The path of the archive that it came from.
         self.sections: list[InputSection] = []  # Those that can reach the output.
-        self.symbols: list[Symbol] = []  # An object's, by index.
+        self.symbols: list[Symbol] = []  # An object's, by index. The first stands for idle labels.
         self.first_global = 0
         self.soname = ""  # Only a shared library has one.
         # From an object's .note.GNU-stack; None if it has no such note.

@@ -78,6 +78,8 @@ class SymbolTableBuilder:
     def _add_locals(self, file: InputFile) -> None:
         is_named = False
         for symbol in file.symbols[1 : file.first_global]:
+            if symbol is file.symbols[0]:
+                continue
             if symbol.binding != c.STB_LOCAL or not self._keeps_local(symbol):
                 continue
             # A local symbol belongs to the last file symbol before it.

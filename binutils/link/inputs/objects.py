@@ -30,10 +30,13 @@ class ObjectReader:
         self._symbols = symbols
         self._is_partial = options.relocatable
         self._strips_debug = options.strip != ""
+        self._drops_labels = options.discard != "none" and not options.relocatable
         self._groups: dict[str, Group] = {}
 
     def read(self, file: InputFile, elf: ElfFile) -> None:
-        headers, entries = elf.sections, elf.symbols
+        headers = elf.sections
+        is_cluttered = elf.machine == c.EM_RISCV and self._drops_labels
+        entries = elf.symbols_in_use(_indexes_in_use(elf)) if is_cluttered else elf.symbols
         sections = [self._section(file, header) for header in headers]
         signatures: list[tuple[Group, int]] = []
         for header in headers:
@@ -117,6 +120,10 @@ class ObjectReader:
     ) -> None:
         symbols, table = file.symbols, self._symbols
         for entry in entries:
+            if entry.index == 0 and symbols:
+                symbols.append(symbols[0])
+                file.first_global = len(symbols)
+                continue
             section: InputSection | None = None
             if entry.section is not None:
                 section = sections[entry.section_index]
@@ -131,6 +138,18 @@ class ObjectReader:
             symbol.visibility, symbol.other = entry.other & 3, entry.other & ~3
             symbols.append(symbol)
             file.first_global = len(symbols)
+
+
+def _indexes_in_use(elf: ElfFile) -> set[int]:
+    """Most symbols in RISC-V's libraries are labels left over from stripped debug sections."""
+    indexes: set[int] = set()
+    record, shift = elf.layout.record(schemas.rela), 32 if elf.bits == 64 else 8
+    for header in elf.sections:
+        if header.type == c.SHT_GROUP:
+            indexes.add(header.info)
+        elif header.type == c.SHT_RELA:
+            indexes.update([info >> shift for info in record.column(header.raw(), "r_info")])
+    return indexes
 
 
 def _attach_relocations(file: InputFile, table: Section, sections: list[InputSection]) -> None:

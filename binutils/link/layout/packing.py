@@ -19,6 +19,7 @@ def locate_symbols(objects: list[InputFile], shared: list[Symbol]) -> None:
     for file in objects:
         symbols = file.symbols
         for index in range(file.first_global):
-            symbols[index].locate()
+            if index == 0 or symbols[index] is not symbols[0]:
+                symbols[index].locate()
     for symbol in shared:
         symbol.locate()

@@ -162,3 +162,12 @@ def test_a_fixed_executable_exports_its_global_pointer(rv64):
     rv64.shop.link("-shared", rv64.object(".globl f; f: ret", "f"), output="f.so")
     rv64.link("call f", "f.so")
     assert b"__global_pointer$" in ours("nm", "-D", "out").stdout
+
+
+def test_temporary_labels_are_dropped_unless_asked_for(rv32):
+    text = ".globl _start; _start: lla a0,.Lused; .Lidle: named: nop; .Lused: ret"
+    unit = rv32.shop.object("a", text, "-march=rv32i", "-L")
+    assert not {".Lidle", ".Lused"} & set(values(rv32.shop.link(unit)))
+    found = values(rv32.shop.link(unit, "--discard-none"))
+    assert (found[".Lidle"], found[".Lused"]) == (found["named"], found["named"] + 4)
+    assert listing("out", "-d")[1] == "addi a0,a0,12"
