@@ -13,7 +13,7 @@ _NEEDS = {
     "rv32": r"(?!.*scratch$).*h|pmpcfg\d*[13579]",
     "f": "fflags|frm|fcsr",
     "zve32x": "v(start|xsat|xrm|csr|l|type|lenb)",
-    "h": "vs(?!tart).*|h(?!pmcounter).*",
+    "h": "vs(?!tart).*|h(?!pmcounter|context).*",
     "zkr": "seed",
     "smaia": "m(vienh?|viph?|idelegh|ieh|iph|iselect|ireg|topei|topi)",
     "ssaia": "v?s(ieh|iph|iselect|ireg|topei|topi)|h(vienh?|victl|idelegh|viprio.*|viph)",

@@ -105,7 +105,7 @@ def _insn(target: RiscvTarget, asm: Assembler, operands: str) -> Action:
         symbol = asm.symbols.by_name.get(format)
         if format and is_name_start(ord(format[0])) and not (symbol and symbol.is_defined):
             raise SourceError(f"unknown format '{format}'; known are {', '.join(_FORMATS)}")
-        target.begin_instructions()
+        target.has_started = True
         encoded = Encoded(target.mapping, _raw_instruction(asm, operands))
     encoded.instruction = f".insn {operands}"
     return encoded

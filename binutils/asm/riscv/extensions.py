@@ -87,7 +87,9 @@ class Extensions:
 
 def parse_extensions(text: str, edition: str) -> Extensions:
     isa = read_isa(text)
-    return Extensions(isa.bits, isa.versions | ({"g": UNSTATED} if "g" in isa else {}), edition)
+    if "g" in isa:
+        isa.versions["g"] = UNSTATED  # It only stands for others.
+    return Extensions(isa.bits, isa.versions, edition)
 
 
 def _version(name: str, stated: Version, defaults: dict[str, Version]) -> Version:

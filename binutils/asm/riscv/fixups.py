@@ -24,6 +24,9 @@ _PAIRS: Final = {
     8: (r.R_RISCV_ADD64, r.R_RISCV_SUB64),
 }
 _ABSOLUTE: Final = frozenset((r.R_RISCV_HI20, r.R_RISCV_LO12_I, r.R_RISCV_LO12_S))
+_HIGH_PARTS: Final = frozenset(
+    (r.R_RISCV_PCREL_HI20, r.R_RISCV_GOT_HI20, r.R_RISCV_TLS_GOT_HI20, r.R_RISCV_TLS_GD_HI20)
+)
 _LOW_PARTS: Final = frozenset((r.R_RISCV_PCREL_LO12_I, r.R_RISCV_PCREL_LO12_S))
 _FROM_THREAD_POINTER: Final = frozenset(
     (r.R_RISCV_TPREL_HI20, r.R_RISCV_TPREL_LO12_I, r.R_RISCV_TPREL_LO12_S, r.R_RISCV_TPREL_ADD)
@@ -136,7 +139,7 @@ class Fixer:
     def _high_part(self, section: Section, address: int) -> Fixup:
         parts = self._high_parts.get(section)
         if parts is None:
-            parts = {f.address: f for f in section.fixups if f.kind == r.R_RISCV_PCREL_HI20}
+            parts = {f.address: f for f in section.fixups if f.kind in _HIGH_PARTS}
             self._high_parts[section] = parts
         high = parts.get(address % (1 << 64))
         if high is None:

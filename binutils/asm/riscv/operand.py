@@ -10,6 +10,7 @@ from mypy_extensions import i64
 
 from binutils.arch.riscv.registers import float_names, integer_names, series
 from binutils.asm.characters import is_digit, name_end, split_operands
+from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr
 
 if TYPE_CHECKING:
@@ -132,7 +133,11 @@ class OperandReader:
         if percent >= 0 and not text[:percent].strip("( \t"):
             end = name_end(text, percent + 1)
             operator, text = text[percent:end].lower(), text[:percent] + text[end:]
-        value = asm.parse(text)
+        parser = asm.parser(text)
+        value = parser.expression()
+        if parser.accept("("):
+            raise SourceError(f"expected a register and ')' after '(', not '{parser.rest()}'")
+        parser.finish()
         symbol = value.symbol
         if symbol is not None and symbol.definition is not None:
             asm.volatile = True

@@ -24,6 +24,8 @@ _PLACEHOLDERS = {kinds.RELATIVE: "label", kinds.SYMBOL: "symbol", kinds.VECTOR_M
 def refusal(matcher: Matcher, mnemonic: str, operands: list[Operand]) -> SourceError:
     name = mnemonic.replace(FORMAT_PREFIX, ".insn ")
     spellings, offered = spellings_of(mnemonic), matcher.offered(mnemonic)
+    if not mnemonic:
+        return SourceError("expected an instruction, a directive or a label")
     if not spellings:
         known = [each for each in mnemonics() if not each.startswith(FORMAT_PREFIX)]
         return SourceError(f"unknown instruction '{name}'{suggestion(mnemonic, known)}")

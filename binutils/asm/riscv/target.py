@@ -64,7 +64,7 @@ class RiscvTarget(Target):
 
         self.mapping = Mapping()
         self.attributes = Attributes(settings.privileged_version)
-        self.has_started = False  # An instruction has been met, so the ABI is settled.
+        self.has_started = False  # An instruction has been met.
         self.saved: list[tuple[Extensions, dict[str, bool]]] = []  # By `.option push`.
         self._abi = settings.abi
         self._reader = OperandReader(asm)
@@ -95,14 +95,8 @@ class RiscvTarget(Target):
     def start(self) -> None:
         self.asm.section.alignment = self._shortest
 
-    def begin_instructions(self) -> None:
-        if not self.has_started:
-            self.has_started = True
-            self.flags |= abi_flags(self._abi, self.extensions)
-
     def instruction(self, mnemonic: str, operands: str) -> Encoded:
-        if not self.has_started:
-            self.begin_instructions()
+        self.has_started = True
         encoder = self._encoder
         self.mapping.begin_code(self.asm)  # Its symbol goes before those of the operands.
         encoded = encoder.encode(mnemonic, operands)
@@ -166,7 +160,8 @@ class RiscvTarget(Target):
                     self.mapping.begin_padding(asm)
                 self._pad(section.alignment, 0)
         self._last_marks = asm.symbols.withdraw(count)  # They follow the debug tables' labels.
-        self.begin_instructions()
+        asm.place = 0
+        self.flags |= abi_flags(self._abi, self.extensions)
 
     def code_laid_out(self) -> None:
         for mark in self._last_marks:
@@ -185,7 +180,9 @@ class RiscvTarget(Target):
             fragment = padding.fragment
             if fragment.tail_size and fragment is not fragment.section.fragments[-2]:
                 self.asm.place = fragment.place
-                self.asm.warn("as in GNU as, this pads with zeros: end the file with '.option norelax'")
+                self.asm.warn(
+                    "as in GNU as, this pads with zeros: end the file with '.option norelax'"
+                )
 
     def _mark_odd_byte(self, padding: Padding) -> None:
         fragment = padding.fragment

@@ -42,6 +42,20 @@ def program(seed):
     return target, "\n".join(lines), [isa, *rng.choice(_OPTIONS)]
 
 
+def crowded_branches(seed):
+    """Many branches whose targets are at the edge of their reach."""
+    rng = random.Random(seed)
+    kinds = ["beqz a0, @", "beqz a0, @", "j @", "beq a0, a1, @", "nop", "add a0, a1, a2", "nop"]
+    lines, count = [], 400
+    for label in range(count):
+        lines.append(f".L{label}:")
+        for kind in rng.choices(kinds, k=4):
+            distance = rng.choice((rng.randint(12, 24), rng.randint(120, 330)))
+            target = min(max(label + distance * rng.choice((1, -1)), 0), count - 1)
+            lines.append(kind.replace("@", f".L{target}"))
+    return "\n".join(lines)
+
+
 def differences(seed):
     return outcome_differences(*run_both(*program(seed)))
 
