@@ -36,7 +36,7 @@ class Jump(Tail):
 
     def first_size(self, asm: Assembler, fragment: Fragment) -> int:
         symbol = self.target.symbol
-        if symbol is not None and symbol.name:
+        if symbol is not None and symbol.name and symbol.section is fragment.section:
             asm.symbols.enlist(symbol)  # Its turn in GNU's table, should a relocation name it.
         if self._is_bound_here(asm, fragment):
             return len(self.shapes.short) + 1
