@@ -60,7 +60,8 @@ def _settle(
         earlier, before = before, _outcome(link)
         if earlier == before:
             return walk
-    names = dict.fromkeys(str(row[0]) for row in before if row not in set(earlier))
+    settled = set(earlier)
+    names = dict.fromkeys(str(row[0]) for row in before if row not in settled)
     raise link.report.fatal(
         f"the layout does not settle: after {MAX_PASSES} passes, "
         f"{', '.join(list(names)[:5])} still change",
@@ -82,7 +83,8 @@ def _neighbours(link: Link) -> list[OutputSection]:
     That is the one before it, unless the counter has been moved since, and another follows.
     """
     neighbours: list[OutputSection] = []
-    last, waiting, has_moved = None, [], False
+    waiting: list[int] = []
+    last, has_moved = None, False
     for index, statement in enumerate(link.script.statements):
         if isinstance(statement, OutputStatement) and _is_a_home(statement):
             last, has_moved = statement.output, False

@@ -51,13 +51,15 @@ def _check_thread_data(link: Link, outputs: list[OutputSection]) -> None:
     for before, after in pairwise(indexes):
         if after > before + 1:
             first, between, last = (headers[index].name for index in (before, before + 1, after))
-            link.report.error(f"TLS sections {first} and {last} are not adjacent: {between} is between")
+            link.report.error(
+                f"TLS sections {first} and {last} are not adjacent: {between} is between"
+            )
 
 
 def _check_for_regions(link: Link, placed: list[OutputStatement]) -> None:
     for statement in placed if link.script.regions else []:
-        has_place = statement.region or statement.address
-        has_place = has_place or statement.name in link.options.section_starts
+        is_given = statement.name in link.options.section_starts
+        has_place = is_given or statement.region or statement.address
         if not has_place and statement.output.inputs and extent(statement.output.header):
             cause = f"no memory region specified for loadable section `{statement.name}'"
             link.report.error(*statement.place.message(cause))

@@ -208,9 +208,7 @@ class Evaluator:
             return Value(0, output)
         if call.name == "LOADADDR":
             return Value(output.load_address, ABSOLUTE, output)
-        return _number(
-            output.header.size if call.name == "SIZEOF" else output.header.alignment
-        )
+        return _number(output.header.size if call.name == "SIZEOF" else output.header.alignment)
 
     def _is_defined(self, name: str) -> bool:
         symbol = self._link.symbols.get(name)

@@ -32,7 +32,7 @@ _RELOCATIONS = "relocations"
 def place_orphans(link: Link, orphans: list[InputSection]) -> None:
     handling = link.options.orphan_handling
     placer = _Placer(link)
-    for section in orphans:
+    for section in sorted(orphans, key=lambda section: section.name != _BUILD_ID):
         if handling == "discard" and section.file is not link.internal:
             section.is_live = False
             continue
@@ -86,7 +86,7 @@ class _Placer:
         followers = {family[0]: family for family in self._families.values()}
         if notes := self._families.get(_NOTES):
             # Notes of one alignment can share a segment.
-            notes.sort(key=lambda o: (-o.output.inputs[0].alignment, o.name != _BUILD_ID))
+            notes.sort(key=lambda o: -o.output.inputs[0].alignment)
         statements: list[tree.Statement] = []
         for statement in self._statements:
             is_first = isinstance(statement, OutputStatement) and statement in followers
@@ -151,8 +151,10 @@ class _Placer:
 
 def _traits_of(output: OutputStatement) -> int | None:
     """An empty statement with a well-known name stands for the usual section of that name."""
-    if output.output.inputs or output.output.header.flags:
+    if output.output.inputs:
         return kinds.traits(output.output.header)
+    if output.output.header.flags:  # It holds the script's own data.
+        return kinds.traits(output.output.header) | _USUAL_TRAITS.get(output.name, 0) & _SMALL
     return _USUAL_TRAITS.get(output.name) if len(output.rules()) == len(output.items) else None
 
 

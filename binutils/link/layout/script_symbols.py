@@ -127,24 +127,19 @@ def _bounded(symbol: Symbol) -> str:
     return symbol.name[2:].partition("_")[2] if symbol.name.startswith(_BOUND_PREFIXES) else ""
 
 
-def locate_bound(link: Link, symbol: Symbol) -> None:
-    output = link.outputs[0] if link.outputs else None
-    if symbol.name == _FILE_HEADER:
-        loads = [s for s in link.segments if s.type == c.PT_LOAD and s.file_size and not s.offset]
-        symbol.value, symbol.output = (loads[0].address, output) if loads else (0, None)
-        return
-    name = _bounded(symbol)
-    statement = next((s for s in link.script.outputs() if s.name == name), None)
-    symbol.value, symbol.output = 0, output
-    if statement is not None:
-        header = statement.output.header
-        symbol.value = header.address + header.size * symbol.name.startswith("__stop_")
-        symbol.output = output if statement.is_dropped else statement.output
-
-
 def locate_bounds(link: Link) -> None:
+    statements = {statement.name: statement for statement in reversed(link.script.outputs())}
+    first = link.outputs[0] if link.outputs else None
     for symbol in link.script.bounds:
-        locate_bound(link, symbol)
+        symbol.value, symbol.output = 0, first
+        if symbol.name == _FILE_HEADER:
+            loads = [s for s in link.segments if s.type == c.PT_LOAD and s.file_size]
+            starts = [segment.address for segment in loads if segment.offset == 0]
+            symbol.value, symbol.output = (starts[0], first) if starts else (0, None)
+        elif (statement := statements.get(_bounded(symbol))) is not None:
+            header = statement.output.header
+            symbol.value = header.address + header.size * symbol.name.startswith("__stop_")
+            symbol.output = first if statement.is_dropped else statement.output
 
 
 def _rehearse(link: Link) -> None:

@@ -109,8 +109,11 @@ def _plan_loads(link: Link, loaded: list[OutputSection], wants_headers: bool) ->
     separates_code = has_separate_code(link.options, link.machine)
     plans: list[Plan] = []
     flags = 0
+    regions = {statement.output: statement.region for statement in link.script.outputs()}
     for output in loaded:
-        if not plans or _breaks(link, plans[-1].sections[-1], output, flags, separates_code):
+        last = plans[-1].sections[-1] if plans else output
+        is_elsewhere = not plans or regions[last] is not regions[output]
+        if is_elsewhere or _breaks(link, last, output, flags, separates_code):
             plans.append(Plan(c.PT_LOAD, []))
             flags = 0
         plans[-1].sections.append(output)

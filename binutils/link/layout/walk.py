@@ -79,7 +79,8 @@ class Walk(Evaluator):
         self.dot = header.address
         self._choose_load_address(statement, region, header.address - start, load_boundary)
         self.finished.add(output)
-        _note_last(region, output)
+        if statement.load_region is None:
+            _note_last(region, output)
         if statement.is_dropped and not any(isinstance(i, Assignment) for i in statement.items):
             self.dot = before
             if output.inputs or address is not None:
@@ -148,7 +149,8 @@ class Walk(Evaluator):
 
     def _store(self, data: Data, section: InputSection | None) -> None:
         assert section is not None
-        data.result = self.integer(data.value)
+        inside, self.inside = self.inside, None  # Addresses here are absolute.
+        data.result, self.inside = self.integer(data.value), inside
         section.address = self.dot
         section.data = data.result.to_bytes(8, "little")[: data.size]
         self.dot += data.size

@@ -44,7 +44,7 @@ def default_script(options: LinkOptions, machine: "Machine") -> str:
 
 
 def _chosen_lines(template: str, conditions: dict[str, bool]) -> list[str]:
-    lines = []
+    lines: list[str] = []
     for line in template.splitlines(keepends=True):
         counts = not line.startswith("@#")
         while counts and line.startswith("@"):

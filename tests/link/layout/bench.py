@@ -149,7 +149,9 @@ class Bench:
             segments[:] = [(*s[:4], s[4] if s[1] == s[2] else 0, s[5]) for s in kept]
         for field, wanted, got in zip(Outcome._fields, expected, actual, strict=True):
             if wanted != got:
-                found.append(f"{field}: GNU has {_only(wanted, got)}\n  we have {_only(got, wanted)}")
+                found.append(
+                    f"{field}: GNU has {_only(wanted, got)}\n  we have {_only(got, wanted)}"
+                )
         if theirs.stdout != mine.stdout.decode() and not found:
             found.append(f"usage: GNU has {theirs.stdout[55:]!r}\n  we have {mine.stdout[55:]!r}")
         return found
@@ -164,4 +166,10 @@ def _only(these, those):
 def _spelled(item):
     if isinstance(item, list | tuple):
         return "(" + " ".join(map(_spelled, item)) + ")"
-    return f"{item:x}" if isinstance(item, int) else item[:24].hex() if isinstance(item, bytes) else item
+    return (
+        f"{item:x}"
+        if isinstance(item, int)
+        else item[:24].hex()
+        if isinstance(item, bytes)
+        else item
+    )

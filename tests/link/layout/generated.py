@@ -1,6 +1,6 @@
 """Holds the layouts of generated scripts against GNU ld's.
 
-    python -m tests.link.layout.generated [FIRST_SEED [COUNT [TARGET [HOW_MANY_TO_SHRINK]]]]
+python -m tests.link.layout.generated [FIRST_SEED [COUNT [TARGET [HOW_MANY_TO_SHRINK]]]]
 """
 
 import re
@@ -166,7 +166,8 @@ def compare(target, sections, script):
         bench = Bench(folder, target)
         for name in dict(sections):
             bench.add(name, *[line for file, line in sections if file == name])
-        return bench.differences(script, "-z", "noseparate-code")
+        # With the headers in a segment of their own, GNU gives that a stray load address.
+        return bench.differences(script, *["-znoseparate-code"] * ("SIZEOF_HEADERS" in script))
 
 
 def generate(seed):
