@@ -60,14 +60,24 @@ OPTIONS = [
     Option("-E --export-dynamic", "Export all of a program's global symbols"),
     Option("--no-export-dynamic", "Export only those that libraries use (the default)"),
     Option("--export-dynamic-symbol", "Export the symbols that match PATTERN", "PATTERN"),
+    Option("--export-dynamic-symbol-list", "The same for the patterns in FILE", "FILE"),
     Option("--dynamic-list", "Export, and let be preempted, the symbols in FILE", "FILE"),
+    Option("--dynamic-list-data", "The same for all variables"),
+    Option("--dynamic-list-cpp-new", "The same for C++'s operators new and delete"),
+    Option("--dynamic-list-cpp-typeinfo", "The same for C++'s type information"),
     Option("--exclude-libs", "Export nothing from these archives, or from ALL", "NAMES"),
     Option("--version-script", "Take versions and local symbols from FILE", "FILE"),
+    Option("--default-symver", "Give the soname as a version to exports that have none"),
     Option("--no-undefined-version", "Fail if that script names an undefined symbol"),
     Option("--undefined-version", "Accept it (the default)"),
     Option("-Bsymbolic", "Bind a library's references to its own definitions"),
     Option("-Bsymbolic-functions", "The same, for functions only"),
     Option("-Bno-symbolic", "Let the loader bind them (the default)"),
+    Option("-F --filter", "Have the loader take the library's symbols from NAME", "NAME"),
+    Option("-f --auxiliary", "The same for those that NAME defines, if it is there", "NAME"),
+    Option("--audit", "Have the loader run this auditing library", "NAME"),
+    Option("-P --depaudit", "The same, for the output's dependencies", "NAME"),
+    Option("--warn-textrel --warn-shared-textrel", "Warn of text relocations (the default)"),
     Option("-init", "The function for DT_INIT", "SYMBOL"),
     Option("-fini", "The function for DT_FINI", "SYMBOL"),
     Option("-z", "now, lazy, relro, norelro, execstack, defs and more: see pyld(1)", "KEYWORD"),
@@ -141,13 +151,12 @@ IGNORED = [
 UNSUPPORTED = [
     Option(spellings, "", "VALUE", optional=True)
     for spellings in (
-        "-A --architecture", "-c --mri-script", "-EB", "-f --auxiliary", "-F --filter",
-        "-G --gpsize", "-P --depaudit", "--audit", "-dT --default-script", "-Ur", "-Bgroup",
-        "--copy-dt-needed-entries", "--default-symver", "--force-group-allocation",
+        "-A --architecture", "-c --mri-script", "-EB",
+        "-G --gpsize", "-dT --default-script", "-Ur", "-Bgroup",
+        "--copy-dt-needed-entries", "--force-group-allocation",
         "--no-define-common", "--no-warn-mismatch", "--noinhibit-exec", "--out-implib",
         "--package-metadata", "--retain-symbols-file", "--split-by-file", "--split-by-reloc",
         "--stats", "--traditional-format", "-Trodata-segment", "-Tldata-segment", "--unique",
-        "--dynamic-list-data", "--dynamic-list-cpp-new", "--dynamic-list-cpp-typeinfo",
     )
 ]  # fmt: skip
 

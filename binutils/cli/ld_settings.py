@@ -35,6 +35,8 @@ _FLAGS: dict[str, Settings] = {
     "Bsymbolic": {"symbolic": "all"},
     "Bsymbolic-functions": {"symbolic": "functions"},
     "Bno-symbolic": {"symbolic": ""},
+    "default-symver": {"default_version": True},
+    "warn-textrel": {"text_relocations": ""},
     "nmagic": {"magic": "n"},
     "omagic": {"magic": "N"},
     "check-sections": {"check_sections": True},
@@ -83,7 +85,12 @@ _LISTS = {
     "require-defined": "required",
     "rpath": "rpath",
     "export-dynamic-symbol": "exported_patterns",
+    "export-dynamic-symbol-list": "exported_lists",
     "dynamic-list": "dynamic_lists",
+    "filter": "filters",
+    "auxiliary": "auxiliary_filters",
+    "audit": "auditors",
+    "depaudit": "dependency_auditors",
     "version-script": "version_scripts",
 }
 
@@ -129,6 +136,12 @@ _KEYWORDS: dict[str, Settings] = {
     "nocopyreloc": {"copy_relocations": False},
     "pack-relative-relocs": {"pack_relative_relocations": True},
     "nopack-relative-relocs": {"pack_relative_relocations": False},
+    "dynamic-undefined-weak": {"dynamic_undefined_weak": True},
+    "nodynamic-undefined-weak": {"dynamic_undefined_weak": False},
+    "cet-report=none": {"feature_report": ""},
+    "cet-report=warning": {"feature_report": "warning"},
+    "cet-report=error": {"feature_report": "error"},
+    "noextern-protected-data": {},
     "combreloc": {},
     "nostart-stop-gc": {},
 }
@@ -222,6 +235,8 @@ def _settings(options: LinkOptions, name: str, value: str) -> Settings:
 def _collect(options: LinkOptions, name: str, value: str) -> None:
     if name in _LISTS:
         getattr(options, _LISTS[name]).append(value)
+    elif name.startswith("dynamic-list-"):
+        options.dynamic_kinds.append(name.removeprefix("dynamic-list-"))
     elif name == "wrap":
         options.wrapped.add(value)
     elif name == "trace-symbol":

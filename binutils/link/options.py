@@ -68,7 +68,15 @@ class LinkOptions:
         self.hash_style = "gnu"  # Or "sysv" or "both".
         self.export_dynamic = False
         self.exported_patterns: list[str] = []  # --export-dynamic-symbol
+        self.exported_lists: list[str] = []
         self.dynamic_lists: list[str] = []
+        self.dynamic_kinds: list[str] = []  # "data", "cpp-new" and "cpp-typeinfo".
+        self.dynamic_undefined_weak = True
+        self.default_version = False
+        self.filters: list[str] = []
+        self.auxiliary_filters: list[str] = []
+        self.auditors: list[str] = []
+        self.dependency_auditors: list[str] = []
         self.version_scripts: list[str] = []
         self.allow_undefined_versions = True
         self.excluded_libraries: list[str] = []
@@ -96,6 +104,7 @@ class LinkOptions:
         self.check_sections = True
         self.relax = True
         self.relax_gp = True  # RISC-V's gp register may be used.
+        self.feature_report = ""  # "warning" or "error", for objects without IBT or SHSTK.
         self.forced_features: list[str] = []  # -z ibt, -z shstk
 
         self.gc_sections = False
@@ -118,6 +127,12 @@ class LinkOptions:
         self.traced_symbols: set[str] = set()
         self.fatal_warnings = False
         self.silent = False
+
+    @property
+    def lists_symbols(self) -> bool:
+        """Whether some are singled out to be exported and preemptible."""
+        lists = self.dynamic_lists + self.exported_lists
+        return bool(lists or self.dynamic_kinds or self.exported_patterns)
 
     @property
     def is_position_independent(self) -> bool:

@@ -1,5 +1,6 @@
 """The dynamic section, and the tables that only the loader reads."""
 
+import os
 from typing import TYPE_CHECKING
 
 from binutils.elf import constants as c
@@ -14,6 +15,7 @@ from binutils.text import encode
 if TYPE_CHECKING:
     from binutils.link.dynamic.tables import DynamicTables
 
+_DT_DEPAUDIT, _DT_AUDIT, _DT_AUXILIARY, _DT_FILTER = 0x6FFFFEFB, 0x6FFFFEFC, 0x7FFFFFFD, 0x7FFFFFFF
 _DF_ORIGIN, _DF_SYMBOLIC, _DF_STATIC_TLS = 0x1, 0x2, 0x10
 _FLAGS_1 = {
     "global": 0x2,
@@ -25,7 +27,6 @@ _FLAGS_1 = {
     "interpose": 0x400,
     "nodefaultlib": 0x800,
     "nodump": 0x1000,
-    "globalaudit": 0x1000000,
 }
 _ONLY_FOR_LIBRARIES = ("nodelete", "initfirst", "nodlopen")
 _ARRAYS = (
@@ -59,17 +60,33 @@ class DynamicSection:
     def _named_entries(self) -> list[tuple[int, str]]:
         options = self._link.options
         entries = [(c.DT_NEEDED, library.soname) for library in self._link.libraries]
-        if options.soname:
-            entries.append((c.DT_SONAME, options.soname))
-        if options.rpath:
-            tag = c.DT_RUNPATH if options.new_dtags else c.DT_RPATH
-            entries.append((tag, ":".join(dict.fromkeys(options.rpath))))
+        if not options.shared and (options.filters or options.auxiliary_filters):
+            self._link.report.error("--filter (-F) and --auxiliary (-f) need -shared")
+        entries += [(_DT_AUXILIARY, name) for name in options.auxiliary_filters]
+        for tag, parts in (
+            (c.DT_SONAME, [options.soname]),
+            (
+                c.DT_RUNPATH if options.new_dtags else c.DT_RPATH,
+                options.rpath or [os.environ.get("LD_RUN_PATH", "")],
+            ),
+            (_DT_FILTER, options.filters[-1:]),
+            (_DT_AUDIT, options.auditors),
+            (_DT_DEPAUDIT, options.dependency_auditors),
+        ):
+            if any(parts):
+                entries.append((tag, ":".join(dict.fromkeys(parts))))
         return entries
 
     def build_tables(self) -> None:
         """Make those whose contents do not depend on the layout."""
         self._versions.build(self._tables.packed.size > 0)
         self.symbols.seal()
+        for section in self._link.live_sections() if self._link.options.shared else ():
+            if section.type == c.SHT_PREINIT_ARRAY and section.size:
+                self._link.report.error(
+                    f"{section.file.label}: only a program can have {section.name}; "
+                    "the loader does not run a library's"
+                )
 
     def sections(self) -> list[InputSection]:
         symbols, versions = self.symbols, self._versions
@@ -110,8 +127,7 @@ class DynamicSection:
     def _is_symbolic(self) -> bool:
         """The flag has the loader bind every reference locally, so none may be excepted."""
         options = self._link.options
-        has_exceptions = options.dynamic_lists or options.exported_patterns
-        return options.shared and options.symbolic == "all" and not has_exceptions
+        return options.shared and options.symbolic == "all" and not options.lists_symbols
 
     def _start_and_exit(self) -> _Entries:
         link, entries = self._link, []

@@ -21,7 +21,8 @@ def decide_exports(link: "Link") -> None:
     for symbol in defined:
         is_hidden = symbol.visibility == c.STV_HIDDEN or symbol.visibility == c.STV_INTERNAL
         symbol.is_localised = is_hidden or (symbol.file in excluded and not symbol.version)
-    if options.version_scripts or link.script.version_nodes or any(s.version for s in defined):
+    has_script = bool(options.version_scripts or link.script.version_nodes)
+    if has_script or options.default_version or any(s.version for s in defined):
         from binutils.link.dynamic.versioning import assign_versions
 
         defined += assign_versions(link, defined)
@@ -38,8 +39,8 @@ def decide_exports(link: "Link") -> None:
     for symbol in symbols:
         if symbol.kind == IMPORTED:
             symbol.is_preemptible = True
-        elif symbol.kind == UNDEFINED:
-            symbol.is_preemptible = has_loader and symbol.visibility == c.STV_DEFAULT
+        elif symbol.kind == UNDEFINED and has_loader and symbol.visibility == c.STV_DEFAULT:
+            symbol.is_preemptible = options.dynamic_undefined_weak or symbol.binding != c.STB_WEAK
 
 
 def _excluded_files(link: "Link") -> set[InputFile]:
@@ -59,18 +60,21 @@ class _Policy:
         self._is_shared = options.shared
         self._exports_all = options.shared or options.export_dynamic
         # A library's dynamic list names all that may be preempted.
-        self._symbolic = options.symbolic or ("all" if options.dynamic_lists else "")
+        self._symbolic = options.symbolic or (
+            "all" if options.dynamic_lists or options.dynamic_kinds else ""
+        )
+        self._lists_data = "data" in options.dynamic_kinds
         self._listed: Selection | None = None
-        if options.dynamic_lists or options.exported_patterns:
+        if options.lists_symbols:
             from binutils.link.dynamic.selection import listed_symbols
 
             self._listed = listed_symbols(link)
 
     def decide(self, symbol: Symbol) -> None:
-        section = symbol.section
-        if section is not None and not (section.is_live and section.flags & c.SHF_ALLOC):
+        if symbol.is_discarded:
             return
         is_listed = self._listed is not None and self._listed.includes(symbol.name)
+        is_listed = is_listed or (self._lists_data and symbol.type == c.STT_OBJECT)
         symbol.is_exported = self._exports_all or symbol.is_seen_in_library or is_listed
         if self._is_shared and symbol.visibility == c.STV_DEFAULT:
             symbol.is_preemptible = is_listed or not self._binds_locally(symbol)

@@ -7,6 +7,8 @@ from binutils.link.state import Link
 
 NO_MATCH = -1
 
+_KINDS = {"data": (), "cpp-new": ("_Zn[aw]*", "_Zd[al]*"), "cpp-typeinfo": ("_ZT[IS]*",)}
+
 
 class Selection:
     """Each pattern has a rank of 0 or more, and a name gets the highest of those that match."""
@@ -21,10 +23,6 @@ class Selection:
                 (self._demangled if pattern.is_cxx else self._plain).setdefault(pattern.text, rank)
             else:
                 self._globs.append((rank, pattern))
-
-    @staticmethod
-    def of(patterns: list[VersionPattern]) -> "Selection":
-        return Selection([(0, pattern) for pattern in patterns])
 
     def includes(self, name: str) -> bool:
         return self.rank(name) != NO_MATCH
@@ -47,7 +45,9 @@ def read_list(link: Link, path: str) -> str:
 
 def listed_symbols(link: Link) -> Selection:
     """Those of --dynamic-list and --export-dynamic-symbol."""
-    patterns = [VersionPattern(text, False, False) for text in link.options.exported_patterns]
-    for path in link.options.dynamic_lists:
+    options = link.options
+    globs = [glob for kind in options.dynamic_kinds for glob in _KINDS[kind]]
+    patterns = [VersionPattern(text, False, False) for text in options.exported_patterns + globs]
+    for path in options.dynamic_lists + options.exported_lists:
         patterns += parse_dynamic_list(read_list(link, path), path)
-    return Selection.of(patterns)
+    return Selection([(0, pattern) for pattern in patterns])

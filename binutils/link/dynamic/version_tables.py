@@ -40,13 +40,13 @@ class VersionTables:
 
     def _build_definitions(self) -> None:
         link = self._link
-        nodes = [node for node in link.script.version_nodes if node.name]
+        nodes = link.script.version_nodes
         if not nodes:
             return
-        used = {symbol.version for symbol in self._symbols if symbol.kind != IMPORTED}
-        versions = [([link.options.soname or os.path.basename(link.output_path)], c.VER_FLG_BASE)]
+        used = {s.version_index for s in self._symbols if s.file is not link.internal}
+        versions = [([own_name(link)], c.VER_FLG_BASE)]
         for node in nodes:
-            is_empty = not (node.globals or node.locals or node.name in used)
+            is_empty = not (node.globals or node.locals or len(versions) + 1 in used)
             versions.append(([node.name, *node.parents[::-1]], c.VER_FLG_WEAK if is_empty else 0))
         self._check_count(len(versions))
         size, parts = self._size(schemas.version_definition), []
@@ -113,6 +113,10 @@ class VersionTables:
             parts += [head, rest]
         self.needs.set_data(b"".join(parts))
         self.needs.info = len(needs)
+
+
+def own_name(link: Link) -> str:
+    return link.options.soname or os.path.basename(link.output_path)
 
 
 def _entry(symbol: Symbol) -> int:

@@ -2,6 +2,7 @@
 
 from binutils.elf import constants as c
 from binutils.link.dynamic.selection import NO_MATCH, Selection, read_list
+from binutils.link.dynamic.version_tables import own_name
 from binutils.link.model import DEFINED, Symbol
 from binutils.link.report import demangled
 from binutils.link.script.versions import VersionNode, VersionPattern, parse_version_script
@@ -23,7 +24,13 @@ def assign_versions(link: Link, defined: list[Symbol]) -> list[Symbol]:
     _assign_by_script(nodes, [symbol for symbol in visible if not symbol.version], explicit)
     if not link.is_dynamic:
         return []
+    nodes[:] = [node for node in nodes if node.name]
     _assign_explicit(link, nodes, explicit)
+    if link.options.default_version:
+        for symbol in visible:
+            if symbol.version_index == c.VER_NDX_GLOBAL:
+                symbol.version_index = FIRST_INDEX + len(nodes)
+        nodes.append(VersionNode(own_name(link)))
     return _version_symbols(link, nodes)
 
 
@@ -104,7 +111,7 @@ def _assign_explicit(link: Link, nodes: list[VersionNode], symbols: list[Symbol]
                     f"a script given with --version-script must define `{version}'",
                 )
                 continue
-            if "" in positions or not (link.options.export_dynamic or symbol.is_seen_in_library):
+            if not (link.options.export_dynamic or symbol.is_seen_in_library):
                 continue
             positions[version] = len(nodes)
             nodes.append(VersionNode(version))
@@ -119,8 +126,8 @@ def _assign_explicit(link: Link, nodes: list[VersionNode], symbols: list[Symbol]
 def _version_symbols(link: Link, nodes: list[VersionNode]) -> list[Symbol]:
     symbols = []
     for index, node in enumerate(nodes, FIRST_INDEX):
-        symbol = link.symbols.intern(node.name, link.internal) if node.name else None
-        if symbol is not None and symbol.kind != DEFINED:
+        symbol = link.symbols.intern(node.name, link.internal)
+        if symbol.kind != DEFINED:
             link.symbols.define(symbol, None, 0)
             symbol.type, symbol.version_index = c.STT_OBJECT, index
             symbol.is_seen_in_library = True  # So that a program exports it too.

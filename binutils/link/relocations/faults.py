@@ -56,15 +56,15 @@ class Faults:
         )
 
     def reaches_absolute(self, section: InputSection, relocation: Relocation) -> None:
-        """A script's author may know where the output will be loaded."""
+        """Who gives a number, or writes a script, may know where the output will be loaded."""
         link = self._link
         message = (
             f"{self._subject(section, relocation)}: the symbol is absolute, so its distance "
             "from position-independent code is not known"
         )
         if self._is_first(relocation.symbol):
-            is_from_script = relocation.symbol.file is link.internal
-            (link.report.warn if is_from_script else link.report.error)(message)
+            is_meant = relocation.symbol.file is link.internal or not relocation.symbol.name
+            (link.report.warn if is_meant else link.report.error)(message)
 
     def copies_protected(self, section: InputSection, relocation: Relocation) -> None:
         if self._is_first(relocation.symbol):

@@ -101,6 +101,11 @@ def test_what_cannot_be_linked(own_amd64, source, words, saying):
     own_amd64.refuses(source, own_amd64.library(LIBRARY), *words.split(), saying=saying)
 
 
+def test_weak_symbols_can_be_kept_from_the_loader(amd64):
+    amd64.program(".weak w; mov w@GOTPCREL(%rip),%rax", "-pie", "-z", "nodynamic-undefined-weak")
+    assert amd64.relocations() == []
+
+
 def test_a_text_relocation_draws_a_warning(x86):
     assert x86.link("1: .address 1b", "-shared").dynamic.get(c.DT_FLAGS) == c.DF_TEXTREL
     assert "creating DT_TEXTREL" in x86.messages

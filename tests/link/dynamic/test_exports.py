@@ -110,6 +110,9 @@ def test_a_program_exports_what_is_asked_for(x86, words, expected):
         (("-Bsymbolic",), ["RELATIVE", "RELATIVE"]),
         (("-Bsymbolic-functions",), ["64 v", "RELATIVE"]),
         (("--dynamic-list=list",), ["64 f", "RELATIVE"]),
+        (("--dynamic-list-data",), ["64 v", "RELATIVE"]),
+        (("--dynamic-list-cpp-new",), ["RELATIVE", "RELATIVE"]),
+        (("-Bsymbolic", "--export-dynamic-symbol-list=list"), ["64 f", "RELATIVE"]),
         (("-Bsymbolic", "--export-dynamic-symbol=v"), ["64 v", "RELATIVE"]),
     ],
 )
@@ -143,6 +146,8 @@ def test_a_unique_symbol_stays_unique(x86):
         ("-pie -z nodelete", {c.DT_FLAGS_1: c.DF_1_PIE, c.DT_DEBUG: 0}),
         ("-shared -soname a -rpath b -rpath c -rpath b", {c.DT_SONAME: "a", c.DT_RUNPATH: "b:c"}),
         ("-shared -rpath b --disable-new-dtags", {c.DT_RPATH: "b", c.DT_RUNPATH: None}),
+        ("-shared -F a -f b", {0x7FFFFFFF: "a", 0x7FFFFFFD: "b"}),
+        ("-pie --audit a --audit b -P c", {0x6FFFFEFC: "a:b", 0x6FFFFEFB: "c"}),
         ("-shared", {c.DT_INIT_ARRAYSZ: 16, c.DT_FINI_ARRAY: None, c.DT_RELACOUNT: 2}),
     ],
 )
@@ -164,3 +169,22 @@ def test_the_interpreter(x86):
     assert x86.program("ret", "-pie", "-dynamic-linker", "/my/ld.so").interpreter == "/my/ld.so"
     assert x86.program("ret", "-pie", "--no-dynamic-linker").interpreter is None
     assert x86.program("ret", "-shared").interpreter is None
+
+
+def test_the_soname_can_be_the_default_version(amd64):
+    words = ("-shared", "-soname=libv", "--default-symver")
+    assert exported(amd64.link(functions("f"), *words)) == "f@@libv"
+
+
+def test_a_section_that_is_not_loaded_can_export(amd64):
+    assert exported(amd64.link(".section .metadata; .globl m; m: .byte 1", "-shared")) == "m"
+
+
+def test_the_run_path_can_come_from_the_environment(amd64, monkeypatch):
+    monkeypatch.setenv("LD_RUN_PATH", "/here")
+    dynamic = amd64.program("ret", "-shared").dynamic
+    assert dynamic.strings.get(dynamic.get(c.DT_RUNPATH)) == "/here"
+
+
+def test_a_library_has_no_early_initialisers(amd64):
+    amd64.refuses(".section .preinit_array; .quad 0", "-shared", saying="only a program can have")

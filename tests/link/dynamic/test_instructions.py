@@ -148,3 +148,7 @@ def test_properties_merge(amd64, first, second, words, expected):
 def test_a_damaged_property_is_refused(own_amd64):
     source = note((FEATURES, 3)).replace(", 4, 3,", ", 400, 3,")
     own_amd64.refuses(source, saying="GNU property 0xc0000002 has a size of 400")
+
+
+def test_objects_without_protection_can_be_reported(amd64):
+    amd64.refuses(note((FEATURES, 1)), "-z", "cet-report=error", saying="out.o: missing SHSTK")

@@ -43,6 +43,8 @@ def merge_notes(link: Link) -> bool:
             known[data] = {type: value for note in notes for type, value in _read(link, note)}
         for section in notes:
             section.is_live = False
+        if link.options.feature_report and file.elf is not None:
+            _report_missing(link, file.label, known[data].get(_FEATURES, 0))
     merged = _merge(list(known.values()))
     for type, bit in filter(None, map(_FORCED.get, link.options.forced_features)):
         merged[type] = merged.get(type, 0) | bit
@@ -50,6 +52,13 @@ def merge_notes(link: Link) -> bool:
         section = link.add_section(SECTION_NAME, c.SHT_NOTE, c.SHF_ALLOC, link.machine.bits // 8)
         section.set_data(_build(link, merged))
     return merged.get(_FEATURES, 0) & _IBT != 0
+
+
+def _report_missing(link: Link, label: str, features: int) -> None:
+    missing = [word.upper() for word in ("ibt", "shstk") if not features & _FORCED[word][1]]
+    if missing:
+        tell = link.report.error if link.options.feature_report == "error" else link.report.warn
+        tell(f"{label}: missing {' and '.join(missing)} in its GNU properties")
 
 
 def _read(link: Link, section: InputSection) -> Iterator[tuple[int, int]]:
