@@ -85,7 +85,7 @@ class Entry:
 class ArchiveEditor:
     """The archive at `path`, or with `fresh` or if there is none, an empty one.
 
-    Nothing is written until `save`. `thin` matters only to a new archive.
+    Nothing is written until `save`. `thin` matters only to an archive without members.
     """
 
     def __init__(
@@ -102,8 +102,7 @@ class ArchiveEditor:
         self.path = os.fspath(path)
         self.is_new = fresh or not os.path.exists(self.path)
         archive = None if self.is_new else _sound_archive(_read_file(self.path), self.path)
-        self.is_thin = thin if archive is None else archive.is_thin
-        self.had_index = archive is not None and archive.index_member is not None
+        self.is_thin = archive.is_thin if archive and archive.members else thin
         self._deterministic = deterministic
         self._key = name_key(self.is_thin, full_paths, truncate_names)
         self._diagnostics = Diagnostics(self.path, on_warning)

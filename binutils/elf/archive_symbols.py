@@ -5,6 +5,7 @@ from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.bitcode import BITCODE_MAGIC, defined_names
 from binutils.elf.file import ElfFile
+from binutils.elf.lto import TABLE_PREFIX, read_lto_symbols
 from binutils.text import encode
 
 _EXTERNAL = (c.STB_GLOBAL, c.STB_WEAK, c.STB_GNU_UNIQUE)
@@ -37,9 +38,7 @@ def definitions_in(data: bytes, diagnostics: Diagnostics) -> list[bytes] | None:
 
 def _elf_names(elf: ElfFile) -> list[bytes]:
     sections = elf.written_sections
-    if tables := [s for s in sections if s.name.startswith(".gnu.lto_.symtab")]:
-        from binutils.elf.lto import read_lto_symbols
-
+    if tables := [s for s in sections if s.name.startswith(TABLE_PREFIX)]:
         entries = read_lto_symbols(tables, sections)
         return [encode(entry.symbol.name) for entry in entries if entry.symbol.is_defined]
     table = next((section for section in sections if section.type == c.SHT_SYMTAB), None)

@@ -40,7 +40,7 @@ def archive_parts(members: list[NewMember], is_thin: bool, index_date: int) -> I
         long_names = _header(b"//", "", "", "", "", len(long_names)) + long_names
     sizes = [_HEADER.size + (0 if is_thin else m.size + m.size % 2) for m in members]
     offsets = list(accumulate(sizes, initial=len(ARCHIVE_MAGIC) + len(long_names)))
-    yield THIN_MAGIC if is_thin else ARCHIVE_MAGIC
+    yield THIN_MAGIC if is_thin and members else ARCHIVE_MAGIC
     yield _index(members, offsets, index_date)
     yield long_names
     for member, name in zip(members, name_fields, strict=True):

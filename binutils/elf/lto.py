@@ -7,6 +7,8 @@ from binutils.elf.headers import Section
 from binutils.elf.symbols import Symbol
 from binutils.text import decode
 
+TABLE_PREFIX = ".gnu.lto_.symtab"
+
 # After a name and its group's name: kind, visibility, an 8-byte size and a 4-byte slot.
 _FIXED_SIZE = 14
 _KINDS = (

@@ -58,7 +58,9 @@ def link_relocatable(link: Link) -> bytearray:
     for section, address in addresses.items():
         section.header.address = address
     output.compress_debug_sections(link)
-    writer.os_abi = output.os_abi(link)
+    # Under any other ABI, the flag that retains a section would mean nothing.
+    retains = any(section.header.flags & c.SHF_GNU_RETAIN for section in link.outputs)
+    writer.os_abi = c.ELFOSABI_GNU if retains else output.os_abi(link)
     writer.add_symbols(symbols)
     link.report.stop_on_errors()
     image = writer.build()

@@ -92,3 +92,10 @@ def test_the_index_of_lto_objects(compiler):
 def test_real_dates_and_whole_paths():
     assert_same("lib.a", "rcUSP", "lib.a", *FILES)
     assert_same("short.a", "rcf", "short.a", *FILES)
+
+
+def test_thin_archives_as_the_linux_build_nests_them():
+    assert_same("sub/empty.a", "cDPrST", "sub/empty.a")
+    assert_same("sub/built-in.a", "cDPrST", "sub/built-in.a", "sub/a.o", "sub/empty.a")
+    assert_same("all.a", "cDPrST", "all.a", "a.o", "sub/built-in.a", "fifteen_chars.o")
+    assert_same("all.a", "mPiT", "a.o", "all.a", "fifteen_chars.o", "sub/a.o")

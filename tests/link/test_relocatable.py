@@ -117,6 +117,12 @@ def test_a_script_joins_discards_and_defines(shop):
     assert "discarded" in shop.failure("-r", "-T", "script", dangling)
 
 
+def test_a_retained_section_stays_so(shop):
+    shop.link("-r", shop.object("a", '.section .text.kept,"axR"; kept: ret'), output="partial.o")
+    assert open_elf("partial.o").header.os_abi == c.ELFOSABI_GNU
+    assert "kept" in shop.symbols("--gc-sections", "partial.o", shop.unit("b", "_start"))
+
+
 def test_garbage_is_collected_from_a_given_root(shop):
     objects = shop.unit("a", "a"), shop.unit("b", "b")
     assert "b" not in shop.symbols("-r", "--gc-sections", "-u", "a", *objects)

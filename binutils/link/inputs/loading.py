@@ -5,6 +5,7 @@ import os
 from binutils.diagnostics import FormatError
 from binutils.elf import constants as c
 from binutils.elf.archive import Archive, Member
+from binutils.elf.bitcode import BITCODE_MAGIC
 from binutils.elf.file import ElfFile
 from binutils.files import read_source
 from binutils.link import options as kinds
@@ -12,7 +13,7 @@ from binutils.link.inputs import afterwards
 from binutils.link.inputs.archives import ArchiveSearch, IndexedArchive
 from binutils.link.inputs.libraries import Library
 from binutils.link.inputs.objects import ObjectReader, only_lto_code
-from binutils.link.inputs.search import LLVM_BITCODE, Finder, library_file_names
+from binutils.link.inputs.search import Finder, library_file_names
 from binutils.link.inputs.target import check_machine, choose_machine, default_machine
 from binutils.link.model import InputFile, Symbol
 from binutils.link.options import Input, Mode
@@ -167,7 +168,7 @@ class _Loader:
         try:
             elf = archive.open(member)
         except FormatError as error:
-            is_lto = archive.member_data(member)[:4] == LLVM_BITCODE
+            is_lto = archive.member_data(member)[:4] == BITCODE_MAGIC
             raise (only_lto_code(error.path) if is_lto else error) from None
         file = InputFile(elf.path, elf)
         file.name, file.archive = member.name, archive.path

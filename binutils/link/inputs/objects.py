@@ -21,7 +21,7 @@ MAX_ALIGNMENT: Final = 1 << 32
 _LARGE_COMMON: Final = 0xFF02  # x86-64's.
 _LLVM_ADDRESS_TABLE: Final = 0x6FFF4C03  # It lists symbols by index, which linking changes.
 _LINK_ONCE: Final = ".gnu.linkonce."
-_DEBUG_PREFIXES: Final = (".debug", ".stab", ".line", ".gnu.linkonce.wi.")
+DEBUG_PREFIXES: Final = (".debug", ".stab", ".line", ".gnu.linkonce.wi.", ".gnu.debuglto_")
 
 
 @final
@@ -77,7 +77,7 @@ class ObjectReader:
             is_table = c.SHT_SYMTAB <= type <= c.SHT_RELA or type == c.SHT_REL
             if is_table or c.SHT_GROUP <= type <= c.SHT_SYMTAB_SHNDX or type == _LLVM_ADDRESS_TABLE:
                 return False
-            if self._strips_debug and name.startswith(_DEBUG_PREFIXES):
+            if self._strips_debug and name.startswith(DEBUG_PREFIXES):
                 return False
         if self._is_partial or type == c.SHT_NULL:
             return type != c.SHT_NULL

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from binutils.diagnostics import Diagnostics, FormatError
 from binutils.elf import constants as c
 from binutils.elf.archive import ARCHIVE_MAGIC, THIN_MAGIC, Archive
+from binutils.elf.bitcode import BITCODE_MAGIC
 from binutils.elf.file import ElfFile
 from binutils.elf.image import map_file
 from binutils.files import source_text
@@ -13,8 +14,6 @@ from binutils.link.inputs.objects import only_lto_code
 from binutils.link.machines import emulation_of
 from binutils.link.report import stop_at_fault
 from binutils.link.state import Link
-
-LLVM_BITCODE = b"BC\xc0\xde"
 
 Opened = ElfFile | Archive | str  # What is neither ELF nor an archive is a script's text.
 
@@ -108,7 +107,7 @@ def _first_object(archive: Archive) -> ElfFile | None:
 def _open(path: str) -> Opened:
     data = map_file(path) if path != os.devnull else b""
     start = data[: len(ARCHIVE_MAGIC)]
-    if start.startswith(LLVM_BITCODE):
+    if start.startswith(BITCODE_MAGIC):
         raise only_lto_code(path)
     if start in (ARCHIVE_MAGIC, THIN_MAGIC):
         return Archive(data, Diagnostics(path, stop_at_fault))

@@ -100,11 +100,7 @@ class Frames:
         return self._undefined[file]
 
     def pack(self) -> None:
-        """Now that the order is known, share equal CIEs and settle every size.
-
-        The linker's own `.eh_frame` sections, such as the PLT's, join in here.
-        """
-        self._read(self._link.internal)
+        """Now that the order is known, share equal CIEs and settle every size."""
         for output in self._link.outputs:
             tables = [self._tables[s] for s in output.inputs if s in self._tables and s.is_live]
             if tables:

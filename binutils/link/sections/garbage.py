@@ -5,20 +5,13 @@
 from typing import Final, final
 
 from binutils.elf import constants as c
+from binutils.link.inputs.objects import DEBUG_PREFIXES
 from binutils.link.model import DEFINED, Group, InputFile, InputSection, Relocation, Symbol
 from binutils.link.relocations.apply import twin_of
 from binutils.link.sections.eh_frame import Frames
 from binutils.link.state import Link
 from binutils.text import escape
 
-_DEBUG_PREFIXES: Final = (
-    ".debug",
-    ".zdebug",
-    ".gnu.debuglto_",
-    ".gnu.linkonce.wi.",
-    ".line",
-    ".stab",
-)
 _LINE_FRAGMENT: Final = ".debug_line."  # The name of its code's section follows.
 _ARRAYS: Final = (c.SHT_INIT_ARRAY, c.SHT_FINI_ARRAY, c.SHT_PREINIT_ARRAY)
 
@@ -75,7 +68,7 @@ def _owner(section: InputSection) -> InputSection | None:
 
 
 def _is_debug(section: InputSection) -> bool:
-    return not section.flags & c.SHF_ALLOC and section.name.startswith(_DEBUG_PREFIXES)
+    return not section.flags & c.SHF_ALLOC and section.name.startswith(DEBUG_PREFIXES)
 
 
 @final

@@ -1,9 +1,13 @@
 """The unwind tables of a linked file, read as an unwinder reads them."""
 
 import struct
+from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
+from binutils import open_elf
 from binutils.dwarf.frames import read_frames
 from tests.link.support import pyld
 
@@ -102,3 +106,15 @@ def test_a_table_that_cannot_be_read_is_copied_with_a_warning(shop, words, cause
     assert elf.section(".eh_frame_hdr").data()[:4] == b"\1\x1b\xff\xff"
     numbers = [int(word, 0) & 0xFFFFFFFF for word in words.split(",")]
     assert elf.section(".eh_frame").data().endswith(struct.pack(f"<{len(numbers)}I", *numbers))
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.dictionaries(st.integers(0, 63), st.integers(0, 255), min_size=1, max_size=3))
+def test_a_damaged_table_links_or_is_named(shop, changes):
+    data = bytearray(Path(shop.object("a", function("_start") + function("b"))).read_bytes())
+    start = open_elf(data).section(".eh_frame").offset
+    for offset, value in changes.items():
+        data[start + offset] = value
+    Path("damaged.o").write_bytes(data)
+    result = pyld("damaged.o", "--eh-frame-hdr", "--gc-sections")
+    assert result.status == 0 or ".eh_frame" in result.stderr
