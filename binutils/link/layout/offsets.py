@@ -111,7 +111,8 @@ def _span(link: Link, plan: Plan, loads: list[Plan], headers_end: int) -> None:
         home = next(load.segment for load in loads if plan.sections[0] in load.sections)
         segment.file_size = min(segment.memory_size, home.offset + home.file_size - segment.offset)
         # The loader protects whole pages, and they must all be mapped.
-        home.memory_size = max(home.memory_size, plan.end - home.address)
+        if align_up(home.address + home.memory_size, link.machine.page_size) < plan.end:
+            home.memory_size = plan.end - home.address
     if plan.has_program_headers or segment.type == c.PT_PHDR:
         segment.offset = 0 if plan.has_file_header else headers_size(link.layout, 0)
         segment.file_size = segment.memory_size = headers_end - segment.offset

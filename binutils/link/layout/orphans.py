@@ -54,6 +54,10 @@ class _Placer:
         self._statements = link.script.statements
         self._by_name: dict[str, list[OutputStatement]] = {}
         self._rule_count = 0
+        named = {output.name for output in link.script.outputs()}
+        # A section that is given an address of its own must not take others along.
+        lone = [name for name in link.options.section_starts if name not in named]
+        self._statements += [OutputStatement(name, NOWHERE) for name in lone]
         for output in link.script.outputs():
             self._by_name.setdefault(output.name, []).append(output)
             self._rule_count += len(output.rules())

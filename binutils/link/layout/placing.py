@@ -41,8 +41,21 @@ def _match_own_sections(link: Link) -> None:
     late = [s for s in link.internal.sections if s.is_live and s.rule == NO_RULE]
     assign_rules(link, late)
     for section in late:
+        if section.name in (".rel.dyn", ".rela.dyn"):
+            _match_relocations(link, section)
+    for section in late:
         if not section.is_live and section.name.startswith((".got", ".plt", ".iplt", ".dynbss")):
             raise link.report.fatal(f"the script discards {section.name}, which the code needs")
+
+
+def _match_relocations(link: Link, table: InputSection) -> None:
+    """Scripts expect a table for each relocated section; ours goes where the first would."""
+    name = table.name
+    for relocated in (".data", ".got", ".text"):
+        if table.is_live and table.rule == NO_RULE:
+            table.name = name.removesuffix(".dyn") + relocated
+            assign_rules(link, [table])
+            table.name, table.is_live = name, True
 
 
 def _fill_rules(link: Link) -> list[InputSection]:

@@ -94,7 +94,8 @@ def _plan_unaided(link: Link, data_segment: DataSegment, wants_headers: bool) ->
     ):
         if name in named:
             plans.append(Plan(type, [named[name]]))
-    return plans + _plan_stack(link) + _plan_relro(loaded, data_segment)
+    plans += _plan_stack(link)
+    return plans if link.options.magic else plans + _plan_relro(loaded, data_segment)
 
 
 def load_order(output: OutputSection) -> tuple[int, int, bool, int]:
@@ -142,7 +143,7 @@ def _breaks(
         return True
     if is_paged and (end - 1) // page == start // page:
         return False  # One page cannot be mapped in two ways.
-    if align_up(end, page) + (page if is_paged else 0) <= start - (not is_paged):
+    if align_up(end, page) + page <= start:
         return True
     if _is_only_room(last.header) and not _is_only_room(header):
         return True

@@ -121,10 +121,10 @@ SECTIONS
 @riscv     *(.srodata .srodata.*)
 @riscv     *(.sdata .sdata.* .gnu.linkonce.s.*)
 @riscv   }
+  . = .;  /* Orphans of data go before this line. */
 @!shared   _edata = .;
 @shared   PROVIDE(_edata = .);
   PROVIDE(edata = .);
-  . = .;  /* Orphans of data go before this line. */
 @!shared   __bss_start = .;
 @shared   PROVIDE(__bss_start = .);
 @riscv   .sbss : { *(.sbss .sbss.* .gnu.linkonce.sb.* .scommon) }
@@ -148,9 +148,10 @@ SECTIONS
   PROVIDE(end = .);
 @!omagic   . = DATA_SEGMENT_END(.);
 
+  /DISCARD/ : { *(.gnu.lto_* .gnu_debuglink) }
+
   /* Not loaded. The other debug sections follow as orphans. */
   .comment 0 : { *(.comment) }
   .debug_line 0 : { *(.debug_line .debug_line.* .debug_line_end) }
   .gnu.build.attributes 0 : { *(.gnu.build.attributes .gnu.build.attributes.*) }
-  /DISCARD/ : { *(.gnu.lto_* .gnu_debuglink) }
 }
