@@ -43,7 +43,7 @@ PROGRAMS = [
         "exceptions",
         ("exceptions.cc", "other_unit.cc"),
         "13 ending\nnegative -1 3 1.5\nnegative -2 2 1.5\nconstructed 5\n",
-        ("-pthread", "-static-libstdc++"),
+        ("-pthread",),
         tuple(GLIBC_TARGETS),
         cxx=True,
         stop="shared.h:10",
@@ -97,8 +97,8 @@ def all_cases():
         for target in program.targets
         for mode in MODES
         for variant in VARIANTS
-        # With Debian's cross libraries, GNU ld makes no static PIE that runs.
-        if mode != "static-pie" or target is X86_64
+        # Debian's glibc for RISC-V has no start file for a static PIE.
+        if (target.name, mode) != ("rv64", "static-pie")
     ]
 
 
@@ -124,6 +124,8 @@ def check(case, cache, folder):
     require(*[library for library in program.libraries if isinstance(library, Path)])
     objects = objects_of(program, target, cache)
     flags = [*program.libraries, MODES[case.mode], *VARIANTS[case.variant]]
+    # In a static PIE, GCC would follow it with -Bdynamic.
+    flags += ["-static-libstdc++"] if program.cxx and case.mode != "static-pie" else []
     ours, again, gnus = (Path(folder) / name for name in ("ours", "again", "gnus"))
 
     driver(target, *objects, *flags, "-o", gnus, cxx=program.cxx, gnu=True)
