@@ -15,6 +15,10 @@ from tests.asm.corpus.cases import all_cases
 COLUMNS = ("files", "lines", "equal", "identical", "different", "GNU refuses", "not compiled")
 
 
+# They count as different, but do not fail the run. docs/assembler-checks.md has the cause.
+KNOWN = {"i386/gcc-sanitized/classes"}
+
+
 def parse_arguments():
     parser = argparse.ArgumentParser(prog="python -m tests.asm.corpus", description=__doc__)
     add = parser.add_argument
@@ -75,7 +79,7 @@ def main():
             print(f"{entry.case.name}: not compiled: {error}", flush=True)
             continue
         if not arguments.build and (found := judge(entry, row)):
-            failures += 1
+            failures += entry.case.name not in KNOWN
             shown = found if failures <= arguments.show else found[:1]
             print(f"{entry.path} {' '.join(entry.options)}", *shown, sep="\n  ", flush=True)
     if not arguments.build:

@@ -1,5 +1,6 @@
 """Which sources are compiled, by what, and with which flags."""
 
+import re
 import zlib
 from pathlib import Path
 from typing import NamedTuple
@@ -39,6 +40,26 @@ SETTINGS = {
     "dwarf4": "-O1 -gdwarf-4 -ffunction-sections -fdata-sections -fno-pic -fexceptions",
     "frames": "-O2 -g3 -fno-dwarf2-cfi-asm -fasynchronous-unwind-tables",
 }
+# Rarer flags, for our own sources only: a pattern for "TARGET COMPILER", and the flags.
+RARE_SETTINGS = {
+    "hardened": ("86", "-O2 -fPIE -fcf-protection -fstack-protector-all -fstack-clash-protection"),
+    "sanitized": ("86|rv64 gcc", "-O1 -g -fsanitize=address,undefined"),
+    "profiled": ("gcc", "-O2 -pg --coverage -fpatchable-function-entry=4,1 -fcommon"),
+    "split": ("86", "-O2 -g -gsplit-dwarf -fdebug-types-section -fPIC -fno-plt"),
+    "dwarf2": ("", "-O1 -gdwarf-2 -fno-asynchronous-unwind-tables"),
+    "dwarf64": ("64 gcc", "-O1 -g -gdwarf64"),
+    "dwarf3": ("gcc", "-O2 -gdwarf-3 -fno-dwarf2-cfi-asm -fno-asynchronous-unwind-tables"),
+    "lto": ("gcc", "-O2 -g -flto -ffat-lto-objects -fverbose-asm"),
+    "large": ("x86_64", "-O2 -fPIC -mcmodel=large"),
+    "medium": ("x86_64", "-O2 -fno-pic -mcmodel=medium"),
+    "descriptors": ("86.* gcc", "-O2 -fPIC -mtls-dialect=gnu2 -mindirect-branch=thunk"),
+    "avx512": ("86", "-O3 -march=icelake-server -ffast-math"),
+    "intel512": ("86", "-O3 -g -fPIC -march=icelake-server -masm=intel"),
+    "intel0": ("86", "-O0 -fno-pic -masm=intel"),
+    "medany": ("rv", "-Os -mcmodel=medany -msave-restore -fasynchronous-unwind-tables"),
+    "explicit": ("rv.* gcc", "-O2 -g -mcmodel=medany -mexplicit-relocs -falign-loops=16"),
+    "norelax": ("rv", "-O2 -gdwarf-4 -mno-relax -falign-functions=16"),
+}
 _RISCV_O3 = {"rv32": "rv32imac_zba_zbb_zbs", "rv64": "rv64gc_zba_zbb_zbs"}
 
 
@@ -64,7 +85,7 @@ class Case(NamedTuple):
 
     @property
     def command(self):
-        flags = SETTINGS[self.setting]
+        flags = SETTINGS.get(self.setting) or RARE_SETTINGS[self.setting][1]
         if self.target in _RISCV_O3 and self.setting == "O3":
             is_float = (self.target, self.compiler) == ("rv32", "clang")
             flags = "-O3 -march=" + _RISCV_O3[self.target].replace("imac", "gc", is_float)
@@ -144,4 +165,11 @@ def all_cases(held_out=False):
         for target, compiler in COMPILERS
     ]
     drawn = [case for case in cases if case.is_possible and case.is_drawn]
-    return drawn if held_out else drawn + _LARGE_CASES
+    rare = [
+        Case(target, compiler, setting, source)
+        for source in (SOURCES[0], SOURCES[2])
+        for setting, (pattern, _) in RARE_SETTINGS.items()
+        for target, compiler in COMPILERS
+        if re.search(pattern, f"{target} {compiler}")
+    ]
+    return drawn if held_out else drawn + rare + _LARGE_CASES
