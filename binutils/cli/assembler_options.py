@@ -13,8 +13,8 @@ _FOR_THE_MACHINE = [
     Option("-m", "Set one of the machine's options, such as -mno-relax", "OPTION"),
     Option("-fpic -fPIC", "RISC-V: make `la` go through the GOT"),
     Option("-fno-pic", "RISC-V: do not (the default)"),
-    Option("-n", "x86: pad code with one-byte no-ops"),
-    Option("-O", "x86: choose shorter encodings", "LEVEL", optional=True),
+    Option("-n", "x86: keep a filler of 0x90 as one-byte no-ops"),
+    Option("-O", "x86: only -O0, which changes nothing, is supported", "LEVEL", optional=True),
 ]
 OPTIONS = [
     Option("-o", "Write the object to FILE, not a.out", "FILE"),

@@ -107,6 +107,10 @@ def _known_fault(text: Text, sample: Sample) -> str:
     is_evex = sample.code.lstrip(b"\x26\x2e\x36\x3e\x64\x65\x67").startswith(b"\x62")
     if is_evex and any(operand.terms for operand in text.operands):
         return "keystone mis-scales the displacements of AVX-512"
+    if x86.moves_segment(text) or re.fullmatch(r"(sldt|str)[wlq]?", text.mnemonic):
+        return "keystone adds a size prefix that changes nothing"
+    if text.mnemonic == "bndmov":
+        return "keystone encodes bndmov the other way round, and capstone cannot read it"
     return ""
 
 

@@ -97,7 +97,13 @@ def check(sample: Sample, evaluate: Evaluate) -> None:
         _Comparison(sample, written, decoded).run()
     except Mismatch as mismatch:
         excuse(str(mismatch), written.mnemonic, decoded.text.mnemonic)
+        if str(mismatch) in ("register size", "operand size") and moves_segment(written):
+            raise Unchecked("registers of several sizes have the same encoding here") from None
         raise Disagreement(f"capstone reads `{decoded.shown}`: the {mismatch} differs") from None
+
+
+def moves_segment(text: Text) -> bool:
+    return text.mnemonic.startswith("mov") and any(o.name in _SEGMENT_BYTES for o in text.operands)
 
 
 def _as_32_bit(sample: Sample, written: Text) -> Sample:

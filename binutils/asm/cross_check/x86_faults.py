@@ -18,6 +18,7 @@ FAULTS = (
         r"(v\w+)64(x[24])? \1(?:32)(x[48])?",
         "outside 64-bit mode capstone ignores the W bit of this instruction",
     ),
+    ("operand size", r"loop\w+ loop\w*", "capstone does not show the size of a loop's counter"),
     ("length", r"ud(0|1|2b)[wlq]? ud[01]", "capstone leaves out the operands of ud0 and ud1"),
     (
         "memory size",

@@ -26,7 +26,7 @@ _CONDITIONS = _pairs(
 )
 PREFIX_SYNONYMS = _pairs("repe=rep repz=rep repnz=repne xrelease=rep xacquire=repne bnd=repne")
 # These are `wait` followed by the form with an `n`.
-WAITING = re.compile(r"f(stsw|stcw|stenv|save|init|clex|eni|disi|setpm)[wsl]?")
+WAITING = re.compile(r"f(stsw|stcw|stenv|save|init|clex|eni|disi|setpm)[wsld]?")
 
 _FLOAT_TESTS = (
     "eq lt le unord neq nlt nle ord eq_uq nge ngt false neq_oq ge gt true eq_os lt_oq le_oq"
