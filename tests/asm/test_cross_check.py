@@ -28,6 +28,7 @@ ATT = [
     ("sall %eax", "d1e0", "d3e0"),
     ("lock incl (%rax)", "f0ff00", "ff00"),
     ("rep stosb", "f3aa", "f3ab"),
+    ("rep bsfl %eax, %ebx", "f30fbcd8", "0fbcd8"),
     ("ret", "c3", "66c3"),
     ("ret", "c3", "c390"),
     ("flds (%rax)", "d900", "dd00"),
@@ -93,6 +94,11 @@ def test_symbols_and_expressions_are_followed(machine):
     result = binutils.cross_check(SOURCES[machine], machine)
     assert result.instructions == result.agreed["capstone"] == 5
     assert result.with_open_fields and not result.disagreements
+
+
+def test_a_symbol_may_stand_for_a_register():
+    result = binutils.cross_check(".set base, %rax; mov 8(base), base; jmp end@PLT; end:")
+    assert result.agreed["capstone"] == 2 and not result.disagreements
 
 
 def spoil(monkeypatch, offset, bits):

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from binutils.asm.cross_check import x86
-from binutils.asm.cross_check.sample import Disagreement, Evaluate, Sample, Unchecked
+from binutils.asm.cross_check.sample import UNKNOWN_VALUE, Disagreement, Evaluate, Sample, Unchecked
 from binutils.asm.cross_check.x86_text import SIZES, Operand, Text
 
 _SIZE_NAMES = {size: name for name, size in SIZES.items() if name not in ("mmword", "xword")}
@@ -116,6 +116,8 @@ def _known_fault(text: Text, sample: Sample) -> str:
 
 def check(sample: Sample, evaluate: Evaluate) -> None:
     text = x86.read_written(sample, evaluate)
+    if not sample.is_relocated and any(o.kind != "register" and not o.value for o in text.operands):
+        raise Unchecked(UNKNOWN_VALUE)
     has_symbol = any(o.kind == "bare" and o.value is None for o in text.operands)
     if has_symbol and sample.syntax == "intel" and not re.fullmatch(r"j\w+|call", text.mnemonic):
         raise Unchecked("keystone knows no symbols, and would take this one for a number")

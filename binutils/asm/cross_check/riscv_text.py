@@ -59,6 +59,7 @@ _MEANINGS = {words[0]: words[1:] for a in re.split("[;\n]", _ALIASES) if (words 
 _HAS_IMMEDIATE_FORM = re.compile(r"(add|and|x?or|s[lr]l|sra|slt|csrr[wsc])([wu]?)")
 _TWO_OPERANDS = re.compile(r"c\.((add|sub|and|x?or|s[lr]l|sra)i?w?)")
 _COMMUTES = ("add", "addw", "and", "or", "xor", "beq", "bne")
+_BRANCH = re.compile(r"(c\.)?(b(eq|ne|[lg][et])[zu]?|j|jal)|call|tail")
 _MEMORY = re.compile(r"f?[ls][bhwdq]u?")
 _TAKES_SYMBOL = re.compile(rf"{_MEMORY.pattern}|l?la|la\.tls\...")
 _ADDRESS = re.compile(r"(.*)\(\s*(\w+)\s*\)", re.DOTALL)
@@ -77,31 +78,38 @@ def read_instruction(text: str, evaluate: Evaluate) -> Text:
     mnemonic = mnemonic.lower()
     operands: list[Operand] = []
     items = split_operands(rest)
-    for item in items:
-        address = _ADDRESS.fullmatch(item)
-        is_target = item is items[-1] and re.fullmatch(
-            r"(c\.)?(b[^cs]..?|j|jal)|call|tail", mnemonic
-        )
-        # There, a register's name is a symbol's.
-        if is_target or (len(operands) == 1 and _TAKES_SYMBOL.fullmatch(mnemonic)):
-            is_address = address and _REGISTERS.get(address[2].lower(), "").startswith("x")
-            is_target = not (is_address and _MEMORY.fullmatch(mnemonic) and len(items) == 2)
-        is_target = is_target or (mnemonic == "jump" and not operands)
-        if is_target:
+    for index, item in enumerate(items):
+        if _is_symbol(mnemonic, items, index):
             operands.append(_value(item, evaluate))
-        elif item.lower() in _REGISTERS:
-            operands.append(_REGISTERS[item.lower()])
-        elif address and address[2].lower() in _REGISTERS and not re.fullmatch(r"%\w+", address[1]):
-            operands += [
-                _REGISTERS[address[2].lower()],
-                _value(address[1].strip() or "0", evaluate),
-            ]
-        elif mnemonic == "fence" or (item in ROUNDING and mnemonic.startswith("f")):
-            operands += [] if item == "dyn" else [item]
-        elif not item.startswith("%tprel_add"):
-            value = None if "csr" in mnemonic and item.isidentifier() else _value(item, evaluate)
-            operands.append(value or (evaluate(item) or item if "csr" in mnemonic else None))
+        else:
+            operands += _operands(mnemonic, item, evaluate)
     return Text(mnemonic, tuple(operands))
+
+
+def _is_symbol(mnemonic: str, items: list[str], index: int) -> bool:
+    """In these places even a register's name is a symbol's."""
+    if _BRANCH.fullmatch(mnemonic):
+        return index == len(items) - 1
+    if index == 1 and _TAKES_SYMBOL.fullmatch(mnemonic):
+        address = _ADDRESS.fullmatch(items[1])
+        has_base = address and _REGISTERS.get(address[2].lower(), "").startswith("x")
+        return not (has_base and _MEMORY.fullmatch(mnemonic) and len(items) == 2)
+    return mnemonic == "jump" and index == 0
+
+
+def _operands(mnemonic: str, item: str, evaluate: Evaluate) -> list[Operand]:
+    if item.lower() in _REGISTERS:
+        return [_REGISTERS[item.lower()]]
+    address = _ADDRESS.fullmatch(item)
+    if address and address[2].lower() in _REGISTERS and not re.fullmatch(r"%\w+", address[1]):
+        return [_REGISTERS[address[2].lower()], _value(address[1].strip() or "0", evaluate)]
+    if mnemonic == "fence" or (item.lower() in ROUNDING and mnemonic.startswith("f")):
+        return [] if item.lower() == "dyn" else [item.lower()]
+    if item.startswith("%tprel_add"):
+        return []
+    if "csr" in mnemonic and item.isidentifier():
+        return [evaluate(item) or item.lower()]
+    return [_value(item, evaluate)]
 
 
 def _value(text: str, evaluate: Evaluate) -> Value | None:

@@ -21,7 +21,7 @@ from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Fragment, Section
 
 Judge = Callable[[Sample, Evaluate], None]
-_NAME = re.compile(r"(?<![\w.$])[A-Za-z_.$\x80-\U0010ffff][\w.$\x80-\U0010ffff]*")
+_NAME = re.compile(r"(?<![\w.$%])[A-Za-z_.$\x80-\U0010ffff][\w.$\x80-\U0010ffff]*")
 _OPERATORS = {
     ".",
     "and",
@@ -70,7 +70,8 @@ class Checker(Observer):
 
     def before_instruction(self, asm: Assembler, text: str) -> None:
         """Expressions are parsed now, since `.`, `1b` and symbols change their meaning."""
-        sample = Sample(text, b"", *asm.target.instruction_set())
+        sample = Sample(_with_registers(asm, text), b"", *asm.target.instruction_set())
+        text = sample.text
         expressions: dict[str, Expr] = {}
 
         def note(part: str) -> None:
@@ -141,9 +142,21 @@ class Checker(Observer):
             (result.disagreements if is_wrong else result.unchecked).append(found)
 
 
+def _with_registers(asm: Assembler, text: str) -> str:
+    """Put in the registers that symbols stand for, as after `.set count, %ecx`."""
+
+    def replacement(name: re.Match[str]) -> str:
+        symbol = asm.symbols.by_name.get(name[0]) if name.start() else None
+        registers = symbol.definition.registers if symbol and symbol.definition else None
+        return f"%{registers[0][0]}" if registers else name[0]
+
+    return _NAME.sub(replacement, text)
+
+
 def _parse(asm: Assembler, text: str) -> Expr | None:
     """Only if that makes no new symbol, which would then turn up in the object."""
     known = asm.symbols.by_name
+    text = re.sub(r"(?i)@plt\b", "", text)
     if '"' in text or any(
         n not in known and n.lower() not in _OPERATORS for n in _NAME.findall(text)
     ):

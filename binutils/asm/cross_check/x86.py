@@ -187,7 +187,7 @@ class _Comparison:
         self.sample = sample
         if sample.syntax == "att":
             written = written._replace(mnemonic=names.intel_x87_name(written))
-        self.written = names.with_spelled_operand(written)
+        self.written = names.with_spelled_operand(names.with_prefix_absorbed(written))
         self.text = names.with_spelled_operand(decoded.text)
         self.decoded = decoded
         self.name = ""

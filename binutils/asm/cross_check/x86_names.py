@@ -90,6 +90,16 @@ def readings(text: Text, syntax: str) -> Iterator[Reading]:
             yield Reading(plain_name(mnemonic.removesuffix(suffix)), size)
 
 
+def with_prefix_absorbed(text: Text) -> Text:
+    """Compilers write `rep bsf` for `tzcnt`, which older processors then run as `bsf`."""
+    found = re.fullmatch(r"(bsf|bsr|nop)([wlq]?)", text.mnemonic)
+    others = tuple(word for word in text.prefixes if PREFIX_SYNONYMS.get(word, word) != "rep")
+    if found is None or others == text.prefixes or (found[1] == "nop" and text.operands):
+        return text
+    name = {"bsf": "tzcnt", "bsr": "lzcnt", "nop": "pause"}[found[1]]
+    return text._replace(prefixes=others, mnemonic=name + found[2])
+
+
 def with_spelled_operand(text: Text) -> Text:
     """`cmpltps a, b` becomes `cmpps a, b, 1`."""
     for pattern, spellings in _SPELLED:

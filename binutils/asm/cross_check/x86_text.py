@@ -22,7 +22,7 @@ _DECORATION = re.compile(r"\{\s*%?([-\w]+)\s*\}")
 _SEGMENT = re.compile(r"(?i)(?<![\w.])%?([cdefgs]s)\s*:")
 _ATT_ADDRESS = re.compile(r"(.*)\(\s*(%\w+)?\s*(?:,\s*(%\w+)?\s*(?:,?([^()]*))?)?\)", re.DOTALL)
 _KEYWORD = re.compile(
-    rf"(?i)(?<![\w.@$])(?:({'|'.join(SIZES)}|near|far)\s+(ptr|bcst)\b|(offset|short)\b|flat\s*:)"
+    rf"(?i)(?<![\w.@$])(?:({'|'.join(SIZES)}|near|far)\s+(ptr|bcst)\b|(offset|short|ptr)\b|flat\s*:)"
 )
 _TERM = re.compile(
     rf"(?i)(?:(?<![\w.])(\d)\s*\*\s*)?(?<![\w.@$%])%?({_REGISTER})(?![\w.@$])(?:\s*\*\s*(\d)\b)?"
