@@ -15,7 +15,7 @@ from binutils.asm.model import DATA, Expr, Fixup, Fragment, Relocation, Section,
 from binutils.asm.options import Options
 from binutils.asm.parser import Dialect, Parser
 from binutils.asm.places import Places
-from binutils.asm.symbols import SymbolTable, spelling
+from binutils.asm.symbols import SymbolTable, inherit, may_be_discarded, spelling
 from binutils.asm.tails import Alignment, Filler, Leb128, Pattern
 from binutils.elf.constants import (
     SHF_EXECINSTR,
@@ -428,23 +428,8 @@ class Assembler:
         return not self.target.keeps_symbol(type, symbol)
 
 
-def may_be_discarded(symbol: Symbol, user: Section) -> bool:
-    """Whether the linker may keep `user` but drop the named label's section, as a duplicate."""
-    section = symbol.section
-    if section is None or section is user or symbol.is_temporary:
-        return False
-    return section.is_comdat or section.name.startswith(".gnu.linkonce")
-
-
 def little_endian(number: int, size: int) -> bytes:
     """The low bytes of a number of either sign."""
     if number < 0 or number >> (8 * size):
         number &= (1 << (8 * size)) - 1
     return number.to_bytes(size, "little")
-
-
-def inherit(alias: Symbol, original: Symbol) -> None:
-    """An alias has the type and the size of what it stands for, unless it has its own."""
-    if original.type != STT_SECTION:
-        alias.type = alias.type or original.type
-        alias.size = alias.size or original.size

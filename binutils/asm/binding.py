@@ -1,10 +1,10 @@
 """What becomes of symbols once the input has ended: aliases, versions and weak references."""
 
 from binutils.asm.arithmetic import wrap
-from binutils.asm.assembler import Assembler, inherit
+from binutils.asm.assembler import Assembler
 from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Symbol
-from binutils.asm.symbols import spelling
+from binutils.asm.symbols import inherit, spelling
 from binutils.elf.constants import STB_GLOBAL, STB_LOCAL, STB_WEAK, STV_HIDDEN
 
 
@@ -47,7 +47,7 @@ def settle_equates(asm: Assembler, is_final: bool) -> None:
         if value is not None:
             _settle(asm, symbol, value, is_final)
     for (symbol, written), value in zip(aliases, values, strict=True):
-        if written and written.symbol and not written.minus and symbol.is_defined and value:
+        if value and written and written.symbol and not (written.minus or written.number):
             inherit(symbol, written.symbol)
             inherit(symbol, value.symbol or written.symbol)
     asm.evaluator.freeze(is_final)

@@ -20,7 +20,7 @@ class Evaluator:
     def __init__(self) -> None:
         self.stage = READING
         self.stamp = 0  # A symbol's `value` holds while its `stamp` equals this.
-        self.is_frozen = False  # Nothing moves or gets defined, so values stay good.
+        self.is_frozen = False  # Values are kept until the next `freeze`.
 
     def freeze(self, is_frozen: bool) -> None:
         self.is_frozen = is_frozen
@@ -39,9 +39,9 @@ class Evaluator:
 
     def _visit(self, root: Symbol | None) -> None:
         """Give `root`, and all equates that it depends on, their `value`."""
-        if root is None or root.definition is None or root.stamp == self.stamp:
+        if root is None or self._if_unvisited(root) is None:
             return
-        root.stamp, root.value = self.stamp, None
+        root.stamp, root.value, root.failure = self.stamp, None, ""
         path = [root]
         try:
             while path:
@@ -51,11 +51,12 @@ class Evaluator:
                     symbol.value = self._work_out(symbol)
                     path.pop()
                 else:
-                    needed.stamp, needed.value = self.stamp, None
+                    needed.stamp, needed.value, needed.failure = self.stamp, None, ""
                     path.append(needed)
-        finally:
+        except SourceError as error:
             for symbol in path:
-                symbol.stamp = 0
+                symbol.failure = str(error)
+            raise
 
     def _unvisited(self, value: Expr | None) -> Symbol | None:
         if value is None:
@@ -68,7 +69,9 @@ class Evaluator:
         if symbol.stamp != self.stamp:
             return symbol
         if symbol.value is None:
-            raise SourceError(f"'{spelling(symbol)}' is defined in terms of itself")
+            raise SourceError(
+                symbol.failure or f"'{spelling(symbol)}' is defined in terms of itself"
+            )
         return None
 
     def _work_out(self, symbol: Symbol) -> Expr:

@@ -140,6 +140,7 @@ class Layout:
 
     def _forward(self, section: Section, first: int) -> Fragment | None:
         """Measure every tail from the `first` on, and return the first fragment that changed."""
+        self.asm.evaluator.freeze(True)  # An equate is worked out once a pass.
         changed: Fragment | None = None
         address = section.fragments[first].address if first else section.base
         for fragment in section.fragments[first:]:
@@ -154,6 +155,7 @@ class Layout:
                     fragment.tail_size = size
                     changed = changed or fragment
             address = fragment.tail_address + fragment.tail_size
+        self.asm.evaluator.freeze(False)
         section.shift, section.size = 0, address - section.base
         return changed
 

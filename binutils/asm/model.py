@@ -99,6 +99,7 @@ class Symbol:
         # The evaluator's memory.
         self.stamp = 0
         self.value: Expr | None = None
+        self.failure = ""  # Why it has no value.
 
     @property
     def section(self) -> Section | None:

@@ -28,6 +28,9 @@ if TYPE_CHECKING:
     from binutils.asm.macros import Macro
 
 MAX_DEPTH: Final = 1000  # Of macros, repetitions and includes together.
+# Exponential expansion stays deep, and so is caught long before the limit on lines.
+DEEP: Final = 12
+MAX_DEEP_OPENINGS: Final = 20_000  # Without coming up again.
 MAX_FORMULA_DEPTH: Final = 20
 
 # Expansion is counted in lines. A source may expand to so many, and more for each of its own.
@@ -88,6 +91,7 @@ class Reader:
 
         self._known: dict[str, Directive] = {}
         self._spent = 0
+        self._deep_openings = 0
         self._allowed = EXPANSION_LIMIT
         self._formula_depth = 0
 
@@ -103,11 +107,7 @@ class Reader:
 
     def open(self, source: Source, size: int, rounds: int = 1) -> Frame:
         """Read `source`, of `size` characters, before what follows the present statement."""
-        if len(self.frames) >= MAX_DEPTH:
-            raise LimitError(
-                f"macros, repetitions and includes are nested over {MAX_DEPTH} levels deep;"
-                f" does '{source.name}' use itself without end?"
-            )
+        self._check_depth(source)
         self.spend(OPENING_COST + rounds * (len(source.lines) + size // CHARACTERS_PER_LINE))
         asm = self.asm
         asm.places.add(source, asm.place)
@@ -118,6 +118,19 @@ class Reader:
             asm.place = source.first_place + source.open_comment
             asm.warn("the comment that starts here is not closed")
         return frame
+
+    def _check_depth(self, source: Source) -> None:
+        self._deep_openings = self._deep_openings + 1 if len(self.frames) > DEEP else 0
+        if len(self.frames) >= MAX_DEPTH:
+            raise LimitError(
+                f"macros, repetitions and includes are nested over {MAX_DEPTH} levels deep;"
+                f" does '{source.name}' use itself without end?"
+            )
+        if self._deep_openings > MAX_DEEP_OPENINGS:
+            raise LimitError(
+                f"the expansion runs away: over {MAX_DEEP_OPENINGS} macros, repetitions and"
+                f" includes in a row are nested more than {DEEP} levels deep"
+            )
 
     def spend(self, lines: int) -> None:
         self._spent += lines
@@ -302,11 +315,13 @@ class Reader:
         if directive is None:
             known = [*self.directives.names(), *self.macros]
             raise SourceError(f"unknown directive '{head}'{suggestion(name, known)}")
-        self._known[head] = directive
         return directive(self.asm, operands)
 
     def _find(self, name: str) -> Directive | None:
-        return self._known.get(name) or self.directives.find(name)
+        directive = self._known.get(name) or self.directives.find(name)
+        if directive is not None:
+            self._known[name] = directive
+        return directive
 
     # Labels and formulas.
 

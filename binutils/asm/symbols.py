@@ -5,6 +5,7 @@
 from typing import Final, final
 
 from binutils.asm.model import Section, Symbol
+from binutils.elf.constants import STT_SECTION
 
 _TEMPORARY_PREFIXES: Final = (".L", "..", "_.L_")
 
@@ -88,3 +89,18 @@ def spelling(symbol: Symbol) -> str:
     if "\x01" in name:
         return name[2 : name.index("\x01")] + "$"
     return "." if name == ".L0 " else name
+
+
+def may_be_discarded(symbol: Symbol, user: Section) -> bool:
+    """Whether the linker may keep `user` but drop the named label's section, as a duplicate."""
+    section = symbol.section
+    if section is None or section is user or symbol.is_temporary:
+        return False
+    return section.is_comdat or section.name.startswith(".gnu.linkonce")
+
+
+def inherit(alias: Symbol, original: Symbol) -> None:
+    """An alias has the type and the size of what it stands for, unless it has its own."""
+    if original.type != STT_SECTION:
+        alias.type = alias.type or original.type
+        alias.size = alias.size or original.size

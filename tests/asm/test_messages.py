@@ -3,7 +3,6 @@
 import pytest
 
 import binutils
-from binutils.asm import reader
 
 
 def errors(source, machine="x86-64", **options):
@@ -149,13 +148,17 @@ def test_runaway_sources_are_refused(source, cause):
 
 def test_exponential_macros_are_refused():
     levels = "".join(f".macro m{n + 1}; m{n}; m{n}; .endm\n" for n in range(60))
-    assert "expands to more than" in errors(f".macro m0; nop; .endm\n{levels}m60")[0].cause
+    assert "runs away" in errors(f".macro m0; nop; .endm\n{levels}m60")[0].cause
 
 
-def test_exponential_recursion_is_refused(monkeypatch):
-    monkeypatch.setattr(reader, "EXPANSION_LIMIT", 100_000)
-    source = ".macro m n; .if \\n; m \\n-1; m \\n-1; .endif; .endm; m 60"
-    assert "expands to more than" in errors(source.replace("m \\n-1", 'm "\\n-1"'))[0].cause
+def test_exponential_recursion_is_refused():
+    source = ".macro m; .if d<60; d=d+1; m; m; d=d-1; .endif; .endm; d=0; m"
+    assert "runs away" in errors(source)[0].cause
+
+
+def test_a_chain_of_postponed_values_is_worked_out_once():
+    source = "i = b-a\n.rept 3000\n.skip i&1\ni = i*3\n.endr\na: .balign 1; .skip c; b: c = 1"
+    assert len(binutils.assemble_bytes(source)) == 3001
 
 
 def test_a_file_that_includes_itself_is_refused(tmp_path):

@@ -60,11 +60,14 @@ def _unsupported(asm: Assembler, operands: str) -> None:
     raise SourceError("this directive is not supported")
 
 
-_UNSUPPORTED = "stabs stabn stabd mri vtable_entry vtable_inherit bundle_align_mode bundle_lock"
+_UNSUPPORTED = (
+    ".stabs .stabn .stabd .mri .vtable_entry .vtable_inherit .linkonce .gnu_attribute"
+    " .bundle_align_mode .bundle_lock .bundle_unlock"
+)
 
 DIRECTIVES: dict[str, Directive] = {
     ".ident": _ident,
     ".version": _version,
     ".reloc": _reloc,
-    **{f".{name}": _unsupported for name in [*_UNSUPPORTED.split(), "bundle_unlock", "linkonce"]},
+    **dict.fromkeys(_UNSUPPORTED.split(), _unsupported),
 }

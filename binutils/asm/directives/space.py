@@ -121,7 +121,7 @@ def repeat(asm: Assembler, count: Expr, unit: bytes) -> None:
 def _skip(size: int, asm: Assembler, operands: str) -> None:
     parser = asm.parser(operands)
     count = parser.expression()
-    value = parser.expression() if parser.accept(",") else Expr(0)
+    value = parser.expression() if parser.accept(",") and not parser.at_end() else Expr(0)
     parser.finish()
     size = size or (10 if asm.target.has_extended_floats else 12)
     if value.is_constant:

@@ -7,10 +7,10 @@ from __future__ import annotations
 from typing import Final, final
 
 from binutils.arch.x86 import relocation_types as r
-from binutils.asm.assembler import Assembler, may_be_discarded
+from binutils.asm.assembler import Assembler
 from binutils.asm.errors import SourceError
 from binutils.asm.model import DATA, Expr, Fixup, Symbol
-from binutils.asm.symbols import spelling
+from binutils.asm.symbols import may_be_discarded, spelling
 from binutils.elf.constants import SHF_MERGE, STB_LOCAL, STT_FUNC, STT_TLS
 
 GOT_SYMBOL: Final = "_GLOBAL_OFFSET_TABLE_"

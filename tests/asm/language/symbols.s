@@ -103,3 +103,15 @@ a: .skip 5; .balign 8
 .size a,.-a; .size b,end-b; .size c,n*2
 b: .long 1
 end: c: n = 3
+## alias at an offset
+.set c,a+3; .set d,a
+a: .type a,@function; .size a,4
+.set e,a+1
+## distance to a mergeable string
+.section .strings,"aMS",@progbits,1
+a: .string "a"
+b: .string "b"
+.data
+.long a-., b-.
+## branches from 32-bit code in a 64-bit object: x86_64
+.code32; call f; jmp g; .code64; call f; jmp g
