@@ -171,3 +171,19 @@ def test_temporary_labels_are_dropped_unless_asked_for(rv32):
     found = values(rv32.shop.link(unit, "--discard-none"))
     assert (found[".Lidle"], found[".Lused"]) == (found["named"], found["named"] + 4)
     assert listing("out", "-d")[1] == "addi a0,a0,12"
+
+
+def test_short_references_stay_within_a_library(rv64):
+    text = "beqz a0,_start; lla a0,_start; call _start"
+    code = "c.beqz a0,_start; auipc a0,0x0; addi a0,a0,-2; jal ra,_start@plt"
+    assert rv64.code(text, "-shared") == code
+    unit = rv64.program("lw a0,v; .data; .globl v; .type v,@object; v: .word 0")
+    result = ours("ld", "-shared", unit)
+    assert result.status == 0 and "`v' is exported, but this reference will miss" in result.stderr
+    assert "recompile with -fPIC" in rv64.failure("lla a0,elsewhere", "-shared")
+
+
+def test_fixed_addresses_do_not_move_with_a_pie(rv64):
+    other = rv64.object(".globl v; .set v,0x12345678", "b")
+    code = rv64.code(".weak w; lla a0,w; lla a1,v", other, "-pie")
+    assert code == "addi a0,zero,0; lui a1,0x12345; addi a1,a1,1656"

@@ -14,9 +14,10 @@ from binutils.link.machines.riscv.pairs import Pairs
 from binutils.link.machines.riscv.reach import Reach
 from binutils.link.machines.riscv.relaxation import Relaxation
 from binutils.link.machines.riscv.rewriting import make_distant_absolute, write_relaxed
-from binutils.link.model import DEFINED, UNDEFINED, InputSection, Relocation, Symbol
+from binutils.link.model import DEFINED, UNDEFINED, InputFile, InputSection, Relocation, Symbol
 from binutils.link.relocations import formulas as f
 from binutils.link.relocations.values import Values
+from binutils.link.report import place, shown_name
 from binutils.link.state import Link
 
 if TYPE_CHECKING:
@@ -52,10 +53,13 @@ class RiscV(Machine):
         types.descriptor = r.R_RISCV_TLSDESC
         self._pairs = Pairs(bits)
         self._relaxation: Relaxation | None = None
+        self._warned: set[InputFile] = set()
         self._may_use_gp = True
         self._has_few_registers = False
 
     def merge_properties(self, link: Link) -> None:
+        for type in (r.R_RISCV_BRANCH, r.R_RISCV_RVC_BRANCH, r.R_RISCV_32_PCREL):
+            self.kinds[type].is_reviewed = link.options.shared
         properties.merge_flags(link)
         self._may_use_gp = properties.Attributes(link).allow_global_pointer
         self._has_few_registers = link.flags & properties.EF_RISCV_RVE != 0
@@ -65,15 +69,28 @@ class RiscV(Machine):
     def review(
         self, link: Link, section: InputSection, relocations: list[Relocation], index: int
     ) -> int:
-        symbol = relocations[index].symbol
-        if relocations[index].type == r.R_RISCV_TLSDESC_HI20:
+        relocation = relocations[index]
+        type, symbol = relocation.type, relocation.symbol
+        if type == r.R_RISCV_TLSDESC_HI20:
             return (f.DESCRIPTOR_ENTRY if link.options.shared else f.TP_OFFSET_ENTRY) | f.FROM_PLACE
-        if symbol.section is None and not symbol.is_preemptible:
-            if symbol.kind == UNDEFINED:
-                return f.PLAIN  # The auipc will become a lui.
-            if symbol.name == self.pointer_name:
+        if symbol.is_preemptible and symbol.kind == DEFINED and symbol.type != c.STT_GNU_IFUNC:
+            self._warn_of_binding(link, section, relocation)
+            return f.PLAIN | f.FROM_PLACE
+        if symbol.section is None and type == r.R_RISCV_PCREL_HI20:
+            if symbol.name == self.pointer_name and symbol.kind == DEFINED:
                 return f.PLAIN | f.FROM_PLACE  # It moves with the data, though it be absolute.
-        return f.ADDRESS | f.FROM_PLACE
+            if _needs_lui(link, symbol):
+                return f.PLAIN
+        return self.kinds[type].formula
+
+    def _warn_of_binding(self, link: Link, section: InputSection, relocation: Relocation) -> None:
+        """Such references stay within the library, which matters if a program copies the data."""
+        if relocation.symbol.type == c.STT_OBJECT and section.file not in self._warned:
+            self._warned.add(section.file)
+            link.report.warn(
+                f"{place(section, relocation.offset)}: `{shown_name(relocation.symbol)}' is "
+                "exported, but this reference will miss a program's copy; recompile with -fPIC"
+            )
 
     def relax(self, link: Link, tables: "DynamicTables") -> bool:
         pointer = link.symbols.get(self.pointer_name)
@@ -141,3 +158,11 @@ class RiscV(Machine):
         except BinutilsError as error:
             raise BinutilsError(f"the PLT is too far from .got.plt: {error}") from None
         return bytes(code)
+
+
+def _needs_lui(link: Link, symbol: Symbol) -> bool:
+    """Whether its address is fixed while that of the code may not be."""
+    if symbol.kind == UNDEFINED:
+        return not (link.options.shared and symbol.is_preemptible)
+    is_number = symbol.is_absolute and symbol.file is not link.internal
+    return is_number and link.options.is_position_independent

@@ -204,8 +204,10 @@ class SiteFinder:
         symbol = relocation.symbol
         section, block = symbol.section, 0
         if section is not None:
-            size = section.alignment if symbol.size else min(section.alignment, _LARGEST_VALUE)
-            block = (symbol.value + relocation.addend) // size
+            is_anchor = symbol.binding == c.STB_LOCAL and not symbol.size  # Of many values.
+            size = section.alignment
+            size = min(size, _LARGEST_VALUE) if is_anchor else max(size, _LARGEST_VALUE)
+            block = relocation.addend // size
         blocks = self._by_symbol.get(symbol)
         if blocks is None:
             blocks = self._by_symbol[symbol] = {}
@@ -230,5 +232,4 @@ def _offer(access: Access) -> None:
 
 
 def _offset(site: Site) -> int:
-    """Padding that was empty has no site, so no two that are sound begin together."""
     return site.offset
