@@ -12,7 +12,11 @@ MARKER = "# Compiled by mypyc."
 BUILD_COMMANDS = {"bdist_wheel", "build", "build_ext"}
 # Each of these packages is a library of its own, and the rest make one more. They are built side
 # by side, and a command loads only those that it needs.
-GROUPS = {"binutils/asm/": "binutils._asm", "binutils/link/": "binutils._link"}
+GROUPS = {
+    "binutils/asm/": "binutils._asm",
+    "binutils/link/": "binutils._link",
+    "compiler/": "compiler._hot",
+}
 
 
 class BuildAllOrNone(build_ext):
@@ -34,7 +38,7 @@ def compiled_modules():
         return []
     from mypyc.build import mypycify
 
-    sources = sorted(Path("binutils").rglob("*.py"))
+    sources = sorted([*Path("binutils").rglob("*.py"), *Path("compiler").rglob("*.py")])
     marked = [p.as_posix() for p in sources if MARKER in p.read_text("utf-8").splitlines()]
     # The build sees none of the run-time dependencies; CI checks the types against them.
     flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]

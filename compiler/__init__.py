@@ -1,0 +1,1 @@
+"""pycc, the C compiler. `pipeline.py` names its stages in order."""

@@ -1,0 +1,1 @@
+"""The machine-independent IR, in SSA form."""

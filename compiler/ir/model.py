@@ -1,0 +1,188 @@
+"""Modules, functions, blocks and values.
+
+Lowering gives each variable a slot, with loads and stores; promotion to SSA values is a pass.
+Values keep no lists of their users. A pass that replaces one sets its `replacement`, and
+`Function.apply_replacements` then rewrites all operands in one sweep.
+"""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from compiler.ir.types import VOID, Signature
+
+# Bindings.
+LOCAL: Final = 0
+GLOBAL: Final = 1
+WEAK: Final = 2
+COMMON: Final = 3
+
+
+@final
+class Position:
+    """A line of the user's source. Values from one line share one."""
+
+    def __init__(self, path: str, line: int) -> None:
+        self.path = path
+        self.line = line
+
+
+@final
+class Symbol:
+    """A name for the assembler. One that starts with ".L" stays out of the object."""
+
+    def __init__(self, name: str, binding: int, is_function: bool) -> None:
+        self.name = name
+        self.binding = binding
+        self.is_function = is_function
+        self.is_defined = False
+        self.is_thread_local = False
+        self.visibility = "default"
+        self.section = ""  # From an attribute.
+        self.alignment = 1
+        self.alias_of: Symbol | None = None
+        self.is_kept = False  # By the attribute `used`.
+        self.never_returns = False
+        self.returns_twice = False
+
+
+@final
+class Value:
+    """An instruction and its result, or an operand that stands in no block. See `ops.py`."""
+
+    def __init__(self, op: int, type: int, operands: list["Value"]) -> None:
+        self.op = op
+        self.type = type
+        self.operands = operands
+        self.number = 0
+        self.memory_type = VOID
+        self.alignment = 0
+        self.flags = 0
+        self.symbol: Symbol | None = None
+        self.detail: object = None
+        self.position: Position | None = None
+        self.replacement: Value | None = None
+        self.index = -1  # For a pass's own use, to index its lists.
+
+
+@final
+class Block:
+    """Its phis come first, and its last value ends it. No block is twice among its successors."""
+
+    def __init__(self) -> None:
+        self.values: list[Value] = []
+        self.successors: list[Block] = []
+        self.predecessors: list[Block] = []
+        self.symbol: Symbol | None = None  # Set if its address is taken.
+        self.index = -1  # For a pass's own use.
+
+
+@final
+class Cases:
+    """Ascending, disjoint ranges, compared as signed, and the number of each one's successor."""
+
+    def __init__(self, lows: list[int], highs: list[int], targets: list[int]) -> None:
+        self.lows = lows
+        self.highs = highs
+        self.targets = targets
+
+
+@final
+class AssemblyOperand:
+    """The value of an output, or of an operand in memory, is its address.
+
+    `constraint` is as written, such as "=r" or "0". `size` is that of the C expression.
+    """
+
+    def __init__(self, name: str, constraint: str, type: int, size: int, by_address: bool) -> None:
+        self.name = name
+        self.constraint = constraint
+        self.type = type
+        self.size = size
+        self.by_address = by_address
+        self.register = ""  # From `register int x asm("a0")`.
+
+
+@final
+class InlineAssembly:
+    def __init__(self, text: str, operands: list[AssemblyOperand], clobbers: list[str]) -> None:
+        self.text = text
+        self.operands = operands
+        self.clobbers = clobbers
+        self.is_basic = False  # It has no colons, so % is an ordinary character.
+
+
+@final
+class Function:
+    """The first block is the entry, and has no predecessor."""
+
+    def __init__(self, symbol: Symbol, signature: Signature) -> None:
+        self.symbol = symbol
+        self.signature = signature
+        self.parameters: list[Value] = []
+        self.slots: list[Value] = []
+        self.blocks: list[Block] = []
+        self.position: Position | None = None
+        self.attributes: set[str] = set()  # Such as "inline", "noinline" and "cold".
+
+    def apply_replacements(self) -> None:
+        """Make every operand its final replacement, and take replaced values out."""
+        for block in self.blocks:
+            block.values = [value for value in block.values if value.replacement is None]
+            for value in block.values:
+                operands = value.operands
+                for index in range(len(operands)):
+                    if operands[index].replacement is not None:
+                        operands[index] = resolved(operands[index])
+
+
+def resolved(value: Value) -> Value:
+    last = value
+    while last.replacement is not None:
+        last = last.replacement
+    while value.replacement is not None:  # Shorten the chain, so that sweeps stay linear.
+        following = value.replacement
+        value.replacement = last
+        value = following
+    return last
+
+
+@final
+class Reference:
+    """The word at `offset` is the address of `symbol` plus `addend`.
+
+    With `minus` it is the distance from that symbol instead, and has `size` bytes.
+    """
+
+    def __init__(self, offset: int, symbol: Symbol, addend: int) -> None:
+        self.offset = offset
+        self.symbol = symbol
+        self.addend = addend
+        self.minus: Symbol | None = None
+        self.size = 0
+
+
+@final
+class Datum:
+    """`pieces` are (offset, bytes), and like `references` ascend; all other bytes are zero."""
+
+    def __init__(self, symbol: Symbol, size: int) -> None:
+        self.symbol = symbol
+        self.size = size
+        self.pieces: list[tuple[int, bytes]] = []
+        self.references: list[Reference] = []
+        self.is_constant = False
+        self.string_unit = 0  # For a literal that the linker may merge, the size of a character.
+        self.position: Position | None = None
+
+
+@final
+class Module:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.symbols: list[Symbol] = []  # Those that are defined or used.
+        self.functions: list[Function] = []
+        self.data: list[Datum] = []
+        self.assembly: list[str] = []  # From `asm` outside functions.
+        self.constructors: list[tuple[int, Symbol]] = []  # With their priorities; 65536 is none.
+        self.destructors: list[tuple[int, Symbol]] = []

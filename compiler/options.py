@@ -1,0 +1,37 @@
+"""How one translation unit is to be compiled. The driver fills this in from GCC's flags."""
+
+from compiler.target import Target
+
+
+class CompileOptions:
+    def __init__(self, target: Target) -> None:
+        self.target = target
+        self.standard = 2017  # 1989, 1999, 2011 or 2017.
+        self.gnu = True  # -std=gnu..., as against -std=c...
+        self.hosted = True
+        self.builtins = True  # Cleared by -fno-builtin and -ffreestanding.
+        self.is_char_signed = target.is_char_signed
+        self.gnu89_inline = False
+        self.common = False
+
+        self.macros: list[tuple[str, str]] = []  # ("D" or "U", what follows), in order.
+        self.forced_includes: list[str] = []
+        self.quote_folders: list[str] = []
+        self.include_folders: list[str] = []
+        self.system_folders: list[str] = []
+        self.is_preprocessed = False  # A .i file.
+        self.is_assembly = False  # A .S file.
+
+        self.warnings: list[str] = []  # What follows each -W, in order.
+        self.silent = False
+        self.pedantic = ""  # "warn" or "error".
+
+        self.optimisation = "0"  # Or "1", "2" or "s".
+        self.debug = False
+        self.pic = ""  # "pic" for a shared library, "pie" for a program.
+        self.visibility = "default"
+        self.function_sections = False
+        self.data_sections = False
+        self.unwind_tables = True
+        self.signed_overflow_wraps = False
+        self.strict_aliasing = True
