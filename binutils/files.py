@@ -13,7 +13,10 @@ def source_text(raw: bytes, path: str) -> str:
     """Text with "\\n" line ends and no BOM. Bytes that are not UTF-8 are kept as surrogates."""
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise FormatError(path, "is UTF-16 text; save it as UTF-8")
-    return decode(raw.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
+    if b"\r" in raw:
+        # A lone CR ends a line only in a file without LF; elsewhere it may be part of a string.
+        raw = raw.replace(b"\r\n" if b"\n" in raw else b"\r", b"\n")
+    return decode(raw.removeprefix(codecs.BOM_UTF8))
 
 
 def read_source(path: str) -> str:

@@ -1,7 +1,7 @@
 """How the assembler complains: a cause is raised, and the reader adds the place."""
 
 from binutils.diagnostics import BinutilsError
-from binutils.text import escape
+from binutils.text import escape, unicode_text
 
 _LONGEST_QUOTE = 200
 _LONGEST_CHAIN = 8
@@ -43,7 +43,7 @@ class Message:
         if len(notes) > _LONGEST_CHAIN:
             half = _LONGEST_CHAIN // 2
             notes[half:-half] = [f"    ... {len(notes) - 2 * half} more levels ..."]
-        return "\n".join(map(escape, lines + notes))
+        return unicode_text("\n".join(map(escape, lines + notes)))
 
     def __repr__(self) -> str:
         return f"<Message {self.file}:{self.line}: {self.cause}>"

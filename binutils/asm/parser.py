@@ -214,6 +214,8 @@ class Parser:
         last = ord(word[-1])
         if (last == 98 or last == 102 or last == 36) and word.isascii() and word[:-1].isdigit():
             return self.asm.numbered_reference(int(word[:-1]), word[-1])
+        if (last == 104 or last == 72) and self.asm.is_flat:
+            word = "0x" + word[:-1]  # Users of keystone write `0FFh`.
         number = read_integer(word)
         if self.is_wide:
             return Expr(number)

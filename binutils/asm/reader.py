@@ -21,6 +21,7 @@ from binutils.asm.statements import (
     remove_block_comments,
     split_statements,
 )
+from binutils.diagnostics import FormatError
 from binutils.text import decode
 
 if TYPE_CHECKING:
@@ -99,6 +100,8 @@ class Reader:
 
     def load(self, name: str, text: str) -> Source:
         """A file's text as a source."""
+        if text.startswith("\x7fELF"):
+            raise FormatError(name, "is an ELF file, not assembly source")
         source = Source(name, text.split("\n"))
         self._allowed += EXPANSION_PER_LINE * len(source.lines)
         if "/*" in text:

@@ -13,6 +13,7 @@ from binutils import assemble, assemble_bytes
     [
         ("x86-64", "att", "inc %ecx; ret", "ffc1c3"),
         ("i386", "intel", "INC ecx; DEC edx", "414a"),
+        ("i386", "intel", "mov al, 0FFh; push 10h", "b0ff6a10"),
         ("i8086", "intel", "MOV AX, 1", "b80100"),
         ("i386:x86-64", "intel", "jmp 0x1010; call 0x2000; je 0", "eb0ee8f90f00000f84f3efffff"),
         ("x86-64", "att", "a: lea b(%rip),%rax; mov $a,%eax; b:", "488d0505000000b800100000"),

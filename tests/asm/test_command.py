@@ -96,6 +96,12 @@ def test_the_input_is_not_overwritten():
     assert Path("in.s").read_text() == "nop"
 
 
+def test_an_object_is_not_taken_for_source():
+    built("nop")
+    result = ours("assembler", "a.out", "-o", "b.out")
+    assert result == (1, b"", "pyas: a.out: is an ELF file, not assembly source\n")
+
+
 def test_output_to_the_null_device():
     assert pyas('.print "hello"', "-o", os.devnull) == (0, b"hello\n", "")
 

@@ -27,9 +27,10 @@ def test_the_object_equals_gnus(name):
 
 
 @pytest.mark.parametrize("name", [name for name in CASES if name.endswith("x86_64")])
-def test_text_as_windows_saves_it(name):
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_text_as_other_systems_save_it(name, line_end):
     target, source = CASES[name]
-    saved = ("\ufeff" + source.rstrip("\n").replace("\n", "\r\n")).encode()
+    saved = ("\ufeff" + source.rstrip("\n").replace("\n", line_end)).encode()
     assert digest(assemble(target, saved)) == DIGESTS[name]
 
 
