@@ -4,6 +4,8 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from binutils.elf import schemas
 from binutils.elf.layout import Layout
 from binutils.text import encode
@@ -13,16 +15,18 @@ _BLOOM_BITS_A_SYMBOL: Final = 12
 
 
 def gnu_hash(name: str) -> int:
-    value = 5381
-    for byte in encode(name):
-        value = (value * 33 + byte) & 0xFFFFFFFF
+    data = encode(name)
+    value: i64 = 5381
+    for index in range(len(data)):
+        value = (value * 33 + data[index]) & 0xFFFFFFFF
     return value
 
 
 def sysv_hash(name: str) -> int:
-    value = 0
-    for byte in encode(name):
-        value = (value << 4) + byte
+    data = encode(name)
+    value: i64 = 0
+    for index in range(len(data)):
+        value = (value << 4) + data[index]
         value = (value ^ (value >> 24 & 0xF0)) & 0x0FFFFFFF
     return value
 

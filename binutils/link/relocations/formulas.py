@@ -8,7 +8,7 @@ A formula is one target, or-ed with at most one origin. Its value is target + ad
 from struct import Struct
 from typing import Final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from binutils.diagnostics import BinutilsError
 
@@ -83,7 +83,13 @@ class Kind:
         """`value` has not been wrapped to the size of an address. May raise `BinutilsError`."""
         if self.is_checked and (value < self.lowest or value > self.highest):
             self._check_wrapped(value)
-        self._pack(data, position, value & self._mask)
+        if self.size < 4 or not -0x80000000 <= value <= 0xFFFFFFFF:
+            self._pack(data, position, value & self._mask)
+            return
+        # Compiled, this is several times as quick as that call.
+        _put_long(data, position, value)
+        if self.size == 8:
+            _put_long(data, position + 4, value >> 32)
 
     def fits(self, value: int) -> bool:
         return not self.is_checked or self.lowest <= self._wrapped(value) <= self.highest
@@ -96,6 +102,13 @@ class Kind:
             value = self._wrapped(value)
             limits = f"{self.lowest} to {self.highest}"
             raise FieldError(f"{value} ({value:#x}) is not in the range {limits}")
+
+
+def _put_long(data: bytearray, position: int, value: i64) -> None:
+    data[position] = value & 0xFF
+    data[position + 1] = value >> 8 & 0xFF
+    data[position + 2] = value >> 16 & 0xFF
+    data[position + 3] = value >> 24 & 0xFF
 
 
 def kinds_by_type(kinds: dict[int, Kind]) -> list[Kind | None]:

@@ -33,6 +33,11 @@ def scan_relocations(link: "Link", tables: "DynamicTables") -> None:
     for section in link.live_sections():
         if section.flags & c.SHF_ALLOC:
             scanner.scan(section)
+    if link.is_dynamic and not link.options.shared and not link.machine.is_pic_plt_private:
+        # Libraries are relocated before the program, and so could not run its resolvers.
+        for symbol in link.symbols.all():
+            if symbol.is_exported and _is_indirect(symbol):
+                tables.slots.request(symbol, s.PLT | s.CANONICAL)
 
 
 @final

@@ -130,6 +130,12 @@ def test_a_function_whose_address_is_taken_lives_in_the_plt(x86):
     assert address == symbols(elf)["f"].value == elf.section(".plt").address + 16
 
 
+def test_a_program_exports_an_ifunc_as_its_plt_entry(x86):
+    elf = x86.program("call i; .globl i" + CHOSEN, x86.library(".data; .address i"))
+    found = symbols(elf)["i"]
+    assert (found.type, found.value) == (c.STT_FUNC, elf.section(".plt").address + 16)
+
+
 @pytest.mark.parametrize("words", ["", "-z now", "-z ibt", "-z ibtplt -pie", "-shared"])
 def test_the_stubs_have_names(x86, words):
     x86.program("call f@PLT", x86.library(LIBRARY), *words.split())

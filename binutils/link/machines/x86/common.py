@@ -132,7 +132,9 @@ def bytes_before(section: InputSection, relocation: Relocation, count: int) -> b
 def can_bypass_got(link: Link, section: InputSection, symbol: Symbol) -> bool:
     """A static PIE starts before its GOT is relocated, so it needs this even with --no-relax."""
     options = link.options
-    if symbol.is_preemptible or symbol.type == c.STT_GNU_IFUNC or symbol.section is None:
+    if symbol.is_preemptible or symbol.type == c.STT_GNU_IFUNC:
+        return False
+    if symbol.section is None and symbol.output is None:
         return False
     is_wanted = options.relax or (options.pie and options.interpreter == "")
     # The loader finds its own load address by the unrelocated entry of _DYNAMIC.
