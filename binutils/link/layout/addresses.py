@@ -6,6 +6,7 @@ from binutils.link.layout.data_segment import DataSegment
 from binutils.link.layout.evaluation import SOMEWHERE
 from binutils.link.layout.offsets import place_in_file
 from binutils.link.layout.packing import locate_symbols
+from binutils.link.layout.placing import leave_out_empty
 from binutils.link.layout.script_symbols import locate_bounds
 from binutils.link.layout.segments import Plan, plan_segments
 from binutils.link.layout.walk import Spans, Walk
@@ -21,6 +22,7 @@ _MAX_HEADER_TRIES = 4  # After these, the room for program headers may only grow
 def lay_out(link: Link) -> None:
     """It can be called again whenever the sizes of input sections have changed."""
     script, spans = link.script, Spans()
+    leave_out_empty(link)
     neighbours = _neighbours(link)
     plans: list[Plan] = []
     script.header_count = script.header_count or len(script.program_headers)

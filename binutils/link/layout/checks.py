@@ -28,6 +28,8 @@ def check_layout(link: Link) -> None:
         _check_overlaps(link, [s.output for s in placed if extent(s.output.header)])
     if not link.options.relocatable:
         _check_thread_data(link, [statement.output for statement in placed])
+    if link.script.program_headers:
+        _check_mapping(link, [statement.output for statement in placed])
     for ban in link.script.bans:
         _check_references(link, ban)
 
@@ -54,6 +56,19 @@ def _check_thread_data(link: Link, outputs: list[OutputSection]) -> None:
             link.report.error(
                 f"TLS sections {first} and {last} are not adjacent: {between} is between"
             )
+
+
+def _check_mapping(link: Link, outputs: list[OutputSection]) -> None:
+    """PHDRS can join sections that are not the same distance apart in the file and in memory."""
+    loads = [segment for segment in link.segments if segment.type == c.PT_LOAD]
+    for header in [o.header for o in outputs if o.header.size and o.header.type != c.SHT_NOBITS]:
+        for segment in loads:
+            start = header.offset - segment.offset
+            if 0 <= start < segment.file_size and segment.address + start != header.address:
+                link.report.warn(
+                    f"the segment of `{header.name}' maps it at {segment.address + start:#x}, not "
+                    f"at {header.address:#x}; give it ALIGN_WITH_INPUT or a segment of its own"
+                )
 
 
 def _check_for_regions(link: Link, placed: list[OutputStatement]) -> None:

@@ -7,7 +7,7 @@ from binutils.elf import constants as c
 from binutils.elf.writer import NewSection, align_up, headers_size
 from binutils.link.layout.data_segment import DataSegment, page_sizes
 from binutils.link.layout.values import ABSOLUTE, UNARY, Value, combine
-from binutils.link.model import DEFINED, OutputSection, Symbol
+from binutils.link.model import DEFINED, UNDEFINED, OutputSection, Symbol
 from binutils.link.script import tree
 from binutils.link.script.scanner import Place
 from binutils.link.script.tree import ADDRESS_MASK, Assignment, Expression
@@ -199,8 +199,6 @@ class Evaluator:
     def _of_section(self, call: Expression) -> Value:
         output = self._outputs.get(call.subject)
         if output is None:
-            if call.name in ("SIZEOF", "ALIGNOF"):
-                return _number(0)
             cause = f"undefined section `{call.subject}' referenced in expression"
             raise NoValueError(call.place, cause)
         self.has_looked_ahead |= output not in self.finished
@@ -212,7 +210,7 @@ class Evaluator:
 
     def _is_defined(self, name: str) -> bool:
         symbol = self._link.symbols.get(name)
-        if symbol is None or symbol.kind != DEFINED:
+        if symbol is None or symbol.kind == UNDEFINED:
             return False
         if symbol.is_assigned and not self._sees_whole_script:
             return name in self._assigned or name in self._script.overridden

@@ -122,7 +122,8 @@ class _MapWriter:
         lines: list[str] = []
         for file in self._link.objects:
             for section in file.sections:
-                if not section.is_live:
+                # Attributes are merged rather than discarded.
+                if not section.is_live and section.name != ".riscv.attributes":
                     rest = f"{self._span(0, section.size)} {file.label}"
                     lines += _columns(f" {section.name}", _NAME_COLUMN, rest)
         if lines:

@@ -26,6 +26,8 @@ def match_sections(link: Link) -> None:
     for insertion in script.insertions:
         _insert(script, insertion)
     assign_rules(link, sections)
+    if not link.options.relocatable:
+        _reverse_old_lists(link, sections)
 
 
 def assign_rules(link: Link, sections: list[InputSection]) -> None:
@@ -46,6 +48,20 @@ def assign_rules(link: Link, sections: list[InputSection]) -> None:
         for section in sections:
             if section.flags & c.SHF_LINK_ORDER and section.link and not section.link.is_live:
                 section.is_live = False
+
+
+def _reverse_old_lists(link: Link, sections: list[InputSection]) -> None:
+    """.ctors and .dtors run in the opposite direction to the arrays that may now hold them."""
+    arrays = [o for o in link.script.outputs() if o.name in (".init_array", ".fini_array")]
+    numbers, word = {r.number for o in arrays for r in o.rules()}, link.layout.bits // 8
+    for section in sections:
+        is_old = section.rule in numbers and section.name.startswith((".ctors", ".dtors"))
+        if is_old and section.size % word == 0 and section.size == len(section.data):
+            relocations, last = section.relocations(), section.size - word
+            for relocation in relocations:
+                relocation.offset += last - 2 * min(relocation.offset // word * word, last)
+            relocations.reverse()
+            section.data = b"".join([section.data[at : at + word] for at in range(last, -1, -word)])
 
 
 def _apply_constraints(script: Script, sections: list[InputSection]) -> None:

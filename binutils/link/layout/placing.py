@@ -5,12 +5,11 @@ from binutils.link.layout import kinds
 from binutils.link.layout.matcher import NO_RULE
 from binutils.link.layout.matching import assign_rules
 from binutils.link.layout.sorting import sort_sections
-from binutils.link.model import InputSection, OffsetMap
+from binutils.link.model import InputSection
 from binutils.link.script import tree
 from binutils.link.script.tree import Assignment, Data, Expression, OutputStatement, Region
 from binutils.link.state import Link
 
-_OLD_LISTS = {".init_array": ".ctors", ".fini_array": ".dtors"}
 _NEVER_SORTED = (".init", ".fini")  # Their pieces make up one function.
 
 
@@ -30,10 +29,18 @@ def place_sections(link: Link) -> None:
     statements = script.outputs()
     for statement in statements:
         _complete(link, statement)
-    link.outputs = [statement.output for statement in statements if not statement.is_dropped]
+    leave_out_empty(link)
     _order_linked_sections(statements)
     _align_thread_data(statements)
     _choose_regions(link, statements)
+
+
+def leave_out_empty(link: Link) -> None:
+    """Set `link.outputs`. Packing the unwind tables may empty a section that had a size."""
+    statements = link.script.outputs()
+    for statement in statements:
+        statement.is_dropped = statement.name == tree.DISCARD or _is_empty(link, statement)
+    link.outputs = [statement.output for statement in statements if not statement.is_dropped]
 
 
 def _match_own_sections(link: Link) -> None:
@@ -89,11 +96,6 @@ def _complete(link: Link, statement: OutputStatement) -> None:
     for section in output.inputs:
         section.output = output
     statement.input_boundary = max([section.alignment for section in output.inputs], default=1)
-    statement.is_dropped = statement.name == tree.DISCARD or _is_empty(link, statement)
-    if statement.name in _OLD_LISTS and not options.relocatable:
-        for section in output.inputs:
-            if section.name.startswith(_OLD_LISTS[statement.name]):
-                _reverse_words(section, link.layout.bits // 8)
     for item in statement.items:
         if isinstance(item, Data):
             item.section = InputSection(link.internal, "", c.SHT_PROGBITS, c.SHF_ALLOC, 1, 0)
@@ -118,14 +120,6 @@ def _is_idle_move(value: Expression) -> bool:
         test, _, otherwise = value.operands[0].operands
         return test.operators == ["!="] and otherwise.number == 1
     return value.kind == tree.NUMBER and value.number == 0
-
-
-def _reverse_words(section: InputSection, word: int) -> None:
-    """.ctors and .dtors run in the opposite direction to the arrays that now hold them."""
-    if section.size > word and section.size % word == 0 and section.offsets is None:
-        starts = list(range(0, section.size, word))
-        section.offsets = OffsetMap(starts, starts[::-1])
-        section.data = b"".join([section.data[start : start + word] for start in starts[::-1]])
 
 
 def _order_linked_sections(statements: list[OutputStatement]) -> None:
@@ -168,8 +162,11 @@ def _choose_regions(link: Link, statements: list[OutputStatement]) -> None:
 def _region_named(link: Link, statement: OutputStatement, name: str) -> Region | None:
     regions = link.script.regions_by_name
     if name and name not in regions and name != tree.DEFAULT_REGION:
-        known = f"; there are {', '.join(regions)}" if regions else ""
-        raise statement.place.error(f"memory region `{name}' is not declared{known}")
+        known = f" (MEMORY has {', '.join(list(regions)[:10])})" if regions else ""
+        where = statement.place
+        link.report.warn(f"{where.label()}: memory region `{name}' is not declared{known}")
+        regions[name] = Region(name, tree.number(0, where), tree.number(tree.ADDRESS_MASK, where))
+        link.script.regions.append(regions[name])
     return regions.get(name)
 
 

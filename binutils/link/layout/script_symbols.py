@@ -6,6 +6,7 @@ from binutils.link.layout.evaluation import SOMEWHERE, Evaluator
 from binutils.link.model import DEFINED, Symbol
 from binutils.link.script import tree
 from binutils.link.script.expressions import names_read
+from binutils.link.script.scanner import NOWHERE
 from binutils.link.script.tree import Assertion, Assignment, Expression, OutputStatement
 from binutils.link.state import Link
 
@@ -136,6 +137,9 @@ def locate_bounds(link: Link) -> None:
             loads = [s for s in link.segments if s.type == c.PT_LOAD and s.file_size]
             starts = [segment.address for segment in loads if segment.offset == 0]
             symbol.value, symbol.output = (starts[0], first) if starts else (0, None)
+            if not starts and symbol.wanted_by is not None:
+                cause = f"`{symbol.name}' is undefined: no segment loads the file's header"
+                link.script.faults.append((NOWHERE, cause))
         elif (statement := statements.get(_bounded(symbol))) is not None:
             header = statement.output.header
             symbol.value = header.address + header.size * symbol.name.startswith("__stop_")

@@ -56,6 +56,9 @@ def _plan_from_script(link: Link, data_segment: DataSegment) -> list[Plan]:
         by_name.setdefault(header.name, []).append(plan)
     statements = link.script.outputs()
     names = next((s.header_names for s in statements if s.header_names), [])
+    if not names and any(output.header.flags & c.SHF_ALLOC for output in link.outputs):
+        cause = "no sections are assigned to program headers; write `:NAME' after a section"
+        evaluator.faults.append((link.script.program_headers[0].place, cause))
     for statement in statements:
         names = statement.header_names or names
         if statement.is_dropped or not statement.output.header.flags & c.SHF_ALLOC:

@@ -72,6 +72,8 @@ class Walk(Evaluator):
         if address is None and kinds.is_thread_zeros(header):
             start = max(start, self._thread_zeros_end)
         header.address = align_up(start, boundary) & ADDRESS_MASK
+        if self._link.layout.bits == 32 and header.address >> 32 == 0xFFFFFFFF:
+            header.address &= 0xFFFFFFFF  # It was written as a negative number.
         if header.address % header.alignment:
             header.alignment = header.address & -header.address
         load_boundary = boundary if statement.load_region in (None, region) else asked
@@ -178,7 +180,7 @@ class Walk(Evaluator):
                 address = align_up(last.load_address + last.header.size, boundary)
             elif not header.size or address + header.size > last.header.address:
                 address = align_up(address + last.load_address - last.header.address, boundary)
-        output.load_address = address & ADDRESS_MASK
+        output.load_address = address % (1 << self._link.layout.bits)
 
     def _pass(self, statement: OutputStatement, region: Region) -> None:
         """Move the counter and the regions past a section."""

@@ -58,5 +58,8 @@ def _announce(link: Link, assignments: list[Assignment]) -> None:
         if assignment.name != DOT:
             link.symbols.intern(assignment.name, link.internal).is_assigned = True
     for assignment in plain:
+        # What only one outcome of DEFINED needs may never be needed.
+        if_defined = set(names_read(assignment.value, lambda name: True))
         for name in names_read(assignment.value, lambda name: False):
-            link.symbols.want(name)
+            if name in if_defined:
+                link.symbols.want(name)

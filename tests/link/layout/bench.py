@@ -88,6 +88,12 @@ def outcome(path):
     )
 
 
+def comparable(segments):
+    """GNU measures zeros by their load addresses, and so can leave out their padding."""
+    kept = [segment for segment in segments if segment[3] or segment[1] == segment[2]]
+    return [(*s[:4], s[4] if s[1] == s[2] else 0, s[5]) for s in kept]
+
+
 def _load_address(elf, section):
     if section.flags & c.SHF_ALLOC and section.type != c.SHT_NOBITS:
         for segment in elf.segments:
@@ -144,9 +150,7 @@ class Bench:
         found = []
         for sections, _, _, segments, _ in (expected, actual):
             sections.sort(key=lambda row: (row[1], row[0]))
-            # GNU measures zeros by their load addresses, and so can leave out their padding.
-            kept = [segment for segment in segments if segment[3] or segment[1] == segment[2]]
-            segments[:] = [(*s[:4], s[4] if s[1] == s[2] else 0, s[5]) for s in kept]
+            segments[:] = comparable(segments)
         for field, wanted, got in zip(Outcome._fields, expected, actual, strict=True):
             if wanted != got:
                 found.append(

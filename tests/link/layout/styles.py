@@ -8,7 +8,7 @@ import tempfile
 import zlib
 from pathlib import Path
 
-from tests.link.layout.bench import Bench, outcome
+from tests.link.layout.bench import Bench, comparable, outcome
 from tests.link.support import I386, RV32, RV64, X86_64
 
 FOLDER = Path(__file__).parent / "scripts"
@@ -68,7 +68,7 @@ def summary(result, usage):
         "sections": [line(*row) for row in result.sections],
         "symbols": " ".join(f"{name}={value:x}" for name, value in sorted(result.symbols.items())),
         "absolute": " ".join(result.absolute),
-        "segments": [line(*row) for row in result.segments],
+        "segments": [line(*row) for row in comparable(result.segments)],
         "checksum": zlib.crc32(b"".join(data for _, data in sorted(result.image.items()))),
         "usage": usage.splitlines()[1:],
     }

@@ -29,7 +29,7 @@ SECTIONS
         global_pointer = . + 0x800;
         *(.sdata .sdata.*)
     } >VARIABLES AT>rom :ram_init
-    .tdata : { tls_base = .; *(.tdata .tdata.*) } >ram AT>rom :tls :ram_init
+    .tdata : ALIGN_WITH_INPUT { tls_base = .; *(.tdata .tdata.*) } >ram AT>rom :tls :ram_init
     .tbss : { *(.tbss .tbss.*) *(.tcommon) tls_end = .; } >ram :tls :ram
     .tbss_space : ALIGN(8) { . = . + SIZEOF(.tbss); } >ram :ram
     .bss (NOLOAD): ALIGN(8) { *(.sbss*) *(.bss .bss.* .noinit) *(COMMON) } >ram :ram
