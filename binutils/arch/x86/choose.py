@@ -51,7 +51,7 @@ def fits(operand: Operand, slot: Slot, recipe: Recipe, wanted: Request, bits: i6
             return False
         if recipe.needs_size and not (operand.size or wanted.data):
             return False
-        return _fits_immediate(operand, slot, recipe.size, bits)
+        return _fits_immediate(operand, slot, recipe, bits)
     return slot.register == NO_REGISTER or slot.register & 31 == operand.register & 31
 
 
@@ -62,7 +62,7 @@ def _fits_memory(operand: Operand, slot: Slot, recipe: Recipe, wanted: Request, 
         if bits < 64 or wanted.address or operand.wide or "always" in recipe.notes:
             return True
         return not -0x80000000 <= operand.number <= 0x7FFFFFFF
-    if slot.place == operands.STRING and not operand.address_size and recipe.count == 1:
+    if slot.place == operands.STRING and not operand.address_size:
         return False
     is_vector = registers.XMM <= operand.index < registers.MMX
     if slot.index_bank != (operand.index & ~31 if is_vector else 0):
@@ -77,15 +77,17 @@ def _fits_memory(operand: Operand, slot: Slot, recipe: Recipe, wanted: Request, 
     return not (is_near and operand.kinds & request.TARGET)
 
 
-def _fits_immediate(operand: Operand, slot: Slot, recipe_size: i64, bits: i64) -> bool:
+def _fits_immediate(operand: Operand, slot: Slot, recipe: Recipe, bits: i64) -> bool:
     stored = slot.stored
     if operand.unknown is not None:
         if operand.wide and slot.size == 8:
             return stored == 8
         return stored == slot.size or stored > 1
     number = operand.number if bits == 64 else low_half(operand.number)
-    if recipe_size == 2 or recipe_size == 4:
-        number = signed(signed(number, 4), recipe_size)
+    if recipe.suffix_size == 2 or recipe.suffix_size == 4:
+        number = signed(signed(number, 4), recipe.suffix_size)
+    elif bits == 16 and stored == 1 and recipe.family == request.LEGACY:
+        number = signed(number, 2)
     if slot.place == operands.ONE:
         return number == slot.constant
     if slot.place == operands.IMMEDIATE_LOW:

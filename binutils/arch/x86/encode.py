@@ -173,7 +173,7 @@ class Encoder:
         out = self._out
         if recipe.wait or wanted.wait:
             out.append(0x9B)
-        if self._segment:
+        if self._segment and not recipe.is_branch:
             out.append(self._segment)
         natural = self.bits >> 3
         if wanted.address:
@@ -190,6 +190,8 @@ class Encoder:
         out = self._out
         if recipe.data_prefix or wanted.data or recipe.selector == 1:
             out.append(0x66)
+        if self._segment and recipe.is_branch:  # A hint, which GNU puts after the sizes.
+            out.append(self._segment)
         if recipe.selector > 1:
             out.append(_SELECTING_PREFIXES[recipe.selector])
         elif wanted.repeat:

@@ -9,11 +9,8 @@ from binutils.arch.x86.recipes import Recipe, Slot
 from binutils.arch.x86.request import Mode, Operand, Request
 from binutils.arch.x86.spellings import all_names, find_recipes
 
+_GENERAL = {registers.BYTE: 8, registers.WORD: 16, registers.DWORD: 32, registers.QWORD: 64}
 _BANKS = {
-    registers.BYTE: "an 8-bit register",
-    registers.WORD: "a 16-bit register",
-    registers.DWORD: "a 32-bit register",
-    registers.QWORD: "a 64-bit register",
     registers.XMM: "an xmm register",
     registers.YMM: "a ymm register",
     registers.ZMM: "a zmm register",
@@ -45,6 +42,13 @@ def explain(recipes: list[Recipe], wanted: Request, mode: Mode) -> str:
     if not counted:
         counts = _listed([str(number) for number in sorted({r.count for r in recipes})])
         return f"'{name}' takes {counts} operand{'s' * (counts != '1')}, not {count}"
+    if any(operand.indirect for operand in wanted.operands):
+        counted = [recipe for recipe in counted if recipe.flags & forms.INDIRECT]
+        if not counted:
+            return f"the operands of this '{name}' cannot have a '*'"
+    is_string = any(slot.place == operands.STRING for slot in counted[0].slots)
+    if sum(bool(o.kinds & request.ANY_MEMORY) for o in wanted.operands) > 1 and not is_string:
+        return f"only one operand of '{name}' can be in memory"
     misfits = [(recipe, _misfits(recipe, wanted, mode)) for recipe in counted]
     fewest = min(len(slots) for _, slots in misfits)
     if not fewest:
@@ -97,8 +101,6 @@ def _wrong_family(name: str, recipes: list[Recipe], wanted: Request) -> str:
 
 def _expected(slots: list[Slot], operand: Operand) -> str:
     numbers = [slot for slot in slots if slot.kinds & operand.kinds & request.IMMEDIATE]
-    if operand.indirect:
-        return "cannot have a '*'"
     if numbers and operand.unknown is not None:
         return "must be a number that is known here"
     if numbers and not operand.size:
@@ -108,7 +110,12 @@ def _expected(slots: list[Slot], operand: Operand) -> str:
         return "has a broadcast of the wrong size"
     if operand.broadcast:
         return "cannot be broadcast"
-    choices = [choice for slot in slots for choice in _choices(slot, operand)]
+    memory = [slot for slot in slots if slot.kinds & request.ANY_MEMORY and slot.size]
+    if operand.kinds & request.ANY_MEMORY and operand.size and memory:
+        sizes = _listed([str(8 * size) for size in sorted({slot.size for slot in memory})])
+        if all(slot.size != operand.size for slot in memory):
+            return f"must have {sizes} bits, not {8 * operand.size}"
+    choices = _general_registers(slots) + [choice for slot in slots for choice in _choices(slot)]
     return f"must be {_listed(list(dict.fromkeys(choices)))}"
 
 
@@ -119,18 +126,26 @@ def _range(slot: Slot) -> tuple[int, int]:
     return -half, (half if slot.stored < slot.size else 2 * half) - 1
 
 
-def _choices(slot: Slot, operand: Operand) -> list[str]:
+def _general_registers(slots: list[Slot]) -> list[str]:
+    free = [slot for slot in slots if slot.register == registers.NO_REGISTER]
+    banks = [bank for bank in _GENERAL if any(s.kinds & request.kind_of(bank) for s in free)]
+    if not banks:
+        return []
+    sizes = _listed([f"{_GENERAL[bank]}-" for bank in banks])
+    return [f"{'an' if banks[0] == registers.BYTE else 'a'} {sizes}bit register"]
+
+
+def _choices(slot: Slot) -> list[str]:
     if slot.register != registers.NO_REGISTER:
         return [registers.NAMES[slot.register]]
     choices = [text for bank, text in _BANKS.items() if slot.kinds & request.kind_of(bank)]
     if slot.index_bank:
         choices.append(f"memory indexed by {_BANKS[slot.index_bank]}")
-    elif slot.kinds & request.ANY_MEMORY and slot.place != operands.OFFSET:
-        is_sized = operand.size and slot.size
-        choices.append(f"{8 * slot.size}-bit memory" if is_sized else "memory")
+    elif slot.kinds & request.ANY_MEMORY:
+        choices.append("memory")
     elif slot.kinds & request.IMMEDIATE:
         choices.append("an immediate")
-    elif not choices:
+    elif slot.kinds & request.TARGET:
         choices.append("an address")
     return choices
 

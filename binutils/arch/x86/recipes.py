@@ -97,6 +97,7 @@ class Recipe:
         self.is_usual = True  # It has the size that is meant if none is given.
         self.needs_size = False  # Its operands are all numbers, and its size is not the usual.
         self.has_default = False  # Giving no size is no mistake.
+        self.is_branch = False  # To a distance that follows the opcode.
         self.is_special = False  # The encoder has more to check.
         self.mirror: Recipe | None = None  # The same with ModRM's two operands exchanged.
         self.longer: Recipe | None = None  # The near form of a short branch.
@@ -307,6 +308,7 @@ def _fill_slot(slot: Slot, spec: OperandSpec, recipe: Recipe, mode: Mode) -> Non
     if place in (operands.IN_RM, operands.IN_RM_MEMORY, operands.OFFSET, operands.STRING):
         _accept_memory(slot, spec, stored, recipe, mode)
     elif place == operands.RELATIVE:
+        recipe.is_branch = True
         slot.kinds = request.TARGET
         slot.stored = min(size, 4)
     elif place > operands.FIXED:

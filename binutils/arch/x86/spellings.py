@@ -122,13 +122,11 @@ def _rank(recipe: Recipe, mode: Mode) -> tuple[int, ...]:
 
 def _pair_up(recipes: list[Recipe]) -> list[Recipe]:
     """Link a short branch to its near form, and a VEX load to the store that may be shorter."""
-    first = recipes[0]
-    if (first.slots and first.slots[0].place == operands.RELATIVE) or first.form.flow == "jump":
-        direct = [r for r in recipes if r.slots[0].place == operands.RELATIVE]
-        short = [r for r in direct if r.slots[0].stored == 1]
-        if near := [r for r in direct if short and r.slots[0].stored > 1]:
-            short[0].longer = near[0]
-            return short + [recipe for recipe in recipes if recipe not in short]
+    short = [r for r in recipes if r.is_branch and r.slots[0].stored == 1]
+    if near := [r for r in recipes if short and r.is_branch and r not in short]:
+        short[0].longer = near[0]
+        short[0].has_default = True
+        return short + [recipe for recipe in recipes if recipe not in short]
     for store in recipes:
         if store.family == request.VEX and store.flags & forms.MIRROR:
             for load in recipes:

@@ -8,6 +8,7 @@ from binutils.arch.x86.request import EncodingError, Mode, Operand, Request
 
 _MEMORY = request.ANY_MEMORY | request.BROADCAST
 _REPEATS = ("rep", "repe", "repz", "repne", "repnz")
+_MAY_GUESS = ("iret", "retf", "sysret")  # Their size, in Intel syntax too.
 _HINTS = (0, 0x2E, 0x3E)
 
 
@@ -65,7 +66,7 @@ def _settle_size(
     if wanted.rex & request.REX_W and (wide := [recipe for recipe in fit if recipe.w]):
         wanted.rex &= ~request.REX_W
         return wide
-    if first.has_default or (first.slots and first.slots[0].place == operands.RELATIVE):
+    if first.has_default or first.is_branch:
         return fit
     if any(operand.broadcast for operand in wanted.operands):
         widest = max(fit, key=lambda recipe: recipe.length)
@@ -73,11 +74,17 @@ def _settle_size(
         return [widest]
     remedy = "add PTR and a size" if mode.intel and wanted.operands else "add a size suffix"
     problem = f"the operand size of '{wanted.mnemonic}' is ambiguous; {remedy}"
-    if first.width >= 16 or (mode.intel and first.form.flow != "return"):
+    if first.width >= 16 or (mode.intel and first.form.mnemonic not in _MAY_GUESS):
         raise EncodingError(problem)
     if "quiet" not in first.notes:
         warnings.append(f"{problem} ({8 * first.width} bits are assumed)")
-    return fit
+    largest = max((o.number for o in wanted.operands if o.kinds & request.IMMEDIATE), default=0)
+    if mode.bits < 64 or largest < 1 << 31:
+        return fit
+    if largest >> 32:
+        raise EncodingError(problem)
+    # With no size given, such a number is not taken for a negative one.
+    return [recipe for recipe in fit if all(slot.stored != 1 for slot in recipe.slots)] or fit
 
 
 def _in_direction(fit: list[Recipe], wanted: Request) -> Recipe:
@@ -141,11 +148,9 @@ def _check_prefixes(recipe: Recipe, wanted: Request, mode: Mode, warnings: list[
         raise EncodingError(f"'{name}' cannot take an address-size prefix")
     if (wanted.rex or wanted.wants_rex) and recipe.family != request.LEGACY:
         raise EncodingError(f"'{name}' cannot take a REX prefix")
-    is_string = any(slot.place == operands.STRING for slot in recipe.slots)
-    is_branch = bool(recipe.slots) and recipe.slots[0].place == operands.RELATIVE
-    if wanted.displacement_size > 1 and not is_string:
-        _check_displacement(is_branch, wanted, mode)
-    if is_branch or recipe.form.operands[:1] == [operands.parse_operand("Ap")]:
+    if wanted.displacement_size > 1:
+        _check_displacement(recipe, wanted, mode)
+    if recipe.is_branch or recipe.form.operands[:1] == [operands.parse_operand("Ap")]:
         keeps_address = not recipe.longer and recipe.slots[0].stored == 1
         if keeps_address and wanted.data:
             warnings.append(f"an operand-size prefix before '{name}' is left out")
@@ -186,11 +191,11 @@ def _suits(prefix: str, recipe: Recipe, wanted: Request) -> bool:
     return True
 
 
-def _check_displacement(is_branch: bool, wanted: Request, mode: Mode) -> None:
+def _check_displacement(recipe: Recipe, wanted: Request, mode: Mode) -> None:
     memory = next((operand for operand in wanted.operands if operand.kinds & _MEMORY), None)
-    if memory is None:
+    if memory is None or any(slot.place == operands.STRING for slot in recipe.slots):
         return
-    is_short = (mode.bits == 16) != (wanted.address and not is_branch and mode.bits < 64)
+    is_short = (mode.bits == 16) != (wanted.address and not recipe.is_branch and mode.bits < 64)
     if memory.address_size:
         is_short = memory.address_size == 2
     if is_short != (wanted.displacement_size == 2):

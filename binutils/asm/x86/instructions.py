@@ -74,7 +74,7 @@ class Translator:
     def _check_star(self, recipe: Recipe, operand: Operand) -> None:
         if recipe.flags & forms.INDIRECT and not operand.indirect:
             self.asm.warn("an indirect branch should have a '*'")
-        elif operand.segment >= 0 and recipe.slots[0].kinds == request.TARGET:
+        elif operand.segment >= 0 and recipe.is_branch:
             self.asm.warn("a direct branch ignores its segment; an indirect one needs a '*'")
 
     def _operand(self, text: str) -> Operand:

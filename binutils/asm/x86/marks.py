@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from binutils.arch.x86 import operands, registers, request
+from binutils.arch.x86 import registers, request
 from binutils.arch.x86.recipes import Recipe
 from binutils.arch.x86.request import Mode, Operand, Request
 from binutils.asm.characters import name_end
@@ -186,7 +186,7 @@ def _decorate(operand: Operand, word: str, syntax: Syntax) -> None:
 def apply_operand(wanted: Request, operand: Operand, settings: Settings) -> Expr | None:
     """Some operands change their instruction. Return the value of `@TLSCALL`, a mere mark."""
     if operand.is_far:
-        if wanted.mnemonic not in ("jmp", "call", "ljmp", "lcall"):
+        if not wanted.mnemonic.removeprefix("l").startswith(("jmp", "call")):
             raise SourceError("only jmp and call take a far operand")
         if operand.selector is not None:
             wanted.operands = [operand.selector, *wanted.operands]
@@ -211,6 +211,6 @@ def near_form(recipes: list[Recipe], usual: Recipe, wanted: Request) -> Recipe:
     """An operand-size prefix changes the size of a jump's displacement."""
     if wanted.data and not wanted.rex & request.REX_W:
         for recipe in recipes:
-            if recipe.data_prefix and recipe.slots[0].place == operands.RELATIVE:
+            if recipe.data_prefix and recipe.is_branch:
                 return recipe
     return usual

@@ -5,16 +5,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Final, final
 
 from binutils.arch.x86.request import EncodingError, Mode
 from binutils.asm.actions import Action, Directive
+from binutils.asm.characters import split_operands
 from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Fixup, Symbol
 from binutils.asm.target import Target
 from binutils.asm.x86 import directives, frames
 from binutils.asm.x86.att import Att
-from binutils.asm.x86.dialect import Syntax
+from binutils.asm.x86.dialect import NUMBERS, Syntax
 from binutils.asm.x86.instructions import Translator
 from binutils.asm.x86.intel import Intel
 from binutils.asm.x86.padding import Padding
@@ -52,7 +54,7 @@ class X86(Target):
         self.initial_frame = frames.INITIAL_64 if is_elf64 else frames.INITIAL_32
         self._relocator = Relocator(asm, is_elf64)
         self._translators: dict[str, Translator] = {}
-        self._paddings: dict[tuple[int, bool, int], Padding] = {}
+        self._paddings: dict[tuple[int, bool, int], Callable[[int], bytes]] = {}
         self.translator = self._find_translator()
 
     def start(self) -> None:
@@ -87,7 +89,13 @@ class X86(Target):
         try:
             return self.translator.translate(mnemonic, operands)
         except EncodingError as error:
-            raise SourceError(str(error)) from None
+            raise SourceError(str(error) + self._hint(operands)) from None
+
+    def _hint(self, operands: str) -> str:
+        names = [part.lower() for part in split_operands(operands)]
+        if self.settings.naked or not any(name in NUMBERS for name in names):
+            return ""
+        return "; a register needs a '%', except after .intel_syntax noprefix"
 
     def directive(self, name: str) -> Directive | None:
         return directives.find(name)
@@ -106,8 +114,15 @@ class X86(Target):
         has_long_nops = self.settings.architecture.has_long_nops
         key: tuple[int, bool, int] = (self.settings.bits, has_long_nops, longest)
         if key not in self._paddings:
-            self._paddings[key] = Padding(key[0], key[1], longest)
+            self._paddings[key] = cache(Padding(key[0], key[1], longest))
         return self._paddings[key]
+
+    def folds(self, symbol: Symbol, minus: Symbol) -> bool:
+        return symbol.type != c.STT_GNU_IFUNC
+
+    def keeps_difference(self, fixup: Fixup, symbol: Symbol, minus: Symbol) -> bool:
+        """An indirect function's address is not where its resolver stands."""
+        return symbol.type == c.STT_GNU_IFUNC and minus.section is fixup.section
 
     def fix(self, fixup: Fixup, value: Expr) -> None:
         self._relocator.fix(fixup, value)
