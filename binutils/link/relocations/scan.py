@@ -104,9 +104,10 @@ class _Scanner:
         target, origin = relocation.action & f.TARGET, relocation.action & f.ORIGIN
         if origin == f.FROM_GOT or target == f.GOT_BASE:
             slots.is_base_used = True
-        if target == f.ADDRESS:
-            if not symbol.is_preemptible or self._pin(section, relocation, kind):
-                self._own_address(section, relocation, kind)
+        if target == f.ADDRESS and symbol.is_preemptible:
+            self._foreign_address(section, relocation, kind)
+        elif target == f.ADDRESS:
+            self._own_address(section, relocation, kind)
         elif target == f.CALL:
             if symbol.is_preemptible or _is_indirect(symbol):
                 slots.request(symbol, s.PLT)
@@ -122,38 +123,43 @@ class _Scanner:
         elif target >= f.TP_OFFSET:
             self._thread_local(section, relocation, kind, target)
 
-    def _pin(self, section: InputSection, relocation: Relocation, kind: Kind) -> bool:
-        """Deal with the address of a preemptible symbol. True if the output now settles it."""
-        symbol, slots = relocation.symbol, self._slots
+    def _foreign_address(self, section: InputSection, relocation: Relocation, kind: Kind) -> None:
+        """The symbol is preemptible. An executable would rather not have its code patched."""
+        symbol = relocation.symbol
         is_writable = section.flags & c.SHF_WRITE != 0
-        is_absolute = relocation.action == f.ADDRESS
-        if self._is_call(section, relocation):
-            relocation.action = f.CALL | f.FROM_PLACE
-            slots.request(symbol, s.PLT)
-            return False
-        if not self._is_shared and not (is_writable and kind.loadable and is_absolute):
-            if symbol.kind == UNDEFINED and not self._is_movable:
-                return True  # It is null.
-            if symbol.kind == IMPORTED and not (self._is_movable and is_absolute):
-                if symbol.type != c.STT_FUNC:
-                    if self._can_copy(section, relocation):
-                        slots.request(symbol, s.COPY)
-                        return False
-                elif not self._machine.is_pic_plt_private:
-                    slots.request(symbol, s.PLT | s.CANONICAL)
-                    return False
-                elif self._load_from_got(section, relocation):
-                    return False
+        is_pointer = is_writable and kind.loadable != f.NOWHERE and relocation.action == f.ADDRESS
+        if self._becomes_call(section, relocation):
+            return
+        if not self._is_shared and not is_pointer and self._settle(section, relocation):
+            return
         if kind.loadable == f.ANYWHERE or (kind.loadable == f.IN_DATA and is_writable):
             self._leave_to_loader(section, relocation)
         elif symbol.kind != UNDEFINED or symbol.binding == c.STB_WEAK or self._is_shared:
             self._faults.needs_pic(section, relocation)
-        return False
 
-    def _is_call(self, section: InputSection, relocation: Relocation) -> bool:
-        if relocation.action != f.ADDRESS | f.FROM_PLACE or self._machine.is_pic_plt_private:
+    def _settle(self, section: InputSection, relocation: Relocation) -> bool:
+        """Try to give a preemptible symbol an address that the executable knows."""
+        symbol = relocation.symbol
+        if symbol.kind == UNDEFINED:
+            return not self._is_movable  # It is null.
+        if self._is_movable and relocation.action == f.ADDRESS:
             return False
-        return self._machine.is_branch(section, relocation)
+        if symbol.type == c.STT_FUNC:
+            return self._function_address(section, relocation)
+        if not self._can_copy(section, relocation):
+            return False
+        self._slots.request(symbol, s.COPY)
+        return True
+
+    def _becomes_call(self, section: InputSection, relocation: Relocation) -> bool:
+        machine = self._machine
+        if relocation.action != f.ADDRESS | f.FROM_PLACE or machine.is_pic_plt_private:
+            return False
+        if not machine.is_branch(section, relocation):
+            return False
+        relocation.action = f.CALL | f.FROM_PLACE
+        self._slots.request(relocation.symbol, s.PLT)
+        return True
 
     def _can_copy(self, section: InputSection, relocation: Relocation) -> bool:
         original = relocation.symbol.original
@@ -181,19 +187,20 @@ class _Scanner:
                 self._faults.needs_pic(section, relocation)
 
     def _indirect_address(self, section: InputSection, relocation: Relocation, kind: Kind) -> None:
-        if self._is_call(section, relocation):
-            relocation.action = f.CALL | f.FROM_PLACE
-            self._slots.request(relocation.symbol, s.PLT)
-        elif self._is_movable and relocation.action == f.ADDRESS:
+        if self._becomes_call(section, relocation):
+            return
+        if self._is_movable and relocation.action == f.ADDRESS:
             self._rebase(section, relocation, kind, self._slots.indirect_sites)
             if relocation.addend:  # Only a fixed address can be added to.
                 self._slots.request(relocation.symbol, s.PLT | s.CANONICAL)
-        elif not self._machine.is_pic_plt_private:
-            self._slots.request(relocation.symbol, s.PLT | s.CANONICAL)
-        elif not self._load_from_got(section, relocation):
+        elif not self._function_address(section, relocation):
             self._faults.needs_pic(section, relocation)
 
-    def _load_from_got(self, section: InputSection, relocation: Relocation) -> bool:
+    def _function_address(self, section: InputSection, relocation: Relocation) -> bool:
+        """For a function that only the loader can find. False if the code cannot be given it."""
+        if not self._machine.is_pic_plt_private:
+            self._slots.request(relocation.symbol, s.PLT | s.CANONICAL)
+            return True
         formula = self._machine.function_address(section, relocation)
         if formula != f.NOTHING:
             relocation.action = formula

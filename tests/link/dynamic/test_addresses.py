@@ -172,6 +172,28 @@ def test_addresses_wrap_on_i386(i386):
     assert number(i386.program(".data; .word x", "--defsym=x=0xfffffffc")) == 0xFFFC
 
 
+@pytest.mark.parametrize(
+    ("type", "target", "origin"),
+    [
+        ("PC64", "f", "place"),
+        ("GOTOFF64", "f", "base"),
+        ("PLTOFF64", "f", "base"),
+        ("GOTPC64", "base", "place"),
+        ("GOT32", "entry", "base"),
+        ("GOT64", "entry", "base"),
+        ("GOTPLT64", "entry", "base"),
+        ("GOTPCREL64", "entry", "place"),
+    ],
+)
+def test_the_large_model(amd64, type, target, origin):
+    source = f".globl f, _GLOBAL_OFFSET_TABLE_; f: ret; .data; place: .reloc ., R_X86_64_{type}, f"
+    elf = amd64.program(source + "; .quad 0, _GLOBAL_OFFSET_TABLE_")
+    values = {name: symbol.value for name, symbol in symbols(elf).items()}
+    values["base"] = values["_GLOBAL_OFFSET_TABLE_"]
+    values["entry"] = elf.section(".got").address if target == "entry" else 0
+    assert number(elf) == (values[target] - values[origin]) % 2**32
+
+
 def test_sizes(x86):
     other = x86.object("s", ".globl s; .data; s: .zero 24; .size s,24")
     assert number(x86.program(".data; .long s@SIZE+1", other)) == 25
