@@ -82,6 +82,8 @@ def add(left: Expr, right: Expr, sign: int) -> Expr:
         if sign < 0:
             raise SourceError("a register cannot be subtracted")
         registers = right.registers if registers is None else registers + right.registers
+        if len(registers) > 2:
+            raise SourceError("an address can have at most two registers")
     modifier = left.modifier or right.modifier
     symbol, minus = left.symbol, left.minus
     added = right.symbol if sign > 0 else right.minus
