@@ -12,8 +12,6 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parent.parent))  # Last, so that the installed package wins.
 from benchmarks.timing import fastest
-from tests.asm.corpus.cache import Entry
-from tests.asm.corpus.cases import all_cases
 
 PYAS = Path(sys.executable).parent / "pyas"
 API = "import binutils, sys; binutils.assemble(open(sys.argv[1]).read())"
@@ -38,10 +36,14 @@ COMPILED = {
 
 
 def compiled(cache, name):
+    from tests.asm.corpus.cache import Entry  # Late: see `write_in_child`.
+    from tests.asm.corpus.cases import all_cases
+
     entry = next(Entry(cache, case) for case in all_cases() if case.name == name)
     if not entry.is_ready:
         entry.build()
-    return entry.path.read_text()
+    # llvm-mc 14 does not know the versions in GCC 12's ISA string.
+    return re.sub(r"\t\.attribute arch.*\n", "", entry.path.read_text())
 
 
 def copies(text, count):

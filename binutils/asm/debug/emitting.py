@@ -15,7 +15,7 @@ def open_section(asm: Assembler, name: str, flags: int = 0, alignment: int = 1) 
     count = len(asm.symbols.listed)
     section = asm.get_section(name, SHT_PROGBITS, flags)
     asm.symbols.withdraw(count)
-    section.flags = flags
+    section.flags |= flags
     if flags & SHF_STRINGS:
         section.entry_size = 1
     section.alignment = max(section.alignment, alignment)

@@ -58,6 +58,17 @@ def _pointer_size(asm: Assembler, pointer: Pointer) -> int:
     return frame_program.pointer_size(pointer.encoding, asm.target.bits // 8)
 
 
+def _last_address(asm: Assembler, fragments: list[Fragment]) -> int:
+    """The source may have written entries of its own, which are not laid out yet."""
+    address = 0
+    for fragment in fragments[:-1]:
+        fragment.address, fragment.tail_address = address, address + len(fragment.data)
+        address = fragment.tail_address + (
+            fragment.tail.measure(asm, fragment) if fragment.tail else 0
+        )
+    return address
+
+
 @final
 class _Common:
     def __init__(self, label: Symbol, instructions: bytes) -> None:
@@ -81,8 +92,7 @@ class _Table:
         self.advances: dict[int, bytes] = {}
         name = ".eh_frame" if is_eh else ".debug_frame"
         section = open_section(asm, name, SHF_ALLOC if is_eh else 0, self.word)
-        if len(section.subsections[0]) > 1:
-            asm.align(self.word)  # Entries are padded by their offset in the fragment.
+        self.base = _last_address(asm, section.subsections[0])
 
     def write(self, frames: list[Frame]) -> None:
         for frame in frames:
@@ -204,5 +214,5 @@ class _Table:
         )
 
     def _end_entry(self, start: int, alignment: int) -> None:
-        self.asm.emit(bytes(-self.asm.offset % alignment))
+        self.asm.emit(bytes(-(self.base + self.asm.offset) % alignment))
         end_length(self.asm, start)

@@ -65,6 +65,7 @@ class Frames:
     def __init__(self, asm: Assembler) -> None:
         self.all: list[Frame] = []
         self.sections = EH_FRAME
+        self._used = 0
         self.is_relaxed = asm.target.links_relax
         # Each subsection may have a procedure open. They go by their lists of fragments.
         self._open: dict[int, Frame] = {}
@@ -83,7 +84,8 @@ class Frames:
 
     def end(self, asm: Assembler) -> None:
         frame = self.current(asm)
-        frame.end, frame.sections = new_label(asm), self.sections
+        self._used |= self.sections  # A table that was begun gets all later procedures.
+        frame.end, frame.sections = new_label(asm), self._used
         del self._open[_key(asm)]
         self._recent = None
 

@@ -228,8 +228,8 @@ class Rows(Observer):
         rows = self._rows
         if row.flags & COUNTS_VIEW:
             row.view = _view_after(rows[-1], row) if rows else 0
-            if len(self.sequences[asm.section]) > 1 and len(rows) == 0:
-                row.view = UNKNOWN
+            if len(rows) == 0 and asm.subsection > 0:
+                row.view = UNKNOWN  # An earlier subsection may yet end at this address.
         rows.append(row)
         if view and row.view != UNKNOWN:
             asm.assign(view, Expr(row.view))

@@ -39,18 +39,19 @@ def write_sequence(asm: Assembler, rows: list[Row], end: Symbol) -> None:
     address = -1
     for row in rows:
         _set_registers(program, old, row)
+        lines = (row.line - old.line + 0x80000000 & 0xFFFFFFFF) - 0x80000000
         step = row.fragment.address + row.offset - address
         if address < 0 or (
             row.flags & RESETS_VIEW and (not step or _may_meet(old, row, is_relaxed))
         ):
             _set_address(asm, _label(row))
-            line_program.add_row(program, row.line - old.line, 0)
+            line_program.add_row(program, lines, 0)
         elif is_relaxed:
-            line_program.advance_line(program, row.line - old.line)
+            line_program.advance_line(program, lines)
             _relocated_advance(asm, _label(old), _label(row))
             program.append(c.DW_LNS_copy)
         else:
-            line_program.add_row(program, row.line - old.line, step)
+            line_program.add_row(program, lines, step)
         old, address = row, address + step
     if is_relaxed:
         _relocated_advance(asm, _label(old), end)

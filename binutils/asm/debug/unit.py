@@ -21,10 +21,11 @@ from binutils.asm.debug.file_table import FileTable
 from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Section, Symbol
 from binutils.dwarf import constants as c
-from binutils.elf.constants import STB_GLOBAL, STT_FUNC
+from binutils.elf.constants import STB_GLOBAL, STT_FUNC, STT_GNU_IFUNC
 from binutils.leb128 import encode_unsigned
 
 PRODUCER = f"pyas {__version__}"
+_CODE_TYPES = STT_FUNC, STT_GNU_IFUNC
 _UNIT, _FUNCTION, _NO_TYPE = 1, 2, 3  # The abbreviations.
 
 
@@ -44,7 +45,7 @@ class Unit:
         """Those that have a size."""
         found = []
         for symbol in self.asm.symbols.listed:
-            if symbol.type == STT_FUNC and symbol.size is not None and not symbol.is_dropped:
+            if symbol.type in _CODE_TYPES and symbol.size is not None and not symbol.is_dropped:
                 try:
                     size = self.asm.resolve(symbol.size)
                 except SourceError:

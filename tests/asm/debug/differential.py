@@ -86,7 +86,7 @@ def locations(rng, target):
     version = rng.choice((0, 0, 2, 3, 4, 5, 5))
     lines, count = files(rng, version)
     lines += ["start:", ".loc_mark_labels 1" * (rng.random() < 0.1)]
-    views, line = [], 10
+    views, line = [], 10  # None in a later subsection, where GNU as miscounts them or fails.
     for _ in range(rng.randint(0, 16)):
         if rng.random() < 0.5:
             label = f"label{len(lines)}:"
@@ -99,7 +99,7 @@ def locations(rng, target):
             "basic_block,prologue_end,epilogue_begin,is_stmt 0,is_stmt 1,isa 2,discriminator 200"
         )
         words += rng.sample(flags.split(","), rng.choice((0, 0, 1, 2)))
-        if line and rng.random() < 0.4:
+        if line and ".text 2" not in lines and rng.random() < 0.4:
             views.append(f".LVU{len(views)}")
             words.append(f"view {views[-1]}")
         elif rng.random() < 0.2:
@@ -138,7 +138,7 @@ def compare(kind, target, seed):
     """Empty, or a description of the smallest source found that differs."""
     lines, options = KINDS[kind](random.Random(seed), target)
     first = differences(target, "\n".join(lines), options)
-    if not first or "of a dollar label" in first[-1]:  # GNU as loses a view between subsections.
+    if not first:
         return ""
     for width, index in [(w, i) for w in (1, 2, 1) for i in reversed(range(len(lines)))]:
         shorter = lines[:index] + lines[index + width :]

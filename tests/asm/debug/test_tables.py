@@ -195,3 +195,25 @@ def test_risc_v_relocates_an_advance_where_gnu_starts_a_block(start, first):
     elf = binutils.open_elf(assemble(source, "rv64gc"))
     entries = read_relocations(elf.section(".rela.eh_frame"), elf.machine, elf.symbols)
     assert [entry.symbol.value for entry in entries[4::2]] == [first, first + 3928]
+
+
+PROCEDURE = ".text; .cfi_startproc; nop; .cfi_endproc"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f'.section .eh_frame, "aw"; .balign 4; .long 0; {PROCEDURE}',
+        f"{PROCEDURE}; .cfi_sections .debug_frame; {PROCEDURE}",
+        '.cfi_startproc; .section .init, "ax"; .cfi_startproc; .cfi_endproc; .text; .cfi_endproc',
+        ".cfi_startproc; nop; .cfi_escape 1, x; x = 4; .cfi_endproc",
+        ".type a, @gnu_indirect_function; a: nop; .size a, 1",
+        ".macro a\n.rept 2\nnop\n.endr\n.endm\n.rept 2\na\nret\n.endr",
+        '.file 1 "a"; .loc 1 4294967295; nop; .loc 1 1+2 0x3; nop',
+        'nop; .file 1 "a"; .loc 1 4; nop',
+        ".section .debug_info; .byte 1",
+    ],
+)
+@pytest.mark.parametrize("target", ["i386", "rv64"])
+def test_rare_sources_as_gnu(target, source):
+    assert_same(target, source, ["-g"])
