@@ -4,12 +4,14 @@ A section holds a part for each vendor, and a part holds groups of tagged values
 the file, to some sections or to some symbols.
 """
 
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from binutils.elf import constants as c
-from binutils.elf.file import ElfFile
-from binutils.elf.headers import Section
 from binutils.text import decode
+
+if TYPE_CHECKING:
+    from binutils.elf.file import ElfFile
+    from binutils.elf.headers import Section
 
 SCOPE_FILE: Final = 1
 SCOPE_SECTIONS: Final = 2
@@ -48,12 +50,12 @@ class Vendor(NamedTuple):
     groups: list[Group]
 
 
-def attribute_sections(elf: ElfFile) -> list[Section]:
+def attribute_sections(elf: "ElfFile") -> "list[Section]":
     own = SHT_PROCESSOR_ATTRIBUTES if elf.machine in _PUBLIC_VENDORS else c.SHT_GNU_ATTRIBUTES
     return [s for s in elf.sections if s.type == own or s.type == c.SHT_GNU_ATTRIBUTES]
 
 
-def file_attributes(elf: ElfFile, vendor: str) -> dict[int, int | str]:
+def file_attributes(elf: "ElfFile", vendor: str) -> dict[int, int | str]:
     """The values, by tag, that one vendor ("riscv", "aeabi", "gnu") gives for the whole file."""
     return {
         tag: text if number is None and text is not None else number or 0
@@ -66,7 +68,7 @@ def file_attributes(elf: ElfFile, vendor: str) -> dict[int, int | str]:
     }
 
 
-def read_attributes(section: Section, machine: int) -> list[Vendor]:
+def read_attributes(section: "Section", machine: int) -> list[Vendor]:
     """What can be read; a fault gives a warning and ends the section."""
     data = section.raw()
     vendors: list[Vendor] = []
