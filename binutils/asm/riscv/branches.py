@@ -29,6 +29,7 @@ _SHORT_FAR: Final = field_named("c.far")
 _OPPOSITE: Final = 0x1000
 _SHORT_OPPOSITE: Final = 0x2000
 _FULL_SIZE: Final = {"c.j": "j", "c.jal": "jal:far", "c.beqz": "beq", "c.bnez": "bne"}
+_CROWD: Final = 25_000  # Fragments in a section: some 200,000 instructions.
 _SHORT_OPCODE: Final = 0xE003
 
 _bits: Final[dict[str, int]] = {}
@@ -65,10 +66,11 @@ class Branch(Tail):
         symbol = self.target.symbol
         if symbol is not None and symbol.binding == STB_WEAK and not asm.is_flat:
             return None
-        if symbol is None or symbol.section is not fragment.section:
+        section = fragment.section
+        if symbol is None or symbol.section is not section or len(section.fragments) > _CROWD:
             return asm.distance(fragment, self.target)
         # A later label is taken where the last pass left it. Sizes can settle in more than one
-        # way, and this leads to GNU's.
+        # way, and this leads to GNU's, but the number of passes grows with the section.
         return symbol.address + self.target.number - fragment.tail_address
 
     def render(self, asm: Assembler, fragment: Fragment) -> bytes:

@@ -32,8 +32,8 @@ _FAULTS_OF_GNU = re.compile(
     # It adds the register's name to the symbol table.
     r"|jalr \w+, \(\w+\)"
 )
-# An offset of zero may be written or left out everywhere.
-LENIENT = re.compile(r"th\..* 0\(|\.insn c[ls] .* \(")
+# Everywhere, an offset of zero may be written or left out, and a number may be an expression.
+LENIENT = re.compile(r"th\..* (0\(|\(4\)$)|\.insn c[ls] .* \(")
 
 
 def generate(isa, count, seed):

@@ -15,8 +15,8 @@ _STATEMENTS = """
     call @|tail @|la a0, @|lla a0, @ + 4|lw a0, @|sw a0, @, t0|lui a0, %hi(@)|lw a0, %lo(@)(a0)
     1: auipc a0, %pcrel_hi(@); addi a0, a0, %pcrel_lo(1b)|la.tls.gd a0, thread
     lui a0, %tprel_hi(thread); add a0, a0, tp, %tprel_add(thread); sw a0, %tprel_lo(thread)(a0)
-    .byte 1, 2|.half 1|.word @|.word @ - @|.word @ - .|.dword @ - @ + 4|.half @ - outside|.ascii "ab"
-    .dtprelword thread + 4|.uleb128 300|.float 1|.fill 2, 2, 1
+    .byte 1, 2|.half 1|.word @|.word @ - @|.word @ - .|.dword @ - @ + 4|.half @ - outside
+    .ascii "ab"|.dtprelword thread + 4|.uleb128 300|.float 1|.fill 2, 2, 1
     .skip 120|.skip 244|.skip 250|.skip 2030|.skip 2040|.skip 4080
     .align 1|.align 2|.align 3|.p2align 4,,6|.balign 8, 0|.balign 32
     .option rvc|.option norvc|.option relax|.option norelax|.option pic|.option arch, +zbb
@@ -64,7 +64,7 @@ def main(count=1000, first=0):
     seeds = range(int(first), int(first) + int(count))
     failures = [(seed, found) for seed in seeds if (found := differences(seed))]
     for seed, found in sorted(failures, key=lambda pair: len(program(pair[0])[1]))[:5]:
-        target, source, options = program(seed)
+        _, source, options = program(seed)
         print(f"seed {seed}: {' '.join(options)}", source.replace("\n", "; "), *found, sep="\n")
     print(f"{len(failures)} of {count} differ")
     return 1 if failures else 0
