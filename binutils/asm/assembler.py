@@ -159,8 +159,7 @@ class Assembler:
         """For `Tail.measure`: how far `value` is from the start of the tail, if that is known.
 
         It is for a label of the same section, whatever its binding, and in flat output for a
-        number. A label that this pass has not reached is taken to move along with the fragment,
-        unless padding between them may absorb the move.
+        number.
         """
         symbol = value.symbol
         if symbol is None or symbol.fragment is None or value.minus is not None:
@@ -171,13 +170,7 @@ class Assembler:
         other = None if symbol is None or value.minus is not None else symbol.fragment
         if symbol is None or other is None or other.section is not fragment.section:
             return None
-        distance = other.address + symbol.offset + value.number - fragment.tail_address
-        shift = fragment.section.shift
-        if not shift or other.index <= fragment.index:
-            return distance
-        if shift < 0 or other.region == fragment.region:
-            return distance + shift
-        return max(distance, min(value.number, 0))
+        return fragment.distance_to(other, symbol.offset, value.number)
 
     # Symbols.
 

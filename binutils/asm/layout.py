@@ -5,8 +5,9 @@
 from typing import Final, final
 
 from binutils.asm.assembler import Assembler
+from binutils.asm.blocks import can_skip, dissolve, divide, start_measuring
 from binutils.asm.errors import LimitError, SourceError
-from binutils.asm.model import Fragment, Section
+from binutils.asm.model import Block, Fragment, Section
 from binutils.asm.tails import Alignment, Filler
 from binutils.elf.constants import SHF_ALLOC
 
@@ -16,8 +17,7 @@ from binutils.elf.constants import SHF_ALLOC
 _PATIENCE: Final = 12
 _PATIENCE_ACROSS_PADDING: Final = 24
 _STRIDE: Final = 16  # In fragments. A pass that settles fewer makes no headway.
-_MOST_PLAIN_PASSES: Final = 500
-_REACH: Final = 8192  # A change hardly affects branches further back than this.
+_MOST_PLAIN_PASSES: Final = 2000
 MAX_PASSES: Final = 200
 
 
@@ -25,6 +25,7 @@ MAX_PASSES: Final = 200
 class Layout:
     def __init__(self, asm: Assembler) -> None:
         self.asm = asm
+        self._clock = 0
         self._extents: dict[Section, int] = {}  # How much each held when it was laid out.
         self._dependent: set[Section] = set()  # These have tails that may read other sections.
 
@@ -109,54 +110,60 @@ class Layout:
 
     def _relax(self, section: Section) -> bool:
         """Say whether any size changed."""
-        fragments = section.fragments
-        first, last_change, suspicion = 0, len(fragments), 0
+        blocks = [] if self.asm.is_flat else divide(section)
+        last_change, suspicion = len(section.fragments), 0
         for passes in range(_MOST_PLAIN_PASSES + MAX_PASSES):
-            changed = self._forward(section, first)
-            if changed is None and first == 0:
-                return passes > 0
-            first = 0
+            changed = self._forward(section, blocks)
             if changed is None:
-                continue
+                dissolve(blocks)
+                return passes > 0
             self.asm.place = changed.place
-            if (
-                suspicion >= _PATIENCE
-                or changed.index < last_change + _STRIDE
-                or passes > _MOST_PLAIN_PASSES
-            ):
-                suspicion += 1
-            else:
-                suspicion = 0
+            is_stuck = changed.index < last_change + _STRIDE or passes > _MOST_PLAIN_PASSES
+            suspicion = suspicion + 1 if is_stuck or suspicion >= _PATIENCE else 0
             last_change = changed.index
             if suspicion > MAX_PASSES:
                 break
             if suspicion >= _PATIENCE:
+                dissolve(blocks)
                 self._backward(section, suspicion >= _PATIENCE_ACROSS_PADDING)
-            elif section not in self._dependent:
-                first = changed.index
-                while first and changed.address - fragments[first].address < _REACH:
-                    first -= 1
         raise LimitError("the size of this depends on itself and never settles")
 
-    def _forward(self, section: Section, first: int) -> Fragment | None:
-        """Measure every tail from the `first` on, and return the first fragment that changed."""
+    def _forward(self, section: Section, blocks: list[Block]) -> Fragment | None:
+        """One pass. Return the first fragment that changed."""
         self.asm.evaluator.freeze(True)  # An equate is worked out once a pass.
+        changed = None if blocks else self._measure_row(section.fragments, section.base)
+        address = section.base
+        for block in blocks:
+            if can_skip(block, blocks, address - block.start):
+                block.lag += address - block.start
+            else:
+                self._clock += 1
+                start_measuring(block, self._clock)
+                found = self._measure_row(block.fragments, address)
+                block.size = _end(block.fragments) - address
+                if found is not None:
+                    block.changed, changed = self._clock, changed or found
+            block.start = address
+            address += block.size
+        self.asm.evaluator.freeze(False)
+        section.shift = 0
+        section.size = (address if blocks else _end(section.fragments)) - section.base
+        return changed
+
+    def _measure_row(self, fragments: list[Fragment], address: int) -> Fragment | None:
         changed: Fragment | None = None
-        address = section.fragments[first].address if first else section.base
-        for fragment in section.fragments[first:]:
+        for fragment in fragments:
             shift = address - fragment.address
             if shift:
                 fragment.address = address
                 fragment.tail_address += shift
             if fragment.tail is not None:
-                section.shift = shift
+                fragment.section.shift = shift
                 size = self._measure(fragment)
                 if size != fragment.tail_size:
                     fragment.tail_size = size
                     changed = changed or fragment
             address = fragment.tail_address + fragment.tail_size
-        self.asm.evaluator.freeze(False)
-        section.shift, section.size = 0, address - section.base
         return changed
 
     def _measure(self, fragment: Fragment) -> int:
@@ -190,6 +197,10 @@ class Layout:
             if tail is not None and tail.is_padding:
                 fragment.tail_size = self._measure(fragment)
             address = fragment.tail_address + fragment.tail_size
+
+
+def _end(fragments: list[Fragment]) -> int:
+    return fragments[-1].tail_address + fragments[-1].tail_size
 
 
 def _extent(section: Section) -> int:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from binutils.asm.debug.raw_frames import RawFrames
 
 DATA: Final = -1  # The kind of a fixup made by `.long` and its like.
+ANY_SHIFT: Final = 1 << 60  # More than a pass moves anything.
 
 # Registers in an expression, each with its factor: `rax+4*rbx` has (("rax", 1), ("rbx", 4)).
 Registers = tuple[tuple[str, int], ...]
@@ -134,6 +135,8 @@ class Tail:
         # Its size depends only on how far away a label of its section is. Layout uses this to
         # settle long chains of branches quickly.
         self.is_branch = False
+        # Not 0 for a branch that only ever grows, and stays as it is up to this distance ahead.
+        self.reach = 0
         # It pads up to some address, so it may absorb the growth of what comes before.
         self.is_padding = False
 
@@ -169,6 +172,50 @@ class Fragment:
         self.tail_address = 0
         self.index = 0
         self.region = 0  # How many paddings come before.
+        self.block: Block | None = None
+
+    def distance_to(self, other: Fragment, offset: int, addend: int) -> int:
+        """From the start of the tail to `addend` bytes past a label of the same section.
+
+        A label that this pass has not reached is taken to move along with this fragment, unless
+        padding between them may absorb the move. GNU's sizes depend on that very guess.
+        """
+        distance = other.address + offset + addend - self.tail_address
+        shift = self.section.shift
+        is_ahead = other.index > self.index
+        is_guess = is_ahead and other.region != self.region
+        block, home = self.block, other.block
+        if block is not None and home is not None and self.tail is not None:
+            distance += home.lag
+            block.first_seen = min(block.first_seen, home.index)
+            block.last_seen = max(block.last_seen, home.index)
+            if is_guess:
+                excess = distance + shift - self.tail.reach if addend >= 0 else ANY_SHIFT
+                block.least_shift = max(block.least_shift, excess)
+        if is_guess and shift > 0:
+            return max(distance, min(addend, 0))
+        return distance + shift if is_ahead else distance
+
+
+@final
+class Block:
+    """Neighbouring fragments, which a pass of layout skips if it would change none of them."""
+
+    def __init__(self, index: int, fragments: list[Fragment]) -> None:
+        self.index = index
+        self.fragments = fragments
+        self.alignment = 1  # A move by a multiple of this leaves its padding as it is.
+        self.lag = 0  # A move that is not yet in its fragments' addresses.
+        self.start = 0
+        self.size = 0
+        # When it was last measured and last changed, on a clock that counts measured blocks.
+        self.measured = 0
+        self.changed = 0
+        # What that measuring found: the blocks that its branches lead to, and the smallest move
+        # that hides those of them that are out of reach.
+        self.first_seen = index
+        self.last_seen = index
+        self.least_shift = 0
 
 
 @final

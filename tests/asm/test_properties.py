@@ -1,8 +1,10 @@
 """Generated expressions, strings, numbers, layouts and junk."""
 
+import random
 import struct
 from contextlib import suppress
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -95,3 +97,15 @@ def test_a_long_chain_of_branches_settles():
     links = "".join(f"jmp .L{n}\n.skip 25\n.L{n - 1}:\n.skip 75\n" for n in range(count))
     code = binutils.assemble_bytes(f"{links.replace('.L-1:', '')}.skip 200\n.L{count - 1}:")
     assert len(code) == 105 * count + 200
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_long_aligned_code_settles_as_in_gnu(seed):
+    """Long enough for many passes, in which most blocks are skipped."""
+    pick = random.Random(seed)
+    count, lines = 2500, []
+    for n in range(count):
+        target = min(max(n + round(pick.gauss(0, 14)), 0), count - 1)
+        padding = pick.choices(["", ".p2align 4,,10", ".p2align 3", ".p2align 4"], [20, 2, 2, 1])[0]
+        lines += [padding, f".L{n}: .skip {pick.randint(1, 14)}", f"jne .L{target}"]
+    assert_same("x86_64", "\n".join(lines))

@@ -36,6 +36,8 @@ class Jump(Tail):
 
     def first_size(self, asm: Assembler, fragment: Fragment) -> int:
         symbol = self.target.symbol
+        if self.target.minus is None and (symbol is None or symbol.definition is None):
+            self.reach = len(self.shapes.short) + 128
         if symbol is not None and symbol.name and symbol.section is fragment.section:
             asm.symbols.enlist(symbol)  # Its turn in GNU's table, should a relocation name it.
         if self._is_bound_here(asm, fragment):
