@@ -114,7 +114,7 @@ def _in_order(words: list[str], letters: str, longs: list[str]) -> list[tuple[st
 def _refuse_unsupported(options: list[Option], spelling: str) -> None:
     for option in options:
         for known in () if option.help else option.spellings:
-            if spelling == known or (len(known) > 2 and spelling == "-" + known):
+            if spelling in (known, "-" + known):
                 raise UsageError(f"option {known} is not supported")
 
 
