@@ -26,10 +26,10 @@ def check_layout(link: Link) -> None:
         for region in link.script.regions:
             _check_region(link, region, placed)
         _check_overlaps(link, [s.output for s in placed if extent(s.output.header)])
-    if not link.options.relocatable:
-        _check_thread_data(link, [statement.output for statement in placed])
     if link.script.program_headers:
         _check_mapping(link, [statement.output for statement in placed])
+    elif not link.options.relocatable:
+        _check_thread_data(link, [statement.output for statement in placed])
     for ban in link.script.bans:
         _check_references(link, ban)
 

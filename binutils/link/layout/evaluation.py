@@ -109,11 +109,11 @@ class Evaluator:
             return self._here(self.dot) if expression.name == tree.DOT else self._symbol(expression)
         if kind == tree.CALL:
             return self._call(expression)
-        value = self._value(operands[0])
+        followed_dot, value = self._follows_dot, self._value(operands[0])
         if kind == tree.UNARY:
             return Value(UNARY[expression.name](value.offset), value.section)
         if kind == tree.CHOICE:
-            self._follows_dot = False
+            self._follows_dot = followed_dot
             return self._value(operands[1 if value.offset else 2])
         for sign, operand in zip(expression.operators, operands[1:], strict=True):
             value = self._combine(value, sign, self._value(operand), operand.place)

@@ -3,7 +3,7 @@
 from binutils.elf import constants as c
 from binutils.elf.writer import NewSection
 from binutils.link.model import InputSection
-from binutils.link.script.tree import Assignment, Data, OutputStatement
+from binutils.link.script.tree import Data, InputRule, OutputStatement
 
 ALLOCATED = 1
 LOADED = 2  # It is allocated, and the file holds its bytes.
@@ -60,8 +60,8 @@ def describe_output(statement: OutputStatement, is_relocatable: bool) -> None:
         header.type = types.pop() if len(types) == 1 else c.SHT_PROGBITS
         header.type = _ARRAY_TYPES.get(header.name, header.type)
     if any(isinstance(item, Data) for item in statement.items):
-        first = next(item for item in statement.items if isinstance(item, Data | Assignment))
-        header.flags &= ~_MERGING if inputs or isinstance(first, Assignment) else 0
+        first = next(item for item in statement.items if not isinstance(item, InputRule))
+        header.flags &= ~_MERGING if inputs or not isinstance(first, Data) else 0
         header.flags |= c.SHF_ALLOC if not inputs or header.type == c.SHT_NOBITS else 0
         header.type = c.SHT_PROGBITS if header.type == c.SHT_NOBITS else header.type
         header.flags |= 0 if inputs else _FLAGS_BY_NAME.get(header.name, 0)

@@ -105,6 +105,8 @@ class _Placer:
 
     def _namesake(self, name: str, section: InputSection) -> OutputStatement | None:
         outputs = self._by_name.get(name, [])
+        if outputs and section.name == "COMMON":
+            return outputs[0]
         for output in outputs:
             header = output.output.header
             is_alike = (header.type == c.SHT_NOBITS) == (section.type == c.SHT_NOBITS)
@@ -194,7 +196,7 @@ def _most_alike(outputs: list[OutputStatement], wanted: int) -> OutputStatement 
     elif wanted & CODE:
         looser = [(_EVERY_TRAIT & ~READONLY, wanted)]
     elif wanted & READONLY:
-        looser = [(_STORED | READONLY, wanted)]
+        looser = [(_STORED | READONLY | _SMALL, wanted)]
     else:
         looser = [(_STORED | THREAD_LOCAL if wanted & LOADED else ALLOCATED, wanted)]
     for mask, value in [(_EVERY_TRAIT, wanted), *looser]:

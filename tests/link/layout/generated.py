@@ -138,7 +138,7 @@ class Generator:
             before = f"{self.pick('ALIGN(32)', 'ALIGN(4K)', '. + 0x3000')} {before}"
         if not self.has_memory and name == ".data" and self.chance(0.4):
             after = f"AT(0x40000) {after}"
-        if self.has_headers:
+        if self.has_headers and (name in (".vectors", *_ALWAYS) or self.chance(0.6)):
             trailer += " :data" if is_writable else " :text"
         if may_store and self.chance(0.1):
             trailer += " =0xAB"
