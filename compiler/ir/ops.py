@@ -28,6 +28,9 @@ COUNT_ONES: Final = 24
 SWAP_BYTES: Final = 25
 SELECT: Final = 26  # (condition, if not zero, if zero)
 COPY: Final = 27
+# Once the IR fits its target, a value wider than any register is only passed, received or returned.
+JOIN: Final = 28  # (words, lowest first) gives such a value.
+PART: Final = 29  # (such a value) number: which word.
 
 # Comparisons give an I32, 0 or 1. With a NaN all but NOT_EQUAL give 0.
 EQUAL: Final = 30

@@ -1,0 +1,483 @@
+"""Instruction selection: the walk over a function, and the tools that a target's `select` uses.
+
+Each block is walked backwards, and a value without effects is selected only if something has
+asked for its register. So a target folds an operand into an instruction just by not asking for
+it: it looks at the operand's own operands instead, where `is_near` or `can_fold_load` allows.
+
+A value of a type that no register holds lies either in consecutive virtual registers, a word
+in each and the lowest first, or (an F80) in a slot.
+"""
+
+# Compiled by mypyc.
+
+from typing import Final
+
+from mypy_extensions import mypyc_attr
+
+from compiler.backend.convention import Convention, Layout, Piece
+from compiler.backend.machine import (
+    FIRST_VIRTUAL,
+    MOVE,
+    NONE,
+    PHI_MOVE,
+    Address,
+    BackendError,
+    Instruction,
+    Machine,
+    MachineBlock,
+    MachineFunction,
+)
+from compiler.backend.names import name_of
+from compiler.ir import ops
+from compiler.ir.model import Block, Cases, Function, Position, Symbol, Value
+from compiler.ir.types import F80, I8, I32, SIZES, Signature, integer_of_size
+from compiler.options import CompileOptions
+
+MOST_COPY_STEPS: Final = 8
+
+
+def has_effect(value: Value) -> bool:
+    return value.op > ops.LOAD or (value.op == ops.LOAD and value.flags & ops.VOLATILE != 0)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Selector:
+    """One serves a whole module. A target supplies the methods of the first group."""
+
+    def __init__(self, machine: Machine, convention: Convention, options: CompileOptions) -> None:
+        self.machine = machine
+        self.convention = convention
+        self.options = options
+        self.word = SIZES[machine.word_type]
+        self.word_type = machine.word_type
+        self.label_count = 0
+        self.constants: dict[bytes, str] = {}
+        self.function: MachineFunction
+        self.layout = Layout()  # Of this function's own parameters and result.
+        self.result_address = NONE
+        self.code: list[Instruction] = []
+        self.position: Position | None = None
+        self.block = Block()
+        self.following: Block | None = None
+        # These are by `Value.index`, which is also the value's register.
+        self.uses: list[int] = []
+        self.wanted: list[bool] = []
+        self.epochs: list[int] = []  # An epoch ends with each effect and each block.
+        self.places: dict[int, Address] = {}  # What SLOTs and aggregate parameters point at; F80s.
+        self.renamed: dict[int, int] = {}
+        self.epoch = 0
+        self.block_epoch = 0
+
+    # What a target supplies.
+
+    def enter(self) -> None:
+        """Make the code that starts a function, by way of `calls.receive_parameters`."""
+        raise NotImplementedError
+
+    def select(self, value: Value) -> None:
+        """Put the result in register `value.index`. PHI, JUMP, COPY, JOIN and PART are done."""
+        raise NotImplementedError
+
+    def materialise(self, value: Value, result: int) -> None:
+        """Put a CONSTANT or a GLOBAL in a register."""
+        raise NotImplementedError
+
+    def address(self, value: Value) -> Address:
+        """A pointer as an operand. A target folds more."""
+        place = self.place(value)
+        return Address(self.register(value)) if place is None else place
+
+    def call(self, callee: Value, signature: Signature, layout: Layout) -> list[Instruction]:
+        """Prepare a call. What is returned is emitted once the arguments are in their places,
+        and ends with the call itself; see `detach`. Its kind and masks are filled in."""
+        raise NotImplementedError
+
+    def copy_large(self, to: Address, source: Address, size: int) -> None:
+        """It may be a call only if the convention passes nothing large on the stack."""
+        raise NotImplementedError
+
+    def fetch(self, piece: Piece, address: Address) -> None:
+        """Load a piece into its register. This and the next may know of other registers."""
+        self.load(piece.type, piece.register, address)
+
+    def deposit(self, piece: Piece, address: Address) -> None:
+        self.store(piece.type, address, piece.register)
+
+    def realign_stack(self, size: int, alignment: int) -> Instruction:
+        """Make aligned room for stack arguments. Gives the instruction that undoes it."""
+        raise self.error(f"an argument aligned to {alignment} bytes is not supported")
+
+    # The walk.
+
+    def run(self, source: Function) -> MachineFunction:
+        function = self.function = MachineFunction(source)
+        self.places = {}
+        self._number(source)
+        self.position = source.position
+        self.code = function.blocks[0].instructions
+        self.enter()
+        for block in source.blocks:
+            index = block.index + 1
+            self.following = source.blocks[index] if index < len(source.blocks) else None
+            self._select_block(block)
+        return function
+
+    def _number(self, source: Function) -> None:
+        function = self.function
+        self.epochs = [-1] * FIRST_VIRTUAL
+        for value in source.slots + source.parameters:
+            self._add(value, -1)
+        epoch = 0
+        for block in source.blocks:
+            block.index = len(function.blocks)
+            symbol = block.symbol
+            made = MachineBlock(block.index, name_of(symbol) if symbol else self.new_label())
+            made.is_labelled = symbol is not None
+            function.blocks.append(made)
+            for value in block.values:
+                self._add(value, epoch)
+                if has_effect(value):
+                    epoch += 1
+        uses = self.uses = [0] * len(function.types)
+        wanted = self.wanted = [False] * len(function.types)
+        for block in source.blocks:
+            for successor in block.successors:
+                function.blocks[successor.index].predecessors.append(function.blocks[block.index])
+            first, last = block.values[0].index, block.values[-1].index
+            for value in block.values:
+                for operand in value.operands:
+                    if operand.op >= ops.PARAMETER:
+                        index = operand.index
+                        uses[index] += 1
+                        if index < first or index > last or value.op == ops.PHI:
+                            wanted[index] = True
+        self._pair_phis(source)
+
+    def _add(self, value: Value, epoch: int) -> None:
+        types = self.function.types
+        value.index = len(types)
+        count = self.register_count(value.type)
+        # A phi has a second set of registers, which its predecessors write.
+        for _ in range(2 * count if value.op == ops.PHI else count):
+            types.append(value.type if count == 1 else self.word_type)
+            self.epochs.append(epoch)
+
+    def _pair_phis(self, source: Function) -> None:
+        self.phi_inputs: dict[int, list[tuple[Value, Value]]] = {}
+        for block in source.blocks:
+            for phi in block.values:
+                if phi.op != ops.PHI:
+                    break
+                if self.uses[phi.index]:
+                    for number, before in enumerate(block.predecessors):
+                        pairs = self.phi_inputs.setdefault(before.index, [])
+                        pairs.append((phi, phi.operands[number]))
+
+    def _select_block(self, block: Block) -> None:
+        self.block = block
+        values = block.values
+        self.block_epoch = self.epochs[values[0].index]
+        code: list[Instruction] = []
+        self.code = code
+        ends = [0]
+        for number in range(len(values) - 1, -1, -1):
+            value = values[number]
+            if self.wanted[value.index] or has_effect(value):
+                self.position = value.position
+                self.epoch = self.epochs[value.index]
+                if value.op >= ops.JUMP and block.index in self.phi_inputs:
+                    self._select_with_phis(value)
+                else:
+                    self._select(value)
+                ends.append(len(code))
+        instructions = self.function.blocks[block.index].instructions
+        for number in range(len(ends) - 1, 0, -1):
+            for index in range(ends[number - 1], ends[number]):
+                instructions.append(code[index])
+
+    def _select_with_phis(self, jump: Value) -> None:
+        """A phi's second registers are read only by it, so no edge needs a block of its own."""
+        for phi, operand in self.phi_inputs[self.block.index]:
+            if operand.op == ops.UNDEFINED and phi.type == F80:
+                continue
+            count = self.register_count(phi.type)
+            inbox = phi.index + count
+            if phi.type == F80:
+                self.copy(self.room(inbox), self.memory(operand), 10, 2)
+            elif operand.op < ops.PARAMETER and count == 1:
+                self._materialise(operand, inbox)
+            else:
+                self._move_all(inbox, self.register(operand), count, PHI_MOVE)
+                if operand.op >= ops.PARAMETER:  # If the jump reads the copy, the two can merge.
+                    self.renamed[operand.index] = inbox
+        self._select(jump)
+        self.renamed.clear()
+
+    def _select(self, value: Value) -> None:
+        op = value.op
+        if op == ops.JUMP:
+            self.jump(self.block.successors[0])
+        elif op == ops.PHI or op == ops.COPY:
+            self._select_copy(value)
+        elif op == ops.JOIN:
+            for number, operand in enumerate(value.operands):
+                self.put(value.index + number, operand)
+        elif op == ops.PART:
+            self.move(value.index, self.register(value.operands[0]) + value.number, value.type)
+        elif op != ops.UNREACHABLE:
+            self.select(value)
+
+    def _select_copy(self, value: Value) -> None:
+        count = self.register_count(value.type)
+        is_phi = value.op == ops.PHI
+        if value.type == F80:
+            source = self.room(value.index + 1) if is_phi else self.memory(value.operands[0])
+            self.copy(self.room(value.index), source, 10, 2)
+        elif is_phi:
+            self._move_all(value.index, value.index + count, count, PHI_MOVE)
+        else:
+            self._move_all(value.index, self.register(value.operands[0]), count, MOVE)
+
+    def _move_all(self, to: int, source: int, count: int, kind: int) -> None:
+        for number in range(count):
+            self.move(to + number, source + number, self.function.types[to]).kind = kind
+
+    # Operands.
+
+    def register_count(self, type: int) -> int:
+        if SIZES[type] <= self.word or type == F80 or type in self.machine.moves:
+            return 1
+        return SIZES[type] // self.word
+
+    def temporary(self, type: int) -> int:
+        return self.function.new_register(type)
+
+    def register(self, value: Value) -> int:
+        """The register that holds a value, or the first of them. It must not be written."""
+        if value.op > ops.PARAMETER or (value.op == ops.PARAMETER and not self.place(value)):
+            self.wanted[value.index] = True
+            return self.renamed.get(value.index, value.index) if self.renamed else value.index
+        count = self.register_count(value.type)
+        if count > 1:
+            return self._split_constant(value, count)
+        result = self.temporary(value.type)
+        self._materialise(value, result)
+        return result
+
+    def _split_constant(self, value: Value, count: int) -> int:
+        registers = [self.temporary(self.word_type) for _ in range(count)]
+        for number, register in enumerate(registers):
+            self.put_number(register, value.number >> (8 * self.word * number), self.word_type)
+        return registers[0]
+
+    def _materialise(self, value: Value, result: int) -> None:
+        place = self.place(value)
+        if place is not None:
+            self.access(self.machine.load_address, self.word_type, result, place)
+        elif value.op == ops.UNDEFINED:
+            self.put_number(result, 0, value.type)
+        else:
+            self.materialise(value, result)
+
+    def put(self, result: int, value: Value) -> None:
+        """Get a value into a certain virtual register."""
+        if value.op < ops.PARAMETER:
+            self._materialise(value, result)
+        else:
+            self.move(result, self.register(value), self.function.types[result])
+
+    def put_number(self, result: int, number: int, type: int) -> None:
+        constant = Value(ops.CONSTANT, type, [])
+        constant.number = signed(number, type)
+        self.materialise(constant, result)
+
+    def place(self, value: Value) -> Address | None:
+        """What a pointer points at, if that is a fixed part of the frame."""
+        if value.op != ops.SLOT and value.op != ops.PARAMETER:
+            return None
+        place = self.places.get(value.index)
+        if place is None and value.op == ops.SLOT:
+            place = self.places[value.index] = self.scratch(value.number, value.alignment)
+        return place
+
+    def scratch(self, size: int, alignment: int) -> Address:
+        return Address(NONE, 0, self.function.new_slot(size, max(alignment, 1)))
+
+    def room(self, index: int) -> Address:
+        """The slot of the F80 value with this index."""
+        if -index not in self.places:
+            self.places[-index] = self.scratch(16, 16)
+        return self.places[-index]
+
+    def memory(self, value: Value) -> Address:
+        """Where a scalar can be read from memory; it is put there if need be."""
+        if self.can_fold_load(value):
+            return self.address(value.operands[0])
+        if value.type == F80 and value.op >= ops.PARAMETER:
+            self.wanted[value.index] = True
+            return self.room(value.index)
+        room = self.scratch(16, 16) if SIZES[value.type] > 8 else self.scratch(8, 8)
+        if value.type == F80:
+            self.store_words(room, self._split_constant(value, 12 // self.word + 1), 10)
+        else:
+            self.store_value(room, value)
+        return room
+
+    def is_near(self, value: Value) -> bool:
+        """Is it computed in this block, so that its operands may be used instead?"""
+        return (
+            value.op > ops.PARAMETER and self.block_epoch <= self.epochs[value.index] <= self.epoch
+        )
+
+    def is_only_use(self, value: Value) -> bool:
+        return self.is_near(value) and self.uses[value.index] == 1
+
+    def can_fold_load(self, value: Value) -> bool:
+        """Is it a whole load that only this needs, of memory that has not changed since?"""
+        return (
+            value.op == ops.LOAD
+            and value.memory_type == value.type
+            and self.epochs[value.index] == self.epoch
+            and self.uses[value.index] == 1
+        )
+
+    # Instructions.
+
+    def emit(
+        self,
+        text: str,
+        type: int,
+        result: int = NONE,
+        first: int = NONE,
+        second: int = NONE,
+        immediate: str = "",
+    ) -> Instruction:
+        instruction = Instruction(text, type, result, first, second)
+        instruction.immediate = immediate
+        instruction.position = self.position
+        self.code.append(instruction)
+        return instruction
+
+    def access(
+        self, text: str, type: int, result: int, address: Address, first: int = NONE
+    ) -> Instruction:
+        instruction = self.emit(text, type, result, first)
+        instruction.address = address
+        instruction.base = address.base
+        instruction.index = address.index
+        return instruction
+
+    def detach(self, count: int) -> list[Instruction]:
+        """Take back the last instructions, to emit them later."""
+        start = len(self.code) - count
+        taken = self.code[start:]
+        del self.code[start:]
+        return taken
+
+    def move(self, to: int, source: int, type: int) -> Instruction:
+        instruction = self.emit(self.machine.moves[type], type, to, source)
+        instruction.kind = MOVE
+        return instruction
+
+    def load(self, type: int, result: int, address: Address) -> None:
+        self.access(self.machine.loads[type], max(type, I32), result, address)
+
+    def store(self, type: int, address: Address, register: int) -> None:
+        if type == I8:
+            register = self.as_byte(register)
+        self.access(self.machine.stores[type], type, NONE, address, register)
+
+    def as_byte(self, register: int) -> int:
+        """The same value in a register whose lowest byte has a name."""
+        if not self.machine.byte_registers:
+            return register
+        limited = self.byte_temporary()
+        self.move(limited, register, I32)
+        return limited
+
+    def byte_temporary(self) -> int:
+        register = self.temporary(I32)
+        if self.machine.byte_registers:
+            self.function.limits[register] = self.machine.byte_registers
+        return register
+
+    def store_value(self, address: Address, value: Value) -> None:
+        if value.type == F80:
+            self.copy(address, self.memory(value), 10, 2)
+        elif self.register_count(value.type) > 1:
+            self.store_words(address, self.register(value), SIZES[value.type])
+        else:
+            self.store(value.type, address, self.register(value))
+
+    def store_words(self, address: Address, first: int, size: int) -> None:
+        for offset in range(0, size, self.word):
+            self.store(self.word_type, address.plus(offset), first + offset // self.word)
+
+    def address_in_register(self, address: Address) -> int:
+        result = self.temporary(self.word_type)
+        self.access(self.machine.load_address, self.word_type, result, address)
+        return result
+
+    def copy(self, to: Address, source: Address, size: int, alignment: int) -> None:
+        step = self.word if self.machine.allows_misalignment else min(self.word, alignment)
+        if size > MOST_COPY_STEPS * self.word:
+            self.copy_large(to, source, size)
+            return
+        offset = 0
+        while offset < size:
+            while step > size - offset:
+                step //= 2
+            type = integer_of_size(step)
+            register = self.temporary(max(type, I32))
+            self.load(type, register, source.plus(offset))
+            self.store(type, to.plus(offset), register)
+            offset += step
+
+    # Control.
+
+    def new_label(self) -> str:
+        self.label_count += 1
+        return f".LB{self.label_count}"
+
+    def constant_label(self, bits: int, size: int) -> str:
+        """The label of a read-only copy of a number."""
+        data = (bits & ((1 << 8 * size) - 1)).to_bytes(size, "little")
+        if data not in self.constants:
+            self.constants[data] = f".LK{len(self.constants)}"
+        return self.constants[data]
+
+    def label(self, block: Block) -> str:
+        made = self.function.blocks[block.index]
+        made.is_labelled = True
+        return made.label
+
+    def jump(self, block: Block) -> None:
+        if block is not self.following:
+            self.emit(self.machine.jump, I32, NONE, NONE, NONE, self.label(block))
+
+    def jump_table(self, cases: Cases) -> tuple[str, int, int]:
+        """The table's label, the value of its first entry, and how many entries it has."""
+        labels = [self.label(block) for block in self.block.successors]
+        low = cases.lows[0]
+        entries = [labels[0]] * (cases.highs[-1] - low + 1)
+        for number, target in enumerate(cases.targets):
+            for case in range(cases.lows[number], cases.highs[number] + 1):
+                entries[case - low] = labels[target]
+        label = self.new_label()
+        self.function.tables.append((label, entries))
+        return label, low, len(entries)
+
+    def error(self, message: str) -> BackendError:
+        return BackendError(message, self.position)
+
+
+def signed(number: int, type: int) -> int:
+    """The low bits that the type holds, as a signed number."""
+    half = 1 << (8 * SIZES[type] - 1)
+    return ((number + half) & (2 * half - 1)) - half
+
+
+def symbol_of(value: Value) -> Symbol:
+    symbol = value.symbol
+    assert symbol is not None
+    return symbol

@@ -1,0 +1,179 @@
+"""Writing an allocated function as text. A target supplies its frame and its addresses."""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from mypy_extensions import mypyc_attr
+
+from compiler.backend.machine import (
+    IN_MEMORY,
+    INLINE,
+    RETURN,
+    Address,
+    BackendError,
+    Instruction,
+    Machine,
+    MachineFunction,
+    Slot,
+    align_up,
+)
+from compiler.backend.names import quoted
+from compiler.ir.model import Position
+from compiler.ir.types import SIZES
+from compiler.options import CompileOptions
+
+LARGEST_FRAME: Final = 0x7FF00000
+FIELDS: Final = "rabmi"
+RESULT: Final = 0
+FIRST: Final = 1
+SECOND: Final = 2
+ADDRESS: Final = 3
+
+
+@final
+class Form:
+    """An instruction's text for one type, cut at the fields that vary."""
+
+    def __init__(self, text: str, type: int, machine: Machine) -> None:
+        text = "\t" + text.replace("{s}", machine.suffixes.get(type, "")).replace("\n", "\n\t")
+        pieces = text.split("{")
+        self.start = pieces[0]
+        self.fields: list[int] = []
+        self.names: list[list[str]] = []
+        self.ends: list[str] = []
+        for piece in pieces[1:]:
+            field, end = piece.split("}")
+            size = int(field[1:]) if field[1:] else SIZES[type]
+            self.fields.append(FIELDS.index(field[0]))
+            self.names.append(machine.names.get(size) or machine.names[0])
+            self.ends.append(end)
+
+
+def slot_size(slot: Slot) -> int:
+    return slot.size
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Writer:
+    """One serves a whole module, and adds to `lines`."""
+
+    def __init__(self, machine: Machine, options: CompileOptions) -> None:
+        self.machine = machine
+        self.options = options
+        self.lines: list[str] = []
+        self.function: MachineFunction
+        self.forms: list[dict[str, Form]] = [{} for _ in SIZES]
+        self.files: dict[str, int] = {}
+        self.position: Position | None = None
+
+    # What a target supplies.
+
+    def start(self) -> None:
+        """Write what the file begins with."""
+
+    def prologue(self) -> None:
+        """Lay out the frame, by way of `place_slots`, and write the code that makes it."""
+        raise NotImplementedError
+
+    def epilogue(self) -> None:
+        """Undo the frame and return. Its `.cfi_` directives are undone for the code after it."""
+        raise NotImplementedError
+
+    def address_text(self, address: Address, base: int, index: int) -> str:
+        """It may first write lines that bring a far address within reach."""
+        raise NotImplementedError
+
+    def table_entry(self, label: str, table: str) -> str:
+        """What a jump table's four bytes hold."""
+        return f"{label}-{table}" if self.options.pic else label
+
+    # What targets share.
+
+    def saved_registers(self) -> list[int]:
+        mask = self.function.written & self.machine.saved
+        return [number for number in range(mask.bit_length()) if mask >> number & 1]
+
+    def place_slots(self, taken: int, small_last: bool = False) -> int:
+        """Put the slots below the top `taken` bytes, and give the whole size of the frame."""
+        function = self.function
+        for slot in sorted(function.slots, key=slot_size, reverse=small_last):
+            taken = align_up(taken + slot.size, slot.alignment)
+            slot.offset = -taken
+        size = align_up(taken, 16) + function.above_arguments.offset
+        if size > LARGEST_FRAME:
+            name = function.source.symbol.name
+            message = f"the local variables of '{name}' take more than {LARGEST_FRAME} bytes"
+            raise BackendError(message, function.source.position)
+        return size
+
+    def write_function(self, function: MachineFunction) -> None:
+        self.function = function
+        lines = self.lines
+        self.position = None
+        self.locate(function.source.position)
+        lines.append("\t.cfi_startproc")
+        self.prologue()
+        final = function.blocks[-1].instructions[-1:]
+        for block in function.blocks:
+            if block.is_labelled:
+                lines.append(block.label + ":")
+                self.position = None
+            for instruction in block.instructions:
+                if instruction.position is not self.position:
+                    self.locate(instruction.position)
+                if instruction.kind != RETURN:
+                    self.write_instruction(instruction)
+                elif instruction in final:
+                    self.epilogue()
+                else:
+                    lines.append("\t.cfi_remember_state")
+                    self.epilogue()
+                    lines.append("\t.cfi_restore_state")
+        lines.append("\t.cfi_endproc")
+
+    def locate(self, position: Position | None) -> None:
+        if position is None or not self.options.debug:
+            return
+        self.position = position
+        number = self.files.get(position.path)
+        if number is None:
+            number = self.files[position.path] = len(self.files) + 1
+            path = quoted(position.path.encode("utf-8", "surrogateescape"))
+            self.lines.append(f"\t.file\t{number} {path}")
+        self.lines.append(f"\t.loc\t{number} {position.line}")
+
+    def write_instruction(self, instruction: Instruction) -> None:
+        if instruction.kind == INLINE:
+            self.write_inline(instruction)
+            return
+        forms = self.forms[instruction.type]
+        form = forms.get(instruction.text)
+        if form is None:
+            form = forms[instruction.text] = Form(instruction.text, instruction.type, self.machine)
+        line = form.start
+        for number in range(len(form.fields)):
+            field = form.fields[number]
+            if field == RESULT:
+                text = form.names[number][instruction.result]
+            elif field == FIRST:
+                text = form.names[number][instruction.first]
+            elif field == SECOND and instruction.second != IN_MEMORY:
+                text = form.names[number][instruction.second]
+            elif field <= ADDRESS:
+                address = instruction.address
+                assert address is not None
+                text = self.address_text(address, instruction.base, instruction.index)
+            else:
+                text = instruction.immediate
+            line = f"{line}{text}{form.ends[number]}"
+        self.lines.append(line)
+
+    def write_inline(self, instruction: Instruction) -> None:
+        text = ""
+        for part in instruction.parts or []:
+            text += (
+                part if isinstance(part, str) else self.address_text(part, part.base, part.index)
+            )
+        if text:
+            self.lines += ["#APP", "\t" + text, "#NO_APP"]
