@@ -152,6 +152,9 @@ _LARGE_CASES = [
         "rv32 gcc O2g",
         "i386 gcc pic",
         "x86_64 clang O2g",
+        "rv64 gcc O2",
+        "x86_64 gcc intel",
+        "i386 clang Os",
     )
 ]
 
