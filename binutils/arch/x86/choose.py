@@ -86,7 +86,7 @@ def _fits_immediate(operand: Operand, slot: Slot, recipe: Recipe, bits: i64) -> 
     number = operand.number if bits == 64 else low_half(operand.number)
     if recipe.suffix_size == 2 or recipe.suffix_size == 4:
         number = signed(signed(number, 4), recipe.suffix_size)
-    elif bits == 16 and stored == 1 and recipe.family == request.LEGACY:
+    elif bits == 16 and stored == 1 and recipe.map == 0:
         number = signed(number, 2)
     if slot.place == operands.ONE:
         return number == slot.constant

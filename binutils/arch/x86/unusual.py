@@ -97,6 +97,8 @@ def _in_direction(fit: list[Recipe], wanted: Request) -> Recipe:
         loads = not _loads(first)
     if first.count < 2 or not first.has_modrm or first.form.extension == "x87":
         return first
+    if first.form.extension == "xop" and first.count == 3:
+        return first if loads else fit[-1]  # W says which source is in ModRM.rm.
     return next((r for r in fit if r.family == first.family and _loads(r) == loads), first)
 
 

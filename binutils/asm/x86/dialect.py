@@ -7,7 +7,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from binutils.arch.x86 import registers, request
-from binutils.arch.x86.choose import low_half
 from binutils.arch.x86.registers import NO_REGISTER
 from binutils.arch.x86.request import Operand
 from binutils.asm.characters import code_at, name_end, skip_blanks
@@ -139,7 +138,7 @@ class Syntax(Dialect):
         elif value.modifier:
             raise SourceError(f"'@{value.modifier}' needs a symbol")
         else:
-            operand.number = value.number if self.is_elf64 else low_half(value.number)
+            operand.number = value.number
         return operand
 
     def immediate(self, value: Expr) -> Operand:

@@ -30,6 +30,7 @@ def _change(asm: Assembler, operands: str, **changes: object) -> None:
 
 
 def _one_of(operands: str, *words: str) -> str:
+    operands = operands.lower()
     if operands and operands not in words:
         raise SourceError(f"expected one of {', '.join(words)}, not '{operands}'")
     return operands

@@ -197,8 +197,6 @@ class Intel(Syntax):
         return self.with_value(operand, value)
 
     def _indexed(self, terms: Registers, size: int) -> Operand:
-        if len(terms) > 2:
-            raise SourceError("an address can have at most two registers")
         base = index = NO_REGISTER
         scale = 1
         for name, factor in terms:

@@ -127,6 +127,8 @@ def _meaning(name: str, bits: int) -> tuple[str, int, bool]:
 
 def lone_prefixes(wanted: Request, bits: int, settings: Settings) -> bytes:
     """The bytes of a statement whose mnemonic is itself a prefix."""
+    if wanted.lock or wanted.repeat or "notrack" in wanted.prefixes:
+        raise SourceError("an instruction must follow these prefixes")
     last = Request()
     if wanted.mnemonic != "lock" or not settings.omits_lock:
         _add_prefix(last, wanted.mnemonic, bits)
@@ -172,7 +174,9 @@ def _decorate(operand: Operand, word: str, syntax: Syntax) -> None:
     mask = syntax.find_register(word.removeprefix("%")) - registers.MASK
     if word == "z" and not operand.zeroing:
         operand.zeroing = True
-    elif word in _BROADCASTS and operand.kinds & (request.ANY_MEMORY | request.BROADCAST):
+    elif word in _BROADCASTS and (
+        operand.kinds & request.ANY_MEMORY or operand.broadcast == request.ANY_COUNT
+    ):
         operand.kinds = request.BROADCAST
         operand.broadcast = _BROADCASTS[word]
     elif mask == 0:

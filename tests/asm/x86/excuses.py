@@ -41,8 +41,17 @@ EXCUSES = (
         r".* (vcvttps2dq|vf\w+s[sd]|(addr\d+) loop[wl]|xrelease xchg|xacquire xchg) ",
         "GNU overlooks that the operands or prefixes disagree",
     ),
-    ("GNU", r".* v?p(ins|ext)r\w .*0xffff", "GNU reads a large 8-bit immediate as negative here"),
+    (
+        "GNU",
+        r".* (v?p(ins|ext)r\w|hreset) .*0xffff",
+        "GNU reads a large 8-bit immediate as negative here",
+    ),
     ("GNU", r"\w+ intel l?(jmp|call) [a-z]\w*,", "GNU takes a bare symbol for a far segment"),
+    (
+        "pyas",
+        r".*\{store\} loadiwkey|16 intel (call|jmp)d DWORD",
+        "a pseudo-prefix or suffix that adds nothing is accepted",
+    ),
     ("pyas", r"\w+ intel .*(loop|cxz)\w* offset", "OFFSET is accepted before every branch target"),
 )
 

@@ -36,6 +36,10 @@ def test_bytes(source, start):
     assert assemble_bytes(source).hex().startswith(start)
 
 
+def test_a_jump_in_the_upper_half_of_32_bit_memory_is_short():
+    assert assemble_bytes("jmp 0x80000010", "i386", 0x80000000).hex() == "eb0e"
+
+
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
@@ -125,6 +129,8 @@ FRAME = ".cfi_startproc; .cfi_undefined %xmm7; .cfi_undefined %st(1); .cfi_undef
         (PADDINGS, ("-mtune=core2",)),
         (PADDINGS, ("-mtune=i686",)),
         (".code16\n" + PADDINGS, ()),
+        (".code64; movabs $0x123456789, %rax; mov $-1, %rax; lea x(%rip), %rax; call x", ()),
+        (".code32; mov x, %eax; call x; jmp x; push $x; .code16; call x; mov $x, %ax", ()),
         ("ret; .p2align 4, 0x90", ("-n",)),
         (FRAME + "; .cfi_undefined %fs; .cfi_undefined %mm3; .cfi_endproc", ()),
         (".largecomm a, 8, 8; .local b; .largecomm b, 16, 16", ()),
