@@ -53,7 +53,7 @@ class OffsetMap:
         self.starts = starts
         self.targets = targets
 
-    def translate(self, offset: int) -> int:
+    def run_of(self, offset: int) -> int:
         starts = self.starts
         low, high = 0, len(starts)
         while high - low > 1:  # Compiled, this is quicker than a call of `bisect`.
@@ -62,8 +62,12 @@ class OffsetMap:
                 low = middle
             else:
                 high = middle
-        target = self.targets[low]
-        return DROPPED if target == DROPPED else target + offset - starts[low]
+        return low
+
+    def translate(self, offset: int) -> int:
+        run = self.run_of(offset)
+        target = self.targets[run]
+        return DROPPED if target == DROPPED else target + offset - self.starts[run]
 
 
 @final
@@ -98,6 +102,7 @@ class InputSection:
         self.address = 0  # Set by each layout; in an output that is not loaded, its offset.
         self.offsets: OffsetMap | None = None
         self.holder: InputSection | None = None
+        self.holders: list[InputSection] | None = None  # For each run, where they differ.
         self.relocation_table: Section | None = None
         self._relocations: list[Relocation] | None = None
 
@@ -116,6 +121,8 @@ class InputSection:
         moved, holder = offsets.translate(offset), self.holder
         if moved == DROPPED:
             return 0
+        if self.holders is not None:
+            holder = self.holders[offsets.run_of(offset)]
         return moved + (self.address if holder is None else holder.address)
 
     def relocations(self) -> list["Relocation"]:

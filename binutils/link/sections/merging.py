@@ -1,7 +1,8 @@
 """Store equal strings and constants once, and a string that ends another inside that one.
 
-Sections merge when one description of the script takes them and their entries are alike. The
-first of them then holds the bytes of all.
+Sections merge when one description of the script takes them and their entries are alike. In
+memory an entry stays in the first section that has it, so that addresses are those of GNU ld.
+Of sections that are not loaded, the first holds the bytes of all.
 """
 
 # Compiled by mypyc.
@@ -44,13 +45,16 @@ def _can_merge(section: InputSection) -> bool:
 def _merge(sections: list[InputSection]) -> None:
     holder = sections[0]
     pool = _Pool(holder.entry_size, holder.alignment, holder.flags & c.SHF_STRINGS != 0)
-    contents = [pool.add(section.data) for section in sections]
-    data = pool.build()
+    owners = sections if holder.flags & c.SHF_ALLOC else [holder] * len(sections)
+    contents = [pool.add(s.data, owner) for s, owner in zip(sections, owners, strict=True)]
+    shares = pool.build()
     for section, (starts, pieces) in zip(sections, contents, strict=True):
         section.offsets = OffsetMap(starts, list(map(pool.offsets.__getitem__, pieces)))
-        if section is not holder:
-            section.holder, section.alignment = holder, 1
-        section.set_data(data if section is holder else b"")
+        section.set_data(b"".join(shares.get(section, [])))
+        if len(shares) > 1 or holder not in shares:
+            section.holders = list(map(pool.owners.__getitem__, pieces))
+        if not section.size:
+            section.holder, section.alignment = pool.owners[pieces[0]], 1
 
 
 @final
@@ -58,14 +62,15 @@ class _Pool:
     """A piece is a constant, or a string without its terminator."""
 
     def __init__(self, unit: int, alignment: int, holds_strings: bool) -> None:
-        self.offsets: dict[bytes, int] = {}  # Known after `build`.
+        self.offsets: dict[bytes, int] = {}  # Within the owner; known after `build`.
+        self.owners: dict[bytes, InputSection] = {}
         self._unit = unit
         self._alignment = alignment
         self._terminator = bytes(unit) if holds_strings else b""
         # Of the strings that need more than their characters do.
         self._alignments: dict[bytes, int] = {}
 
-    def add(self, data: bytes) -> tuple[list[int], list[bytes]]:
+    def add(self, data: bytes, owner: InputSection) -> tuple[list[int], list[bytes]]:
         """The offsets of a section's pieces, and the pieces."""
         unit = self._unit
         if self._terminator:
@@ -76,7 +81,10 @@ class _Pool:
         else:
             starts = list(range(0, len(data), unit))
             pieces = [data[start : start + unit] for start in starts]
-        self.offsets.update(dict.fromkeys(pieces, 0))
+        owners = self.owners
+        for piece in pieces:
+            if piece not in owners:
+                owners[piece] = owner
         return starts, pieces
 
     def _note_alignments(self, starts: list[int], pieces: list[bytes]) -> None:
@@ -88,13 +96,17 @@ class _Pool:
             elif piece and start & -start > alignments.get(piece, 1):
                 alignments[piece] = start & -start
 
-    def build(self) -> bytes:
+    def build(self) -> dict[InputSection, list[bytes]]:
+        """The parts of each owner's new contents."""
         offsets, alignments, terminator = self.offsets, self._alignments, self._terminator
         hosts = self._find_hosts() if terminator else {}
         parts: list[bytes] = []
+        shares: dict[InputSection, list[bytes]] = {}
         size = 0
-        for piece in list(offsets):
+        for piece, owner in self.owners.items():
             if piece not in hosts:
+                if owner not in shares:
+                    parts, size = shares.setdefault(owner, []), 0
                 if alignments and (gap := -size % alignments.get(piece, 1)):
                     parts.append(bytes(gap))
                     size += gap
@@ -104,13 +116,14 @@ class _Pool:
                 size += len(piece) + len(terminator)
         for piece, host in hosts.items():
             offsets[piece] = offsets[host] + len(host) - len(piece)
-        return b"".join(parts)
+            self.owners[piece] = self.owners[host]
+        return shares
 
     def _find_hosts(self) -> dict[bytes, bytes]:
         """For each string that can lie at the end of another, that other."""
         alignments, most = self._alignments, self._alignment
         # Sorted by their reversals, the strings that end a string come right after it.
-        strings = sorted([piece[::-1] for piece in self.offsets], reverse=True)
+        strings = sorted([piece[::-1] for piece in self.owners], reverse=True)
         hosts: dict[bytes, bytes] = {}
         # Only strings whose lengths differ by a multiple of the alignment are aligned alike.
         latest: dict[int, bytes] = {}

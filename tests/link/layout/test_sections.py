@@ -186,3 +186,14 @@ def test_map(bench):
         "             rom:          21 B         4 KB      0.51%\n",
     ]:
         assert part in text
+
+
+def test_merged_strings_stay_where_they_first_appear(shop):
+    text = """.section .rodata.a,"aMS",@progbits,1; one: .asciz "one"
+        .section .rodata.b,"a"; between: .byte 7
+        .section .rodata.c,"aMS",@progbits,1; again: .asciz "one"; two: .asciz "two"
+        """
+    with open("test.ld", "w") as file:
+        file.write("SECTIONS { .rodata : { *(.rodata.*) } }")
+    symbols = shop.symbols("-T", "test.ld", shop.object("a", text))
+    assert [symbols[name].value for name in ("one", "again", "between", "two")] == [0, 0, 4, 5]
