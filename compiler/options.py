@@ -25,6 +25,7 @@ class CompileOptions:
         self.warnings: list[str] = []  # What follows each -W, in order.
         self.silent = False
         self.pedantic = ""  # "warn" or "error".
+        self.max_errors = 50  # 0 for no limit.
 
         self.optimisation = "0"  # Or "1", "2" or "s".
         self.debug = False
