@@ -1,0 +1,62 @@
+"""Where the members of a struct or union lie: the System V rules, with GCC's ways of packing."""
+
+# Compiled by mypyc.
+
+from compiler.sema.types import CONST, CType, Member, Tag
+
+
+def round_up(number: int, multiple: int) -> int:
+    return -(-number // multiple) * multiple
+
+
+def lay_out(record: CType, tag: Tag, alignment: int, pack: int) -> None:
+    """`alignment` is the least that the record may have; `pack`, if set, the most a member may."""
+    is_union = tag.keyword == "union"
+    end = 0  # In bits.
+    for index, member in enumerate(tag.members):
+        member.index = index
+        position = 0 if is_union else end
+        if member.bit_width < 0:
+            member.alignment = _member_alignment(member, pack)
+            position = round_up(position, member.alignment * 8)
+            width = max(member.type.size, 0) * 8
+        else:
+            position = _bit_field_position(member, position, pack)
+            width = member.bit_width
+        if member.name or member.bit_width < 0:
+            alignment = max(alignment, member.alignment)
+        member.offset, member.bit_offset = position >> 3, position & 7
+        end = max(end, position + width)
+        inner = member.type.tag
+        if member.type.qualifiers & CONST or (inner is not None and inner.has_const_member):
+            tag.has_const_member = True
+    record.alignment = alignment
+    record.size = round_up(end, alignment * 8) >> 3
+    complete_variants(record, tag)
+
+
+def complete_variants(type: CType, tag: Tag) -> None:
+    for variant in tag.incomplete_variants:
+        variant.take_layout(type)
+    tag.incomplete_variants.clear()
+
+
+def _member_alignment(member: Member, pack: int) -> int:
+    alignment = max(member.alignment, 1 if member.is_packed else member.type.alignment)
+    return min(alignment, pack) if pack else alignment
+
+
+def _bit_field_position(member: Member, position: int, pack: int) -> int:
+    type, width, requested = member.type, member.bit_width, member.alignment
+    unit = type.alignment * 8
+    if width == 0:
+        return round_up(position, max(unit, requested * 8))
+    if requested:
+        position = round_up(position, (min(requested, pack) if pack else requested) * 8)
+    if pack:
+        member.alignment = min(max(requested, type.alignment), pack)
+        return position
+    member.alignment = _member_alignment(member, 0)
+    if not member.is_packed and position % unit + width > type.size * 8:
+        return round_up(position, unit)
+    return position

@@ -1,0 +1,67 @@
+"""Types as C spells them, and guesses at what a misspelt name was meant to be."""
+
+from collections.abc import Iterable
+
+from compiler.sema.types import (
+    ARRAY,
+    ATOMIC,
+    CONST,
+    FUNCTION,
+    POINTER,
+    RESTRICT,
+    VOLATILE,
+    CType,
+)
+
+_QUALIFIERS = [(ATOMIC, "_Atomic"), (CONST, "const"), (VOLATILE, "volatile"), (RESTRICT, "restrict")]
+_LONGEST_TYPE = 2000  # Typedefs can double the length of a type's spelling at each step.
+
+
+def spell_qualifiers(qualifiers: int) -> str:
+    return " ".join(word for bit, word in _QUALIFIERS if qualifiers & bit)
+
+
+def spell(type: CType, room: int = _LONGEST_TYPE) -> str:
+    declarator = ""
+    while type.kind in (POINTER, ARRAY, FUNCTION):
+        if type.kind == POINTER:
+            words = spell_qualifiers(type.qualifiers)
+            declarator = f"* {words} {declarator}".rstrip() if words else f"*{declarator}"
+        else:
+            if declarator.startswith("*"):
+                declarator = f"({declarator})"
+            declarator += _suffix(type, room)
+        type = type.base
+    words = f"{spell_qualifiers(type.qualifiers)} {_name(type)}".lstrip()
+    return f"{words} {declarator}" if declarator.startswith(("*", "(*")) else words + declarator
+
+
+def _suffix(type: CType, room: int) -> str:
+    if type.kind == ARRAY:
+        return f"[{type.length}]" if type.length >= 0 else "[*]" if type.is_variable else "[]"
+    if room < 10:
+        return "(...)"
+    share = room // (len(type.parameters) + 1)
+    parameters = [spell(parameter, share) for parameter in type.parameters]
+    if type.is_variadic:
+        parameters.append("...")
+    return f"({', '.join(parameters) or ('void' if type.has_prototype else '')})"
+
+
+def _name(type: CType) -> str:
+    tag = type.tag
+    if tag is None:
+        return type.name or "<invalid>"
+    if not tag.name and tag.typedef_name:
+        return tag.typedef_name
+    return f"{tag.keyword} {tag.name or '<anonymous>'}"
+
+
+def suggestion(name: str, candidates: Iterable[str]) -> str:
+    """The end of a message that offers the closest candidate, if one is close."""
+    from difflib import get_close_matches
+
+    is_reserved = name.startswith("_")
+    known = {each.lower(): each for each in candidates if is_reserved or not each.startswith("_")}
+    matches = [known[each] for each in get_close_matches(name.lower(), known, 1, 0.72)]
+    return f"; did you mean '{matches[0]}'?" if matches and matches[0] != name else ""
