@@ -109,7 +109,7 @@ class Instruction:
 
 @final
 class MachineBlock:
-    """Nothing but jumps follows its first jump, and those write no register."""
+    """Nothing but jumps follows its first jump. One may overwrite a temporary that only it reads."""
 
     def __init__(self, index: int, label: str) -> None:
         self.index = index
@@ -154,7 +154,7 @@ class Machine:
     def __init__(self, word_type: int, integers: list[int], floats: list[int], saved: int) -> None:
         """`integers` and `floats` are for the allocator, best first; calls keep those in `saved`.
 
-        The first three of each serve only within blocks. Masks are quickest below bit 62.
+        The first two of each serve only within blocks. Masks are quickest below bit 62.
         """
         self.word_type = word_type
         self.integers = integers
