@@ -1,0 +1,7 @@
+"""The untyped syntax tree: what was written, with nothing yet resolved or checked.
+
+Each node has the `token` that a message about it points at: an operator, a name, or else its
+first. Keywords have their standard spelling, whichever alternate was written. Chains of `else if`,
+labels, commas and strings are lists. A chain of binary operators leans left and may be of any
+length, so walk its left spine with a loop. All else nests at most `MAXIMUM_NESTING` deep.
+"""
