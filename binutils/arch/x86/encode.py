@@ -140,7 +140,7 @@ class Encoder:
             elif place == operands.IN_IMMEDIATE_HIGH:
                 self._last = number << 4
             elif place == operands.IMMEDIATE_LOW:
-                self._last |= operand.number
+                self._last |= operand.number & 15
         self.rex |= self._reg >> 1 & 4 | self._rm >> 3 & 1
         return opcode
 
