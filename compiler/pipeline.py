@@ -5,6 +5,7 @@ from compiler.diagnostics import Reporter
 from compiler.lower.unit import lower_unit
 from compiler.options import CompileOptions
 from compiler.parse.unit import parse_unit
+from compiler.passes.fit import fit_module
 from compiler.preprocess.preprocessor import Preprocessor
 from compiler.sema.unit import analyse_unit
 
@@ -16,4 +17,5 @@ def compile_text(text: str, path: str, options: CompileOptions, reporter: Report
     unit = analyse_unit(syntax, options, reporter)
     reporter.stop_on_errors()
     module = lower_unit(unit, path, options)
+    fit_module(module, options.target)
     return emit_assembly(module, options)

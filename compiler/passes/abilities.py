@@ -1,0 +1,33 @@
+"""What each target's instructions can do."""
+
+# Compiled by mypyc.
+
+from typing import final
+
+from compiler.ir.types import F32, F64, F80, F128, SIZES, integer_of_size
+from compiler.target import RV32, Target
+
+
+@final
+class Abilities:
+    def __init__(self, target: Target) -> None:
+        is_x86, extensions = target.name != RV32, target.extensions
+        self.word = target.word
+        self.word_type = integer_of_size(target.word)
+        self.multiplies = is_x86 or "zmmul" in extensions
+        self.divides = is_x86 or "m" in extensions
+        self.scans_bits = is_x86 or "zbb" in extensions  # Counts zeros, and swaps bytes.
+        self.counts_ones = "zbb" in extensions
+        self.has_atomics = is_x86 or "a" in extensions
+        self.swaps_small_atomics = is_x86
+        self.converts_unsigned = not is_x86
+        self.allows_misalignment = is_x86
+        self.is_soft = [False] * len(SIZES)  # By type: is it a float that no register holds?
+        self.is_soft[F32] = not is_x86 and "f" not in extensions
+        self.is_soft[F64] = not is_x86 and "d" not in extensions
+        self.is_soft[F80] = not is_x86
+        self.is_soft[F128] = True
+
+    def is_wide(self, type: int) -> bool:
+        """Is it an integer of several words?"""
+        return self.word_type < type < F32

@@ -1,0 +1,49 @@
+"""Making the IR fit a target. The passes take any SSA, and leave a back end only this:
+
+- Arithmetic on words, on I32s and on the floats that the target has, as `abilities.py` lists.
+  Anything else is a call under libgcc's name for it. SELECT and MULTIPLY_HIGH may be added.
+- No value of a float type that the target lacks: it has become the integer of the same size.
+- No value wider than a word, floats aside, but a PARAMETER or CALL that PARTs take apart, and a
+  JOIN or CONSTANT that a CALL, RETURN or ASSEMBLY takes. No REINTERPRET wider than a word.
+- On x86, no UNSIGNED_TO_FLOAT or FLOAT_TO_UNSIGNED.
+- No COPY_MEMORY or ZERO_MEMORY; and on RISC-V, no misaligned LOAD or STORE.
+- Atomic operations on at most a word. On RISC-V an ATOMIC_SWAP_IF is of a whole word, and may
+  have a fourth operand: the mask of the bits that it compares and changes.
+- Only SWITCHes that suit a jump table, with cases that fit an I32. The back end checks the range.
+"""
+
+from compiler.ir.model import Module
+from compiler.passes.abilities import Abilities
+from compiler.passes.atomics import Atomics
+from compiler.passes.conversions import UnsignedConversions
+from compiler.passes.float_bits import floats_to_bits
+from compiler.passes.helper_calls import HelperCalls
+from compiler.passes.memory import BulkMemory
+from compiler.passes.misaligned import MisalignedAccesses
+from compiler.passes.switches import split_switches
+from compiler.passes.words import Words
+from compiler.target import Target
+
+
+def fit_module(module: Module, target: Target) -> None:
+    abilities = Abilities(target)
+    symbols = {symbol.name: symbol for symbol in module.symbols}
+    known = len(symbols)
+    memory = BulkMemory(abilities, symbols)
+    atomics = Atomics(abilities, symbols)
+    helpers = HelperCalls(abilities, symbols)
+    conversions = UnsignedConversions(abilities, symbols)
+    words = Words(abilities, symbols)
+    misaligned = MisalignedAccesses(abilities, symbols)
+    for function in module.functions:
+        split_switches(function, abilities.word_type)
+        memory.run(function)
+        atomics.run(function)
+        helpers.run(function)
+        if not abilities.converts_unsigned:
+            conversions.run(function)
+        floats_to_bits(function, abilities)
+        words.run(function)
+        if not abilities.allows_misalignment:
+            misaligned.run(function)
+    module.symbols += list(symbols.values())[known:]

@@ -1,0 +1,44 @@
+"""Copying and zeroing memory: loads and stores if a few will do, else `memcpy` or `memset`."""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from compiler.ir import ops
+from compiler.ir.model import Value
+from compiler.ir.types import I32, integer_of_size
+from compiler.passes.rewriter import Rewriter, alignment_at, constant
+
+MOST_STEPS: Final = 8
+
+
+@final
+class BulkMemory(Rewriter):
+    def applies(self, value: Value) -> bool:
+        return value.op == ops.COPY_MEMORY or value.op == ops.ZERO_MEMORY
+
+    def rewrite(self, value: Value) -> Value | None:
+        step = self.word
+        if not self.abilities.allows_misalignment:
+            step = alignment_at(value, step)
+        size = constant(self.word_type, value.number)
+        if value.number <= MOST_STEPS * step:
+            self._in_steps(value, step)
+        elif value.op == ops.COPY_MEMORY:
+            self.call("memcpy", self.word_type, [*value.operands, size])
+        else:
+            self.call("memset", self.word_type, [value.operands[0], constant(I32, 0), size])
+        return None
+
+    def _in_steps(self, value: Value, step: int) -> None:
+        offset = 0
+        while offset < value.number:
+            while step > value.number - offset:
+                step //= 2
+            type = integer_of_size(step)
+            if value.op == ops.COPY_MEMORY:
+                part = self.load(type, value.operands[1], offset, value)
+            else:
+                part = constant(max(type, I32), 0)
+            self.store(type, value.operands[0], offset, part, value)
+            offset += step
