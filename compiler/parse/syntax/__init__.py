@@ -2,6 +2,6 @@
 
 Each node has the `token` that a message about it points at: an operator, a name, or else its
 first. Keywords have their standard spelling, whichever alternate was written. Chains of `else if`,
-labels, commas and strings are lists. A chain of binary operators leans left and may be of any
-length, so walk its left spine with a loop. All else nests at most `MAXIMUM_NESTING` deep.
+labels, commas and strings are lists. A chain of binary operators leans left, and one of `?:` right;
+they may be of any length, so walk them with a loop. All else nests at most `MAXIMUM_NESTING` deep.
 """

@@ -10,6 +10,14 @@ from compiler.tokens import Token
 
 
 @final
+class Invalid(Expression):
+    """Stands for text in which a syntax error has been reported."""
+
+    def __init__(self, token: Token) -> None:
+        self.token = token
+
+
+@final
 class Name(Expression):
     """Also `__func__` and its kin, and the built-ins that are called like functions."""
 
