@@ -30,6 +30,7 @@ class CompileOptions:
         self.optimisation = "0"  # Or "1", "2" or "s".
         self.debug = False
         self.pic = ""  # "pic" for a shared library, "pie" for a program.
+        self.code_model = ""  # From -mcmodel.
         self.visibility = "default"
         self.function_sections = False
         self.data_sections = False

@@ -37,6 +37,7 @@ class Field:
         self.type = type
         self.bit_offset = bit_offset
         self.bit_width = bit_width  # -1 unless it is a bit-field.
+        self.is_pointer = False  # RISC-V pairs a float with an integer, but not with a pointer.
 
 
 @final

@@ -1,0 +1,1 @@
+"""The RV32 target."""

@@ -1,0 +1,143 @@
+"""Selecting branches, jump tables, atomic operations and changes to the stack."""
+
+# Compiled by mypyc.
+
+from typing import Final
+
+from compiler.backend.calls import on_stack
+from compiler.backend.machine import EARLY, INCOMING, NONE, Address
+from compiler.backend.riscv.arithmetic import OPPOSITES, source, with_number
+from compiler.backend.riscv.convention import unnamed_register_bytes
+from compiler.backend.riscv.registers import T5, ZERO
+from compiler.backend.selection import Selector, signed
+from compiler.ir import ops
+from compiler.ir.model import Cases, Value
+from compiler.ir.types import I32
+
+BRANCHES: Final = {
+    ops.EQUAL: "beq\t{a}, {b}, {i}",
+    ops.NOT_EQUAL: "bne\t{a}, {b}, {i}",
+    ops.LESS: "blt\t{a}, {b}, {i}",
+    ops.LESS_EQUAL: "ble\t{a}, {b}, {i}",
+    ops.GREATER: "bgt\t{a}, {b}, {i}",
+    ops.GREATER_EQUAL: "bge\t{a}, {b}, {i}",
+    ops.BELOW: "bltu\t{a}, {b}, {i}",
+    ops.BELOW_EQUAL: "bleu\t{a}, {b}, {i}",
+    ops.ABOVE: "bgtu\t{a}, {b}, {i}",
+    ops.ABOVE_EQUAL: "bgeu\t{a}, {b}, {i}",
+}
+TABLE_ENTRY: Final = "slli\tt6, {a}, 2\nadd\tt6, t6, {b}\nlw\tt6, 0(t6)\n"
+SWAP_IF: Final = """{i}:
+lr.w.aqrl\t{r}, {m}
+bne\t{r}, {a}, {i}_end
+sc.w.rl\tt6, {b}, {m}
+bnez\tt6, {i}
+{i}_end:"""
+SWAP_MASKED_IF: Final = """{i}:
+lr.w.aqrl\t{r}, {m}
+and\tt6, {r}, t5
+bne\tt6, {a}, {i}_end
+xor\tt6, {r}, {a}
+or\tt6, t6, {b}
+sc.w.rl\tt6, t6, {m}
+bnez\tt6, {i}
+{i}_end:"""
+
+
+def select_branch(selector: Selector, value: Value) -> None:
+    test = value.operands[0]
+    if test.op in BRANCHES and selector.is_only_use(test) and test.operands[0].type == I32:
+        op = test.op
+        first, second = source(selector, test.operands[0]), source(selector, test.operands[1])
+    else:
+        op, first, second = ops.NOT_EQUAL, source(selector, test), ZERO
+    taken, other = selector.block.successors[0], selector.block.successors[1]
+    if taken is selector.following:
+        op, taken, other = OPPOSITES[op], other, taken
+    selector.emit(BRANCHES[op], I32, NONE, first, second, selector.label(taken))
+    selector.jump(other)
+
+
+def select_switch(selector: Selector, value: Value) -> None:
+    cases = value.detail
+    assert isinstance(cases, Cases)
+    label, low, count = selector.jump_table(cases)
+    index = selector.register(value.operands[0])
+    if low:
+        index = with_number(selector, ops.SUBTRACT, NONE, index, signed(low, I32))
+    table = selector.temporary(I32)
+    put_address(selector, table, label)
+    check = f"li\tt6, {count}\n" + BRANCHES[ops.ABOVE_EQUAL].replace("{b}", "t6")
+    selector.emit(check, I32, NONE, index, NONE, selector.label(selector.block.successors[0]))
+    relative = "add\tt6, t6, {b}\n" if selector.options.pic else ""
+    selector.emit(TABLE_ENTRY + relative + "jr\tt6", I32, NONE, index, table)
+
+
+def is_absolute(selector: Selector) -> bool:
+    """May the code hold addresses, as against distances?"""
+    return not selector.options.pic and selector.options.code_model != "medany"
+
+
+def put_address(selector: Selector, result: int, name: str) -> None:
+    """Of something in this program or library."""
+    absolute = "lui\t{r}, %hi({i})\naddi\t{r}, {r}, %lo({i})"
+    text = absolute if is_absolute(selector) else "lla\t{r}, {i}"
+    selector.emit(text, I32, result, NONE, NONE, name)
+
+
+def select_atomic(selector: Selector, value: Value) -> None:
+    op, machine, operands = value.op, selector.machine, value.operands
+    if op == ops.FENCE:
+        selector.emit("fence\trw, rw", I32)
+    elif op == ops.ATOMIC_LOAD:
+        text = f"fence\trw, rw\n{machine.loads[value.memory_type]}\nfence\tr, rw"
+        selector.access(text, I32, value.index, selector.address(operands[0]))
+    elif op == ops.ATOMIC_STORE:
+        text = f"fence\trw, w\n{machine.stores[value.memory_type]}\nfence\trw, rw"
+        stored = source(selector, operands[1])
+        selector.access(text, I32, NONE, selector.address(operands[0]), stored)
+    else:
+        select_swap(selector, value)
+
+
+def select_swap(selector: Selector, value: Value) -> None:
+    registers = [selector.register(operand) for operand in value.operands]
+    is_masked = len(registers) > 3
+    if is_masked:
+        selector.move(T5, registers[3], I32)
+    text = SWAP_MASKED_IF if is_masked else SWAP_IF
+    swap = selector.access(text, I32, value.index, Address(registers[0]), registers[1])
+    swap.second, swap.immediate, swap.flags = registers[2], selector.new_label(), EARLY
+    swap.reads = 1 << T5 if is_masked else 0
+
+
+def select_va_start(selector: Selector, value: Value) -> None:
+    offset = selector.layout.stack_size - unnamed_register_bytes(selector.layout)
+    first = selector.address_in_register(on_stack(INCOMING, offset))
+    selector.store(I32, selector.address(value.operands[0]), first)
+
+
+def select_frame_operation(selector: Selector, value: Value) -> None:
+    selector.function.needs_frame_pointer = True
+    if value.op == ops.ALLOCATE:
+        select_allocation(selector, value)
+    elif value.op == ops.SAVE_STACK:
+        selector.emit("mv\t{r}, sp", I32, value.index)
+    elif value.op == ops.RESTORE_STACK:
+        selector.emit("mv\tsp, {a}", I32, NONE, selector.register(value.operands[0]))
+    elif value.op == ops.FRAME_ADDRESS:
+        selector.emit("mv\t{r}, s0", I32, value.index)
+    else:
+        selector.emit("lw\t{r}, -4(s0)", I32, value.index)
+
+
+def select_allocation(selector: Selector, value: Value) -> None:
+    alignment = max(value.alignment, 16)
+    size = with_number(selector, ops.ADD, NONE, source(selector, value.operands[0]), alignment - 1)
+    selector.emit("sub\tsp, sp, {a}", I32, NONE, with_number(selector, ops.AND, NONE, size, -16))
+    room = Address(NONE, 0, selector.function.above_arguments)
+    if alignment == 16:
+        selector.access(selector.machine.load_address, I32, value.index, room)
+    else:
+        beyond = selector.address_in_register(room.plus(alignment - 16))
+        with_number(selector, ops.AND, value.index, beyond, -alignment)

@@ -1,0 +1,159 @@
+"""Instruction selection for RV32: constants, addresses, memory and calls, and the way to the rest."""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from compiler.backend import calls
+from compiler.backend.convention import Layout
+from compiler.backend.machine import INCOMING, NONE, Address, Instruction
+from compiler.backend.names import binds_locally, name_of, thread_model, with_offset
+from compiler.backend.riscv import control
+from compiler.backend.riscv.arithmetic import select_arithmetic, source, with_number
+from compiler.backend.riscv.convention import WORD, unnamed_register_bytes
+from compiler.backend.riscv.registers import A0, ARGUMENT_REGISTERS, fits_immediate
+from compiler.backend.selection import Selector, symbol_of
+from compiler.ir import ops
+from compiler.ir.model import Value
+from compiler.ir.types import F32, I32, Signature
+
+THREAD_LOCAL: Final = {
+    "local-exec": "lui\t{r}, %tprel_hi({i})\n"
+    "add\t{r}, {r}, tp, %tprel_add({i})\n"
+    "addi\t{r}, {r}, %tprel_lo({i})",
+    "initial-exec": "la.tls.ie\t{r}, {i}\nadd\t{r}, {r}, tp",
+}
+
+
+@final
+class RiscvSelector(Selector):
+    def enter(self) -> None:
+        signature = self.function.source.signature
+        self.layout = self.convention.lay_out(signature)
+        if signature.is_variadic:
+            for offset in range(-unnamed_register_bytes(self.layout), 0, WORD):
+                register = A0 + ARGUMENT_REGISTERS + offset // WORD
+                self.store(I32, calls.on_stack(INCOMING, offset), register)
+        calls.receive_parameters(self)
+
+    def select(self, value: Value) -> None:
+        op = value.op
+        if op == ops.LOAD:
+            loads = self.machine.signed_loads if value.flags & ops.SIGNED else self.machine.loads
+            self.access(loads[value.memory_type], value.type, value.index, self._accessed(value))
+        elif op == ops.STORE:
+            stored = source(self, value.operands[1])
+            self.store(value.memory_type, self._accessed(value), stored)
+        elif op == ops.THREAD_LOCAL:
+            self._select_thread_local(value)
+        elif op < ops.LOAD:
+            select_arithmetic(self, value)
+        elif op == ops.CALL:
+            calls.select_call(self, value)
+        elif op == ops.BRANCH:
+            control.select_branch(self, value)
+        elif op == ops.RETURN:
+            calls.select_return(self, value)
+        else:
+            self._select_rare(value)
+
+    def _select_rare(self, value: Value) -> None:
+        op = value.op
+        if op <= ops.FENCE:
+            control.select_atomic(self, value)
+        elif op == ops.VA_START:
+            control.select_va_start(self, value)
+        elif op <= ops.RETURN_ADDRESS:
+            control.select_frame_operation(self, value)
+        elif op == ops.ASSEMBLY:
+            from compiler.backend.riscv.inline import select_assembly
+
+            select_assembly(self, value)
+        elif op == ops.SWITCH:
+            control.select_switch(self, value)
+        elif op == ops.JUMP_INDIRECT:
+            self.emit("jr\t{a}", I32, NONE, self.register(value.operands[0]))
+        else:
+            self.emit("ebreak", I32)
+
+    def materialise(self, value: Value, result: int) -> None:
+        number = value.number
+        if value.op == ops.GLOBAL:
+            self._put_global(value, result)
+        elif value.type == I32:
+            self.emit("li\t{r}, {i}", I32, result, NONE, NONE, str(number))
+        elif number == 0:
+            self.emit("fcvt.{s}.w\t{r}, zero", value.type, result)
+        elif value.type == F32:
+            text = "li\tt6, {i}\nfmv.w.x\t{r}, t6"
+            self.emit(text, F32, result, NONE, NONE, hex(number & 0xFFFFFFFF))
+        else:
+            absolute = "lui\tt6, %hi({i})\nfld\t{r}, %lo({i})(t6)"
+            text = absolute if control.is_absolute(self) else "fld\t{r}, {i}, t6"
+            self.emit(text, value.type, result, NONE, NONE, self.constant_label(number, 8))
+
+    def _put_global(self, value: Value, result: int) -> None:
+        symbol = symbol_of(value)
+        if binds_locally(symbol, self.options.pic):
+            control.put_address(self, result, with_offset(name_of(symbol), value.number))
+            return
+        address = self.temporary(I32) if value.number else result
+        self.emit("la\t{r}, {i}", I32, address, NONE, NONE, name_of(symbol))
+        if value.number:
+            with_number(self, ops.ADD, result, address, value.number)
+
+    def _select_thread_local(self, value: Value) -> None:
+        symbol = symbol_of(value)
+        text = THREAD_LOCAL.get(thread_model(symbol, self.options.pic))
+        if text is not None:
+            self.emit(text, I32, value.index, NONE, NONE, name_of(symbol))
+            return
+        self.emit("la.tls.gd\t{r}, {i}", I32, A0, NONE, NONE, name_of(symbol))
+        self._call_helper("__tls_get_addr", 1)
+        self.move(value.index, A0, I32)
+
+    def address(self, value: Value) -> Address:
+        offset = 0
+        while value.op == ops.ADD and self.is_near(value):
+            term = value.operands[1]
+            if term.op != ops.CONSTANT or not fits_immediate(offset + term.number):
+                break
+            value, offset = value.operands[0], offset + term.number
+            if value.op == ops.ADD and not self.is_only_use(value):
+                break
+        place = self.place(value)
+        return Address(self.register(value), offset) if place is None else place.plus(offset)
+
+    def _accessed(self, access: Value) -> Address:
+        """Unlike what `address` gives, it is good for one offset only."""
+        pointer = access.operands[0]
+        if pointer.op != ops.GLOBAL or not control.is_absolute(self):
+            return self.address(pointer)
+        name, upper = with_offset(name_of(symbol_of(pointer)), pointer.number), self.temporary(I32)
+        self.emit("lui\t{r}, %hi({i})", I32, upper, NONE, NONE, name)
+        return Address(upper, 0, None, name)
+
+    def call(self, callee: Value, signature: Signature, layout: Layout) -> list[Instruction]:
+        if callee.op == ops.GLOBAL and callee.number == 0:
+            symbol = symbol_of(callee)
+            suffix = "" if binds_locally(symbol, self.options.pic) else "@plt"
+            self.emit("call\t{i}", I32, NONE, NONE, NONE, name_of(symbol) + suffix)
+        else:
+            target = self.temporary(I32)
+            self.put(target, callee)
+            # Processors take a call through t0 for a return as well.
+            self.function.limits[target] = self.machine.integer_mask & ~(1 << 5)
+            self.emit("jalr\t{a}", I32, NONE, target)
+        return self.detach(1)
+
+    def copy_large(self, to: Address, source: Address, size: int) -> None:
+        registers = [self.address_in_register(to), self.address_in_register(source)]
+        for number, register in enumerate(registers):
+            self.move(A0 + number, register, I32)
+        self.put_number(A0 + 2, size, I32)
+        self._call_helper("memcpy", 3)
+
+    def _call_helper(self, name: str, argument_count: int) -> None:
+        call = self.emit("call\t{i}", I32, NONE, NONE, NONE, name + "@plt" * bool(self.options.pic))
+        call.reads = (1 << argument_count) - 1 << A0
+        calls.mark_call(self)

@@ -1,0 +1,165 @@
+"""RV32's frames and addresses as text.
+
+From the caller's stack pointer down, a frame holds the unnamed register arguments of a variadic
+function, the saved registers (ra, then s0), the slots, and the stack arguments of calls. The
+frame pointer s0, if there is one, points just above the saved registers.
+"""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from compiler.backend.convention import Convention
+from compiler.backend.machine import (
+    NONE,
+    OUTGOING,
+    Address,
+    Instruction,
+    Machine,
+    MachineFunction,
+    align_up,
+)
+from compiler.backend.riscv import attributes
+from compiler.backend.riscv.convention import unnamed_register_bytes
+from compiler.backend.riscv.far_jumps import lengthen_jumps
+from compiler.backend.riscv.registers import (
+    F0,
+    LOAD_ADDRESS,
+    NAMES,
+    RA,
+    S0,
+    fits_immediate,
+    hardware_float_size,
+)
+from compiler.backend.writer import Writer
+from compiler.options import CompileOptions
+
+LARGEST_STEP: Final = 2032  # What one `addi` can both take from sp and give back.
+
+
+@final
+class RiscvWriter(Writer):
+    def __init__(self, machine: Machine, convention: Convention, options: CompileOptions) -> None:
+        super().__init__(machine, options)
+        self.convention = convention
+        self.float_size = hardware_float_size(options.target)
+        self.saves: list[tuple[int, int]] = []  # Registers, and their offsets from the frame's top.
+        self.unnamed_size = 0
+        self.size = 0
+        self.first_step = 0  # The part of the size that is taken before registers are saved.
+        self.has_frame_pointer = False
+
+    def start(self) -> None:
+        self.lines += [
+            "\t.option\tpic" if self.options.pic else "\t.option\tnopic",
+            f'\t.attribute\tarch, "{self.options.target.isa}"',
+            "\t.attribute\tunaligned_access, 0",
+            "\t.attribute\tstack_align, 16",
+        ]
+
+    def write_function(self, function: MachineFunction) -> None:
+        lengthen_jumps(function)
+        super().write_function(function)
+
+    def prologue(self) -> None:
+        function = self.function
+        if "naked" in function.source.attributes:
+            attributes.check_naked(function)
+            return
+        self._lay_out(function.needs_frame_pointer or self.options.optimisation == "0")
+        if self.size > LARGEST_STEP and not self.has_frame_pointer:
+            self._lay_out(True)
+        lines, step = self.lines, self.first_step
+        if step:
+            lines += [f"\taddi\tsp, sp, {-step}", f"\t.cfi_def_cfa_offset\t{step}"]
+        for register, offset in self.saves:
+            lines.append(f"\t{self._access(register, 's')}, {step + offset}(sp)")
+            lines.append(f"\t.cfi_offset\t{register}, {offset}")
+        if self.has_frame_pointer:
+            lines.append(f"\taddi\ts0, sp, {step - self.unnamed_size}")
+            lines.append(f"\t.cfi_def_cfa\t{S0}, {self.unnamed_size}")
+        if self.size > step:
+            self._write_sum("sp", "sp", step - self.size)
+
+    def _lay_out(self, has_frame_pointer: bool) -> None:
+        function = self.function
+        self.has_frame_pointer = has_frame_pointer
+        self.unnamed_size = 0
+        if function.source.signature.is_variadic:
+            layout = self.convention.lay_out(function.source.signature)
+            self.unnamed_size = align_up(unnamed_register_bytes(layout), 16)
+        mask = function.written & (self.machine.saved | 1 << RA)
+        if function.has_calls or has_frame_pointer:
+            mask |= 1 << RA
+        if attributes.interrupt_mode(function):
+            mask |= attributes.interrupted_registers(function, self.machine, self.float_size > 0)
+        others = [each for each in range(2, mask.bit_length()) if mask >> each & 1]
+        if has_frame_pointer:
+            others = [S0, *[each for each in others if each != S0]]
+        taken = self.unnamed_size
+        self.saves = []
+        for register in [RA, *others] if mask >> RA & 1 else others:
+            size = 4 if register < F0 else self.float_size
+            taken = align_up(taken + size, size)
+            self.saves.append((register, -taken))
+        self.size = self.place_slots(taken)
+        self.first_step = self.size if self.size <= LARGEST_STEP else align_up(taken, 16)
+
+    def _access(self, register: int, direction: str) -> str:
+        width = "d" if register >= F0 and self.float_size == 8 else "w"
+        return f"{'f' if register >= F0 else ''}{direction}{width}\t{NAMES[register]}"
+
+    def epilogue(self) -> None:
+        function, lines, step = self.function, self.lines, self.first_step
+        if "naked" in function.source.attributes:
+            return
+        if function.needs_frame_pointer or self.size > step:
+            lines.append(f"\taddi\tsp, s0, {self.unnamed_size - step}")
+        if self.has_frame_pointer:
+            lines.append(f"\t.cfi_def_cfa\t2, {step}")
+        for register, offset in self.saves:
+            lines.append(f"\t{self._access(register, 'l')}, {step + offset}(sp)")
+        if step:
+            lines.append(f"\taddi\tsp, sp, {step}")
+            lines += [f"\t.cfi_restore\t{register}" for register, _ in self.saves]
+            lines.append("\t.cfi_def_cfa_offset\t0")
+        lines.append(f"\t{attributes.interrupt_mode(function)[:1]}ret")
+
+    def write_instruction(self, instruction: Instruction) -> None:
+        address = instruction.address
+        if address is not None and instruction.text == LOAD_ADDRESS:
+            base, offset = self._resolved(address, instruction.base)
+            self._write_sum(NAMES[instruction.result], base, offset)
+            return
+        super().write_instruction(instruction)
+        if instruction.text.endswith(":"):  # Labels start their lines.
+            self.lines[-1] = self.lines[-1].replace("\n\t.L", "\n.L").replace("\t.L", ".L")
+
+    def _write_sum(self, result: str, base: str, number: int) -> None:
+        if fits_immediate(number):
+            self.lines.append(f"\taddi\t{result}, {base}, {number}")
+        else:
+            self.lines += [f"\tli\tt6, {number}", f"\tadd\t{result}, {base}, t6"]
+
+    def _resolved(self, address: Address, base: int) -> tuple[str, int]:
+        slot = address.slot
+        if slot is None:
+            return NAMES[base], address.offset
+        offset = slot.offset + address.offset
+        if slot.area == OUTGOING:
+            return "sp", offset
+        if self.has_frame_pointer:
+            return "s0", offset + self.unnamed_size
+        return "sp", offset + self.size
+
+    def address_text(self, address: Address, base: int, index: int) -> str:
+        if index != NONE:  # No address has one, so it serves as a third operand.
+            return NAMES[index]
+        name, offset = self._resolved(address, base)
+        if address.symbol:
+            return f"%lo({address.symbol})({name})"
+        if fits_immediate(offset):
+            return f"{offset}({name})"
+        upper = offset + 2048 >> 12
+        self.lines += [f"\tlui\tt6, {upper & 0xFFFFF:#x}", f"\tadd\tt6, t6, {name}"]
+        return f"{offset - (upper << 12)}(t6)"
