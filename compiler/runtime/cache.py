@@ -1,0 +1,88 @@
+"""Where the built runtime is kept. A folder there appears whole, by a rename, or not at all."""
+
+import os
+import zlib
+from typing import Final
+
+from binutils import __version__
+from binutils.diagnostics import UsageError
+from compiler.target import Target
+
+SOURCES: Final = os.path.dirname(os.path.abspath(__file__))
+_TOOLS: Final = ["compiler", "binutils/asm", "binutils/link", "binutils/arch", "binutils/elf"]
+_folders: dict[tuple[str, str], str] = {}
+_fingerprints: list[str] = []
+
+
+def built(target: Target, part: str) -> str:
+    """The folder that holds `part`, which is "helpers" or "libc", with forward slashes."""
+    name = "-".join(filter(None, [target.isa or target.name, target.abi, part]))
+    key = (os.environ.get("PYCC_CACHE", ""), name)
+    if key not in _folders or not os.path.isdir(_folders[key]):
+        _folders[key] = _find_or_build(target, part, name).replace(os.sep, "/")
+    return _folders[key]
+
+
+def _find_or_build(target: Target, part: str, name: str) -> str:
+    folder = os.path.join(_user_cache(), fingerprint(), name)
+    if not os.path.isdir(folder) and not _can_write(os.path.dirname(folder)):
+        folder = os.path.join(_private_temporary_folder(), fingerprint(), name)
+    if not os.path.isdir(folder):
+        from compiler.runtime.builder import build
+
+        build(target, part, folder)
+    return folder
+
+
+def _user_cache() -> str:
+    if chosen := os.environ.get("PYCC_CACHE"):
+        return os.path.abspath(chosen)
+    from platformdirs import user_cache_dir
+
+    return os.path.join(user_cache_dir("pybinutils", appauthor=False), "runtime")
+
+
+def _can_write(folder: str) -> bool:
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError:
+        return False
+    return os.access(folder, os.W_OK)
+
+
+def _private_temporary_folder() -> str:
+    """What is found there is linked into programs, so no other user may have made it."""
+    import tempfile
+
+    user = os.getuid() if hasattr(os, "getuid") else None
+    folder = os.path.join(tempfile.gettempdir(), f"pybinutils-runtime-{user or 0}")
+    os.makedirs(folder, 0o700, exist_ok=True)
+    status = os.lstat(folder)
+    if user is not None and (status.st_uid != user or status.st_mode & 0o077):
+        raise UsageError(f"{folder} is not private; set PYCC_CACHE to a folder that can be written")
+    return folder
+
+
+def fingerprint() -> str:
+    """It changes with any file of the runtime or of the tools that build it.
+
+    Like Python's own cache it goes by sizes and times, since reading them all would be slow.
+    """
+    if not _fingerprints:
+        root = os.path.dirname(os.path.dirname(SOURCES))
+        stamps: list[str] = []
+        for name in _TOOLS:
+            _add_stamps(os.path.join(root, name), stamps)
+        text = "".join(sorted(stamps)).encode("utf-8", "surrogateescape")
+        _fingerprints.append(f"{__version__}-{zlib.crc32(text):08x}{zlib.adler32(text):08x}")
+    return _fingerprints[0]
+
+
+def _add_stamps(folder: str, stamps: list[str]) -> None:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith((".py", ".c", ".h", ".S", ".ld")):
+                status = entry.stat()
+                stamps.append(f"{entry.name} {status.st_size} {status.st_mtime_ns}\n")
+            elif entry.is_dir() and entry.name != "__pycache__":
+                _add_stamps(entry.path, stamps)

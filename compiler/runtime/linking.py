@@ -1,0 +1,64 @@
+"""What the driver asks of the runtime: header folders, and words for the linker.
+
+A function that names a built file builds it if need be, and may raise `BinutilsError`.
+`mode` is "static", "static-pie", "dynamic", "pie" or "shared".
+"""
+
+import os
+from typing import Final
+
+from compiler.runtime.cache import SOURCES, built
+from compiler.runtime.loading import LIBRARY_NAME
+from compiler.target import I386, X86_64, Target
+
+COMPILER_HEADERS: Final = os.path.join(SOURCES, "include")  # The first of the system's folders.
+LIBC_HEADERS: Final = os.path.join(SOURCES, "libc", "include")  # The next, for the bundled libc.
+_GCC_FOLDERS: Final = {
+    X86_64: ["gcc*/x86_64-*linux*/*"],
+    I386: ["gcc*/i?86-*linux*/*", "gcc/x86_64-*linux*/*/32"],
+}
+
+
+def helpers_folder(target: Target) -> str:
+    """For -L. It holds the arithmetic helpers as libgcc.a, which -nostdlib users ask for."""
+    return built(target, "helpers")
+
+
+def libc_folder(target: Target) -> str:
+    """For -L. It answers -lc, and -lm, -ldl and -lrt, whose functions are all in the C library."""
+    return built(target, "libc")
+
+
+def start_files(target: Target, mode: str) -> list[str]:
+    """The first inputs of a link with the bundled libc."""
+    return [] if mode == "shared" else [f"{libc_folder(target)}/start.o"]
+
+
+def bundled_libraries(target: Target, mode: str) -> list[str]:
+    """The last words of a link with the bundled libc. They name the interpreter too."""
+    folder, helpers = libc_folder(target), f"{helpers_folder(target)}/libgcc.a"
+    if mode.startswith("static"):
+        return ["--start-group", f"{folder}/libc.a", helpers, "--end-group"]
+    library = f"{folder}/{LIBRARY_NAME}"
+    return [helpers, library, *([] if mode == "shared" else ["-dynamic-linker", library])]
+
+
+def glibc_companions(target: Target, mode: str, sysroot: str = "") -> list[str]:
+    """What glibc expects of a compiler, for the group that holds -lc. It replaces crtbegin.o too.
+
+    Static glibc names the unwinder. Only GCC's makes `pthread_exit` and `backtrace` work, so it is
+    taken where it is installed. It finds its tables through --eh-frame-hdr.
+    """
+    folder = helpers_folder(target)
+    words = [f"{folder}/libgcc.a"]
+    if mode.startswith("static"):
+        words += ["--eh-frame-hdr", _gcc_unwinder(target, sysroot) or f"{folder}/no_unwinder.a"]
+    return words
+
+
+def _gcc_unwinder(target: Target, sysroot: str) -> str:
+    from glob import escape, glob
+
+    patterns = _GCC_FOLDERS.get(target.name, [])
+    found = [p for f in patterns for p in glob(f"{escape(sysroot)}/usr/lib/{f}/libgcc_eh.a")]
+    return max(found, default="")

@@ -1,0 +1,39 @@
+"""What a loader must know of dynamic programs that use the bundled C library.
+
+The shared library is also the programs' interpreter. Their PT_INTERP is its path in the cache, so
+the kernel and qemu start them. Another loader need not follow that path: it knows the library by
+the last part, `LIBRARY_NAME`, which is also the DT_NEEDED entry, and asks `shared_library` for a
+copy. It treats that as an ordinary library, and then does what libc/loader/ does:
+
+- It binds every symbol at once. There is no lazy binding, no versions and no indirect functions.
+- It gives each PT_TLS a block at a fixed distance from the thread pointer, the program's where
+  the psABI puts it, and sets the pointer. On x86 the first word there holds the pointer itself.
+  A DTPMOD relocation gets that signed distance, which the library's `__tls_get_addr` adds to the
+  thread pointer and to the DTPOFF word (on RISC-V the psABI's: the offset less 0x800).
+- It runs the libraries' DT_INIT and DT_INIT_ARRAY, dependencies first. The C library has none, and
+  the program's start-up code runs the program's own.
+- It jumps to the program's entry with the kernel's stack. %rdx, %edx or a0 holds 0 or a function
+  that `exit` calls to run the libraries' destructors.
+
+A static program needs only the stack, with AT_PHDR and AT_PHNUM: it sets up its own TLS.
+"""
+
+from typing import Final
+
+from compiler.target import I386, RV32, X86_64, Target
+
+LIBRARY_NAME: Final = "libc-pycc.so.1"
+_EM_386: Final = 3
+_EM_X86_64: Final = 62
+
+
+def shared_library(machine: int, flags: int) -> str:
+    """The library's path for a program with this e_machine and e_flags. It may be built first."""
+    from compiler.runtime.cache import built
+
+    if machine in (_EM_386, _EM_X86_64):
+        target = Target(I386 if machine == _EM_386 else X86_64)
+    else:
+        isa = "rv32gc" if flags & 1 else "rv32g"
+        target = Target(RV32, isa, ("ilp32", "ilp32f", "ilp32d")[min(flags >> 1 & 3, 2)])
+    return f"{built(target, 'libc')}/{LIBRARY_NAME}"
