@@ -32,7 +32,7 @@ def whole(*libraries):
 def hello(folder, driver):
     source = folder / ("hello.cc" if driver.endswith("++") else "hello.c")
     source.write_text(HELLO_CXX if driver.endswith("++") else HELLO)
-    subprocess.run([driver, "-O2", "-c", source, "-o", folder / "hello.o"], check=True)
+    subprocess.run([driver, "-O2", "-fPIC", "-c", source, "-o", folder / "hello.o"], check=True)
     return [folder / "hello.o"]
 
 

@@ -80,6 +80,13 @@ class ElfFile:
             self._sections = self._reconcile() if self._is_loaded() else self.written_sections
         return self._sections
 
+    def release(self) -> None:
+        """Let go of the sections and symbols read so far. A linker holds thousands of files."""
+        for section in self._written_sections or []:
+            section.linked = None
+        self._written_sections = self._sections = None
+        self._symbols = {}
+
     def with_sections(self, sections: list[Section]) -> "ElfFile":
         """The same bytes as if these were their section headers. Its warnings are its own."""
         twin = ElfFile(self.image.data, Diagnostics(self.path))

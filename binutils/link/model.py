@@ -34,6 +34,7 @@ class InputFile:
         self.sections: list[InputSection] = []  # Those that can reach the output.
         self.symbols: list[Symbol] = []  # An object's, by index. The first stands for idle labels.
         self.first_global = 0
+        self.warnings: list[Section] = []  # Its .gnu.warning sections.
         self.soname = ""  # Only a shared library has one.
         # From an object's .note.GNU-stack; None if it has no such note.
         self.wants_executable_stack: bool | None = None

@@ -39,11 +39,10 @@ def _join_versions(link: Link) -> None:
 def _pass_on_warnings(link: Link) -> None:
     """A file can warn of itself, or of the use of a symbol, as libc does of `gets`."""
     for file in link.objects + link.libraries:
-        for section in file.elf.written_sections if file.elf else ():
-            if section.name.startswith(WARNING_PREFIX):
-                user = _user(link, file, section.name[len(WARNING_PREFIX) + 1 :])
-                if user is not None:
-                    link.report.warn(f"{user.label}: {c_string(section.raw())}")
+        for section in file.warnings:
+            user = _user(link, file, section.name[len(WARNING_PREFIX) + 1 :])
+            if user is not None:
+                link.report.warn(f"{user.label}: {c_string(section.raw())}")
 
 
 def _user(link: Link, file: InputFile, name: str) -> InputFile | None:

@@ -7,6 +7,7 @@ from typing import final
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.symbols import Symbol as ElfSymbol
+from binutils.link.inputs.objects import WARNING_PREFIX
 from binutils.link.model import UNDEFINED, InputFile
 from binutils.link.symbols import SymbolTable
 
@@ -18,6 +19,7 @@ class Library:
     def __init__(self, elf: ElfFile, name: str) -> None:
         self.file = InputFile(elf.path, elf)
         self.file.soname = _string(elf, c.DT_SONAME) or name
+        self.file.warnings = [s for s in elf.sections if s.name.startswith(WARNING_PREFIX)]
         self.needed = elf.needed_libraries
         self.run_path = _string(elf, c.DT_RUNPATH) or _string(elf, c.DT_RPATH)
         self.definitions: dict[str, ElfSymbol] = {}  # Those that a plain name refers to.

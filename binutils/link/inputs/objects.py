@@ -27,6 +27,7 @@ DEBUG_PREFIXES: Final = (".debug", ".stab", ".line", ".gnu.linkonce.wi.", ".gnu.
 @final
 class ObjectReader:
     def __init__(self, symbols: SymbolTable, options: LinkOptions) -> None:
+        self._unnamed = Symbol("", InputFile(""))  # A group's signature, until symbols are read.
         self._symbols = symbols
         self._is_partial = options.relocatable
         self._strips_debug = options.strip != ""
@@ -37,7 +38,9 @@ class ObjectReader:
         headers = elf.sections
         is_cluttered = elf.machine == c.EM_RISCV and self._drops_labels
         entries = elf.symbols_in_use(_indexes_in_use(elf)) if is_cluttered else elf.symbols
-        sections = [self._section(file, header) for header in headers]
+        table = InputSection(file, "a table", c.SHT_NULL, 0, 1, 0)
+        table.is_live = False
+        sections = [table if _is_table(h) else self._section(file, h) for h in headers]
         signatures: list[tuple[Group, int]] = []
         for header in headers:
             if header.type == c.SHT_GROUP:
@@ -46,16 +49,17 @@ class ObjectReader:
                 _attach_relocations(file, header, sections)
         for header in headers:
             section = sections[header.index]
-            if header.name.startswith(_LINK_ONCE) and section.group is None:
+            if section.group is None and section.name.startswith(_LINK_ONCE):
                 self._link_once(section)
             if section.is_live:
                 _fill(section, header, sections)
         self._read_symbols(file, entries, sections)
         for group, index in signatures:
             group.signature = file.symbols[index]
+        elf.release()
 
     def _section(self, file: InputFile, header: Section) -> InputSection:
-        """Every header gets one, so that a symbol always has a section, if only a dead one."""
+        """Also for one that is left out, so that a symbol always has a section, if a dead one."""
         name, alignment = header.name, header.alignment
         if name.startswith(".zdebug"):
             name = "." + name[2:]
@@ -65,6 +69,9 @@ class ObjectReader:
         if name == ".note.GNU-stack":
             file.wants_executable_stack = flags & c.SHF_EXECINSTR != 0
             section.is_live = False
+        elif name.startswith(WARNING_PREFIX) and not self._is_partial:
+            file.warnings.append(header)
+            section.is_live = False
         elif self._reaches_output(section):
             file.sections.append(section)
         else:
@@ -72,16 +79,14 @@ class ObjectReader:
         return section
 
     def _reaches_output(self, section: InputSection) -> bool:
-        type, name = section.type, section.name
-        if section.flags & c.SHF_ALLOC == 0:
-            is_table = c.SHT_SYMTAB <= type <= c.SHT_RELA or type == c.SHT_REL
-            if is_table or c.SHT_GROUP <= type <= c.SHT_SYMTAB_SHNDX or type == _LLVM_ADDRESS_TABLE:
-                return False
-            if self._strips_debug and name.startswith(DEBUG_PREFIXES):
-                return False
-        if self._is_partial or type == c.SHT_NULL:
-            return type != c.SHT_NULL
-        return section.flags & c.SHF_EXCLUDE == 0 and not name.startswith(WARNING_PREFIX)
+        flags = section.flags
+        if (
+            self._strips_debug
+            and not flags & c.SHF_ALLOC
+            and section.name.startswith(DEBUG_PREFIXES)
+        ):
+            return False
+        return self._is_partial or flags & c.SHF_EXCLUDE == 0
 
     def _group(
         self,
@@ -94,7 +99,7 @@ class ObjectReader:
         if not words or max(words[1:], default=0) >= len(sections) or header.info >= len(entries):
             raise FormatError(file.label, f"{header.label} is not a valid group")
         name = symbol_name(entries[header.info])
-        group = Group(Symbol(name, file), name, words[0] & c.GRP_COMDAT != 0)
+        group = Group(self._unnamed, name, words[0] & c.GRP_COMDAT != 0)
         self._enrol(group, [sections[index] for index in words[1:]])
         return group
 
@@ -138,6 +143,16 @@ class ObjectReader:
             symbol.visibility, symbol.other = entry.other & 3, entry.other & ~3
             symbols.append(symbol)
             file.first_global = len(symbols)
+
+
+def _is_table(header: Section) -> bool:
+    """Whether it describes the object, and is no part of the program."""
+    type = header.type
+    if header.flags & c.SHF_ALLOC:
+        return type == c.SHT_NULL
+    if c.SHT_SYMTAB <= type <= c.SHT_RELA or c.SHT_GROUP <= type <= c.SHT_SYMTAB_SHNDX:
+        return True
+    return type == c.SHT_NULL or type == c.SHT_REL or type == _LLVM_ADDRESS_TABLE
 
 
 def _indexes_in_use(elf: ElfFile) -> set[int]:

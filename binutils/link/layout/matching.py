@@ -1,5 +1,7 @@
 """Completes the script, and gives each input section to the description that takes it."""
 
+# Compiled by mypyc.
+
 from binutils.elf import constants as c
 from binutils.link.layout.matcher import NO_RULE, Matcher
 from binutils.link.model import InputSection

@@ -31,6 +31,8 @@ def apply_relocations(link: "Link", tables: "DynamicTables") -> None:
             data = output.header.data
             if output.header.type != c.SHT_NOBITS and isinstance(data, bytearray):
                 applier.apply(section, data, output.header.address)
+            if not link.options.emit_relocations:
+                section.set_relocations([])  # Those of debug sections take a lot of memory.
 
 
 @final

@@ -167,10 +167,11 @@ class Frames:
         starts = [s.address for s in sections if s.is_live and s.size]
         words = [min(starts, default=header.address) - header.address - WORD]
         if self._is_searchable():
-            words.append(len(self._functions))
-            for code, _, address in sorted([self._entry(record) for record in self._functions]):
+            records = self._records_by_address()
+            words.append(len(records))
+            for code in sorted(records):
                 words.append(code - header.address)
-                words.append(address - header.address)
+                words.append(records[code].address - header.address)
         layout = self._link.layout
         if layout.bits == 64 and (min(words) < -_REACH or max(words) >= _REACH):
             self._link.report.error(".eh_frame_hdr lies over 2 GiB from code that it describes")
@@ -181,23 +182,28 @@ class Frames:
         if isinstance(output.data, bytearray) and output.type != c.SHT_NOBITS:
             output.data[start : start + len(data)] = data
 
-    def _entry(self, record: Record) -> tuple[int, int, int]:
-        """The code's address and size, and the FDE's address.
+    def _records_by_address(self) -> dict[int, Record]:
+        """Where an empty function shares its address with another, the other counts."""
+        records: dict[int, Record] = {}
+        for record in self._functions:
+            # An absolute address in a shared library is not in the bytes until it is loaded.
+            code = self._extent(record)[0] if record.code is None else record.code.target()
+            rival = records.get(code)
+            if rival is None or self._extent(record)[1] >= self._extent(rival)[1]:
+                records[code] = record
+        return records
 
-        A search finds the last entry of an address, so that of an empty function must come first.
-        """
+    def _extent(self, record: Record) -> tuple[int, int]:
+        """The code's address and size, as the relocated bytes give them."""
         output = record.table.section.output
         assert output is not None
-        address, code = record.address, record.code
+        address = record.address
         start = address + BODY - output.header.address
         cursor = Cursor(self._link.layout, output.header.data[start : start + 24], address + BODY)
         try:
-            first = cursor.pointer(record.encoding)
-            size = cursor.pointer(record.encoding & 15)
+            return cursor.pointer(record.encoding), cursor.pointer(record.encoding & 15)
         except ValueError:
-            first = size = 0
-        # An absolute address in a shared library is not in the bytes until it is loaded.
-        return first if code is None else code.target(), size, address
+            return 0, 0
 
 
 def _identity(common: Record) -> tuple[bytes, tuple[object, ...]]:
