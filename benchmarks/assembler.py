@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parent.parent))  # Last, so that the installed package wins.
-from benchmarks.timing import fastest
+from benchmarks.timing import fastest, measure
 
 PYAS = Path(sys.executable).parent / "pyas"
 API = "import binutils, sys; binutils.assemble(open(sys.argv[1]).read())"
@@ -71,25 +71,32 @@ def inputs(cache):
     for work, name in COMPILED.items():
         yield work, name.partition("/")[0], lambda name=name: compiled(cache, name)
     yield "API: duktape, x86-64 `-O0`", "x86_64", lambda: compiled(cache, DUKTAPE)
-    yield (
-        "Ten copies of duktape, x86-64 `-O0`",
-        "x86_64",
-        lambda: copies(compiled(cache, DUKTAPE), 10),
-    )
+    for level in "O0", "O2":
+        work, name = f"Ten copies of duktape, x86-64 `-{level}`", f"x86_64/gcc-{level}/duktape"
+        yield work, "x86_64", lambda name=name: copies(compiled(cache, name), 10)
     for target in TOOLS:
         for count in 45_000, 450_000:
             work = f"A chain of {count:,} branches, {target.replace('_', '-')}"
             yield work, target, lambda target=target, count=count: chain(target, count)
 
 
-def against(peer, command, output, arguments, wall):
+def best(command, output, arguments):
+    """Seconds and peak memory."""
+    if not arguments.cpu:
+        cost = fastest(command, output, arguments.runs)
+        return cost.wall, cost.peak_mb
+    costs = [measure(command, output) for _ in range(arguments.runs)]
+    return min((cost.cpu, cost.peak_mb) for cost in costs)
+
+
+def against(peer, command, output, arguments, ours):
     """A peer that needs a pass for each link of a chain would run for hours."""
     try:
-        cost = fastest(["timeout", str(arguments.patience), *command], output, arguments.runs)
+        seconds, peak = best(["timeout", str(arguments.patience), *command], output, arguments)
     except SystemExit as error:
         gave_up = str(error).endswith("124")
         return f"{peer} takes over {arguments.patience} s" if gave_up else f"{peer} refuses it"
-    return f"{cost.wall / wall:.2f}x {peer} ({cost.peak_mb:.0f})"
+    return f"{seconds / ours:.2f}x {peer} ({peak:.0f})"
 
 
 def parse_arguments():
@@ -97,6 +104,7 @@ def parse_arguments():
     parser.add_argument("--only", default="", help="a regular expression for the rows")
     parser.add_argument("--runs", type=int, default=7, help="the fastest is reported")
     parser.add_argument("--patience", type=int, default=10, help="with a peer, in seconds")
+    parser.add_argument("--cpu", action="store_true", help="processor time, for a busy machine")
     parser.add_argument("--cache", default=Path(tempfile.gettempdir(), "corpus"))
     return parser.parse_args()
 
@@ -117,10 +125,10 @@ def main():
             command = (
                 [sys.executable, "-P", "-c", API, source] if is_api else [PYAS, *options, *files]
             )
-            ours = fastest(command, output, arguments.runs)
+            seconds, peak = best(command, output, arguments)
             peers = {"GNU": [*gnu, *files], "llvm-mc": [*llvm, "-filetype=obj", *files]}
-            ratios = [against(*peer, output, arguments, ours.wall) for peer in peers.items()]
-            row = work, f"{lines:,}", f"{ours.wall:.3f}", f"{ours.peak_mb:.0f}", ", ".join(ratios)
+            ratios = [against(*peer, output, arguments, seconds) for peer in peers.items()]
+            row = work, f"{lines:,}", f"{seconds:.3f}", f"{peak:.0f}", ", ".join(ratios)
             print(f"| {' | '.join(row)} |", flush=True)
 
 
