@@ -266,7 +266,10 @@ class HomeFinder:
         """That of keeping a value in a register that calls overwrite: a store and a load each."""
         cost, calls = 0, self.survey.calls
         for number, start in enumerate(spans.starts):
-            first, last = bisect_right(calls, start - 1), bisect_right(calls, spans.ends[number] - 2)
+            first, last = (
+                bisect_right(calls, start - 1),
+                bisect_right(calls, spans.ends[number] - 2),
+            )
             cost += 2 * (self.call_weights[max(first, last)] - self.call_weights[first])
         return cost
 

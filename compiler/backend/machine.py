@@ -10,7 +10,7 @@ instruction that writes it to the last that reads it, within one block; a MOVE c
 from typing import Final, final
 
 from compiler.ir.model import Function, Position
-from compiler.ir.types import F32
+from compiler.ir.types import F32, I8, I16, I32
 
 NONE: Final = -1
 IN_MEMORY: Final = -2  # The allocator has put `address` in the place of `second`.
@@ -133,6 +133,7 @@ class MachineFunction:
         self.above_arguments = Slot(OUTGOING, 0, 1)
         self.has_calls = False
         self.calls_setjmp = False
+        self.uses_got = False  # Where that takes a register.
         self.needs_frame_pointer = False  # The stack pointer moves, or the frame's address is used.
         self.popped = 0  # The bytes of arguments that it takes off the stack as it returns.
         self.written = 0  # After allocation, the mask of the real registers that it writes.
@@ -173,6 +174,7 @@ class Machine:
         self.jump = ""  # With {i}.
         self.byte_registers = 0  # If only some can store a byte, their mask.
         self.allows_misalignment = False
+        self.copy_types = {1: I8, 2: I16, 4: I32}  # What may carry that many bytes of a copy.
         self.code_alignment = 1
 
     def order(self, type: int) -> list[int]:

@@ -28,7 +28,8 @@ def binds_locally(symbol: Symbol, pic: str) -> bool:
         return True
     if symbol.binding == WEAK and not symbol.is_defined:  # It may be at address zero.
         return False
-    return symbol.visibility != "default" or (pic == "pie" and symbol.is_defined)
+    # A program may hold a copy of a protected variable, or the address of such a function.
+    return symbol.visibility in ("hidden", "internal") or (pic == "pie" and symbol.is_defined)
 
 
 def thread_model(symbol: Symbol, pic: str) -> str:

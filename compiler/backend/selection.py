@@ -30,7 +30,7 @@ from compiler.backend.machine import (
 from compiler.backend.names import name_of
 from compiler.ir import ops
 from compiler.ir.model import Block, Cases, Function, Position, Symbol, Value
-from compiler.ir.types import F80, I8, I32, SIZES, Signature, integer_of_size
+from compiler.ir.types import F80, I8, I32, SIZES, Signature
 from compiler.options import CompileOptions
 
 MOST_COPY_STEPS: Final = 8
@@ -198,8 +198,6 @@ class Selector:
     def _select_with_phis(self, jump: Value) -> None:
         """A phi's second registers are read only by it, so no edge needs a block of its own."""
         for phi, operand in self.phi_inputs[self.block.index]:
-            if operand.op == ops.UNDEFINED and phi.type == F80:
-                continue
             count = self.register_count(phi.type)
             inbox = phi.index + count
             if phi.type == F80:
@@ -317,9 +315,7 @@ class Selector:
             self.wanted[value.index] = True
             return self.room(value.index)
         room = self.scratch(16, 16) if SIZES[value.type] > 8 else self.scratch(8, 8)
-        if value.type == F80:
-            self.store_words(room, self._split_constant(value, 12 // self.word + 1), 10)
-        else:
+        if value.type != F80:  # A target that has them keeps its own F80 constants.
             self.store_value(room, value)
         return room
 
@@ -419,19 +415,25 @@ class Selector:
         return result
 
     def copy(self, to: Address, source: Address, size: int, alignment: int) -> None:
-        step = self.word if self.machine.allows_misalignment else min(self.word, alignment)
-        if size > MOST_COPY_STEPS * self.word:
+        if size > MOST_COPY_STEPS * max(self.machine.copy_types):
             self.copy_large(to, source, size)
             return
-        offset = 0
-        while offset < size:
-            while step > size - offset:
-                step //= 2
-            type = integer_of_size(step)
+        for offset, type in self.copy_steps(size, alignment):
             register = self.temporary(max(type, I32))
             self.load(type, register, source.plus(offset))
             self.store(type, to.plus(offset), register)
+
+    def copy_steps(self, size: int, alignment: int) -> list[tuple[int, int]]:
+        """The offset and type of each access that it takes to cover so many bytes."""
+        types = self.machine.copy_types
+        step = max(types) if self.machine.allows_misalignment else min(max(types), alignment)
+        steps, offset = [], 0
+        while offset < size:
+            while step > size - offset:
+                step //= 2
+            steps.append((offset, types[step]))
             offset += step
+        return steps
 
     # Control.
 

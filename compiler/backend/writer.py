@@ -23,7 +23,7 @@ from compiler.ir.model import Position
 from compiler.ir.types import SIZES
 from compiler.options import CompileOptions
 
-LARGEST_FRAME: Final = 0x7FF00000
+LARGEST_FRAME: Final = 0x7E000000
 FIELDS: Final = "rabmi"
 RESULT: Final = 0
 FIRST: Final = 1

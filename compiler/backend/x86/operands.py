@@ -1,0 +1,183 @@
+"""The operands of x86: immediates, addresses, and symbols in each model of code."""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from mypy_extensions import mypyc_attr
+
+from compiler.backend.convention import Convention
+from compiler.backend.machine import NONE, TAKES_MEMORY, TIED, Address, Instruction, Machine
+from compiler.backend.names import binds_locally, name_of, with_offset
+from compiler.backend.selection import Selector, signed, symbol_of
+from compiler.backend.x86.registers import BX
+from compiler.ir import ops
+from compiler.ir.model import Value
+from compiler.ir.types import F32, F80, I32, SIZES
+from compiler.options import CompileOptions
+
+LARGEST_FOLDED: Final = 1 << 22  # Added to any place in a frame or a program, it fits 32 bits.
+MOST_FOLDED_SUMS: Final = 3
+
+
+@final
+class Forms:
+    """The texts of an instruction whose source may be an immediate, a register or memory."""
+
+    def __init__(self, mnemonic: str, rest: str = ", {r}") -> None:
+        self.immediate = f"{mnemonic}\t${{i}}{rest}"
+        self.register = f"{mnemonic}\t{{b}}{rest}"
+        self.memory = f"{mnemonic}\t{{m}}{rest}"
+
+
+def small_constant(value: Value, limit: int = LARGEST_FOLDED) -> bool:
+    return value.op == ops.CONSTANT and value.type < F32 and -limit <= value.number < limit
+
+
+def is_zero(value: Value) -> bool:
+    return value.op == ops.CONSTANT and value.number == 0
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Operands(Selector):
+    def __init__(self, machine: Machine, convention: Convention, options: CompileOptions) -> None:
+        super().__init__(machine, convention, options)
+        self.is_64 = self.word == 8
+        self.pic = options.pic
+        self.save_area = Address()  # Of the registers of a variadic function.
+
+    def immediate(self, value: Value) -> str:
+        """Its text, if it can be one."""
+        if value.op == ops.CONSTANT:
+            if value.type == I32:
+                return str(signed(value.number, I32))
+            return str(value.number) if small_constant(value, 1 << 31) else ""
+        if value.op == ops.GLOBAL and not self.pic and not self.is_64:
+            return with_offset(name_of(symbol_of(value)), value.number)
+        return ""
+
+    def operate(
+        self, forms: Forms, type: int, result: int, first: int, source: Value
+    ) -> Instruction:
+        immediate = self.immediate(source) if forms.immediate else ""
+        if immediate:
+            return self.emit(forms.immediate, type, result, first, NONE, immediate)
+        if self.can_fold_load(source) or (source.op == ops.CONSTANT and source.type >= F32):
+            return self.access(forms.memory, type, result, self.memory(source), first)
+        instruction = self.emit(forms.register, type, result, first, self.register(source))
+        instruction.flags = TAKES_MEMORY
+        return instruction
+
+    def materialise(self, value: Value, result: int) -> None:
+        type = value.type
+        if is_zero(value):
+            self.emit("xorl\t{r4}, {r4}" if type < F32 else "xorps\t{r}, {r}", type, result)
+        elif type >= F32:
+            self.load(type, result, self.memory(value))
+        elif immediate := self.immediate(value):
+            is_short = value.op == ops.CONSTANT and value.number > 0
+            text = "movl\t${i}, {r4}" if is_short else "mov{s}\t${i}, {r}"
+            self.emit(text, type, result, NONE, NONE, immediate)
+        elif value.op == ops.CONSTANT:
+            text = "movl\t${i}, {r4}" if value.number >> 32 == 0 else "movabsq\t${i}, {r}"
+            self.emit(text, type, result, NONE, NONE, str(value.number))
+        elif value.number == 0 and not binds_locally(symbol_of(value), self.pic):
+            self.load(type, result, self._table_entry(value))
+        else:
+            self.access("lea{s}\t{m}, {r}", type, result, self._global(value))
+
+    def memory(self, value: Value) -> Address:
+        if value.op != ops.CONSTANT:
+            return super().memory(value)
+        size = 16 if value.type == F80 else SIZES[value.type]
+        return self.nearby(self.constant_label(value.number, size))
+
+    def table_base(self) -> int:
+        """On i386, the register that points at the GOT."""
+        self.function.uses_got = True
+        self.function.written |= 1 << BX
+        return BX
+
+    def nearby(self, name: str) -> Address:
+        """The address of a symbol that binds locally."""
+        if self.pic and not self.is_64:
+            return Address(self.table_base(), 0, None, name + "@GOTOFF")
+        return Address(NONE, 0, None, name)
+
+    def _table_entry(self, value: Value) -> Address:
+        name = name_of(symbol_of(value))
+        if self.is_64:
+            return Address(NONE, 0, None, name + "@GOTPCREL")
+        return Address(self.table_base(), 0, None, name + "@GOT")
+
+    def _global(self, value: Value) -> Address:
+        symbol = symbol_of(value)
+        if binds_locally(symbol, self.pic):
+            address = self.nearby(name_of(symbol))
+        else:
+            address = Address(self.temporary(self.word_type))
+            self.load(self.word_type, address.base, self._table_entry(value))
+        if -LARGEST_FOLDED <= value.number < LARGEST_FOLDED:
+            return address.plus(value.number)
+        address = Address(self.address_in_register(address))
+        address.index = self.temporary(self.word_type)
+        self.put_number(address.index, value.number, self.word_type)
+        return address
+
+    def address(self, value: Value) -> Address:
+        if value.op == ops.ADD and self.is_near(value):
+            return self.sum_address(value)
+        return self._base(value)
+
+    def _base(self, value: Value) -> Address:
+        if value.op == ops.GLOBAL:
+            return self._global(value)
+        place = self.place(value)
+        return Address(self.register(value)) if place is None else place
+
+    def sum_address(self, value: Value) -> Address:
+        """An ADD as an address."""
+        offset = 0
+        for _ in range(MOST_FOLDED_SUMS):
+            base, other = value.operands[0], value.operands[1]
+            if not small_constant(other):
+                return self._indexed(base, other).plus(offset)
+            offset += other.number
+            value = base
+            if value.op != ops.ADD or not self.is_near(value):
+                break
+        return self._base(value).plus(offset)
+
+    def scale_of(self, value: Value) -> int:
+        """By how much an address can multiply the value's first operand to get it, or 1."""
+        if (value.op == ops.SHIFT_LEFT or value.op == ops.MULTIPLY) and self.is_near(value):
+            factor = value.operands[1]
+            if small_constant(factor, 9) and factor.number > 0:
+                scale = 1 << factor.number if value.op == ops.SHIFT_LEFT else factor.number
+                if scale == 2 or scale == 4 or scale == 8:
+                    return scale
+        return 1
+
+    def _indexed(self, base: Value, index: Value) -> Address:
+        if self.scale_of(base) > 1 or index.op == ops.SLOT or index.op == ops.GLOBAL:
+            base, index = index, base
+        start = self._base(base)
+        is_from_rip = self.is_64 and start.symbol != "" and self.pic != ""
+        if is_from_rip or start.index != NONE:
+            start = Address(self.address_in_register(start))
+        address = Address(start.base, start.offset, start.slot, start.symbol)
+        address.scale = self.scale_of(index)
+        address.index = self.register(index.operands[0] if address.scale > 1 else index)
+        return address
+
+    def byte_result(self, result: int) -> int:
+        """Where to compute `result` by way of its lowest byte; `finish_byte` comes after."""
+        return result if self.is_64 else self.byte_temporary()
+
+    def finish_byte(self, result: int, register: int) -> None:
+        if register != result:
+            self.move(result, register, I32)
+
+    def update(self, text: str, type: int, register: int, immediate: str = "") -> None:
+        """Change a temporary in place."""
+        self.emit(text, type, register, register, NONE, immediate).flags = TIED
