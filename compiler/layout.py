@@ -36,7 +36,7 @@ def _includes(token: Token) -> list[str]:
     while includer is not None:
         place = includer.source.place(includer.offset)
         places.append(place.path if place.path.startswith("<") else f"{place.path}:{place.line}")
-        includer = includer.source.stretch_at(includer.offset).includer
+        includer = includer.stretch().includer
     del places[_MAX_EXPANSIONS * 2 : -1]
     joined = ",\n                 from ".join(map(escape, places))
     return [f"In file included from {joined}:"] if places else []

@@ -21,6 +21,9 @@ class CompileOptions:
         self.system_folders: list[str] = []
         self.is_preprocessed = False  # A .i file.
         self.is_assembly = False  # A .S file.
+        self.trigraphs = False
+        self.allows_missing_headers = False  # -MG
+        self.macro_prefix_map: list[tuple[str, str]] = []  # Old and new starts of __FILE__.
 
         self.warnings: list[str] = []  # What follows each -W, in order.
         self.silent = False

@@ -35,6 +35,9 @@ class Inclusion:
         self.source = source
         self.offset = offset
 
+    def stretch(self) -> Stretch:
+        return self.source.stretch_at(self.offset)
+
 
 @final
 class Source:
