@@ -1,13 +1,16 @@
 """The stages from C source to assembly text, in order."""
 
 from compiler.backend.emit import emit_assembly
+from compiler.backend.machine import BackendError
 from compiler.diagnostics import Reporter
+from compiler.ir.model import Position
 from compiler.lower.unit import lower_unit
 from compiler.options import CompileOptions
 from compiler.parse.unit import parse_unit
 from compiler.passes.fit import fit_module
 from compiler.preprocess.preprocessor import Preprocessor
 from compiler.sema.unit import analyse_unit
+from compiler.tokens import Token
 
 
 def compile_text(text: str, path: str, options: CompileOptions, reporter: Reporter) -> str:
@@ -18,4 +21,16 @@ def compile_text(text: str, path: str, options: CompileOptions, reporter: Report
     reporter.stop_on_errors()
     module = lower_unit(unit, path, options)
     fit_module(module, options.target)
-    return emit_assembly(module, options)
+    try:
+        return emit_assembly(module, options)
+    except BackendError as error:
+        reporter.fatal(token_at(tokens, error.position), error.message)
+
+
+def token_at(tokens: list[Token], position: Position | None) -> Token:
+    """The IR knows only lines, so this gives the first token of one."""
+    for token in tokens:
+        place = token.place()
+        if position and (place.path, place.line) == (position.path, position.line):
+            return token.site()
+    return tokens[-1]

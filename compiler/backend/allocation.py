@@ -73,7 +73,7 @@ class Allocator:
             self.time -= 2
             self.position = instruction.position
             kind = instruction.kind
-            if kind == MOVE or kind == PHI_MOVE:
+            if MOVE <= kind <= PHI_MOVE:
                 self._allocate_move(instruction)
             else:
                 self._allocate(instruction)

@@ -4,8 +4,6 @@ A target is a package whose `target.py` has `make_backend(options)`. That gives 
 (see `selection.py`), which holds its `Machine` and `Convention`, and its `Writer`.
 """
 
-from importlib import import_module
-
 from compiler.backend.allocation import allocate_registers
 from compiler.backend.data import ModuleWriter
 from compiler.backend.expansion import expand
@@ -17,10 +15,13 @@ from compiler.target import RV32
 
 
 def make_backend(options: CompileOptions) -> tuple[Selector, Writer]:
-    family = "riscv" if options.target.name == RV32 else "x86"
-    backend: tuple[Selector, Writer]
-    backend = import_module(f"compiler.backend.{family}.target").make_backend(options)
-    return backend
+    if options.target.name == RV32:
+        from compiler.backend.riscv import target as riscv
+
+        return riscv.make_backend(options)
+    from compiler.backend.x86 import target as x86
+
+    return x86.make_backend(options)
 
 
 def emit_assembly(module: Module, options: CompileOptions) -> str:

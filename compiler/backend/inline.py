@@ -143,15 +143,15 @@ class Statement:
 
     def constant(self, operand: Operand) -> str:
         value = operand.value
+        is_symbol = value.op == ops.GLOBAL and not (self.selector.options.pic and operand.choices)
         for letter in "" if operand.source.by_address else operand.letters:
             if value.op == ops.CONSTANT and value.type < F32:
                 allowed, size = self.dialect.number_range(letter) or (), SIZES[value.type]
                 for number in (value.number, value.number % (1 << 8 * size)):
                     if number in allowed:
                         return str(number)
-            elif value.op == ops.GLOBAL and letter in self.dialect.symbol_letters:
-                if not self.selector.options.pic or not operand.choices:
-                    return with_offset(name_of(symbol_of(value)), value.number)
+            elif is_symbol and letter in self.dialect.symbol_letters:
+                return with_offset(name_of(symbol_of(value)), value.number)
         return ""
 
     def take(self, choices: list[int], is_input: bool, is_output: bool) -> int:

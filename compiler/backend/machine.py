@@ -109,7 +109,7 @@ class Instruction:
 
 @final
 class MachineBlock:
-    """Nothing but jumps follows its first jump. One may overwrite a temporary that only it reads."""
+    """Nothing but jumps follows its first jump. One may overwrite a temporary of its own."""
 
     def __init__(self, index: int, label: str) -> None:
         self.index = index

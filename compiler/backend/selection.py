@@ -10,18 +10,16 @@ in each and the lowest first, or (an F80) in a slot.
 
 # Compiled by mypyc.
 
-from typing import Final
-
 from mypy_extensions import mypyc_attr
 
 from compiler.backend.convention import Convention, Layout, Piece
+from compiler.backend.emitter import Emitter
 from compiler.backend.machine import (
     FIRST_VIRTUAL,
     MOVE,
     NONE,
     PHI_MOVE,
     Address,
-    BackendError,
     Instruction,
     Machine,
     MachineBlock,
@@ -29,11 +27,9 @@ from compiler.backend.machine import (
 )
 from compiler.backend.names import name_of
 from compiler.ir import ops
-from compiler.ir.model import Block, Cases, Function, Position, Symbol, Value
-from compiler.ir.types import F80, I8, I32, SIZES, Signature
+from compiler.ir.model import Block, Cases, Function, Symbol, Value
+from compiler.ir.types import F80, I32, SIZES, Signature
 from compiler.options import CompileOptions
-
-MOST_COPY_STEPS: Final = 8
 
 
 def has_effect(value: Value) -> bool:
@@ -41,22 +37,15 @@ def has_effect(value: Value) -> bool:
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Selector:
-    """One serves a whole module. A target supplies the methods of the first group."""
+class Selector(Emitter):
+    """One serves a whole module. A target supplies the first group of methods, and `copy_large`."""
 
     def __init__(self, machine: Machine, convention: Convention, options: CompileOptions) -> None:
-        self.machine = machine
+        super().__init__(machine)
         self.convention = convention
         self.options = options
-        self.word = SIZES[machine.word_type]
-        self.word_type = machine.word_type
-        self.label_count = 0
-        self.constants: dict[bytes, str] = {}
-        self.function: MachineFunction
         self.layout = Layout()  # Of this function's own parameters and result.
         self.result_address = NONE
-        self.code: list[Instruction] = []
-        self.position: Position | None = None
         self.block = Block()
         self.following: Block | None = None
         # These are by `Value.index`, which is also the value's register.
@@ -64,6 +53,7 @@ class Selector:
         self.wanted: list[bool] = []
         self.epochs: list[int] = []  # An epoch ends with each effect and each block.
         self.places: dict[int, Address] = {}  # What SLOTs and aggregate parameters point at; F80s.
+        self.phi_inputs: dict[int, list[tuple[Value, Value]]] = {}  # By predecessor.
         self.renamed: dict[int, int] = {}
         self.epoch = 0
         self.block_epoch = 0
@@ -90,10 +80,6 @@ class Selector:
     def call(self, callee: Value, signature: Signature, layout: Layout) -> list[Instruction]:
         """Prepare a call. What is returned is emitted once the arguments are in their places,
         and ends with the call itself; see `detach`. Its kind and masks are filled in."""
-        raise NotImplementedError
-
-    def copy_large(self, to: Address, source: Address, size: int) -> None:
-        """It may be a call only if the convention passes nothing large on the stack."""
         raise NotImplementedError
 
     def fetch(self, piece: Piece, address: Address) -> None:
@@ -163,7 +149,7 @@ class Selector:
             self.epochs.append(epoch)
 
     def _pair_phis(self, source: Function) -> None:
-        self.phi_inputs: dict[int, list[tuple[Value, Value]]] = {}
+        self.phi_inputs = {}
         for block in source.blocks:
             for phi in block.values:
                 if phi.op != ops.PHI:
@@ -247,9 +233,6 @@ class Selector:
             return 1
         return SIZES[type] // self.word
 
-    def temporary(self, type: int) -> int:
-        return self.function.new_register(type)
-
     def register(self, value: Value) -> int:
         """The register that holds a value, or the first of them. It must not be written."""
         if value.op > ops.PARAMETER or (value.op == ops.PARAMETER and not self.place(value)):
@@ -298,9 +281,6 @@ class Selector:
             place = self.places[value.index] = self.scratch(value.number, value.alignment)
         return place
 
-    def scratch(self, size: int, alignment: int) -> Address:
-        return Address(NONE, 0, self.function.new_slot(size, max(alignment, 1)))
-
     def room(self, index: int) -> Address:
         """The slot of the F80 value with this index."""
         if -index not in self.places:
@@ -337,66 +317,6 @@ class Selector:
             and self.uses[value.index] == 1
         )
 
-    # Instructions.
-
-    def emit(
-        self,
-        text: str,
-        type: int,
-        result: int = NONE,
-        first: int = NONE,
-        second: int = NONE,
-        immediate: str = "",
-    ) -> Instruction:
-        instruction = Instruction(text, type, result, first, second)
-        instruction.immediate = immediate
-        instruction.position = self.position
-        self.code.append(instruction)
-        return instruction
-
-    def access(
-        self, text: str, type: int, result: int, address: Address, first: int = NONE
-    ) -> Instruction:
-        instruction = self.emit(text, type, result, first)
-        instruction.address = address
-        instruction.base = address.base
-        instruction.index = address.index
-        return instruction
-
-    def detach(self, count: int) -> list[Instruction]:
-        """Take back the last instructions, to emit them later."""
-        start = len(self.code) - count
-        taken = self.code[start:]
-        del self.code[start:]
-        return taken
-
-    def move(self, to: int, source: int, type: int) -> Instruction:
-        instruction = self.emit(self.machine.moves[type], type, to, source)
-        instruction.kind = MOVE
-        return instruction
-
-    def load(self, type: int, result: int, address: Address) -> None:
-        self.access(self.machine.loads[type], max(type, I32), result, address)
-
-    def store(self, type: int, address: Address, register: int) -> None:
-        if type == I8:
-            register = self.as_byte(register)
-        self.access(self.machine.stores[type], type, NONE, address, register)
-
-    def as_byte(self, register: int) -> int:
-        """The same value in a register whose lowest byte has a name."""
-        if not self.machine.byte_registers:
-            return register
-        limited = self.byte_temporary()
-        self.move(limited, register, I32)
-        return limited
-
-    def byte_temporary(self) -> int:
-        register = self.temporary(I32)
-        if self.machine.byte_registers:
-            self.function.limits[register] = self.machine.byte_registers
-        return register
-
     def store_value(self, address: Address, value: Value) -> None:
         if value.type == F80:
             self.copy(address, self.memory(value), 10, 2)
@@ -405,48 +325,7 @@ class Selector:
         else:
             self.store(value.type, address, self.register(value))
 
-    def store_words(self, address: Address, first: int, size: int) -> None:
-        for offset in range(0, size, self.word):
-            self.store(self.word_type, address.plus(offset), first + offset // self.word)
-
-    def address_in_register(self, address: Address) -> int:
-        result = self.temporary(self.word_type)
-        self.access(self.machine.load_address, self.word_type, result, address)
-        return result
-
-    def copy(self, to: Address, source: Address, size: int, alignment: int) -> None:
-        if size > MOST_COPY_STEPS * max(self.machine.copy_types):
-            self.copy_large(to, source, size)
-            return
-        for offset, type in self.copy_steps(size, alignment):
-            register = self.temporary(max(type, I32))
-            self.load(type, register, source.plus(offset))
-            self.store(type, to.plus(offset), register)
-
-    def copy_steps(self, size: int, alignment: int) -> list[tuple[int, int]]:
-        """The offset and type of each access that it takes to cover so many bytes."""
-        types = self.machine.copy_types
-        step = max(types) if self.machine.allows_misalignment else min(max(types), alignment)
-        steps, offset = [], 0
-        while offset < size:
-            while step > size - offset:
-                step //= 2
-            steps.append((offset, types[step]))
-            offset += step
-        return steps
-
     # Control.
-
-    def new_label(self) -> str:
-        self.label_count += 1
-        return f".LB{self.label_count}"
-
-    def constant_label(self, bits: int, size: int) -> str:
-        """The label of a read-only copy of a number."""
-        data = (bits & ((1 << 8 * size) - 1)).to_bytes(size, "little")
-        if data not in self.constants:
-            self.constants[data] = f".LK{len(self.constants)}"
-        return self.constants[data]
 
     def label(self, block: Block) -> str:
         made = self.function.blocks[block.index]
@@ -468,9 +347,6 @@ class Selector:
         label = self.new_label()
         self.function.tables.append((label, entries))
         return label, low, len(entries)
-
-    def error(self, message: str) -> BackendError:
-        return BackendError(message, self.position)
 
 
 def signed(number: int, type: int) -> int:

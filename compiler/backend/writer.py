@@ -36,8 +36,10 @@ class Form:
     """An instruction's text for one type, cut at the fields that vary."""
 
     def __init__(self, text: str, type: int, machine: Machine) -> None:
-        text = "\t" + text.replace("{s}", machine.suffixes.get(type, "")).replace("\n", "\n\t")
-        pieces = text.split("{")
+        lines = text.replace("{s}", machine.suffixes.get(type, "")).split("\n")
+        pieces = "\n".join([each if each.endswith(":") else "\t" + each for each in lines]).split(
+            "{"
+        )
         self.start = pieces[0]
         self.fields: list[int] = []
         self.names: list[list[str]] = []

@@ -19,6 +19,7 @@ class Abilities:
         self.scans_bits = is_x86 or "zbb" in extensions  # Counts zeros, and swaps bytes.
         self.counts_ones = "zbb" in extensions
         self.has_atomics = is_x86 or "a" in extensions
+        self.has_atomic_pairs = is_x86 and target.word == 4
         self.swaps_small_atomics = is_x86
         self.converts_unsigned = not is_x86
         self.allows_misalignment = is_x86

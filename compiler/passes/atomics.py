@@ -19,7 +19,7 @@ class Atomics(Rewriter):
             return False
         abilities = self.abilities
         if abilities.is_wide(value.memory_type):
-            return True
+            return not abilities.has_atomic_pairs
         is_whole = value.memory_type >= I32 or abilities.swaps_small_atomics
         return value.op == ops.ATOMIC_SWAP_IF and not (abilities.has_atomics and is_whole)
 

@@ -44,7 +44,7 @@ class Words(PairArithmetic):
         return False
 
     def rewrite(self, value: Value) -> Value | None:
-        if value.op == ops.CALL or value.op == ops.RETURN or value.op == ops.ASSEMBLY:
+        if value.op >= ops.ATOMIC_LOAD and value.op != ops.SWITCH:  # It takes and gives them whole.
             value.operands = [self._joined(operand) for operand in value.operands]
             self.values.append(value)
             if self.abilities.is_wide(value.type):

@@ -132,8 +132,6 @@ class RiscvWriter(Writer):
             self._write_sum(NAMES[instruction.result], base, offset)
             return
         super().write_instruction(instruction)
-        if instruction.text.endswith(":"):  # Labels start their lines.
-            self.lines[-1] = self.lines[-1].replace("\n\t.L", "\n.L").replace("\t.L", ".L")
 
     def _write_sum(self, result: str, base: str, number: int) -> None:
         if fits_immediate(number):

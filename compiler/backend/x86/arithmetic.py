@@ -10,7 +10,7 @@ from compiler.backend.x86.operands import Forms, Operands, small_constant
 from compiler.backend.x86.registers import AX, CX, DX, SUFFIXES
 from compiler.ir import ops
 from compiler.ir.model import Value
-from compiler.ir.types import F32, F64, I8, I16, I32, I64, SIZES
+from compiler.ir.types import F32, I8, I16, I32, SIZES
 
 MNEMONICS: Final = {
     ops.ADD: "add",
@@ -26,13 +26,16 @@ MULTIPLY: Final = Forms("imul{s}")
 SHIFTS: Final = {ops.SHIFT_LEFT: "shl", ops.SHIFT_RIGHT: "shr", ops.SHIFT_RIGHT_SIGNED: "sar"}
 
 
+def folds(selector: Operands, value: Value) -> bool:
+    return value.op == ops.CONSTANT or selector.can_fold_load(value)
+
+
 def select_binary(selector: Operands, value: Value) -> None:
     op, type = value.op, value.type
     left, right = value.operands[0], value.operands[1]
     commutes = op != ops.SUBTRACT and op != ops.DIVIDE
-    if commutes and right.op != ops.CONSTANT and not selector.can_fold_load(right):
-        if left.op == ops.CONSTANT or selector.can_fold_load(left):
-            left, right = right, left
+    if commutes and folds(selector, left) and not folds(selector, right):
+        left, right = right, left
     if type < F32 and select_shortcut(selector, value, left, right):
         return
     forms = MULTIPLY if op == ops.MULTIPLY and type < F32 else BINARY[op]
@@ -114,8 +117,7 @@ def select_bits(selector: Operands, value: Value) -> None:
         highest = str(8 * SIZES[type] - 1)
         selector.emit("bsr{s}\t{a}, {r}\nxorl\t${i}, {r4}", type, result, first, NONE, highest)
     else:
-        name = "bsf" if value.op == ops.TRAILING_ZEROS else "popcnt"
-        selector.emit(name + "{s}\t{a}, {r}", type, result, first)
+        selector.emit("bsf{s}\t{a}, {r}", type, result, first)
 
 
 def select_extend(selector: Operands, value: Value) -> None:
@@ -178,30 +180,16 @@ def is_update(selector: Operands, pointer: Value, stored: Value) -> bool:
     )
 
 
-def select_conversion(selector: Operands, value: Value) -> bool:
-    """False if SSE has no instruction for it."""
-    op, operand, result = value.op, value.operands[0], value.index
-    source, type = operand.type, value.type
-    if max(source, type) > F64 or (not selector.is_64 and (source == I64 or type == I64)):
-        return False
-    is_unsigned = op == ops.UNSIGNED_TO_FLOAT or op == ops.FLOAT_TO_UNSIGNED
-    if is_unsigned and (not selector.is_64 or source == I64 or type == I64):
-        return False
-    first = selector.register(operand)
+def select_conversion(selector: Operands, value: Value) -> None:
+    op, type, source = value.op, value.type, value.operands[0].type
     if op == ops.REINTERPRET:
-        selector.emit(
-            "movd\t{a}, {r}" if SIZES[type] == 4 else "movq\t{a}, {r}", type, result, first
-        )
+        text = "movd\t{a}, {r}" if SIZES[type] == 4 else "movq\t{a}, {r}"
     elif op == ops.CONVERT_FLOAT:
-        selector.emit(f"cvt{SUFFIXES[source]}2{{s}}\t{{a}}, {{r}}", type, result, first)
-    elif type < F32:
+        text = f"cvt{SUFFIXES[source]}2{{s}}\t{{a}}, {{r}}"
+    elif op == ops.FLOAT_TO_SIGNED:
         text = f"cvtt{SUFFIXES[source]}2si\t{{a}}, {{r}}"
-        selector.emit(text, I64 if is_unsigned else type, result, first)
     else:
-        if is_unsigned:
-            source, narrow, first = I64, first, selector.temporary(I64)
-            selector.emit("movl\t{a4}, {r4}", I64, first, narrow)
         # Clearing the register first ends the wait for whatever last wrote its upper part.
         convert = f"cvtsi2{{s}}{SUFFIXES[source]}\t{{a{SIZES[source]}}}, {{r}}"
-        selector.emit("xorps\t{r}, {r}\n" + convert, type, result, first)
-    return True
+        text = "xorps\t{r}, {r}\n" + convert
+    selector.emit(text, type, value.index, selector.register(value.operands[0]))

@@ -103,7 +103,7 @@ def test(selector: Operands, value: Value) -> str:
 
 def set_truth(selector: Operands, code: str, result: int) -> None:
     register = selector.byte_result(result)
-    if code == FLOAT_EQUAL or code == FLOAT_UNEQUAL:
+    if code in (FLOAT_EQUAL, FLOAT_UNEQUAL):
         first, combine, second = code.split()
         parity = selector.byte_temporary()
         selector.emit("set{i}\t{r1}", I32, parity, NONE, NONE, second)

@@ -42,7 +42,7 @@ MEMORY: Final = 6
 
 
 def merged(one: int, other: int) -> int:
-    if one == other or one == NO_CLASS:
+    if one in (other, NO_CLASS):
         return other
     if one == MEMORY:
         return MEMORY

@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from typing import Final, final
+from typing import final
 
 from compiler.backend.calls import receive_parameters, select_call, select_return
 from compiler.backend.convention import Layout, Piece
@@ -15,8 +15,6 @@ from compiler.backend.x86.registers import AX, SP, ST0
 from compiler.ir import ops
 from compiler.ir.model import Value
 from compiler.ir.types import F32, F80, I32, Signature
-
-LAST_PLAIN_BINARY: Final = ops.XOR
 
 
 @final
@@ -68,11 +66,13 @@ class X86Selector(Operands):
         elif op == ops.SELECT:
             conditions.select_choice(self, value)
         elif ops.SIGNED_TO_FLOAT <= op <= ops.REINTERPRET:
-            if not arithmetic.select_conversion(self, value):
+            if value.type == F80 or value.operands[0].type == F80:
                 x87.select_conversion(self, value)
+            else:
+                arithmetic.select_conversion(self, value)
         elif value.type == F80:
             x87.select_arithmetic(self, value)
-        elif op <= LAST_PLAIN_BINARY or (op == ops.DIVIDE and value.type >= F32):
+        elif op <= ops.XOR or (op == ops.DIVIDE and value.type >= F32):
             arithmetic.select_binary(self, value)
         elif op <= ops.SHIFT_RIGHT_SIGNED:
             arithmetic.select_shift(self, value)

@@ -1,4 +1,4 @@
-"""The rarer operations: blocks of memory, atomics, threads' variables, varargs and the stack."""
+"""The rarer operations: large copies, atomics, threads' variables, varargs and the stack."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,6 @@ from compiler.ir import ops
 from compiler.ir.model import Value
 from compiler.ir.types import F64, F128, I8, I32, I64, SIZES
 
-MOST_ZEROED_DIRECTLY = 256
 # The linker rewrites these sequences, so their prefixes and registers are part of the ABI.
 FIND_THREAD_LOCAL_64 = (
     ".byte\t0x66\nleaq\t{i}@tlsgd(%rip), %rdi\n.short\t0x6666\nrex64\ncall\t__tls_get_addr@PLT"
@@ -37,52 +36,25 @@ def with_registers(selector: Operands, text: str, sources: dict[int, int]) -> In
     return instruction
 
 
-def number_in_register(selector: Operands, number: int) -> int:
-    register = selector.temporary(selector.word_type)
-    selector.put_number(register, number, selector.word_type)
-    return register
-
-
 def copy_large(selector: Operands, to: Address, source: Address, size: int) -> None:
     registers = {DI: selector.address_in_register(to), SI: selector.address_in_register(source)}
-    with_registers(selector, "rep movsb", {**registers, CX: number_in_register(selector, size)})
+    registers[CX] = selector.temporary(selector.word_type)
+    selector.put_number(registers[CX], size, selector.word_type)
+    with_registers(selector, "rep movsb", registers)
 
 
-def select_copy(selector: Operands, value: Value) -> None:
-    to, source = (selector.address(operand) for operand in value.operands)
-    selector.copy(to, source, value.number, 1)
-
-
-def select_zero(selector: Operands, value: Value) -> None:
-    size = value.number
-    if size > MOST_ZEROED_DIRECTLY:
-        registers = {DI: selector.register(value.operands[0])}
-        registers |= {CX: number_in_register(selector, size), AX: number_in_register(selector, 0)}
-        with_registers(selector, "rep stosb", registers)
-        return
-    address, zero = selector.address(value.operands[0]), selector.temporary(F128)
-    if size >= 8:
-        selector.put_number(zero, 0, F128)
-    for offset, type in selector.copy_steps(size, 1):
-        if type < F64:
-            selector.access("mov{s}\t$0, {m}", type, NONE, address.plus(offset))
-        else:
-            selector.store(type, address.plus(offset), zero)
-
-
-def move_at_once(selector: Operands, to: Address, source: Address, size: int) -> None:
-    """One aligned SSE access is atomic."""
-    type = F64 if size == 8 else F128
-    register = selector.temporary(type)
-    selector.load(type, register, source)
-    selector.store(type, to, register)
+def move_at_once(selector: Operands, to: Address, source: Address) -> None:
+    """On i386, eight aligned bytes are read or written atomically through an SSE register."""
+    register = selector.temporary(F64)
+    selector.load(F64, register, source)
+    selector.store(F64, to, register)
 
 
 def select_atomic_load(selector: Operands, value: Value) -> None:
     type, address = value.memory_type, selector.address(value.operands[0])
     if SIZES[type] > selector.word:
-        room = selector.scratch(SIZES[type], SIZES[type])
-        move_at_once(selector, room, address, SIZES[type])
+        room = selector.scratch(8, 8)
+        move_at_once(selector, room, address)
         load_scalar(selector, value, room)
     else:
         selector.load(type, value.index, address)
@@ -91,7 +63,7 @@ def select_atomic_load(selector: Operands, value: Value) -> None:
 def select_atomic_store(selector: Operands, value: Value) -> None:
     type, (pointer, stored) = value.memory_type, value.operands
     if SIZES[type] > selector.word:
-        move_at_once(selector, selector.address(pointer), selector.memory(stored), SIZES[type])
+        move_at_once(selector, selector.address(pointer), selector.memory(stored))
         select_fence(selector, value)
         return
     old = selector.byte_temporary() if type == I8 else selector.temporary(stored.type)
@@ -116,17 +88,15 @@ def select_swap_if(selector: Operands, value: Value) -> None:
 
 
 def swap_pair_if(selector: Operands, result: int, pointer: int, expected: int, new: int) -> None:
-    word, kept = selector.word_type, selector.temporary(selector.word_type)
-    holds_got = selector.pic and not selector.is_64
-    if holds_got:
-        selector.move(kept, BX, word)
-    text = "lock cmpxchg16b\t(%rsi)" if selector.is_64 else "lock cmpxchg8b\t(%esi)"
+    kept = selector.temporary(I32)
+    if selector.pic:  # %ebx points at the GOT.
+        selector.move(kept, BX, I32)
     registers = {SI: pointer, AX: expected, DX: expected + 1, BX: new, CX: new + 1}
-    with_registers(selector, text, registers)
-    selector.move(result, AX, word)
-    selector.move(result + 1, DX, word)
-    if holds_got:
-        selector.move(BX, kept, word)
+    with_registers(selector, "lock cmpxchg8b\t(%esi)", registers)
+    selector.move(result, AX, I32)
+    selector.move(result + 1, DX, I32)
+    if selector.pic:
+        selector.move(BX, kept, I32)
 
 
 def select_fence(selector: Operands, value: Value) -> None:
@@ -227,8 +197,6 @@ def select_assembly(selector: Operands, value: Value) -> None:
 
 
 OPERATIONS: dict[int, Callable[[Operands, Value], None]] = {
-    ops.COPY_MEMORY: select_copy,
-    ops.ZERO_MEMORY: select_zero,
     ops.ATOMIC_LOAD: select_atomic_load,
     ops.ATOMIC_STORE: select_atomic_store,
     ops.ATOMIC_SWAP_IF: select_swap_if,

@@ -1,8 +1,7 @@
-"""Long double, and the conversions that SSE lacks. The x87's stack is empty between operations."""
+"""Long double. The x87's stack is empty between operations."""
 
 from compiler.backend.calls import load_scalar
 from compiler.backend.machine import NONE, Address
-from compiler.backend.x86.conditions import set_truth
 from compiler.backend.x86.operands import Operands
 from compiler.ir import ops
 from compiler.ir.model import Value
@@ -12,8 +11,6 @@ LOADS = {I32: "fildl", I64: "fildll", F32: "flds", F64: "fldl", F80: "fldt"}
 STORES = {I32: "fistpl", I64: "fistpll", F32: "fstps", F64: "fstpl", F80: "fstpt"}
 # The left operand is on top. In AT&T syntax these leave "top OP second".
 OPERATIONS = {ops.ADD: "faddp", ops.SUBTRACT: "fsubp", ops.MULTIPLY: "fmulp", ops.DIVIDE: "fdivp"}
-TWO_TO_63 = 0x5F000000  # As floats.
-TWO_TO_64 = 0x5F800000
 ROUND_TO_ZERO = 0xC00
 
 
@@ -35,53 +32,16 @@ def select_arithmetic(selector: Operands, value: Value) -> None:
 
 def select_conversion(selector: Operands, value: Value) -> None:
     operand = value.operands[0]
-    if value.op == ops.REINTERPRET:
-        load_scalar(selector, value, selector.memory(operand))
-        return
-    if value.op == ops.UNSIGNED_TO_FLOAT:
-        push_unsigned(selector, operand)
-    else:
-        push(selector, operand.type, selector.memory(operand))
+    push(selector, operand.type, selector.memory(operand))
     if value.type == F80:
         pop(selector, F80, selector.room(value.index))
         return
     room = selector.scratch(8, 8)
     if value.type >= F32:
         pop(selector, value.type, room)
-    elif value.op == ops.FLOAT_TO_SIGNED:
-        pop_truncated(selector, value.type, room)
-    elif value.type == I32:
-        pop_truncated(selector, I64, room)
     else:
-        pop_unsigned(selector, room)
+        pop_truncated(selector, value.type, room)
     load_scalar(selector, value, room)
-
-
-def push_unsigned(selector: Operands, value: Value) -> None:
-    room, high = selector.scratch(8, 8), selector.temporary(I32)
-    selector.store_value(room, value)
-    if value.type == I32:
-        selector.access("movl\t$0, {m}", I32, NONE, room.plus(4))
-    push(selector, I64, room)
-    if value.type == I64:  # If that read it as negative, add 2**64, which is exact.
-        selector.load(I32, high, room.plus(4))
-        selector.update("sarl\t$31, {r}\nandl\t${i}, {r}", I32, high, hex(TWO_TO_64))
-        selector.store(I32, room, high)
-        selector.access("fadds\t{m}", F80, NONE, room)
-
-
-def pop_unsigned(selector: Operands, room: Address) -> None:
-    """From 2**63 up, take that off first and put it back as the top bit."""
-    is_large, excess = selector.temporary(I32), selector.temporary(I32)
-    push(selector, F32, selector.nearby(selector.constant_label(TWO_TO_63, 4)))
-    selector.emit("fcomip\t%st(1), %st", F80)
-    set_truth(selector, "be", is_large)
-    selector.emit("imull\t${i}, {a}, {r}", I32, excess, is_large, NONE, hex(TWO_TO_63))
-    selector.store(I32, room, excess)
-    selector.access("fsubs\t{m}", F80, NONE, room)
-    pop_truncated(selector, I64, room)
-    selector.update("shll\t$31, {r}", I32, is_large)
-    selector.access("xorl\t{a}, {m}", I32, NONE, room.plus(4), is_large)
 
 
 def pop_truncated(selector: Operands, type: int, room: Address) -> None:
