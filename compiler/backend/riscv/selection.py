@@ -1,4 +1,4 @@
-"""Instruction selection for RV32: constants, addresses, memory and calls, and the way to the rest."""
+"""Instruction selection for RV32: constants, addresses, memory and calls."""
 
 # Compiled by mypyc.
 
@@ -66,9 +66,10 @@ class RiscvSelector(Selector):
         elif op <= ops.RETURN_ADDRESS:
             control.select_frame_operation(self, value)
         elif op == ops.ASSEMBLY:
-            from compiler.backend.riscv.inline import select_assembly
+            from compiler.backend.inline import select_inline
+            from compiler.backend.riscv.constraints import RiscvDialect
 
-            select_assembly(self, value)
+            select_inline(self, value, RiscvDialect(self.machine))
         elif op == ops.SWITCH:
             control.select_switch(self, value)
         elif op == ops.JUMP_INDIRECT:
