@@ -1,5 +1,7 @@
 """The keywords and punctuators, and the groups that the grammar puts them in."""
 
+# ruff: noqa: SIM905 (a list of words reads best as text)
+
 from typing import Final
 
 from compiler.options import CompileOptions

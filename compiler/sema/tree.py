@@ -103,11 +103,12 @@ class Entity:
         self.slot: object = None  # For lowering's own use.
 
         # The rest serves the analysis alone.
-        self.depth = 0  # Of the scope that declares it.
-        self.number = 0  # An enumerator's value.
+        self.number = 0  # An enumerator's value, or a function's place among the definitions.
         self.traits: Traits | None = None
         self.is_external = False
         self.is_used = False
+        self.is_read = False
+        self.is_reached = False  # From something that the object file must hold.
         self.is_defined = False
         self.is_tentative = False
         self.is_implicit = False
@@ -115,12 +116,14 @@ class Entity:
         self.is_register = False
         self.is_thread_local = False
         self.is_inline = False
-        self.needs_definition = False  # A declaration has made an inline definition external.
+        self.needs_definition = False  # By C99's rule: it is once `extern`, or not `inline`.
+        self.is_bare_inline = False  # It is once `inline` without `extern`.
+        self.is_extern_inline = False  # Its definition is both.
         self.storage: Entity | None = None  # The pointer to a variable-length array.
         self.constant: Expression | None = None  # The constant value of a const scalar.
         self.datum: Datum | None = None
         self.definition: Function | None = None
-        self.uses: list[Entity] | None = None  # The functions and statics that its definition names.
+        self.uses: list[Entity] | None = None  # The functions and statics in its definition.
 
     def has(self, flag: str) -> bool:
         return self.traits is not None and flag in self.traits.flags
@@ -140,12 +143,15 @@ class Label:
 
 @final
 class Guard:
-    """The scope of a variably modified type or a `cleanup`, and what must run on leaving it."""
+    """The scope of a variably modified type, a `cleanup` or a statement expression."""
 
-    def __init__(self, outer: "Guard | None", entity: Entity, action: "Expression | None") -> None:
+    def __init__(
+        self, outer: "Guard | None", token: Token, barrier: str, action: "Expression | None"
+    ) -> None:
         self.outer = outer
-        self.entity = entity
-        self.action = action
+        self.token = token
+        self.barrier = barrier  # What to call it, if no jump may enter it.
+        self.action = action  # What must run on leaving it.
         self.depth: int = 1 if outer is None else outer.depth + 1
 
 
@@ -166,7 +172,6 @@ class Expression:
         self.alignment = 0  # Of a MEMBER: what its address is known to have, packed or not.
         self.may_wrap = False
         self.is_lvalue = False
-        self.is_folded_loosely = False  # A CONSTANT, but no integer constant expression of ISO C.
 
 
 @final
@@ -213,6 +218,7 @@ class Function:
         self.type = type  # Always with a prototype. An old-style one lists promoted types.
         self.parameters = parameters  # They have the types that `type` lists, or qualified ones.
         self.body = body
+        self.end: Token | None = None  # The closing brace.
         self.addressed_labels: list[Label] = []
         self.attributes: set[str] = set()  # As in the IR.
 

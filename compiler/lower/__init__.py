@@ -1,0 +1,1 @@
+"""Lowering: from the typed tree to the IR."""

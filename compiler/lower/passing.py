@@ -1,0 +1,81 @@
+"""C's types as the calling conventions see them."""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from compiler.ir import types as ir
+from compiler.ir.types import Field, Passed, Shape, Signature
+from compiler.sema.types import ARRAY, RECORD, CType
+
+_LARGEST_WITH_FIELDS: Final = 32
+
+
+@final
+class Signatures:
+    """Each type is described once."""
+
+    def __init__(self, word_type: int) -> None:
+        self.word_type = word_type
+        self._passed: dict[CType, Passed] = {}
+        self._signatures: dict[CType, Signature] = {}
+
+    def passed(self, type: CType) -> Passed:
+        type = type.plain
+        passed = self._passed.get(type)
+        if passed is None:
+            if type.kind == RECORD:
+                passed = Passed(self.word_type, False, self._shape(type))
+            else:
+                passed = Passed(type.ir_type, type.is_signed)
+            self._passed[type] = passed
+        return passed
+
+    def of_function(self, type: CType) -> Signature:
+        signature = self._signatures.get(type)
+        if signature is None:
+            signature = self._signatures[type] = self.of_call(type, type.parameters)
+        return signature
+
+    def of_call(self, type: CType, arguments: list[CType]) -> Signature:
+        parameters = [self.passed(argument) for argument in arguments]
+        fixed_count = len(type.parameters if type.has_prototype else arguments)
+        is_variadic = type.is_variadic or not type.has_prototype
+        return Signature(self.passed(type.base), parameters, is_variadic, fixed_count)
+
+    def _shape(self, record: CType) -> Shape:
+        shape = Shape(record.size, record.alignment, [], record.is_union())
+        if record.tag is None or record.size > _LARGEST_WITH_FIELDS:
+            return shape
+        for member in record.tag.members:
+            if member.bit_width < 0:
+                self._spread(shape, member.type, member.offset)
+            else:
+                type = member.type.ir_type
+                shape.fields.append(Field(member.offset, type, member.bit_offset, member.bit_width))
+        if shape.has_union:  # Unions of unions would otherwise multiply their fields.
+            distinct = {(f.offset, f.type, f.bit_offset, f.bit_width): f for f in shape.fields}
+            shape.fields = list(distinct.values())
+        return shape
+
+    def _spread(self, shape: Shape, type: CType, start: int) -> None:
+        size = type.size
+        if size <= 0:
+            return
+        while type.kind == ARRAY:
+            type = type.base
+        inner = self.passed(type).shape
+        fields = [Field(0, type.ir_type)] if inner is None else inner.fields
+        shape.has_union = shape.has_union or (inner is not None and inner.has_union)
+        for offset in range(start, start + size, type.size):
+            for each in fields:
+                shape.fields.append(
+                    Field(offset + each.offset, each.type, each.bit_offset, each.bit_width)
+                )
+
+
+def value_type(type: CType, word_type: int) -> int:
+    """The IR's type for a value. That of a struct or union is its address."""
+    if type.ir_type != ir.VOID:
+        return max(type.ir_type, ir.I32)
+    return word_type if type.kind == RECORD or type.kind == ARRAY else ir.VOID
