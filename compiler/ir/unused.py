@@ -6,28 +6,28 @@ from compiler.ir.model import LOCAL, Datum, Function, Module, Symbol
 
 
 def remove_unused_symbols(module: Module) -> None:
-    functions = {function.symbol: function for function in module.functions}
-    data = {datum.symbol: datum for datum in module.data}
+    functions = {function.symbol.name: function for function in module.functions}
+    data = {datum.symbol.name: datum for datum in module.data}
     waiting = [symbol for _, symbol in module.constructors + module.destructors]
-    for symbol in [*module.symbols, *functions, *data]:
-        is_defined = symbol.is_defined or symbol.alias_of is not None
-        if symbol.is_kept or (is_defined and symbol.binding != LOCAL):
+    aliases = {symbol.name: symbol.alias_of for symbol in module.symbols if symbol.alias_of}
+    for symbol in module.symbols:
+        if symbol.is_kept or (symbol.is_defined and symbol.binding != LOCAL):
             waiting.append(symbol)
-    used: set[Symbol] = set()
+    used: set[str] = set()  # By name, since `asm` labels can give two symbols the same.
     while waiting:
-        symbol = waiting.pop()
-        if symbol in used:
+        name = waiting.pop().name
+        if name in used:
             continue
-        used.add(symbol)
-        if symbol in functions:
-            _add_named_in_code(functions[symbol], waiting)
-        elif symbol in data:
-            _add_named_in_datum(data[symbol], waiting)
-        elif symbol.alias_of is not None:
-            waiting.append(symbol.alias_of)
-    module.symbols = [symbol for symbol in module.symbols if symbol in used]
-    module.functions = [function for function in module.functions if function.symbol in used]
-    module.data = [datum for datum in module.data if datum.symbol in used]
+        used.add(name)
+        if name in functions:
+            _add_named_in_code(functions[name], waiting)
+        elif name in data:
+            _add_named_in_datum(data[name], waiting)
+        elif name in aliases:
+            waiting.append(aliases[name])
+    module.symbols = [symbol for symbol in module.symbols if symbol.name in used]
+    module.functions = [function for function in module.functions if function.symbol.name in used]
+    module.data = [datum for datum in module.data if datum.symbol.name in used]
 
 
 def _add_named_in_code(function: Function, symbols: list[Symbol]) -> None:

@@ -59,7 +59,9 @@ class FunctionLowering(ExpressionLowering):
         if type.kind != RECORD:
             operands = [self.variable(entity), value]
             self.code.access(ops.STORE, type.ir_type, operands, type.alignment, 0)
-        elif type.alignment > 8:  # More than any convention is sure to give its copy.
+        elif type.alignment > min(
+            type.plain.alignment, 16
+        ):  # More than any convention is sure to give its copy.
             operands = [self.variable(entity), value]
             self.code.bulk(ops.COPY_MEMORY, operands, type.size, min(type.plain.alignment, 4), 0)
         else:
