@@ -9,11 +9,12 @@ Instruction n reads at time 2n and writes at 2n + 1.
 
 # Compiled by mypyc.
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from typing import Final, final
 
 from compiler.backend.machine import (
     CALL,
+    FINAL_COPY,
     FIRST_VIRTUAL,
     MOVE,
     NONE,
@@ -41,22 +42,25 @@ class Spans:
         self.starts: list[int] = []
         self.ends: list[int] = []
 
-    def overlaps(self, other: "Spans") -> bool:
-        if len(other.starts) > len(self.starts):
-            return other.overlaps(self)
-        for number, start in enumerate(other.starts):
-            found = bisect_right(self.ends, start)
-            if found < len(self.starts) and self.starts[found] < other.ends[number]:
-                return True
-        return False
+    def next_overlap(self, other: "Spans", time: int) -> tuple[int, int]:
+        """The first stretch that both hold after `time`, or (0, 0)."""
+        mine, theirs = bisect_right(self.ends, time), bisect_right(other.ends, time)
+        while mine < len(self.starts) and theirs < len(other.starts):
+            if self.ends[mine] <= other.starts[theirs]:
+                mine = bisect_right(self.ends, other.starts[theirs], mine)
+            elif other.ends[theirs] <= self.starts[mine]:
+                theirs = bisect_right(other.ends, self.starts[mine], theirs)
+            else:
+                start = max(self.starts[mine], other.starts[theirs])
+                return start, min(self.ends[mine], other.ends[theirs])
+        return 0, 0
 
     def add(self, start: int, end: int) -> None:
-        found = bisect_right(self.starts, start)
-        if found and self.ends[found - 1] == start:
-            self.ends[found - 1] = end
-        else:
-            self.starts.insert(found, start)
-            self.ends.insert(found, end)
+        first, last = bisect_left(self.ends, start), bisect_right(self.starts, end)
+        if first < last:
+            start, end = min(start, self.starts[first]), max(end, self.ends[last - 1])
+        self.starts[first:last] = [start]
+        self.ends[first:last] = [end]
 
     def add_all(self, other: "Spans") -> None:
         for number, start in enumerate(other.starts):
@@ -141,6 +145,7 @@ class HomeFinder:
         self.webs = {register: Web(register) for register in survey.shared}
         self.frequencies = estimate_frequencies(function.blocks)
         self.copies: list[tuple[int, int, int]] = []  # A frequency and two registers.
+        self.equalities: dict[int, tuple[int, int]] = {}  # By time: what is copied, and a limit.
         self.call_weights = [0]  # The sum of the frequencies of the calls before each.
         self.steps = STEPS_AN_INSTRUCTION * survey.starts[-1] // 2
         # By block, the last register found to be live on entry, live on exit, or written.
@@ -180,6 +185,8 @@ class HomeFinder:
                 self.call_weights.append(self.call_weights[-1] + frequency)
             elif instruction.kind == PHI_MOVE:
                 self.copies.append((2 * frequency, result, first))
+                if instruction.flags & FINAL_COPY:
+                    self.equalities[time + 1] = (first, self.survey.starts[block.index + 1])
             elif instruction.flags & TIED and homes[first] != NONE and homes[result] != NONE:
                 self.copies.append((frequency, result, first))
             time += 2
@@ -237,7 +244,7 @@ class HomeFinder:
         if web is other or not web.spans.starts or not other.spans.starts:
             return False
         one, another = web.members[0], other.members[0]
-        if function.types[one] != function.types[another] or web.spans.overlaps(other.spans):
+        if function.types[one] != function.types[another] or self._interfere(web, other):
             return False
         if function.limits.get(one) != function.limits.get(another):
             return False
@@ -251,6 +258,16 @@ class HomeFinder:
             self.webs[register] = web
         other.members = []
         return True
+
+    def _interfere(self, web: Web, other: Web) -> bool:
+        """From a phi's copy to the end of that block, both may live, as they are equal."""
+        start, end = web.spans.next_overlap(other.spans, 0)
+        while end:
+            source, limit = self.equalities.get(start, (NONE, 0))
+            if end > limit or (self.webs[source] is not web and self.webs[source] is not other):
+                return True
+            start, end = web.spans.next_overlap(other.spans, end)
+        return False
 
     def _rename(self) -> None:
         names = {register: web.members[0] for register, web in self.webs.items()}
@@ -290,7 +307,7 @@ class HomeFinder:
         register = web.members[0]
         limit = self.function.limits.get(register, -1)
         for home in self._candidates(web):
-            if limit >> home & 1 and not taken[home].overlaps(web.spans):
+            if limit >> home & 1 and taken[home].next_overlap(web.spans, 0)[1] == 0:
                 taken[home].add_all(web.spans)
                 self.survey.homes[register] = home
                 for index in web.exits:

@@ -30,6 +30,7 @@ TIED: Final = 1  # `result` and `first` must be the same real register.
 COMMUTES: Final = 2  # `first` and `second` may change places.
 EARLY: Final = 4  # It writes `result` and `clobbers` before it has read all its operands.
 TAKES_MEMORY: Final = 8  # `second` may become an address.
+FINAL_COPY: Final = 16  # A PHI_MOVE that only more like it, and the jump, follow in its block.
 
 # Areas of a frame.
 LOCAL: Final = 0  # Offsets are from the caller's stack pointer, and set after allocation.

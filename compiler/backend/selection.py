@@ -15,6 +15,7 @@ from mypy_extensions import mypyc_attr
 from compiler.backend.convention import Convention, Layout, Piece
 from compiler.backend.emitter import Emitter
 from compiler.backend.machine import (
+    FINAL_COPY,
     FIRST_VIRTUAL,
     MOVE,
     NONE,
@@ -54,7 +55,6 @@ class Selector(Emitter):
         self.epochs: list[int] = []  # An epoch ends with each effect and each block.
         self.places: dict[int, Address] = {}  # What SLOTs and aggregate parameters point at; F80s.
         self.phi_inputs: dict[int, list[tuple[Value, Value]]] = {}  # By predecessor.
-        self.renamed: dict[int, int] = {}
         self.epoch = 0
         self.block_epoch = 0
 
@@ -191,11 +191,8 @@ class Selector(Emitter):
             elif operand.op < ops.PARAMETER and count == 1:
                 self._materialise(operand, inbox)
             else:
-                self._move_all(inbox, self.register(operand), count, PHI_MOVE)
-                if operand.op >= ops.PARAMETER:  # If the jump reads the copy, the two can merge.
-                    self.renamed[operand.index] = inbox
+                self._move_all(inbox, self.register(operand), count, PHI_MOVE, FINAL_COPY)
         self._select(jump)
-        self.renamed.clear()
 
     def _select(self, value: Value) -> None:
         op = value.op
@@ -222,9 +219,10 @@ class Selector(Emitter):
         else:
             self._move_all(value.index, self.register(value.operands[0]), count, MOVE)
 
-    def _move_all(self, to: int, source: int, count: int, kind: int) -> None:
+    def _move_all(self, to: int, source: int, count: int, kind: int, flags: int = 0) -> None:
         for number in range(count):
-            self.move(to + number, source + number, self.function.types[to]).kind = kind
+            move = self.move(to + number, source + number, self.function.types[to])
+            move.kind, move.flags = kind, flags
 
     # Operands.
 
@@ -237,7 +235,7 @@ class Selector(Emitter):
         """The register that holds a value, or the first of them. It must not be written."""
         if value.op > ops.PARAMETER or (value.op == ops.PARAMETER and not self.place(value)):
             self.wanted[value.index] = True
-            return self.renamed.get(value.index, value.index) if self.renamed else value.index
+            return value.index
         count = self.register_count(value.type)
         if count > 1:
             return self._split_constant(value, count)
