@@ -22,6 +22,7 @@ class CompileOptions:
         self.is_preprocessed = False  # A .i file.
         self.is_assembly = False  # A .S file.
         self.trigraphs = False
+        self.only_standard_macros = False  # -undef
         self.allows_missing_headers = False  # -MG
         self.macro_prefix_map: list[tuple[str, str]] = []  # Old and new starts of __FILE__.
 

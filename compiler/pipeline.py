@@ -1,5 +1,7 @@
 """The stages from C source to assembly text, in order."""
 
+import sys
+
 from compiler.backend.emit import emit_assembly
 from compiler.backend.machine import BackendError
 from compiler.diagnostics import Reporter
@@ -9,16 +11,35 @@ from compiler.options import CompileOptions
 from compiler.parse.unit import parse_unit
 from compiler.passes.fit import fit_module
 from compiler.preprocess.preprocessor import Preprocessor
+from compiler.sema.tree import Unit
 from compiler.sema.unit import analyse_unit
 from compiler.tokens import Token
+
+# Each stage limits nesting itself, and takes a few frames a level.
+_RECURSION_LIMIT = 100_000
 
 
 def compile_text(text: str, path: str, options: CompileOptions, reporter: Reporter) -> str:
     """Raises `CompileError` once a stage that found errors has ended."""
-    tokens = Preprocessor(options, reporter).run(text, path)
+    tokens = make_preprocessor(options, reporter).run(text, path)
+    return generate(analyse(tokens, options, reporter), tokens, path, options, reporter)
+
+
+def make_preprocessor(options: CompileOptions, reporter: Reporter) -> Preprocessor:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    return Preprocessor(options, reporter)
+
+
+def analyse(tokens: list[Token], options: CompileOptions, reporter: Reporter) -> Unit:
     syntax = parse_unit(tokens, options, reporter)
     unit = analyse_unit(syntax, options, reporter)
     reporter.stop_on_errors()
+    return unit
+
+
+def generate(
+    unit: Unit, tokens: list[Token], path: str, options: CompileOptions, reporter: Reporter
+) -> str:
     module = lower_unit(unit, path, options)
     fit_module(module, options.target)
     try:

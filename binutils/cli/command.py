@@ -17,6 +17,8 @@ from binutils.views.output import Output
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
+GNU_VERSION = "2.40"  # That whose behaviour the commands follow.
+
 
 class Console:
     """The two streams of one run, and its exit status so far."""
@@ -81,21 +83,26 @@ class Command:
         operands: str = "[FILE]...",
         one_dash: bool = False,
         footer: str = "",
+        stands_for: str = "",
     ) -> None:
         self.program = program
         self.operands = operands
         self.summary = summary
         self.options = options
         self._footer = footer  # It follows the help and the version.
+        self._stands_for = stands_for
         self._run = run
         self._one_dash = one_dash
         self._usage_status = usage_status
         self._failure_status = failure_status
 
+    def read(self, words: list[str]) -> Arguments:
+        return parse(self.options, words, self._one_dash)
+
     def execute(self, words: list[str], stdout: BinaryIO, stderr: TextIO) -> int:
         console = Console(self.program, stdout, stderr, self._failure_status)
         try:
-            self.dispatch(parse(self.options, words, self._one_dash), console)
+            self.dispatch(self.read(words), console)
             stdout.flush()
         except BrokenPipeError:
             return _PIPE_CLOSED
@@ -115,9 +122,17 @@ class Command:
             console.out.line(f"Usage: {self.program} [OPTION]... {self.operands}\n{self.summary}\n")
             console.out.line(describe(self.options) + self._footer)
         elif "version" in arguments:
-            console.out.line(f"{self.program} (pybinutils) {__version__}{self._footer}")
+            console.out.line(self.version() + self._footer)
         else:
             self._run(arguments, console)
+
+    def version(self) -> str:
+        """Under the name of GNU's tool, it has the form that configure scripts take apart."""
+        called = os.path.basename(sys.argv[0]).removesuffix(".exe").removesuffix(".bfd")
+        if self._stands_for and called.rpartition("-")[2] == self.program.removeprefix("py"):
+            own = f"{self.program}, pybinutils-{__version__}"
+            return f"{self._stands_for} (as emulated by {own}) {GNU_VERSION}"
+        return f"{self.program} (pybinutils) {__version__}"
 
     def main(self) -> NoReturn:
         # The model has no reference cycles to speak of, and collecting scans millions of objects.

@@ -1,7 +1,7 @@
 """pyld: the linker."""
 
 from binutils import __version__
-from binutils.cli.command import Command, Console
+from binutils.cli.command import GNU_VERSION, Command, Console
 from binutils.cli.ld_options import ALL_OPTIONS
 from binutils.cli.ld_settings import read_options
 from binutils.cli.options import Arguments
@@ -27,11 +27,18 @@ def _show_script(options: LinkOptions, console: Console) -> None:
         console.out.line(line)
 
 
-def _run(arguments: Arguments, console: Console) -> None:
+def _short_version() -> str:
+    """libtool takes " 0." for a linker without version scripts, and then hides no symbol."""
+    version = COMMAND.version()
+    own = f"pyld (pybinutils-{__version__}), compatible with GNU ld {GNU_VERSION}"
+    return own if version.startswith("pyld") else version
+
+
+def link(arguments: Arguments, console: Console, objects: dict[str, bytes] | None = None) -> None:
     options = read_options(arguments)
+    options.objects_in_memory = objects or {}
     if "v" in arguments or "V" in arguments or "verbose" in arguments:
-        details = _FOOTER if "V" in arguments else " (compatible with GNU ld)"
-        console.out.line(f"pyld (pybinutils) {__version__}{details}")
+        console.out.line(_short_version() + _FOOTER * ("V" in arguments))
         if "verbose" in arguments:
             _show_script(options, console)
         if not options.inputs:
@@ -55,10 +62,11 @@ COMMAND = Command(
     "pyld",
     "Link objects and libraries into a program, a shared library or another object.",
     ALL_OPTIONS,
-    _run,
+    link,
     operands="FILE...",
     one_dash=True,
     footer=_FOOTER,
+    stands_for="GNU ld",
 )
 main = COMMAND.main
 

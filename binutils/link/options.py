@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from binutils.elf.constants import STV_PROTECTED
+
 # The kinds of input.
 FILE: Final = "file"
 LIBRARY: Final = "library"  # What follows -l.
@@ -20,6 +22,7 @@ class Mode:
         self.whole_archive = False
         self.static = False
         self.binary = False
+        self.copies_needed = False  # A library offers those that it depends on too.
 
     def changed(self, **settings: bool) -> "Mode":
         mode = Mode()
@@ -37,6 +40,7 @@ class Input:
 class LinkOptions:
     def __init__(self) -> None:
         self.inputs: list[Input] = []
+        self.objects_in_memory: dict[str, bytes] = {}  # Read in place of the files so named.
         self.output = ""  # A script's OUTPUT, or else a.out.
         self.emulation = ""  # That of the first object, if none is given.
         self.library_folders: list[str] = []
@@ -109,7 +113,13 @@ class LinkOptions:
 
         self.gc_sections = False
         self.gc_keep_exported = False
+        self.bounds_keep_sections = True  # A use of __start_NAME counts as one of the sections.
+        self.bounds_visibility = STV_PROTECTED
         self.eh_frame_header = False
+        self.describes_stubs = True  # The PLT has unwind records.
+        self.package_metadata = ""
+        self.retained_symbols_path = ""
+        self.dissolves_groups = False  # Even with -r.
         self.build_id = ""  # "sha1", "md5" or "0x" and digits.
         self.strip = ""  # "debug" or "all".
         self.discard = ""  # "all", "temporary" or "none"; see symbol_table.py.

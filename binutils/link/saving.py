@@ -11,7 +11,8 @@ MAX_FLAT_SIZE = 1 << 30
 
 def save(link: Link, image: bytearray) -> None:
     options, path = link.options, link.output_path
-    if os.path.isfile(path) and any(os.path.samefile(path, read) for read in link.paths_read):
+    inputs = filter(os.path.exists, link.paths_read)
+    if os.path.isfile(path) and any(os.path.samefile(path, read) for read in inputs):
         link.report.error(f"{path} is both an input and the output")
     if (options.output_format or link.script.output_format) == "binary":
         image = _flat_image(link, image)

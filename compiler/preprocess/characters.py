@@ -19,7 +19,7 @@ _BOUNDS = [int(bound, 16) for bound in _NAME_BOUNDS.split()]
 def join_lines(source: Source, has_trigraphs: bool) -> None:
     """Make `source.text`, which always ends in a new line."""
     written = source.written
-    parts = []
+    parts: list[str] = []
     done = lead = 0
     pattern = _SPLICE_OR_TRIGRAPH if has_trigraphs else _SPLICE
     for match in re.finditer(pattern, written) if has_trigraphs or "\\" in written else ():

@@ -4,7 +4,7 @@ from binutils import __version__
 from compiler.options import CompileOptions
 from compiler.target import I386, RV32, X86_64, Target
 
-_VERSIONS = {1994: "199409L", 1999: "199901L", 2011: "201112L", 2017: "201710L"}
+_VERSIONS = {1999: "199901L", 2011: "201112L", 2017: "201710L"}
 
 # NAME stands for NAME=1.
 _COMMON = """__pycc__ __GNUC__=4 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=1 __ELF__ __linux __linux__
@@ -55,6 +55,8 @@ def predefined_text(options: CompileOptions) -> str:
     words += _sizes(target) + _modes(options) + _riscv(options) + _atomics(target)
     words += _integers(target) + _floats(target)
     words.append(f'__VERSION__="4.2.1 Compatible pycc {__version__}"')
+    if options.only_standard_macros:
+        words = [word for word in words if word.startswith(("__STDC", "__ASSEMBLER__"))]
     return "".join(map(_definition, words))
 
 

@@ -21,7 +21,10 @@ Opened = ElfFile | Archive | str  # What is neither ELF nor an archive is a scri
 class Finder:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._opened: dict[str, Opened] = {}
+        self._opened: dict[str, Opened] = {
+            name: ElfFile(data, Diagnostics(name, stop_at_fault))
+            for name, data in link.options.objects_in_memory.items()
+        }
         self.passed_over: list[str] = []  # In the last search, as meant for another machine.
 
     def open(self, path: str) -> Opened:

@@ -1,0 +1,30 @@
+"""Running the assembler in this process, from its own command line."""
+
+from binutils.cli.options import parse
+from compiler.driver.request import Request
+from compiler.target import I386, RV32
+
+
+def assemble(request: Request, text: str, name: str, is_written: bool) -> tuple[bytes, list[str]]:
+    """The object and the warnings, or `AssemblyError`. `is_written`: it is not the compiler's."""
+    from binutils.asm import pipeline
+    from binutils.cli.assembler_options import OPTIONS, interpret
+
+    arguments = parse(OPTIONS, _assembler_words(request, is_written))
+    asm = pipeline.prepare(interpret(arguments, "pyas"))
+    data = pipeline.assemble(asm, [(name if is_written else f"{name} (as assembly)", text)])
+    return bytes(data), list(map(str, asm.messages))
+
+
+def _assembler_words(request: Request, is_written: bool) -> list[str]:
+    target, options = request.target, request.options
+    words = ["--32" if target.name == I386 else "--64"]
+    if target.name == RV32:
+        words = [f"-march={target.isa}", f"-mabi={target.abi}", *["-fpic"] * bool(options.pic)]
+        words += [f"-m{name}" for name in request.arguments.values("m") if name.endswith("relax")]
+    words += [f"-I{folder}" for folder in options.include_folders]
+    words += ["--gdwarf-5"] * (options.debug and is_written) + ["-W"] * options.silent
+    for name, value in request.arguments.given:
+        if name in ("Wa", "Xassembler"):
+            words += value.split(",") if name == "Wa" else [value]
+    return words

@@ -1,0 +1,93 @@
+"""The -f and -m flags: those that do something, and those that can change no correct program."""
+
+from binutils.diagnostics import UsageError
+from compiler.options import CompileOptions
+from compiler.target import RV32
+
+# -fNAME sets the option, and -fno-NAME clears it.
+_SWITCHES = {
+    "common": "common",
+    "builtin": "builtins",
+    "signed-char": "is_char_signed",
+    "gnu89-inline": "gnu89_inline",
+    "function-sections": "function_sections",
+    "data-sections": "data_sections",
+    "asynchronous-unwind-tables": "unwind_tables",
+    "wrapv": "signed_overflow_wraps",
+    "strict-aliasing": "strict_aliasing",
+    "preprocessed": "is_preprocessed",
+    "hosted": "hosted",
+}
+_OPPOSITES = {"unsigned-char": "signed-char", "strict-overflow": "wrapv", "freestanding": "hosted"}
+_VISIBILITIES = ("default", "hidden", "internal", "protected")
+
+# In these lists a name that ends in `*` stands for all that start so.
+# Tuning, permissions to optimise, hardening and the look of messages, with or without "no-".
+_HARMLESS = """align-* associative-math branch-* caller-saves cf-protection* code-hoisting
+    color-diagnostics conserve-stack crossjumping cse-* cx-* dce debug-* defer-pop
+    delete-null-pointer-checks devirtualize* diagnostics-* dse dwarf2-cfi-asm eliminate-unused-*
+    exceptions excess-precision=* expensive-optimizations fast-math fat-lto-objects
+    finite-math-only float-store fp-contract=* gcse* graphite* guess-branch-probability ident
+    if-conversion* inline* ipa-* ira-* isolate-erroneous-* ivopts jump-tables lifetime-dse* loop-*
+    lto* math-errno merge-* message-length=* modulo-sched* move-loop-* omit-frame-pointer
+    optimize-* partial-inlining peel-loops peephole* plt predictive-commoning prefetch-loop-arrays
+    random-seed=* reciprocal-math record-gcc-switches rename-registers reorder-* sched*
+    semantic-interposition show-column shrink-wrap* signed-zeros split-ivs-* split-loops
+    split-paths split-wide-types stack-check* stack-clash-protection stack-protector*
+    store-merging strength-reduce strict-flex-arrays* thread-jumps tls-model=* toplevel-reorder
+    tracer track-macro-expansion* trapping-math tree-* trivial-auto-var-init=* unit-at-a-time
+    unroll-* unsafe-math-optimizations unswitch-loops unwind-tables use-linker-plugin var-tracking*
+    vect-cost-model* verbose-asm web working-directory wrapv-pointer zero-call-used-regs=*
+    aggressive-loop-optimizations allow-store-data-races pch-* use-ld=*"""
+# These ask for what is done anyway.
+_DEFAULTS = """asm dollars-in-identifiers extended-identifiers signed-bitfields
+    zero-initialized-in-bss input-charset=utf-8 input-charset=utf8 exec-charset=utf-8
+    exec-charset=utf8 no-unsigned-bitfields no-short-enums no-short-wchar no-pack-struct no-trapv
+    no-sanitize* no-openmp no-ms-extensions no-rounding-math no-signaling-nans no-profile-*
+    no-instrument-functions no-leading-underscore no-split-stack no-keep-* no-non-call-exceptions"""
+_HARMLESS_ON_X86 = """tune=* cmodel=small fpmath=* mmx sse* ssse3 avx* bmi* fma popcnt lzcnt aes
+    pclmul sha f16c cx16 crc32 movbe adx rdrnd no-mmx no-3dnow no-sse3 no-ssse3 no-sse4* no-avx*
+    no-fma no-bmi* red-zone omit-leaf-frame-pointer no-omit-leaf-frame-pointer ieee-fp hard-float
+    80387 tls-dialect=* shstk accumulate-outgoing-args no-accumulate-outgoing-args vzeroupper
+    no-vzeroupper asm=att no-ms-bitfields prefer-vector-width=* preferred-stack-boundary=4"""
+_HARMLESS_ON_RISCV = """tune=* cmodel=medlow cmodel=medany relax no-relax strict-align
+    no-strict-align save-restore no-save-restore explicit-relocs no-explicit-relocs plt no-plt div
+    fdiv small-data-limit=* branch-cost=* riscv-attribute little-endian isa-spec=*"""
+
+
+def _is_among(name: str, names: str) -> bool:
+    return any(
+        name.startswith(each[:-1]) if each[-1] == "*" else name == each for each in names.split()
+    )
+
+
+def apply_feature(options: CompileOptions, text: str) -> None:
+    """`text` is what follows -f."""
+    is_on = not text.startswith("no-")
+    name, _, value = text.removeprefix("no-").partition("=")
+    if name in _OPPOSITES:
+        name, is_on = _OPPOSITES[name], not is_on
+    if name in _SWITCHES:
+        setattr(options, _SWITCHES[name], is_on)
+        if name == "hosted":
+            options.builtins = is_on
+    elif name in ("pic", "PIC", "pie", "PIE"):
+        keeps_pic = name.lower() == "pie" and options.pic == "pic"
+        options.pic = name.lower() if is_on else "pic" * keeps_pic
+    elif text.startswith("no-builtin-"):
+        options.builtins = False
+    elif name == "visibility" and value in _VISIBILITIES:
+        options.visibility = value
+    elif name == "max-errors" and value.isdecimal():
+        options.max_errors = int(value[:9])
+    elif name in ("macro-prefix-map", "file-prefix-map") and "=" in value:
+        old, _, new = value.rpartition("=")
+        options.macro_prefix_map.append((old, new))
+    elif not (_is_among(text.removeprefix("no-"), _HARMLESS) or _is_among(text.lower(), _DEFAULTS)):
+        raise UsageError(f"option '-f{text}' is not supported")
+
+
+def check_machine_flag(options: CompileOptions, text: str) -> None:
+    """`text` is what follows -m."""
+    if not _is_among(text, _HARMLESS_ON_RISCV if options.target.name == RV32 else _HARMLESS_ON_X86):
+        raise UsageError(f"option '-m{text}' is not supported for {options.target.name}")

@@ -1,0 +1,67 @@
+"""Which target a command line means, and what the tools and the system call it."""
+
+import os
+
+from binutils.cli.options import Arguments
+from binutils.diagnostics import UsageError
+from compiler.target import I386, RV32, X86_64, Target
+
+TRIPLES = {X86_64: "x86_64-linux-gnu", I386: "i686-linux-gnu", RV32: "riscv32-unknown-linux-gnu"}
+MULTIARCH = {X86_64: "x86_64-linux-gnu", I386: "i386-linux-gnu", RV32: "riscv32-linux-gnu"}
+EMULATIONS = {X86_64: "elf_x86_64", I386: "elf_i386", RV32: "elf32lriscv"}
+
+_OTHER_MACHINES = ("rv", "arm", "aarch", "mips", "power", "ppc", "loong")
+_RISCV_ABIS = ("ilp32", "ilp32d")
+
+
+def choose_target(arguments: Arguments) -> Target:
+    isa, abi = arguments.last("march") or "", arguments.last("mabi") or ""
+    size = arguments.last_of("m32", "m64")
+    if isa.startswith("rv32") or (abi.startswith("ilp32") and not isa):
+        if size:
+            raise UsageError(f"option '-{size}' is for x86, not for RISC-V")
+        return _riscv(isa or "rv32g", abi)
+    if isa.lower().startswith(_OTHER_MACHINES):
+        raise UsageError(f"'-march={isa}' is not supported; the targets are x86-64, i386 and rv32")
+    if abi not in ("", "sysv"):
+        raise UsageError(f"'-mabi={abi}' is not supported on x86")
+    if not (size or isa) and all(name.endswith((".o", ".a", ".so")) for name in arguments.files):
+        for path in arguments.files:
+            if path.endswith(".o") and os.path.isfile(path):
+                return _target_of(path)
+    return Target(I386 if size == "m32" else X86_64)
+
+
+def _riscv(isa: str, abi: str) -> Target:
+    extensions = Target(RV32, isa).extensions
+    letters = {name for name in extensions if len(name) == 1}
+    if isa[4:5] not in ("i", "g") or not letters <= set("gimafdcbvh"):
+        raise UsageError(f"'-march={isa}' is not supported; try rv32i, rv32imac, rv32g or rv32gc")
+    abi = abi or ("ilp32d" if "d" in extensions else "ilp32")
+    if abi not in _RISCV_ABIS:
+        raise UsageError(f"'-mabi={abi}' is not supported; RV32 has ilp32 and ilp32d")
+    if abi == "ilp32d" and "d" not in extensions:
+        raise UsageError(f"'-mabi=ilp32d' needs the D extension, which '-march={isa}' lacks")
+    return Target(RV32, isa, abi)
+
+
+def _target_of(path: str) -> Target:
+    """A link of objects alone needs no flag: the first says what it is for."""
+    from binutils import FormatError, open_elf
+    from binutils.elf import constants as c
+
+    try:
+        elf = open_elf(path)
+    except FormatError:
+        return Target(X86_64)  # It may be a script. If not, the linker will say so.
+    if elf.machine != c.EM_RISCV or elf.bits != 32:
+        return Target(I386 if elf.machine == c.EM_386 else X86_64)
+    from binutils.arch.riscv.isa import parse_isa
+    from binutils.text import c_string
+
+    section = elf.section(".riscv.attributes")
+    attributes = bytes(section.data()) if section else b""
+    extensions = parse_isa("rv32" + (c_string(attributes.partition(b"rv32")[2]) or "g"))
+    letters = "".join(letter for letter in "imafdc" if letter in extensions)
+    abi = "ilp32" + ("", "f", "d", "q")[elf.header.e_flags >> 1 & 3]
+    return _riscv("rv32" + letters.replace("imafd", "g"), abi)
