@@ -13,7 +13,12 @@ from compiler.sema.types import (
     CType,
 )
 
-_QUALIFIERS = [(ATOMIC, "_Atomic"), (CONST, "const"), (VOLATILE, "volatile"), (RESTRICT, "restrict")]
+_QUALIFIERS = [
+    (ATOMIC, "_Atomic"),
+    (CONST, "const"),
+    (VOLATILE, "volatile"),
+    (RESTRICT, "restrict"),
+]
 _LONGEST_TYPE = 2000  # Typedefs can double the length of a type's spelling at each step.
 
 

@@ -52,6 +52,7 @@ class CType:
         self.parameters: list[CType] = _NO_PARAMETERS
         self.is_variadic = False
         self.has_prototype = False
+        self.never_returns = False  # By an attribute of a typedef or a pointer.
         self.tag: Tag | None = None
         self.is_realigned = False  # By an attribute of a typedef.
         self.may_alias = False
@@ -70,6 +71,9 @@ class CType:
 
     def is_complete(self) -> bool:
         return self.size >= 0 or self.is_variable
+
+    def is_volatile(self) -> bool:
+        return self.qualifiers & (VOLATILE | ATOMIC) != 0
 
     def is_union(self) -> bool:
         return self.tag is not None and self.tag.keyword == "union"
@@ -94,13 +98,25 @@ class CType:
         copy.parameters = self.parameters
         copy.is_variadic = self.is_variadic
         copy.has_prototype = self.has_prototype
+        copy.never_returns = self.never_returns
         copy.tag = self.tag
         copy.is_realigned = self.is_realigned
         copy.may_alias = self.may_alias
-        copy.unsupported = self.unsupported
         if self.tag is not None and self.size < 0:
             self.tag.incomplete_variants.append(copy)
         return copy
+
+    def aligned(self, alignment: int) -> "CType":
+        copy = self.copy()
+        copy.alignment = alignment
+        copy.is_realigned = True
+        return copy
+
+    def lowest(self) -> int:
+        return -(1 << self.bits - 1) if self.is_signed else 0
+
+    def highest(self) -> int:
+        return 1 if self.kind == BOOL else (1 << self.bits - int(self.is_signed)) - 1
 
     def take_layout(self, other: "CType") -> None:
         self.size = other.size
@@ -110,6 +126,7 @@ class CType:
         self.is_signed = other.is_signed
         self.rank = other.rank
         self.bits = other.bits
+        self.unsupported = self.unsupported or other.unsupported
 
     def qualified(self, qualifiers: int) -> "CType":
         """With these qualifiers as well as its own."""
@@ -138,6 +155,7 @@ class Member:
     def __init__(self, name: str, type: CType, token: Token | None) -> None:
         self.name = name  # Empty for an anonymous struct or union, and for padding bits.
         self.type = type
+        self.value_type = type  # That of a bit-field has its width, and `type` as its base.
         self.token = token
         self.offset = 0
         self.bit_offset = 0
@@ -161,6 +179,7 @@ class Tag:
         self.is_being_defined = False
         self.has_const_member = False
         self.is_transparent = False
+        self.enumerators: dict[str, int] = {}
         self.typedef_name = ""  # What messages call one that has no name.
 
 
@@ -180,6 +199,14 @@ def function_returning(result: CType, parameters: list[CType] | None, is_variadi
         function.has_prototype = True
     function.is_variadic = is_variadic
     return function
+
+
+def opaque(name: str, size: int, alignment: int) -> CType:
+    """So many bytes, which can only be copied."""
+    record = CType(RECORD, size, alignment)
+    record.tag = Tag("struct", "", None)
+    record.tag.typedef_name = name
+    return record
 
 
 def _integer(name: str, size: int, alignment: int, rank: int, is_signed: bool) -> CType:
@@ -235,7 +262,11 @@ class BasicTypes:
             target.long_double_alignment,
             ir.F80 if target.is_long_double_x87 else ir.F128,
         )
-        self.float128 = _floating("_Float128", 16, 16, ir.F128)
+        self.interchange = {"_Float128": _floating("_Float128", 16, 16, ir.F128)}
+        twins = [self.float, self.double, self.double, self.long_double]
+        for index, name in enumerate(["_Float32", "_Float64", "_Float32x", "_Float64x"]):
+            twin = twins[index]
+            self.interchange[name] = _floating(name, twin.size, twin.alignment, twin.ir_type)
         self.void_pointer = self.pointer_to(self.void)
         self.va_list = self.void_pointer if target.name == RV32 else self.pointer_to(self.char)
         if target.name == X86_64:

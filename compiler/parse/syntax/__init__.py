@@ -5,3 +5,9 @@ first. Keywords have their standard spelling, whichever alternate was written. C
 labels, commas and strings are lists. A chain of binary operators leans left, and one of `?:` right;
 they may be of any length, so walk them with a loop. All else nests at most `MAXIMUM_NESTING` deep.
 """
+
+# ruff: noqa: F403 (the three modules are one vocabulary)
+
+from compiler.parse.syntax.declarations import *
+from compiler.parse.syntax.expressions import *
+from compiler.parse.syntax.statements import *

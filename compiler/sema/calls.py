@@ -1,0 +1,196 @@
+"""Calls: implicit declarations, the conversion of arguments, and the way to the built-ins."""
+
+# Compiled by mypyc.
+
+from typing import Final
+
+from compiler.parse import syntax
+from compiler.sema import nodes, tree
+from compiler.sema.context import Context
+from compiler.sema.conversions import as_if_assigned, promote_argument, targets_agree, value
+from compiler.sema.relations import are_alike
+from compiler.sema.spelling import spell
+from compiler.sema.tree import Entity, Expression
+from compiler.sema.types import (
+    ARRAY,
+    FLOAT,
+    FUNCTION,
+    INVALID,
+    POINTER,
+    VOID,
+    CType,
+    function_returning,
+)
+from compiler.tokens import Token
+
+_BUILTIN_PREFIXES: Final = ("__builtin_", "__sync_", "__atomic_")
+# Programs count on these needing no library, or giving constants.
+_OPEN_CODED: Final = frozenset(
+    ["alloca", "fabs", "fabsf", "fabsl", "copysign", "copysignf", "copysignl", "strlen"]
+)
+
+
+def call(context: Context, node: syntax.Call) -> Expression:
+    if isinstance(node.callee, syntax.Name):
+        token = node.callee.token
+        entity = context.names.get(token.text)
+        if entity is None or token.text in _OPEN_CODED:
+            result = _builtin(context, node, entity)
+            if result is not None:
+                return result
+        if entity is None:
+            entity = _implicit_function(context, token)
+            if entity is None:
+                return context.invalid(token)
+            return _call_entity(context, entity, node)
+    callee = context.expression(node.callee)
+    return apply(context, callee, [context.expression(each) for each in node.arguments])
+
+
+def _call_entity(context: Context, entity: Entity, node: syntax.Call) -> Expression:
+    context.use(entity)
+    arguments = [context.expression(each) for each in node.arguments]
+    return apply(context, nodes.variable(entity, node.callee.token), arguments)
+
+
+def _builtin(context: Context, node: syntax.Call, entity: Entity | None) -> Expression | None:
+    name = node.callee.token.text
+    if entity is None:
+        if not name.startswith(_BUILTIN_PREFIXES) and name != "alloca":
+            return None
+    elif not context.options.builtins or not _is_the_standard_one(entity, node.arguments):
+        return None
+    from compiler.sema.builtins import expand
+
+    return expand(context, name.removeprefix("__builtin_"), node)
+
+
+def _is_the_standard_one(entity: Entity, arguments: list[syntax.Expression]) -> bool:
+    count = 2 if entity.name.startswith("copysign") else 1
+    if (
+        not entity.is_external
+        or entity.is_defined
+        or not len(arguments) == len(entity.type.parameters) == count
+    ):
+        return False
+    if entity.name == "strlen":
+        return isinstance(arguments[0], syntax.StringLiteral)
+    return entity.type.base.kind == (POINTER if entity.name == "alloca" else FLOAT)
+
+
+def library_function(context: Context, token: Token) -> Entity | None:
+    """The function that a name like `__builtin_memcpy` stands for."""
+    from compiler.sema.library import builtin_entity
+
+    entity = builtin_entity(context, token.text.removeprefix("__builtin_"), token)
+    if entity is not None:
+        context.use(entity)
+    return entity
+
+
+def suggest_header(context: Context, token: Token) -> None:
+    from compiler.sema.library import header_of
+
+    header = header_of(token.text)
+    if header:
+        cause = f"'{token.text}' is defined in header '<{header}>'"
+        context.reporter.note(token, f"{cause}; did you forget to '#include <{header}>'?")
+
+
+def _implicit_function(context: Context, token: Token) -> Entity | None:
+    from compiler.sema.library import header_of, standard_type
+
+    name = token.text
+    if name.startswith(_BUILTIN_PREFIXES):
+        entity = library_function(context, token)
+        if entity is None:
+            context.error(token, f"built-in function '{name}' is not supported")
+        return entity
+    entity = context.linked.get(name)
+    is_frowned_on = context.options.standard > 1989 or "all" in context.options.warnings
+    if is_frowned_on and (entity is None or not entity.is_implicit):
+        known = [each.name for each in context.names.values() if each.kind == tree.FUNCTION]
+        hint = "" if header_of(name) else context.suggestion(name, known)
+        cause = f"implicit declaration of function '{name}'{hint}"
+        context.tolerate(token, "implicit-function-declaration", cause)
+        suggest_header(context, token)
+    if entity is None:
+        type = standard_type(context, name) if context.options.builtins else None
+        type = type or function_returning(context.types.int, None, False)
+        entity = context.linked[name] = Entity(tree.FUNCTION, name, type, token)
+        entity.is_external = entity.is_implicit = True
+    context.bind(entity)
+    return entity
+
+
+def apply(context: Context, callee: Expression, arguments: list[Expression]) -> Expression:
+    entity, token = callee.entity, callee.token
+    name = "function pointer" if entity is None else entity.name
+    pointer = value(context, callee)
+    type = pointer.type.base
+    if pointer.type.kind == INVALID:
+        return pointer
+    if pointer.type.kind != POINTER or type.kind != FUNCTION:
+        what = "" if entity is None else f" '{name}'"
+        return context.invalid(token, f"called object{what} is not a function or function pointer")
+    parameters, result = type.parameters, type.base.plain
+    if type.unsupported or result.unsupported:
+        return context.invalid(token, type.unsupported or result.unsupported)
+    if result.size < 0 and result.kind != VOID:
+        return context.invalid(token, f"invalid use of undefined type '{spell(result)}'")
+    extra = len(arguments) - len(parameters)
+    if extra < 0 or (extra > 0 and type.has_prototype and not type.is_variadic):
+        context.error(token, f"too {'few' if extra < 0 else 'many'} arguments to function '{name}'")
+        if entity is not None:
+            context.reporter.note(entity.token, "declared here")
+        return context.invalid(token)
+    operands = [pointer]
+    for index, argument in enumerate(arguments):
+        if index < len(parameters):
+            operands.append(_argument(context, argument, parameters[index], index + 1, name))
+        else:
+            operands.append(promote_argument(context, value(context, argument)))
+    if context.checks_formats and entity is not None:
+        from compiler.sema.formats import check_call
+
+        check_call(context, entity, operands[1:])
+    return Expression(tree.CALL, result, token, operands)
+
+
+def _argument(
+    context: Context, argument: Expression, type: CType, number: int, callee: str
+) -> Expression:
+    tag = type.tag
+    if type.size < 0:
+        return context.invalid(argument.token, f"type of formal parameter {number} is incomplete")
+    if tag is not None and tag.is_transparent and argument.type.plain is not type.plain:
+        argument = value(context, argument)
+        for member in tag.members:
+            if _suits(argument, member.type):
+                union = nodes.temporary(type.plain, argument.token)
+                place = nodes.part(union, member.type.plain, 0, argument.token)
+                argument = as_if_assigned(context, argument, member.type, number, callee)
+                return nodes.sequence([nodes.assign(place, argument, argument.token)], union)
+    return as_if_assigned(context, argument, type, number, callee)
+
+
+def _suits(argument: Expression, type: CType) -> bool:
+    if type.kind != POINTER:
+        return are_alike(argument.type, type)
+    if argument.type.kind == POINTER and targets_agree(argument.type.base, type.base):
+        return True
+    return nodes.is_null_pointer(argument)
+
+
+def argument_state(context: Context, operand: Expression, user: str) -> Expression:
+    """The address of what a `va_list` holds."""
+    va_list = context.types.va_list
+    if va_list.kind == ARRAY:
+        operand = value(context, operand)
+        if operand.type.kind == POINTER and are_alike(operand.type.base, va_list.base):
+            return operand
+    elif operand.is_lvalue and are_alike(operand.type, va_list):
+        return nodes.address_of(context.types, operand)
+    if operand.type.kind == INVALID:
+        return operand
+    return context.invalid(operand.token, f"first argument to '{user}' not of type 'va_list'")

@@ -1,0 +1,188 @@
+"""Makers of typed expressions. They fold constants, and check nothing."""
+
+# Compiled by mypyc.
+
+from compiler import floats
+from compiler.ir import ops
+from compiler.sema import tree
+from compiler.sema.folding import convert_number, fold_binary, fold_unary, is_comparison
+from compiler.sema.tree import CONSTANT, Entity, Expression
+from compiler.sema.types import FLOAT, POINTER, VOID, BasicTypes, CType
+from compiler.tokens import Token
+
+
+def constant(type: CType, number: int, token: Token) -> Expression:
+    expression = Expression(CONSTANT, type, token)
+    expression.number = number
+    return expression
+
+
+def variable(entity: Entity, token: Token) -> Expression:
+    expression = Expression(tree.VARIABLE, entity.type, token)
+    expression.entity = entity
+    expression.is_lvalue = True
+    return expression
+
+
+def temporary(type: CType, token: Token) -> Expression:
+    return variable(Entity(tree.LOCAL, "", type, token), token)
+
+
+def dereference(pointer: Expression, type: CType, token: Token) -> Expression:
+    expression = Expression(tree.DEREFERENCE, type, token, [pointer])
+    expression.is_lvalue = True
+    return expression
+
+
+def known_alignment(designator: Expression) -> int:
+    return designator.alignment if designator.form == tree.MEMBER else designator.type.alignment
+
+
+def part(whole: Expression, type: CType, offset: int, token: Token) -> Expression:
+    expression = Expression(tree.MEMBER, type, token, [whole])
+    expression.number = offset
+    expression.is_lvalue = whole.is_lvalue
+    alignment = known_alignment(whole) | offset
+    expression.alignment = alignment & -alignment
+    return expression
+
+
+def address(designator: Expression, type: CType, token: Token) -> Expression:
+    whole, offset = designator, 0
+    while whole.form == tree.MEMBER:
+        offset += whole.number
+        whole = whole.operands[0]
+    if whole.form == tree.DEREFERENCE and whole.operands[0].form == CONSTANT:
+        return constant(type, type.wrap(whole.operands[0].number + offset), token)
+    return Expression(tree.ADDRESS, type, token, [designator])
+
+
+def address_of(types: BasicTypes, designator: Expression) -> Expression:
+    return address(designator, types.pointer_to(designator.type), designator.token)
+
+
+def convert(expression: Expression, type: CType) -> Expression:
+    type = type.plain
+    if expression.type.plain is type:
+        return expression
+    if expression.form == CONSTANT and type.kind <= POINTER:
+        number = convert_number(expression.number, expression.type, type)
+        return constant(type, number, expression.token)
+    return Expression(tree.CONVERT, type, expression.token, [expression])
+
+
+def operation(op: int, type: CType, token: Token, operands: list[Expression]) -> Expression:
+    expression = Expression(tree.OPERATION, type, token, operands)
+    expression.number = op
+    return expression
+
+
+def unary(op: int, type: CType, operand: Expression, token: Token) -> Expression:
+    if operand.form == CONSTANT:
+        number = fold_unary(op, operand.type, operand.number)
+        if number is not None:
+            return constant(type, number, token)
+    return operation(op, type, token, [operand])
+
+
+def binary(op: int, type: CType, left: Expression, right: Expression, token: Token) -> Expression:
+    if left.form == CONSTANT and right.form == CONSTANT:
+        number = fold_binary(op, left.type, left.number, right.number)
+        if number is not None:
+            if left.type.kind != FLOAT or is_comparison(op):
+                return constant(type, type.wrap(number), token)
+            if not _raises_flag(type.ir_type, number, left.number, right.number):
+                return constant(type, number, token)
+    return operation(op, type, token, [left, right])
+
+
+def _raises_flag(type: int, result: int, left: int, right: int) -> bool:
+    """A program may be counting on the exception, or on the sign of the machine's own NaN."""
+    if floats.is_nan(type, result):
+        return not floats.is_nan(type, left) and not floats.is_nan(type, right)
+    is_from_finite = floats.is_finite(type, left) and floats.is_finite(type, right)
+    return is_from_finite and not floats.is_finite(type, result)
+
+
+def fit_width(expression: Expression) -> Expression:
+    """Cut a value to the width of its type, which may be that of a bit-field wider than an int."""
+    type, token = expression.type, expression.token
+    spare = type.size * 8 - type.bits
+    if type.kind == FLOAT or spare == 0 or expression.form == CONSTANT:
+        return expression
+    if not type.is_signed:
+        return binary(ops.AND, type, expression, constant(type, type.highest(), token), token)
+    high = constant(type, 1 << type.bits - 1, token)
+    low = binary(ops.AND, type, expression, constant(type, (1 << type.bits) - 1, token), token)
+    return binary(ops.SUBTRACT, type, binary(ops.XOR, type, low, high, token), high, token)
+
+
+def assign(target: Expression, value: Expression, token: Token) -> Expression:
+    return Expression(tree.ASSIGN, target.type.plain, token, [target, value])
+
+
+def sequence(before: list[Expression], last: Expression) -> Expression:
+    if not before:
+        return last
+    return Expression(tree.SEQUENCE, last.type.plain, last.token, [*before, last])
+
+
+def mere_value(expression: Expression) -> Expression:
+    """The same, but no lvalue, and without qualifiers."""
+    if not expression.is_lvalue and expression.form != tree.MEMBER:
+        return expression
+    return Expression(tree.SEQUENCE, expression.type.plain, expression.token, [expression])
+
+
+def held(type: CType, token: Token) -> Expression:
+    return Expression(tree.HELD, type.plain, token)
+
+
+def let(name: Expression, value: Expression, body: Expression) -> Expression:
+    return Expression(tree.LET, body.type.plain, body.token, [name, value, body])
+
+
+def update(target: Expression, old: Expression, new: Expression, gives_old: bool) -> Expression:
+    expression = Expression(tree.UPDATE, target.type.plain, new.token, [target, old, new])
+    expression.number = int(gives_old)
+    return expression
+
+
+def choice(
+    condition: Expression, then: Expression, otherwise: Expression, token: Token
+) -> Expression:
+    if condition.form == CONSTANT:
+        return mere_value(then if condition.number else otherwise)
+    return Expression(tree.CONDITIONAL, then.type.plain, token, [condition, then, otherwise])
+
+
+def size_of(types: BasicTypes, type: CType, token: Token) -> Expression:
+    """That of void and of a function is 1."""
+    holder = type.size_holder
+    if isinstance(holder, Entity):
+        return mere_value(variable(holder, token))
+    return constant(types.size_t, 1 if type.size < 0 else type.size, token)
+
+
+def is_null_pointer(expression: Expression) -> bool:
+    if expression.form != CONSTANT or expression.number != 0:
+        return False
+    type = expression.type
+    if type.kind == POINTER:
+        return type.base.kind == VOID and not type.base.qualifiers
+    return type.is_integer()
+
+
+def has_effects(root: Expression) -> bool:
+    waiting = [root]
+    while waiting:
+        expression = waiting.pop()
+        form = expression.form
+        if form == tree.ASSIGN or tree.UPDATE <= form <= tree.STATEMENTS:
+            return True
+        if form == tree.OPERATION and expression.number > ops.PHI:
+            return True
+        if expression.is_lvalue and expression.type.is_volatile():
+            return True
+        waiting.extend(expression.operands)
+    return False

@@ -1,0 +1,192 @@
+"""The end of a unit: what the object file must hold, and under which names and bindings."""
+
+# Compiled by mypyc.
+
+from typing import Final
+
+from compiler.ir import model
+from compiler.sema import tree
+from compiler.sema.context import Context
+from compiler.sema.declarations import require_size
+from compiler.sema.initialisers import is_read_only
+from compiler.sema.redeclarations import is_inline_only
+from compiler.sema.tree import Entity, Function, Traits, Unit
+from compiler.sema.types import ARRAY, INVALID, array_of
+from compiler.target import X86_64
+
+_RETURNING_TWICE: Final = ("setjmp", "sigsetjmp", "savectx", "vfork", "getcontext")
+_NO_TRAITS: Final = Traits()
+
+
+def finish_unit(context: Context) -> Unit:
+    _apply_pragmas(context)
+    for entity in context.entities:
+        _complete(context, entity)
+    _find_alias_targets(context)
+    _mark_reached(context)
+    _warn_of_unused(context)
+    functions: list[Function] = []
+    by_name: dict[str, model.Symbol] = {}
+    for entity in context.entities:
+        if entity.is_reached:
+            symbol = _settle(context, entity)
+            if symbol.is_defined or symbol.name not in by_name:
+                if symbol.is_defined and symbol.name in by_name and by_name[symbol.name].is_defined:
+                    context.error(entity.token, f"symbol '{symbol.name}' is already defined")
+                by_name[symbol.name] = symbol
+            if entity.definition is not None:
+                functions.append(entity.definition)
+            elif entity.datum is not None:
+                context.module.data.append(entity.datum)
+    context.module.symbols += by_name.values()
+    functions.sort(key=_serial_of)
+    return Unit(context.module, functions)
+
+
+def _serial_of(function: Function) -> int:
+    return function.entity.number
+
+
+def _apply_pragmas(context: Context) -> None:
+    for name, (target, token) in context.weak_names.items():
+        entity = context.linked.get(name)
+        original = context.linked.get(target)
+        if entity is None and original is not None:
+            entity = context.linked[name] = Entity(original.kind, name, original.type, token)
+            entity.is_external = True
+        if entity is not None:
+            entity.traits = entity.traits or Traits()
+            entity.traits.flags.add("weak")
+            if target:
+                entity.traits.texts["alias"] = target
+                context.symbol_of(entity)
+
+
+def _complete(context: Context, entity: Entity) -> None:
+    """Give it its final name, and the definition that it will have, if any."""
+    symbol, traits = context.symbol_of(entity), entity.traits or _NO_TRAITS
+    if entity.is_external:
+        symbol.name = context.renamed.get(entity.name, symbol.name)
+    symbol.name = traits.texts.get("asm", symbol.name).removeprefix("*")
+    if "weak" in traits.flags and not entity.is_external:
+        context.error(entity.token, f"weak declaration of '{entity.name}' must be public")
+    if "alias" in traits.texts:
+        if entity.is_defined:
+            context.error(entity.token, f"'{entity.name}' defined both normally and as an alias")
+    elif entity.is_tentative and not entity.is_defined:
+        if entity.type.kind == ARRAY and entity.type.length < 0:
+            context.warn(entity.token, "", f"array '{entity.name}' assumed to have one element")
+            entity.type = array_of(entity.type.base, 1)
+        require_size(context, entity)
+        entity.datum = model.Datum(symbol, entity.type.size)
+        entity.datum.is_constant = is_read_only(entity.type)
+    elif entity.definition is not None and is_inline_only(context, entity):
+        if "always_inline" in traits.flags:  # No other unit need define it.
+            symbol.name, entity.is_external = f"{entity.name}.inline", False
+        else:
+            entity.definition = entity.uses = None
+
+
+def _find_alias_targets(context: Context) -> None:
+    aliases = [each for each in context.entities if each.traits and "alias" in each.traits.texts]
+    if not aliases:
+        return
+    defined = {
+        context.symbol_of(each).name: each
+        for each in context.entities
+        if each.definition or each.datum or each in aliases
+    }
+    for entity in aliases:
+        symbol, name = context.symbol_of(entity), (entity.traits or _NO_TRAITS).texts["alias"]
+        target = defined.get(name)
+        if target is not None and target is not entity:
+            symbol.alias_of, entity.uses = target.symbol, [target]
+            target.is_used = True
+        elif entity.has("weakref"):
+            symbol.name, entity.is_external = name, True
+        else:
+            context.error(entity.token, f"'{entity.name}' aliased to undefined symbol '{name}'")
+
+
+def _is_kept(entity: Entity) -> bool:
+    traits = entity.traits
+    return traits is not None and not traits.flags.isdisjoint(("used", "constructor", "destructor"))
+
+
+def _warn_of_unused(context: Context) -> None:
+    for name, entity in context.linked.items():
+        if entity.is_external or entity.type.kind == INVALID or _is_kept(entity):
+            continue
+        token, is_function = entity.token, entity.kind == tree.FUNCTION
+        is_defined = entity.is_defined or entity.is_tentative or entity.has("alias")
+        if entity.is_used:
+            if not is_defined and not entity.has("weakref") and entity.is_reached:
+                context.tolerate(token, "", f"'{name}' used but never defined")
+        elif entity.has("unused") or entity.is_inline or entity.has("weakref"):
+            continue
+        elif not is_defined:
+            context.warn(token, "unused-function", f"'{name}' declared 'static' but never defined")
+        elif is_function:
+            context.warn(token, "unused-function", f"'{name}' defined but not used")
+        elif not is_read_only(entity.type):
+            if not entity.type.is_volatile():
+                context.warn(token, "unused-variable", f"'{name}' defined but not used")
+        elif token.site().source.stretch_at(token.site().offset).includer is None:
+            context.warn(token, "unused-const-variable", f"'{name}' defined but not used")
+
+
+def _mark_reached(context: Context) -> None:
+    keeps_statics = context.options.optimisation == "0"
+    waiting: list[Entity] = []
+    for entity in context.entities:
+        is_alias = context.symbol_of(entity).alias_of is not None
+        if entity.definition is not None or entity.datum is not None or is_alias:
+            is_static = context.linked.get(entity.name) is entity and not entity.is_inline
+            if entity.is_external or _is_kept(entity) or (is_static and keeps_statics):
+                waiting.append(entity)
+    while waiting:
+        entity = waiting.pop()
+        if not entity.is_reached:
+            entity.is_reached = True
+            if entity.uses is not None:
+                waiting += entity.uses
+
+
+def _settle(context: Context, entity: Entity) -> model.Symbol:
+    symbol, traits = context.symbol_of(entity), entity.traits or _NO_TRAITS
+    flags, type = traits.flags, entity.type
+    has_body = entity.definition is not None or entity.datum is not None
+    symbol.is_defined = has_body or symbol.alias_of is not None
+    symbol.is_thread_local = entity.is_thread_local
+    symbol.section = traits.texts.get("section", "")
+    symbol.alignment = entity.alignment or type.alignment
+    symbol.is_kept = "used" in flags
+    symbol.never_returns = "noreturn" in flags
+    if entity.is_external or not symbol.is_defined:
+        symbol.binding = _binding(context, entity, traits)
+        default = context.options.visibility if symbol.is_defined else "default"
+        default = traits.texts.get("pragma visibility", default)
+        symbol.visibility = traits.texts.get("visibility", default)
+    if entity.kind == tree.FUNCTION:
+        is_known = entity.is_external and entity.name.lstrip("_") in _RETURNING_TWICE
+        symbol.returns_twice = is_known or "returns_twice" in flags
+        if has_body and "constructor" in traits.numbers:
+            context.module.constructors.append((traits.numbers["constructor"], symbol))
+        if has_body and "destructor" in traits.numbers:
+            context.module.destructors.append((traits.numbers["destructor"], symbol))
+    elif entity.datum is not None and not entity.name.startswith(".L"):
+        place = entity.token.place() if context.options.debug else None
+        entity.datum.position = place and model.Position(place.path, place.line)
+        is_large_array = type.kind == ARRAY and type.size >= 16 and not entity.alignment
+        if is_large_array and context.options.target.name == X86_64 and not symbol.section:
+            symbol.alignment = max(symbol.alignment, 16)  # As the psABI promises other units.
+    return symbol
+
+
+def _binding(context: Context, entity: Entity, traits: Traits) -> int:
+    if "weak" in traits.flags or "weakref" in traits.flags:
+        return model.WEAK
+    wants_common = (context.options.common or entity.has("common")) and not entity.has("nocommon")
+    is_plain = not entity.is_thread_local and "section" not in traits.texts
+    is_tentative = entity.datum is not None and not entity.is_defined
+    return model.COMMON if wants_common and is_plain and is_tentative else model.GLOBAL
