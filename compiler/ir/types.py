@@ -37,7 +37,6 @@ class Field:
         self.type = type
         self.bit_offset = bit_offset
         self.bit_width = bit_width  # -1 unless it is a bit-field.
-        self.is_pointer = False  # RISC-V pairs a float with an integer, but not with a pointer.
 
 
 @final
@@ -53,6 +52,7 @@ class Shape:
         self.alignment = alignment
         self.fields = fields
         self.has_union = has_union
+        self.has_pointer = False  # RISC-V pairs a float with an integer, but not with a pointer.
 
 
 @final

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from compiler.ir import types as ir
 from compiler.ir.types import Field, Passed, Shape, Signature
-from compiler.sema.types import ARRAY, RECORD, CType
+from compiler.sema.types import ARRAY, POINTER, RECORD, CType
 
 _LARGEST_WITH_FIELDS: Final = 32
 
@@ -67,6 +67,7 @@ class Signatures:
         inner = self.passed(type).shape
         fields = [Field(0, type.ir_type)] if inner is None else inner.fields
         shape.has_union = shape.has_union or (inner is not None and inner.has_union)
+        shape.has_pointer |= type.kind == POINTER if inner is None else inner.has_pointer
         for offset in range(start, start + size, type.size):
             for each in fields:
                 shape.fields.append(

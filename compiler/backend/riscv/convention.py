@@ -69,7 +69,7 @@ class RiscvConvention(Convention):
                 size = (field.bit_offset % 8 + field.bit_width + 7) // 8
                 type = integer_holding(size)
             limit = self.float_size if type >= F32 else WORD
-            if shape.has_union or field.is_pointer or size > limit:
+            if shape.has_union or shape.has_pointer or size > limit:
                 return []
             if size:
                 pieces.append(Piece(field.offset + field.bit_offset // 8, size, type, NONE))
