@@ -11,6 +11,7 @@ from compiler.options import CompileOptions
 from compiler.parse.unit import parse_unit
 from compiler.passes.fit import fit_module
 from compiler.preprocess.preprocessor import Preprocessor
+from compiler.sema.features import supports
 from compiler.sema.tree import Unit
 from compiler.sema.unit import analyse_unit
 from compiler.tokens import Token
@@ -27,7 +28,7 @@ def compile_text(text: str, path: str, options: CompileOptions, reporter: Report
 
 def make_preprocessor(options: CompileOptions, reporter: Reporter) -> Preprocessor:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-    return Preprocessor(options, reporter)
+    return Preprocessor(options, reporter, supports)
 
 
 def analyse(tokens: list[Token], options: CompileOptions, reporter: Reporter) -> Unit:

@@ -10,8 +10,7 @@ STORAGE_CLASSES: Final = frozenset(["typedef", "extern", "static", "auto", "regi
 QUALIFIERS: Final = {"const": 1, "volatile": 2, "restrict": 4, "_Atomic": 8}
 TYPE_KEYWORDS: Final = frozenset(
     "void char short int long float double signed unsigned _Bool _Complex __int128 __auto_type "
-    "_Float16 _Float32 _Float64 _Float128 _Float32x _Float64x __float80 __float128 "
-    "_Decimal32 _Decimal64 _Decimal128".split()
+    "_Float16 __float80 __float128 _Decimal32 _Decimal64 _Decimal128".split()
 )
 TYPE_NAME_STARTS: Final = frozenset(
     [*TYPE_KEYWORDS, *QUALIFIERS, "struct", "union", "enum", "typeof", "__attribute__", "_Alignas"]
@@ -19,7 +18,10 @@ TYPE_NAME_STARTS: Final = frozenset(
 DECLARATION_STARTS: Final = frozenset(
     [*TYPE_NAME_STARTS, *STORAGE_CLASSES, "inline", "_Noreturn", "_Thread_local"]
 )
-BUILT_IN_TYPEDEFS: Final = ["__builtin_va_list", "__int128_t", "__uint128_t"]
+# The last five are no keywords, because glibc declares them for the version of GNU C that we claim.
+BUILT_IN_TYPEDEFS: Final = (
+    "__builtin_va_list __int128_t __uint128_t _Float32 _Float64 _Float128 _Float32x _Float64x"
+).split()
 
 ASSIGNMENTS: Final = frozenset("= *= /= %= += -= <<= >>= &= ^= |=".split())
 PRECEDENCES: Final = {

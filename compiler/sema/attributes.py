@@ -196,7 +196,7 @@ def _in_mode(context: Context, type: CType, mode: str, token: Token) -> CType:
         return types.float if mode == "SF" else types.double
     if type.kind == FLOAT and mode in ("XF", "TF"):
         is_native = (mode == "XF") == target.is_long_double_x87
-        return types.long_double if is_native else types.interchange["_Float128"]
+        return types.long_double if is_native else types.float128
     if not type.unsupported:
         context.error(token, f"machine mode '{mode}' is not supported for this type")
     return type

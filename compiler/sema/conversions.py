@@ -14,7 +14,6 @@ from compiler.sema.tree import CONSTANT, Expression
 from compiler.sema.types import (
     ARRAY,
     ATOMIC,
-    BOOL,
     FLOAT,
     FUNCTION,
     INT_RANK,
@@ -96,8 +95,6 @@ def common_type(types: BasicTypes, first: CType, second: CType) -> CType:
     if first.kind == FLOAT or second.kind == FLOAT:
         if first.kind != second.kind:
             return first if first.kind == FLOAT else second
-        if first.rank == second.rank:
-            return first if first.name.startswith("_") and first.name[-1] != "x" else second
         return first if first.rank > second.rank else second
     if first.bits != second.bits:
         return first if first.bits > second.bits else second
@@ -105,12 +102,6 @@ def common_type(types: BasicTypes, first: CType, second: CType) -> CType:
         return second if first.is_signed else first
     is_signed = first.is_signed and second.is_signed
     return (types.signed if is_signed else types.unsigned)[max(first.rank, second.rank) - 1]
-
-
-def to_common(expression: Expression, type: CType) -> Expression:
-    if type.base is type or expression.type.plain is type:
-        return convert(expression, type)
-    return nodes.fit_width(convert(expression, type))
 
 
 def condition(context: Context, expression: Expression) -> Expression:

@@ -172,6 +172,7 @@ def _define_body(
     elif type.base.kind not in (VOID, INVALID) and errors == context.reporter.error_count:
         _check_end(context, block, node.end)
     definition = Function(entity, type, parameters, block)
+    definition.end = node.end
     definition.addressed_labels = function.addressed_labels
     definition.attributes = {name for name in _FOR_THE_OPTIMISER if entity.has(name)}
     if entity.is_inline:

@@ -120,7 +120,7 @@ def floating_type(context: Context, suffix: str) -> CType | None:
     if letter == "" or letter == "d":
         return types.double
     if letter == "q":
-        return types.interchange["_Float128"]
+        return types.float128
     return types.float if letter == "f" else types.long_double if letter == "l" else None
 
 

@@ -104,19 +104,6 @@ def _raises_flag(type: int, result: int, left: int, right: int) -> bool:
     return is_from_finite and not floats.is_finite(type, result)
 
 
-def fit_width(expression: Expression) -> Expression:
-    """Cut a value to the width of its type, which may be that of a bit-field wider than an int."""
-    type, token = expression.type, expression.token
-    spare = type.size * 8 - type.bits
-    if type.kind == FLOAT or spare == 0 or expression.form == CONSTANT:
-        return expression
-    if not type.is_signed:
-        return binary(ops.AND, type, expression, constant(type, type.highest(), token), token)
-    high = constant(type, 1 << type.bits - 1, token)
-    low = binary(ops.AND, type, expression, constant(type, (1 << type.bits) - 1, token), token)
-    return binary(ops.SUBTRACT, type, binary(ops.XOR, type, low, high, token), high, token)
-
-
 def assign(target: Expression, value: Expression, token: Token) -> Expression:
     return Expression(tree.ASSIGN, target.type.plain, token, [target, value])
 

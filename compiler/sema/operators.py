@@ -16,7 +16,6 @@ from compiler.sema.conversions import (
     decayed,
     promote,
     targets_agree,
-    to_common,
     value,
 )
 from compiler.sema.folding import fold_binary, is_comparison
@@ -75,7 +74,7 @@ def binary(
     if are_integers or (first <= FLOAT and second <= FLOAT and takes_floats):
         type = common_type(context.types, left.type, right.type)
         op = op if type.is_signed else unsigned_op
-        return _arithmetic(context, op, type, to_common(left, type), to_common(right, type), token)
+        return _arithmetic(context, op, type, convert(left, type), convert(right, type), token)
     if first == INVALID or second == INVALID:
         return context.invalid(token)
     if first <= POINTER and second <= POINTER and first != FLOAT and second != FLOAT:
@@ -102,8 +101,7 @@ def _arithmetic(
     if result.form != CONSTANT:
         if op >= ops.DIVIDE and right.form == CONSTANT and right.number == 0:
             context.warn_if_evaluated(token, "div-by-zero", "division by zero")
-        result.may_wrap = context.options.signed_overflow_wraps
-        return result if type.base is type else nodes.fit_width(result)
+        return result
     if type.is_signed and fold_binary(op, type, left.number, right.number) != result.number:
         _warn_of_overflow(context, result)
     return result
@@ -126,7 +124,7 @@ def _shift(
             context.warn_if_evaluated(token, "shift-count-overflow", f"{start} >= width of type")
     result = nodes.binary(op, type, left, convert(count, context.types.int), token)
     result.may_wrap = True
-    return result if type.base is type else nodes.fit_width(result)
+    return result
 
 
 def _stride(context: Context, pointer: CType, token: Token) -> Expression:
@@ -219,7 +217,7 @@ def unary(context: Context, operator: str, operand: Expression, token: Token) ->
     result.may_wrap = context.options.signed_overflow_wraps
     if result.form == CONSTANT and result.number < 0 and operand.number < 0:
         _warn_of_overflow(context, result)
-    return nodes.fit_width(result)
+    return result
 
 
 def _is_modifiable(context: Context, target: Expression, action: str, token: Token) -> bool:
@@ -304,8 +302,6 @@ def conditional(
     type = _joined_type(context, then, otherwise, token)
     if type is None:
         return context.invalid(token, "type mismatch in conditional expression")
-    if type.kind == INTEGER:
-        return nodes.choice(test, to_common(then, type), to_common(otherwise, type), token)
     return nodes.choice(test, convert(then, type), convert(otherwise, type), token)
 
 

@@ -46,7 +46,7 @@ def are_alike(first: CType, second: CType) -> bool:
 def is_promoted(type: CType) -> bool:
     """Whether the default argument promotions change it."""
     if type.kind == FLOAT:
-        return type.ir_type == F32 and type.name == "float"
+        return type.ir_type == F32
     return type.kind <= INTEGER and type.rank < INT_RANK
 
 

@@ -102,8 +102,7 @@ def _keyword_type(context: Context, keywords: list[str], token: Token) -> CType:
         return (types.unsigned if "unsigned" in signs else types.signed)[_RANKS[rest] - 1]
     others = {"void": types.void, "_Bool": types.boolean, "float": types.float}
     others.update({"double": types.double, "double long": types.long_double})
-    others.update({"__float80": types.long_double, "__float128": types.interchange["_Float128"]})
-    others.update(types.interchange)
+    others.update({"__float80": types.long_double, "__float128": types.float128})
     if rest in others and not signs:
         return others[rest]
     if rest == "__auto_type":

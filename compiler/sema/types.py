@@ -262,11 +262,15 @@ class BasicTypes:
             target.long_double_alignment,
             ir.F80 if target.is_long_double_x87 else ir.F128,
         )
-        self.interchange = {"_Float128": _floating("_Float128", 16, 16, ir.F128)}
-        twins = [self.float, self.double, self.double, self.long_double]
-        for index, name in enumerate(["_Float32", "_Float64", "_Float32x", "_Float64x"]):
-            twin = twins[index]
-            self.interchange[name] = _floating(name, twin.size, twin.alignment, twin.ir_type)
+        self.float128 = self.long_double
+        if target.is_long_double_x87:
+            self.float128 = _floating("_Float128", 16, 16, ir.F128)
+        self.interchange = {
+            "_Float32": self.float,
+            "_Float64": self.double,
+            "_Float128": self.float128,
+        }
+        self.interchange.update({"_Float32x": self.double, "_Float64x": self.long_double})
         self.void_pointer = self.pointer_to(self.void)
         self.va_list = self.void_pointer if target.name == RV32 else self.pointer_to(self.char)
         if target.name == X86_64:

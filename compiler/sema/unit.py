@@ -53,7 +53,7 @@ def analyse_unit(unit: syntax.TranslationUnit, options: CompileOptions, reporter
 
 def _predeclare(context: Context) -> None:
     types = context.types
-    typedefs = {"__builtin_va_list": types.va_list}
+    typedefs = {"__builtin_va_list": types.va_list} | types.interchange
     if types.word == 8:
         typedefs.update({"__int128_t": types.signed[5], "__uint128_t": types.unsigned[5]})
     context.names.update(

@@ -10,7 +10,7 @@
 #if __STDC_VERSION__ >= 201112L
 typedef struct {
     long long __integer __attribute__((__aligned__(16)));
-    long double __real __attribute__((__aligned__(16)));
+    long double __floating __attribute__((__aligned__(16)));
 #ifdef __i386__
     char __quad[16] __attribute__((__aligned__(16)));
 #endif
