@@ -48,11 +48,11 @@ class _Verifier:
         self._check_edges()
         dominators = Dominators(self.function)
         owned = {*self.function.slots, *self.function.parameters}
-        for self.block in self.function.blocks:
-            self.value = None
+        for block in self.function.blocks:
+            self.block, self.value = block, None
             is_reached = self.block in dominators.numbers
             self.require(is_reached or self.block.symbol, "the block cannot be reached")
-            for self.value in self.block.values:
+            for self.value in block.values:
                 for number, operand in enumerate(self.value.operands):
                     self._check_operand(operand, owned)
                     if operand.op > ops.PARAMETER and is_reached:

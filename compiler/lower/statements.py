@@ -168,13 +168,7 @@ class FunctionLowering(ExpressionLowering):
         self.code.enter(block_of(switch.end))
 
     def _return(self, statement: Statement) -> None:
-        operands: list[Value] = []
-        for expression in statement.expressions:
-            type, value = expression.type, self.value(expression)
-            if type.kind == RECORD and statement.cleanups:
-                value = self.copied(value, type, type.plain.alignment, 0)
-            if type.kind <= RECORD:
-                operands.append(value)
+        operands = [self.value(expression) for expression in statement.expressions]
         self._evaluate(statement.cleanups)
         self.locate(statement.token)
         self.code.end(ops.RETURN, operands, [])

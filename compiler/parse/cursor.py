@@ -38,7 +38,6 @@ class Cursor:
         self.tokens = tokens
         self.words = [spellings.get(token.text) or _KINDS[token.kind] for token in tokens]
         self.words += ["<end>"] * _LOOKAHEAD
-        self.options = options
         self.reporter = reporter
         self.index = 0
         self.token = tokens[0]

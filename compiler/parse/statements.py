@@ -312,11 +312,6 @@ class Parser(DeclarationParser):
     def _for_clauses(self, loop: syntax.For) -> None:
         self.expect("(")
         if self._at_declaration():
-            if self.options.standard < 1999:
-                self.report(
-                    loop.token,
-                    "'for' loop initial declarations are only allowed in C99 or C11 mode",
-                )
             loop.start = self._local_declaration()
         else:
             if self.word != ";":
