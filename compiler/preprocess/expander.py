@@ -280,7 +280,7 @@ class Expander:
             elif _is_after_comma(part, call, result[-1]):
                 if call.omits_variadic:
                     result.pop()
-                result.append(first)
+                result.append(first if tokens else respaced(first, False))
             else:
                 self._paste(result, first, call.name)
             if len(tokens) > 1:
