@@ -117,8 +117,11 @@ class Survey:
                 elif kind == PHI_MOVE:
                     self._share(instruction.first)
                     self._share(instruction.result)
-                elif kind == MOVE and instruction.first < FIRST_VIRTUAL:
-                    self.hints[instruction.result] = instruction.first
+                elif kind == MOVE:
+                    first = instruction.first
+                    self.hints[instruction.result] = (
+                        first if first < FIRST_VIRTUAL else self.hints[first]
+                    )
                 time += 2
         self.starts.append(time)
 

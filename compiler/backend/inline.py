@@ -125,9 +125,8 @@ class Statement:
                 raise self.selector.error(f"the 'asm' constraint '{what}' is not supported")
         is_memory = any(letter in dialect.memory_letters for letter in letters)
         fits = source.size in (1, 2, 4, 8, 16) and source.type != F80
-        is_matched = any(
-            each.letters == str(self.operands.index(operand)) for each in self.operands
-        )
+        names = (str(self.operands.index(operand)), f"[{source.name}]")
+        is_matched = any(each.letters in names for each in self.operands)
         if source.register and operand.choices and self.named(source.register) != NONE:
             operand.choices = [self.named(source.register)]
         elif constant := self.constant(operand):
