@@ -8,6 +8,7 @@ from binutils.asm import pipeline
 from binutils.asm.actions import Observer
 from binutils.asm.errors import Message
 from binutils.asm.options import Options
+from binutils.collector import collector_paused
 from binutils.diagnostics import UsageError
 from binutils.files import source_text
 
@@ -121,7 +122,8 @@ def _run(
     setup = [(name, ".code16")] * (machine == "i8086")
     asm = pipeline.prepare(options)
     asm.observers += observers
-    output = pipeline.assemble(asm, [*setup, (name, source_text(raw, name))])
+    with collector_paused():
+        output = pipeline.assemble(asm, [*setup, (name, source_text(raw, name))])
     if on_warning:
         for message in asm.messages:
             on_warning(message)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from binutils.cli.ld_options import ALL_OPTIONS
 from binutils.cli.ld_settings import read_options
 from binutils.cli.options import parse
+from binutils.collector import collector_paused
 from binutils.link.pipeline import run_link
 from binutils.link.report import Report
 
@@ -20,10 +21,11 @@ class LinkResult(NamedTuple):
 
 def link_files(arguments: Iterable[Word], output: Word) -> LinkResult:
     """Link files, given among pyld's options in pyld's order. Raises `LinkError` on failure."""
-    words = [arguments] if isinstance(arguments, str) else [*map(os.fspath, arguments)]
+    words = [arguments] if isinstance(arguments, str) else [os.fspath(w) for w in arguments]
     options = read_options(parse(ALL_OPTIONS, words, one_dash=True))
     options.output = os.fspath(output)
     shown: list[str] = []
     report = Report(lambda line: None, shown.append)
-    run_link(options, report)
+    with collector_paused():
+        run_link(options, report)
     return LinkResult(report.warnings, "".join(shown))

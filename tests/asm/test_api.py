@@ -1,5 +1,6 @@
 """`binutils.assemble` and `binutils.assemble_bytes`."""
 
+import gc
 import pickle
 
 import pytest
@@ -68,3 +69,18 @@ def test_an_object_can_be_read_back():
 def test_a_wrong_argument(arguments):
     with pytest.raises(binutils.UsageError):
         assemble_bytes("nop", **arguments)
+
+
+def test_calls_share_nothing_that_depends_on_the_mode():
+    for _ in range(2):
+        codes = [binutils.assemble_bytes("push $1; inc %ax", m) for m in ("i8086", "i386", "amd64")]
+        assert [code.hex() for code in codes] == ["6a0140", "6a016640", "6a0166ffc0"]
+        with pytest.raises(binutils.AssemblyError):
+            binutils.assemble_bytes(".arch i386; cpuid", "i386")
+        assert binutils.assemble_bytes("cpuid", "i386") == b"\x0f\xa2"
+
+
+def test_the_collector_rests_during_a_call():
+    states = []
+    binutils.assemble_bytes("call f", symbols=lambda name: states.append(gc.isenabled()) or 0)
+    assert (states, gc.isenabled()) == ([False], True)

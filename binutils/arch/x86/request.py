@@ -56,6 +56,10 @@ class Mode:
         self.intel64 = False
         self.features: frozenset[str] | None = None  # Unless every instruction is allowed.
 
+    def key(self) -> tuple[object, ...]:
+        syntax = (self.intel, self.intel_mnemonics)
+        return self.bits, syntax, self.wide_stack, self.intel64, self.features
+
 
 @final
 class Operand:

@@ -25,8 +25,19 @@ _FAMILIES = (("legacy",), ("vex", "evex"))
 
 Lines = dict[str, list[tuple[str, str]]]
 
+_found: dict[tuple[object, ...], list[Recipe]] = {}
+
 
 def find_recipes(name: str, mode: Mode) -> list[Recipe]:
+    """The result is shared by all runs in the process, and must not be changed."""
+    key = (name, *mode.key())
+    recipes = _found.get(key) or _search(name, mode)
+    if recipes:
+        _found[key] = recipes
+    return recipes
+
+
+def _search(name: str, mode: Mode) -> list[Recipe]:
     """The vector tables are read only for a name that the others lack."""
     for families in _FAMILIES:
         recipes = [

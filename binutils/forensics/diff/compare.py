@@ -1,10 +1,9 @@
 """Compares two ELF files. `docs/diff-method.md` tells how."""
 
-import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from itertools import zip_longest
 
+from binutils.collector import collector_paused
 from binutils.disasm.program import Program
 from binutils.elf.file import ElfFile
 from binutils.elf.image import Buffer
@@ -37,7 +36,7 @@ def compare_elf(old: ElfFile, new: ElfFile) -> ElfDiff:
     if _are_equal(old.image.data, new.image.data):
         parts = ownership.regions(old)
         return ElfDiff("identical", _file_info(old, parts, 0), _file_info(new, parts, 0))
-    with _collector_paused():
+    with collector_paused():
         files = with_borrowed_sections(old, new)
         code = CodeComparison(*programs(*files))
         result = _explain(code, files)
@@ -48,18 +47,6 @@ def compare_elf(old: ElfFile, new: ElfFile) -> ElfDiff:
 def _are_equal(old: Buffer, new: Buffer) -> bool:
     blocks = (slice(start, start + _BLOCK) for start in range(0, len(old), _BLOCK))
     return len(old) == len(new) and all(old[block] == new[block] for block in blocks)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Millions of objects are made and hardly a cycle, so collecting only costs time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _file_info(elf: ElfFile, parts: Parts, function_count: int) -> FileInfo:
