@@ -37,20 +37,20 @@ def render(asm: Assembler, section: Section) -> None:
         return
     if len(section.subsections) > 1:
         section.fixups.sort(key=_position)
-    pieces: list[bytes | bytearray] = []
+    contents = bytearray()
     for fragment in section.fragments:
-        pieces.append(fragment.data)
+        contents += fragment.data
         if fragment.tail is None:
             if fragment.tail_size:
-                pieces.append(bytes(fragment.tail_size))
+                contents += bytes(fragment.tail_size)
             continue
         asm.place = fragment.place
         try:
-            pieces.append(fragment.tail.render(asm, fragment))
+            contents += fragment.tail.render(asm, fragment)
         except SourceError as error:
-            pieces.append(bytes(fragment.tail_size))
+            contents += bytes(fragment.tail_size)
             asm.recover(error)
-    section.contents = bytearray().join(pieces)
+    section.contents = contents
     assert len(section.contents) == section.size
 
 

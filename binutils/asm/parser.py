@@ -39,6 +39,7 @@ _RANKS: Final = {
 }
 _SYNONYMS: Final = {"<>": "!=", "!!": "^"}
 _MINUS_ONE: Final = Expr(-1)
+_SECTION_OPERATORS: Final = (".sizeof.", ".startof.")  # Of names that the linker defines.
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -192,7 +193,13 @@ class Parser:
             return self._number(self.word())
         if is_name_start(code) or code == 34:
             name = self.name()
-            return self.asm.dot() if code == 46 and len(name) == 1 else self.asm.reference(name)
+            if code == 46 and len(name) == 1:
+                return self.asm.dot()
+            if code == 46 and name.endswith(".") and name.lower() in _SECTION_OPERATORS:
+                self.expect("(")
+                name = name.lower() + self.name()
+                self.expect(")")
+            return self.asm.reference(name)
         if code == 40 or code == 91:
             self.position += 1
             value = self.expression()

@@ -76,6 +76,7 @@ def _end_input(asm: Assembler) -> None:
             asm.switch(section, max(section.subsections))
             asm.align(section.entry_size & -section.entry_size)
             section.alignment = alignment
+    asm.forget()  # The later steps can use the memory.
     binding.bind_undefined(asm)
     binding.settle_equates(asm, is_final=False)
     binding.apply_versions(asm)

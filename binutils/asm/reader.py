@@ -40,6 +40,7 @@ EXPANSION_PER_LINE: Final = 200
 CHARACTERS_PER_LINE: Final = 16  # Long lines count as several.
 OPENING_COST: Final = 25  # Of each expansion or inclusion.
 _SAMPLE: Final = 50_000  # After so much, a repetition's whole cost is estimated.
+_SLACK: Final = 50  # An estimate across several levels may be so many times too high.
 
 _BRANCHES: Final = frozenset((".else", ".elseif", ".elsec", ".endif", ".endc"))
 
@@ -59,6 +60,21 @@ class Frame:
         # The reader's figures when it was opened.
         self.conditions = conditions
         self.spent = spent
+
+    def likes_to_come(self, inner: Frame) -> int:
+        """How often this expansion will yet open what `inner` reads, as far as its text shows."""
+        origins, count = self.source.origins, 0
+        if not origins:
+            return 0
+        if not self.is_macro:
+            return self.rounds - self.round + (len(self.lines) - self.index) // len(origins)
+        name = inner.source.name.lower()
+        for line in self.lines[self.index :] if inner.is_macro else []:
+            head = line[: head_end(line, 0)].lower()
+            if head in _BRANCHES or head == ".exitm" or head.startswith(".if"):
+                break
+            count += int(head == name)
+        return count
 
 
 @final
@@ -165,6 +181,17 @@ class Reader:
             raise SourceError("this condition has no '.endif'")
         else:
             self.frames.pop()
+            if self._spent - frame.spent > _SAMPLE and 1 < len(self.frames) <= DEEP:
+                self._look_ahead(frame)
+
+    def _look_ahead(self, ended: Frame) -> None:
+        """Stop if the like of this expansion, still to come at each level, is far too much."""
+        cost, inner = self._spent - ended.spent, ended
+        for index in range(len(self.frames) - 1, 0, -1):
+            cost *= 1 + self.frames[index].likes_to_come(inner)
+            inner = self.frames[index]
+        self.asm.place = inner.source.parent
+        self.afford(cost // _SLACK)
 
     def take_body(self, openers: tuple[str, ...], closer: str) -> tuple[list[str], list[int]]:
         """Take the statements up to the matching `closer`, with their places."""
@@ -198,7 +225,14 @@ class Reader:
             try:
                 self._read_on()
             except SourceError as error:
-                self.asm.recover(error)
+                self.asm.recover(self._with_hint(error))
+
+    def _with_hint(self, error: SourceError) -> SourceError:
+        from binutils.asm.hints import hint
+
+        if isinstance(error, LimitError) or not self.asm.place:
+            return error
+        return SourceError(str(error) + hint(str(error), self.asm.places.text(self.asm.place)))
 
     def _read_on(self) -> None:
         asm, frames = self.asm, self.frames
@@ -278,8 +312,13 @@ class Reader:
         start, end = 0, head_end(text, 0)
         after = skip_blanks(text, end)
         while code_at(text, after) == 58 and end > start:
-            self._label(text[start:end])
+            label = text[start:end]
             start = skip_blanks(text, after + 1)
+            if start < len(text) and directive_at(text, start) == ".macro":
+                self._interpret(".macro", f"{label} {text[start + 6 :]}", "")
+                asm.assign(label, Expr(0))  # As in GNU's objects.
+                return
+            self._label(label)
             end = head_end(text, start)
             after = skip_blanks(text, end)
         if start == len(text) or (ord(text[start]) == 47 and asm.target.slash_starts_comment):

@@ -3,6 +3,8 @@
 import pytest
 
 import binutils
+from binutils.asm import pipeline
+from binutils.asm.options import Options
 
 
 def errors(source, machine="x86-64", **options):
@@ -177,3 +179,40 @@ def test_a_huge_bss_takes_no_room():
 def test_long_chains_of_equates_need_no_stack():
     chain = "".join(f"a{n} = a{n + 1} + a{n + 1} - a{n + 1} + 1\n" for n in range(3000))
     assert binutils.assemble_bytes(f".short a0\n{chain}a3000 = 0") == (3000).to_bytes(2, "little")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        ".macro m n; .if \\n; " + "m \\n-1; " * 10 + ".else; nop; .endif; .endm; m 9",
+        "".join(f".irp a{n},0,1,2,3,4,5,6,7,8,9; " for n in range(9)) + "nop" + "; .endr" * 9,
+        ".rept 10; " * 9 + "nop" + "; .endr" * 9,
+    ],
+    ids=["macro", "irp", "rept"],
+)
+def test_a_shallow_exponential_is_refused_long_before_the_limit(source):
+    asm = pipeline.prepare(Options("x86", []))
+    with pytest.raises(binutils.AssemblyError, match="expands to more than the limit"):
+        pipeline.assemble(asm, [("t.s", source)])
+    assert len(asm.places.sources) < 30_000
+
+
+def test_one_costly_call_does_not_count_against_the_cheap_ones():
+    source = ".macro f n; .rept \\n; nop; .endr; .endm; .macro g; f 60000; " + "f 1; " * 500
+    assert len(binutils.assemble_bytes(source + ".endm; g")) == 60_500
+
+
+@pytest.mark.parametrize(
+    ("source", "advice"),
+    [
+        ("section .text", "NASM"),
+        ('text: db "hello", 10', "NASM"),
+        ("mov $1, %eax // one", "a comment starts with '#'"),
+        ("nop ; this is a comment", "';' separates statements"),
+        ("mov $10h, %eax", "starts with 0x"),
+        (".ascii \u201chi\u201d", "U+201C (left double quotation mark)"),
+        ("main", "a label needs a ':'"),
+    ],
+)
+def test_habits_from_elsewhere_are_recognised(source, advice):
+    assert advice in errors(source)[0].cause

@@ -79,3 +79,6 @@ later = 300
 # a comment's "quote
 .byte 8
 # 0 "" 2
+## section_operators
+.data
+.long .sizeof.(.text), .startof. ( .data )+1, .SIZEOF.(other)

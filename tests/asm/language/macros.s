@@ -176,3 +176,13 @@ test .ifdef, \name; test .ifndef, \name; test .ifnotdef, \name
 .byte 1
 .end
 junk
+## named_by_a_label
+put: .macro a, b=2
+.byte \a, \b
+.endm
+first: second: .MACRO
+.byte 9
+.endm
+.data
+put 1
+second
