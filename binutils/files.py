@@ -28,16 +28,26 @@ def replace_file(path: str, parts: Iterable[bytes | bytearray], mode: int | None
     """A reader finds the former file or the whole new one, never a part.
 
     Without a `mode`, which the umask limits, a file keeps its permissions. A device or a pipe,
-    such as /dev/null, is written to.
+    such as /dev/null, is written to, and so is an open file that is named like /dev/stdout.
     """
     try:
-        if os.path.exists(path) and not os.path.isfile(path):
+        if (descriptor := _descriptor(path)) is not None:
+            with open(descriptor, "wb", closefd=False) as stream:
+                stream.writelines(parts)
+        elif os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as device:
                 device.writelines(parts)
         else:
             _replace(os.path.realpath(path), parts, mode)
     except OSError as error:
         raise OSError(error.errno, error.strerror, path) from error
+
+
+def _descriptor(path: str) -> int | None:
+    folder, name = os.path.split(path)
+    if folder in ("/dev/fd", "/proc/self/fd") and name.isdecimal() and os.path.exists(path):
+        return int(name)
+    return {"/dev/stdout": 1, "/dev/stderr": 2}.get(path)
 
 
 def replace_entry(path: str, parts: Iterable[bytes | bytearray], mode: int) -> None:

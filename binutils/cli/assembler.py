@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator
 from typing import BinaryIO, NoReturn, TextIO
 
-from binutils import __version__
 from binutils.cli.assembler_options import OPTIONS, interpret
 from binutils.cli.command import Command, Console
 from binutils.cli.options import Arguments
@@ -46,7 +45,7 @@ def _dependencies(output: str, inputs: list[str]) -> bytes:
 
 def _assemble(arguments: Arguments, console: Console) -> None:
     if "v" in arguments or "V" in arguments:
-        console.report(f"pyas (pybinutils) {__version__}")
+        console.report(COMMAND.version())
     from binutils.asm import pipeline
     from binutils.asm.errors import AssemblyError
 
@@ -81,7 +80,11 @@ class _Assembler(Command):
 
 
 COMMAND = _Assembler(
-    "pyas", "Assemble x86 or RISC-V source into an ELF object.", OPTIONS, _assemble
+    "pyas",
+    "Assemble x86 or RISC-V source into an ELF object.",
+    OPTIONS,
+    _assemble,
+    stands_for="GNU assembler",
 )
 
 

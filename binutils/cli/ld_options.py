@@ -18,7 +18,9 @@ OPTIONS = [
     Option("--no-as-needed", "Depend on them in any case (the default)"),
     Option("-Bstatic -static -dn -non_shared", "Use no shared library from here on"),
     Option("-Bdynamic -dy -call_shared", "Prefer shared libraries (the default)"),
-    Option("--push-state", "Save the settings of the six options above, and of -b"),
+    Option("--copy-dt-needed-entries --add-needed", "Also search what the next libraries need"),
+    Option("--no-copy-dt-needed-entries --no-add-needed", "Do not (the default)"),
+    Option("--push-state", "Save the settings of the eight options above, and of -b"),
     Option("--pop-state", "Restore them"),
     Option("-b --format", "binary: the files that follow are plain data", "FORMAT"),
     Option("-R --just-symbols", "Take only FILE's symbols; with a folder, as -rpath", "FILE"),
@@ -30,6 +32,7 @@ OPTIONS = [
     Option("-no-pie", "Make a program for a fixed address (the default)"),
     Option("-r -i --relocatable", "Make an object for a later link"),
     Option("-q --emit-relocs", "Keep the relocations in the output"),
+    Option("--force-group-allocation", "Dissolve section groups even with -r"),
     # Symbols
     Option("-e --entry", "Start at this symbol or address", "ENTRY"),
     Option("-u --undefined", "Search archives for SYMBOL, and keep it", "SYMBOL"),
@@ -83,6 +86,7 @@ OPTIONS = [
     Option("-z", "now, lazy, relro, norelro, execstack, defs and more: see pyld(1)", "KEYWORD"),
     # Layout
     Option("-T --script", "Lay the output out by this script", "FILE"),
+    Option("-dT --default-script", "The same, unless there is a -T", "FILE"),
     Option("-Ttext", "The address of .text, in hexadecimal", "ADDRESS"),
     Option("-Tdata", "The address of .data", "ADDRESS"),
     Option("-Tbss", "The address of .bss", "ADDRESS"),
@@ -104,12 +108,16 @@ OPTIONS = [
     Option("--gc-keep-exported", "Count every visible symbol as used"),
     Option("--eh-frame-hdr", "Write the search table for exceptions"),
     Option("--no-eh-frame-hdr", "Do not (the default)"),
+    Option("--ld-generated-unwind-info", "Give the x86 PLT unwind records (the default)"),
+    Option("--no-ld-generated-unwind-info", "Do not"),
+    Option("--package-metadata", "Write this into .note.package", "JSON"),
     Option("--build-id", "sha1 (the default), md5, uuid, 0xDIGITS or none", "STYLE", optional=True),
     Option("-s --strip-all", "Leave out symbols and debug information"),
     Option("-S --strip-debug", "Leave out debug information"),
     Option("-x --discard-all", "Leave out local symbols"),
     Option("-X --discard-locals", "Leave out those that start with .L"),
     Option("--discard-none", "Keep them all"),
+    Option("--retain-symbols-file", "Keep in .symtab only the symbols that FILE lists", "FILE"),
     Option("--compress-debug-sections", "zlib, zlib-gnu, zstd or none", "METHOD"),
     # Reports
     Option("-Map", "Write a map of the link to FILE", "FILE"),
@@ -136,14 +144,18 @@ OPTIONS = [
 IGNORED = [
     Option("-plugin", "Ignored: an object with only LTO code is an error", "FILE"),
     Option("-plugin-opt", "Ignored", "OPTION"),
+    Option("-flto", "Ignored", "JOBS", optional=True),
     Option("-O", "Ignored", "LEVEL"),
+    Option("-G --gpsize --hash-size --max-cache-size -flto-partition -fuse-ld", "Ignored", "VALUE"),
+    Option("--no-warn-mismatch", "Ignored: an object for another machine or ABI is an error"),
     Option("--sort-common", "Ignored: the most aligned always come first", "ORDER", optional=True),
     Option("--demangle", "Ignored: messages always show C++ names", "STYLE", optional=True),
     Option(
         "-g -EL -Qy --no-demangle --warn-once --no-keep-memory --reduce-memory-overheads "
-        "--no-copy-dt-needed-entries --no-add-needed --no-warn-execstack --warn-execstack "
+        "--stats --warn-alternate-em --warn-multiple-gp --no-warn-execstack --warn-execstack "
         "--no-warn-rwx-segments --warn-rwx-segments --no-warn-search-mismatch "
-        "--ld-generated-unwind-info --no-ld-generated-unwind-info --no-omagic",
+        "--warn-constructors --no-ctf-variables --no-accept-unknown-input-arch --strip-discarded "
+        "--print-map-discarded --traditional-format -qmagic --no-omagic",
         "Ignored",
     ),
 ]
@@ -151,12 +163,16 @@ IGNORED = [
 UNSUPPORTED = [
     Option(spellings, "", "VALUE", optional=True)
     for spellings in (
-        "-A --architecture", "-c --mri-script", "-EB",
-        "-G --gpsize", "-dT --default-script", "-Ur", "-Bgroup",
-        "--copy-dt-needed-entries", "--force-group-allocation",
-        "--no-define-common", "--no-warn-mismatch", "--noinhibit-exec", "--out-implib",
-        "--package-metadata", "--retain-symbols-file", "--split-by-file", "--split-by-reloc",
-        "--stats", "--traditional-format", "-Trodata-segment", "-Tldata-segment", "--unique",
+        "-A --architecture", "-c --mri-script", "-EB", "-Ur", "-Bgroup", "-assert",
+        "--accept-unknown-input-arch", "--ctf-share-types", "--ctf-variables",
+        "--default-imported-symver", "--disable-multiple-abs-defs", "--dll-verbose",
+        "--embedded-relocs", "--enable-non-contiguous-regions",
+        "--enable-non-contiguous-regions-warnings", "--error-handling-script", "--force-exe-suffix",
+        "--ignore-unresolved-symbol", "--no-define-common", "--no-print-map-discarded",
+        "--no-strip-discarded", "--noinhibit-exec", "--out-implib", "--print-output-format",
+        "--print-sysroot", "--spare-dynamic-tags", "--split-by-file", "--split-by-reloc",
+        "--target-help", "--task-link", "-Trodata-segment", "-Tldata-segment", "--unique",
+        "--version-exports-section", "--warn-section-align",
     )
 ]  # fmt: skip
 

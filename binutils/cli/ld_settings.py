@@ -50,6 +50,9 @@ _FLAGS: dict[str, Settings] = {
     "gc-keep-exported": {"gc_keep_exported": True},
     "eh-frame-hdr": {"eh_frame_header": True},
     "no-eh-frame-hdr": {"eh_frame_header": False},
+    "ld-generated-unwind-info": {"describes_stubs": True},
+    "no-ld-generated-unwind-info": {"describes_stubs": False},
+    "force-group-allocation": {"dissolves_groups": True},
     "strip-all": {"strip": "all"},
     "strip-debug": {"strip": "debug"},
     "discard-all": {"discard": "all"},
@@ -77,6 +80,8 @@ _TEXTS = {
     "fini": "fini",
     "Map": "map_path",
     "dependency-file": "dependency_path",
+    "package-metadata": "package_metadata",
+    "retain-symbols-file": "retained_symbols_path",
 }
 _LISTS = {
     "library-path": "library_folders",
@@ -141,10 +146,22 @@ _KEYWORDS: dict[str, Settings] = {
     "cet-report=none": {"feature_report": ""},
     "cet-report=warning": {"feature_report": "warning"},
     "cet-report=error": {"feature_report": "error"},
-    "noextern-protected-data": {},
-    "combreloc": {},
-    "nostart-stop-gc": {},
+    "start-stop-gc": {"bounds_keep_sections": False},
+    "nostart-stop-gc": {"bounds_keep_sections": True},
+    **{
+        f"start-stop-visibility={name}": {"bounds_visibility": number}
+        for number, name in enumerate(("default", "internal", "hidden", "protected"))
+    },
 }
+_IDLE_KEYWORDS = (
+    "combreloc",
+    "nocombreloc",
+    "nocommon",
+    "nounique",
+    "nounique-symbol",
+    "noextern-protected-data",
+    "noindirect-extern-access",
+)
 _X86_FEATURES = ("ibt", "ibtplt", "shstk", "x86-64-baseline", "x86-64-v2", "x86-64-v3", "x86-64-v4")
 _DYNAMIC_FLAGS = (
     "nodelete",
@@ -155,6 +172,7 @@ _DYNAMIC_FLAGS = (
     "initfirst",
     "interpose",
     "global",
+    "globalaudit",
     "loadfltr",
 )
 _SIZES = {
@@ -167,6 +185,8 @@ _MODES = {
     "no-whole-archive": {"whole_archive": False},
     "as-needed": {"as_needed": True},
     "no-as-needed": {"as_needed": False},
+    "copy-dt-needed-entries": {"copies_needed": True},
+    "no-copy-dt-needed-entries": {"copies_needed": False},
     "Bstatic": {"static": True},
     "Bdynamic": {"static": False},
     "nmagic": {"static": True},
@@ -187,8 +207,10 @@ def read_options(arguments: Arguments) -> LinkOptions:
     options = LinkOptions()
     mode, saved = Mode(), []
     for name, value in arguments.ordered:
-        if name == "just-symbols" and os.path.isdir(value):
+        if name == "just-symbols" and not os.path.isfile(value) and _is_run_path(value):
             name = "rpath"
+        elif name == "default-script" and "script" not in arguments:
+            name = "script"
         if name in _INPUTS:
             options.inputs.append(Input(_INPUTS[name], value, mode))
         elif name == "push-state":
@@ -209,6 +231,11 @@ def read_options(arguments: Arguments) -> LinkOptions:
     ):
         raise UsageError("-r makes an object, so it excludes -shared, -pie and --oformat binary")
     return options
+
+
+def _is_run_path(value: str) -> bool:
+    """A folder need not exist where the link is made. A missing object is still an error."""
+    return os.path.isdir(value) or (value.startswith(("/", "$")) and value[-2:] != ".o")
 
 
 def _settings(options: LinkOptions, name: str, value: str) -> Settings:
@@ -261,14 +288,14 @@ def _keyword(options: LinkOptions, word: str) -> Settings:
         options.dynamic_flags.append(word)
     elif word in _X86_FEATURES:
         options.forced_features.append(word)
-    elif word not in _KEYWORDS:
+    elif word not in _KEYWORDS and word not in _IDLE_KEYWORDS:
         raise UsageError(f"option -z {word} is not supported")
     return _KEYWORDS.get(word, {})
 
 
 def _number(option: str, text: str, base: int) -> int:
     try:
-        number = int(text, base)
+        number = int(text, base or 8 * (text[:1] == "0" and text.isdigit()))
     except ValueError:
         number = -1
     if not 0 <= number < 1 << 64:

@@ -79,10 +79,16 @@ def parse(options: list[Option], words: list[str], one_dash: bool = False) -> Ar
                 # getopt has no optional values, so the form with one gets a name of its own.
                 names["--:" + long] = option.name
                 longs.append(f":{long}=")
-    words = [
-        _mark_optional_value("-" + word if word.partition("=")[0] in lone_dashed else word, names)
-        for word in _expand_response_files(words)
-    ]
+    spelled: list[str] = []
+    is_value = False
+    for word in expand_response_files(words):
+        if not is_value:
+            is_long = word.partition("=")[0] in lone_dashed
+            is_long = is_long or (one_dash and _looks_long(word, lone_dashed, letters))
+            word = _mark_optional_value("-" * is_long + word, names)
+        is_value = not is_value and _awaits_value(word, letters, longs)
+        spelled.append(word)
+    words = spelled
     try:
         ordered = _in_order(words, letters, longs)
     except getopt.GetoptError as error:
@@ -93,6 +99,23 @@ def parse(options: list[Option], words: list[str], one_dash: bool = False) -> Ar
     for spelling in dict(ordered):
         _refuse_unsupported(options, spelling.replace("--:", "--"))
     return Arguments([(names[spelling], value) for spelling, value in ordered])
+
+
+def _looks_long(word: str, lone_dashed: set[str], letters: str) -> bool:
+    """Keep `-eh-frame` from meaning `-e h-frame`, and `-nostartfiles` `-n -o startfiles`."""
+    start = word.partition("=")[0]
+    if len(start) < 3 or word[0] != "-" or word[1] in "-lLo":
+        return False
+    if len(start) > 4 and any(name.startswith(start) for name in lone_dashed):
+        return True
+    is_bundle = all(letter in letters and letter + ":" not in letters for letter in word[1:])
+    return not is_bundle and word[1] + ":" not in letters
+
+
+def _awaits_value(word: str, letters: str, longs: list[str]) -> bool:
+    if word[:2] == "--":
+        return word[2:] + "=" in longs
+    return len(word) == 2 and word[0] == "-" and word[1] + ":" in letters
 
 
 def _in_order(words: list[str], letters: str, longs: list[str]) -> list[tuple[str, str]]:
@@ -128,7 +151,7 @@ def _mark_optional_value(word: str, names: dict[str, str]) -> str:
     return "--:" + word[2:] if len(matches) == 1 and "--:" + matches[0][2:] in names else word
 
 
-def _expand_response_files(words: list[str]) -> list[str]:
+def expand_response_files(words: list[str]) -> list[str]:
     """Replace each `@file` with the words in it. As in GNU's tools, others stay as they are."""
     expanded, pending = [], words[::-1]
     opened = 0

@@ -16,11 +16,12 @@ from binutils.link.relocations.scan import scan_relocations
 from binutils.link.report import LinkError, Report
 from binutils.link.reports import explain_inputs, write_reports
 from binutils.link.script.tree import Script
-from binutils.link.sections.build_id import BuildId
+from binutils.link.sections.build_id import BuildId, add_package_note
 from binutils.link.sections.commons import allocate_commons
 from binutils.link.sections.eh_frame import Frames
 from binutils.link.sections.garbage import collect_garbage
 from binutils.link.sections.merging import merge_constants
+from binutils.link.sections.stub_frames import describe_stubs
 from binutils.link.state import Link
 from binutils.link.undefined import report_unresolved
 
@@ -61,7 +62,9 @@ def _link(link: Link) -> bytearray:
     report_unresolved(link)
     report.stop_on_errors()
     tables.set_sizes()
+    describe_stubs(link, tables.slots, frames)
     build_id = BuildId(link)
+    add_package_note(link)
 
     # Where it goes.
     place_sections(link)

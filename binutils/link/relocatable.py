@@ -18,7 +18,7 @@ from binutils.link.model import DEFINED, Group, InputFile, OutputSection, Symbol
 from binutils.link.relocations.copying import add_relocation_tables, named_symbols
 from binutils.link.relocations.scan import MAY_DANGLE
 from binutils.link.reports import write_reports
-from binutils.link.sections.build_id import BuildId
+from binutils.link.sections.build_id import BuildId, add_package_note
 from binutils.link.sections.eh_frame import Frames
 from binutils.link.sections.garbage import collect_garbage
 from binutils.link.state import Link
@@ -27,6 +27,7 @@ from binutils.link.undefined import report_unresolved
 
 
 def link_relocatable(link: Link) -> bytearray:
+    link.script.dissolves_groups |= link.options.dissolves_groups
     if link.script.dissolves_groups:
         _dissolve_groups(link)
     match_sections(link)
@@ -37,6 +38,7 @@ def link_relocatable(link: Link) -> bytearray:
     _check_references(link)
     _add_stack_note(link)
     build_id = BuildId(link)
+    add_package_note(link)
 
     place_sections(link)
     frames.pack()

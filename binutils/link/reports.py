@@ -23,7 +23,10 @@ def write_reports(link: Link) -> None:
         from binutils.link.layout.map_file import render_map
 
         path = options.map_path or "-"
-        if os.path.isdir(path):
+        if "%" in path:
+            before, _, after = path.partition("%")
+            path = before + link.output_path + (after or ".map")
+        elif os.path.isdir(path):
             path = os.path.join(path, os.path.basename(link.output_path) + ".map")
         _deliver(link, path, render_map(link))
     if options.print_memory_usage:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, final
 from binutils.elf import constants as c
 from binutils.elf import table_writers
 from binutils.elf.table_writers import StringWriter, SymbolWriter
+from binutils.files import read_source
 from binutils.link.model import COMMON, DEFINED, IMPORTED, InputFile, Symbol
 
 if TYPE_CHECKING:
@@ -54,6 +55,8 @@ class SymbolTableBuilder:
         self._discard = link.options.discard or default
         if link.options.strip == "all":
             self._discard = "all"
+        path = link.options.retained_symbols_path
+        self._retained = set(read_source(path).split()) if path else None
 
     def build(self) -> SymbolWriter:
         link, writer = self._link, self._writer
@@ -64,6 +67,8 @@ class SymbolTableBuilder:
             for file in link.objects:
                 self._add_locals(file)
         symbols = [s for s in link.symbols.all() if s.is_used and not s.is_discarded]
+        if self._retained is not None:
+            symbols = [symbol for symbol in symbols if self._is_retained(symbol)]
         localised = [symbol for symbol in symbols if self._becomes_local(symbol)]
         if localised and writer.local_count > 1:
             writer.add("", 0, 0, c.STT_FILE, c.STB_LOCAL, 0, table_writers.ABSOLUTE)
@@ -89,9 +94,12 @@ class SymbolTableBuilder:
             is_named = True
             self._add(symbol, symbol.name, c.STB_LOCAL, symbol.other | symbol.visibility)
 
+    def _is_retained(self, symbol: Symbol) -> bool:
+        return self._retained is None or symbol.name in self._retained or symbol in self._needed
+
     def _keeps_local(self, symbol: Symbol) -> bool:
         section = symbol.section
-        if symbol.type == c.STT_SECTION or symbol.is_discarded:
+        if symbol.type == c.STT_SECTION or symbol.is_discarded or not self._is_retained(symbol):
             return False
         if self._for_relocations and (symbol in self._needed or self._discard == "all"):
             return symbol in self._needed

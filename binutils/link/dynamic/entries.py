@@ -27,6 +27,7 @@ _FLAGS_1 = {
     "interpose": 0x400,
     "nodefaultlib": 0x800,
     "nodump": 0x1000,
+    "globalaudit": 0x1000000,
 }
 _ONLY_FOR_LIBRARIES = ("nodelete", "initfirst", "nodlopen")
 _ARRAYS = (

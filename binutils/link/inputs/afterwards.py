@@ -62,7 +62,7 @@ def _read_indirect_libraries(link: Link, finder: Finder) -> None:
     for library in pending:
         for name in [name for name in library.needed if name not in known]:
             known.add(name)
-            found = passed.get(name) or _find_dependency(link, finder, library, name)
+            found = passed.get(name) or find_dependency(link, finder, library, name)
             if found is None:
                 link.misses_libraries = True
                 link.report.warn(
@@ -77,7 +77,7 @@ def _read_indirect_libraries(link: Link, finder: Finder) -> None:
                 symbol.is_seen_in_library = True
 
 
-def _find_dependency(link: Link, finder: Finder, library: Library, name: str) -> Library | None:
+def find_dependency(link: Link, finder: Finder, library: Library, name: str) -> Library | None:
     options = link.options
     origin = os.path.dirname(library.file.label) or "."
     lists = [*options.rpath_link, *options.rpath, os.environ.get("LD_LIBRARY_PATH", "")]

@@ -184,6 +184,17 @@ class _Loader:
         library = passed.pop(elf.path, None) or Library(elf, name)
         if not self._offer(library, mode.as_needed) and self._groups:
             self._groups[-1].append(library)
+        if mode.copies_needed:
+            self._offer_dependencies(library)
+
+    def _offer_dependencies(self, library: Library) -> None:
+        pending, seen = [library], {library.file.soname}
+        for user in pending:
+            for name in [name for name in user.needed if name not in seen]:
+                seen.add(name)
+                if found := afterwards.find_dependency(self._link, self.finder, user, name):
+                    pending.append(found)
+                    self._offer(found, True)
 
     def _offer(self, library: Library, as_needed: bool) -> bool:
         """Whether the output now needs the library."""

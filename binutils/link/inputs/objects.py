@@ -31,7 +31,7 @@ class ObjectReader:
         self._symbols = symbols
         self._is_partial = options.relocatable
         self._strips_debug = options.strip != ""
-        self._drops_labels = options.discard != "none" and not options.relocatable
+        self._drops_labels = options.discard != "none"
         self._groups: dict[str, Group] = {}
 
     def read(self, file: InputFile, elf: ElfFile) -> None:

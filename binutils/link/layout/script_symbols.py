@@ -12,6 +12,7 @@ from binutils.link.state import Link
 
 _FILE_HEADER = "__ehdr_start"
 _BOUND_PREFIXES = ("__start_", "__stop_")
+_SIZE, _START = ".sizeof.", ".startof."  # What the assembler makes of its operators.
 _MAX_REHEARSALS = 100
 
 
@@ -106,25 +107,28 @@ def _copy_type(link: Link, assignment: Assignment) -> None:
 
 def _define_bounds(link: Link) -> None:
     """__start_X and __stop_X bound an output section whose name could be C's."""
-    wanted = [s for s in link.symbols.all() if s.kind != DEFINED and s.name.startswith("__")]
+    wanted = [s for s in link.symbols.all() if s.kind != DEFINED and s.name[:1] in "_."]
     names: set[str] = set()
-    if any(symbol.name.startswith(_BOUND_PREFIXES) for symbol in wanted):
+    if any(map(_bounded, wanted)):
         outputs = link.script.outputs()
         owners = {rule.number: output.name for output in outputs for rule in output.rules()}
         names = {owners.get(section.rule, section.name) for section in link.live_sections()}
     for symbol in filter(_is_referred_to, wanted):
-        if symbol.name == _FILE_HEADER:
+        is_operator = symbol.name.startswith((_SIZE, _START)) and _bounded(symbol) in names
+        if is_operator or symbol.name == _FILE_HEADER:
             symbol.visibility = c.STV_HIDDEN
         elif (name := _bounded(symbol)).isidentifier() and name in names:
-            symbol.visibility = symbol.visibility or c.STV_PROTECTED
+            symbol.visibility = symbol.visibility or link.options.bounds_visibility
         else:
             continue
         link.symbols.define(symbol, None, 0)
-        symbol.output = SOMEWHERE
+        symbol.output = None if symbol.name.startswith(_SIZE) else SOMEWHERE
         link.script.bounds.append(symbol)
 
 
 def _bounded(symbol: Symbol) -> str:
+    if symbol.name.startswith((_SIZE, _START)):
+        return symbol.name[1:].partition(".")[2]
     return symbol.name[2:].partition("_")[2] if symbol.name.startswith(_BOUND_PREFIXES) else ""
 
 
@@ -144,6 +148,8 @@ def locate_bounds(link: Link) -> None:
             header = statement.output.header
             symbol.value = header.address + header.size * symbol.name.startswith("__stop_")
             symbol.output = first if statement.is_dropped else statement.output
+            if symbol.name.startswith(_SIZE):
+                symbol.value, symbol.output = header.size, None
 
 
 def _rehearse(link: Link) -> None:

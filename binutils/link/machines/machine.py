@@ -84,6 +84,15 @@ class Machine:
         self.has_second_plt = False  # Calls go to .plt.sec; .plt serves lazy binding alone.
         self.has_lazy_descriptors = False  # The loader needs no help to bind them late.
         self.is_pic_plt_private = False  # Such entries work only for callers that prepare.
+        self.relative_long = 0  # The type of a 32-bit distance, if the PLT has unwind records.
+
+    def plt_common_entry(self) -> bytes:
+        """The body of the CIE for the PLT's unwind records, or nothing if it has none."""
+        return b""
+
+    def lazy_plt_frame(self) -> bytes:
+        """The call frame instructions for a PLT with a header."""
+        return b""
 
     def relocation_name(self, type: int) -> str:
         from binutils.arch.machines import family_module, family_of

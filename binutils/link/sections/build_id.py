@@ -1,12 +1,23 @@
-"""The build ID: a note that holds a hash of the rest of the output."""
+"""The build ID: a note that holds a hash of the rest of the output. And the package's note."""
 
 import os
 
 from binutils.elf import constants as c
 from binutils.elf.table_writers import build_note
 from binutils.link.state import Link
+from binutils.text import encode
 
 HASH_SIZES = {"sha1": 20, "md5": 16}
+_NT_PACKAGE_METADATA = 0xCAFE1A7E
+
+
+def add_package_note(link: Link) -> None:
+    """Crash reporters read from it which package the file came in."""
+    if link.options.package_metadata:
+        text = encode(link.options.package_metadata) + b"\0"
+        text += bytes(-len(text) % 4)
+        note = link.add_section(".note.package", c.SHT_NOTE, c.SHF_ALLOC, 4)
+        note.set_data(build_note(link.layout, "FDO", _NT_PACKAGE_METADATA, text))
 
 
 class BuildId:

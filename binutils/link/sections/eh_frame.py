@@ -12,7 +12,7 @@ from typing import Final, final
 from binutils.dwarf.frames import Cursor
 from binutils.elf import constants as c
 from binutils.elf import schemas
-from binutils.link.model import InputFile, InputSection, OffsetMap, Relocation
+from binutils.link.model import InputFile, InputSection, OffsetMap, Relocation, Symbol
 from binutils.link.sections.frame_records import BODY, WORD, FrameTable, Record
 from binutils.link.state import Link
 
@@ -34,6 +34,7 @@ class Frames:
         self._functions: list[Record] = []
         self._header: InputSection | None = None
         self._undefined: dict[InputFile, set[str]] = {}
+        self._own_symbols: list[Symbol] = []
         for file in link.objects:
             self._read(file)
 
@@ -48,6 +49,14 @@ class Frames:
                         f"{file.label}: in .eh_frame, {error}; the section is copied whole, "
                         "and no search table is made"
                     )
+
+    def first_table(self) -> InputSection | None:
+        return next((s for s, table in self._tables.items() if s.is_live and table.records), None)
+
+    def add(self, section: InputSection) -> None:
+        """Take in records of the linker's own, which alone know the symbols that they use."""
+        self._own_symbols += [relocation.symbol for relocation in section.relocations()]
+        self._tables[section] = FrameTable(section, self._link.layout, self._encodings)
 
     def is_table(self, section: InputSection) -> bool:
         """Such a section keeps no code alive."""
@@ -146,6 +155,8 @@ class Frames:
 
     def fill(self) -> None:
         """Give each section its bytes. The relocations are applied to them later."""
+        for symbol in self._own_symbols:
+            symbol.locate()
         for table in self._placed:
             parts: list[bytes] = []
             for record in table.records:

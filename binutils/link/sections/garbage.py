@@ -85,7 +85,7 @@ class _Marker:
         for section in link.live_sections():
             if (owner := _owner(section)) is not None:
                 self._dependents.setdefault(owner, []).append(section)
-            if not section.name.startswith("."):
+            if link.options.bounds_keep_sections and not section.name.startswith("."):
                 self._by_name.setdefault(section.name, []).append(section)
 
     def reach(self, section: InputSection) -> None:

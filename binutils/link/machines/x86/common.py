@@ -5,6 +5,7 @@ from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
 from binutils.elf.writer import NewSegment, align_up
 from binutils.link.machines.machine import Machine, Stub
+from binutils.link.machines.x86 import plt_frames
 from binutils.link.machines.x86.properties import merge_notes
 from binutils.link.model import InputSection, Relocation, Symbol
 from binutils.link.relocations import formulas as f
@@ -115,6 +116,13 @@ class X86(Machine):
 
     def second_plt_entry(self, stub: Stub) -> bytes:
         return self.landing_pad + self.jump_through(stub) + b"\x66\x0f\x1f\x44\0\0"
+
+    def plt_common_entry(self) -> bytes:
+        return plt_frames.common_entry(self.bits // 8)
+
+    def lazy_plt_frame(self) -> bytes:
+        before = len(self.landing_pad) if self.has_second_plt else 6
+        return plt_frames.lazy_instructions(self.bits // 8, before + len(PUSH) + 4)
 
     def lazy_target(self, stub: Stub) -> int:
         return stub.address if self.has_second_plt else stub.address + 6

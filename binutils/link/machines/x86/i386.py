@@ -72,6 +72,7 @@ class I386(x.X86):
 
     def merge_properties(self, link: Link) -> None:
         super().merge_properties(link)
+        self.relative_long = r.R_386_PC32
         self.is_pic_plt_private = link.options.is_position_independent  # Callers set %ebx.
         self._relocation_size = link.layout.record(schemas.rel).size
 

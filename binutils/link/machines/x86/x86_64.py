@@ -99,6 +99,7 @@ class X86_64(x.X86):
     def __init__(self) -> None:
         super().__init__("elf_x86_64", c.EM_X86_64, 64, "elf64-x86-64")
         self.base_address = 0x400000
+        self.relative_long = r.R_X86_64_PC32
         self.interpreter = "/lib64/ld-linux-x86-64.so.2"
         self.triples = ["x86_64-linux-gnu"]
         self._bypasses: list[tuple[Relocation, int]] = []  # Of the GOT, with their first types.
