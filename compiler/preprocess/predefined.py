@@ -77,6 +77,7 @@ def _sizes(target: Target) -> list[str]:
     words = [
         f"__SIZEOF_{name}__={target.word}" for name in ("LONG", "POINTER", "SIZE_T", "PTRDIFF_T")
     ]
+    words += ["__SIZEOF_INT128__=16"] * (target.word == 8)
     return [*words, f"__SIZEOF_LONG_DOUBLE__={target.long_double_size}"]
 
 
@@ -137,7 +138,8 @@ def _integers(target: Target) -> list[str]:
         fast = word if bits in (16, 32) else kind
         kinds |= {f"INT{bits}": kind, f"INT_LEAST{bits}": kind, f"INT_FAST{bits}": fast}
     kinds |= {f"U{name}": kind for name, kind in kinds.items()}
-    kinds |= {"PTRDIFF": word, "SIZE": word, "WCHAR": int_, "WINT": int_, "SIG_ATOMIC": int_}
+    wide = long if target.name == I386 else int_
+    kinds |= {"PTRDIFF": word, "SIZE": word, "WCHAR": wide, "WINT": int_, "SIG_ATOMIC": int_}
     basic = {"SCHAR": char, "SHRT": short, "INT": int_, "LONG": long, "LONG_LONG": long_long}
 
     words = [f"__CHAR16_TYPE__={short[1]}", f"__CHAR32_TYPE__={int_[1]}"]
