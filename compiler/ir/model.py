@@ -41,7 +41,7 @@ class Symbol:
         self.section = ""  # From an attribute.
         self.alignment = 1
         self.alias_of: Symbol | None = None
-        self.is_kept = False  # By the attribute `used`.
+        self.is_kept = False  # Though nothing names it: by the attribute `used`, or at -O0.
         self.never_returns = False
         self.returns_twice = False
 

@@ -143,6 +143,7 @@ def _mark_reached(context: Context) -> None:
         if entity.definition is not None or entity.datum is not None or is_alias:
             is_static = context.linked.get(entity.name) is entity and not entity.is_inline
             if entity.is_external or _is_kept(entity) or (is_static and keeps_statics):
+                context.symbol_of(entity).is_kept = not entity.is_external
                 waiting.append(entity)
     while waiting:
         entity = waiting.pop()
@@ -160,7 +161,7 @@ def _settle(context: Context, entity: Entity) -> model.Symbol:
     symbol.is_thread_local = entity.is_thread_local
     symbol.section = traits.texts.get("section", "")
     symbol.alignment = entity.alignment or type.alignment
-    symbol.is_kept = "used" in flags
+    symbol.is_kept = symbol.is_kept or "used" in flags
     symbol.never_returns = "noreturn" in flags
     if entity.is_external or not symbol.is_defined:
         symbol.binding = _binding(context, entity, traits)
