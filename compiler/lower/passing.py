@@ -52,7 +52,9 @@ class Signatures:
                 self._spread(shape, member.type, member.offset)
             else:
                 type = member.type.ir_type
-                shape.fields.append(Field(member.offset, type, member.bit_offset, member.bit_width))
+                # For GCC, one of no width makes a union an integer all the same.
+                width = member.bit_width or int(record.is_union())
+                shape.fields.append(Field(member.offset, type, member.bit_offset, width))
         if shape.has_union:  # Unions of unions would otherwise multiply their fields.
             distinct = {(f.offset, f.type, f.bit_offset, f.bit_width): f for f in shape.fields}
             shape.fields = list(distinct.values())
