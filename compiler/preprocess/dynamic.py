@@ -92,7 +92,7 @@ class DynamicMacros:
         while depth and (token := cpp.next_continued()).kind != END:
             depth += (token.text == "(") - (token.text == ")")
             tokens.append(token)
-        return [] if depth else cpp.expand_nested(tokens[:-1], operator)
+        return [] if depth else cpp.expand_nested(tokens[:-1], operator, False)
 
     def _is_supported(self, operator: Token) -> bool:
         tokens = self._operand(operator)

@@ -25,7 +25,8 @@ MAX_LINE_WORK: Final = 10_000_000  # Tokens, and characters that `#` and `##` jo
 _MACRO_END: Final = -1
 _PLACEMARKER: Final = -2  # What an empty argument leaves, for `##` and for its space.
 _MARK: Final = made_up("", _MACRO_END)
-FENCE: Final = made_up("", END)
+_SPACE: Final = Token(_PLACEMARKER, "", _MARK.source, 0, True)
+_FENCE: Final = made_up("", END)
 
 
 def respaced(token: Token, is_spaced: bool) -> Token:
@@ -98,7 +99,7 @@ class Expander:
 
     def push_fenced(self, tokens: list[Token]) -> None:
         """`drop_fence` must follow."""
-        self._pending.append(FENCE)
+        self._pending.append(_FENCE)
         self.push(tokens)
         self.depth += 1
 
@@ -123,7 +124,7 @@ class Expander:
             else:
                 pending.append(token)
                 break
-        return FENCE
+        return _FENCE
 
     def next_continued(self) -> Token:
         """Like `next_raw`, but it goes on to the next line."""
@@ -155,22 +156,24 @@ class Expander:
         self._owes_space = False
         return respaced(token, True)
 
-    def expand(self, tokens: list[Token]) -> list[Token]:
+    def expand(self, tokens: list[Token], keeps_last_space: bool = False) -> list[Token]:
         """On their own, without what follows them."""
         self.push_fenced(tokens)
         expanded = []
         while (token := self.next_expanded()).kind != END:
             expanded.append(token)
+        if keeps_last_space and self._owes_space and expanded:
+            expanded.append(_SPACE)
         self.drop_fence()
         return expanded
 
-    def expand_nested(self, tokens: list[Token], name: Token) -> list[Token]:
-        """An argument of the macro `name`."""
+    def expand_nested(self, tokens: list[Token], name: Token, is_macro: bool) -> list[Token]:
+        """The operand of `name`, which is a macro or an operator."""
         if self.depth >= MAX_ARGUMENT_DEPTH:
             cause = f"macro calls are nested over {MAX_ARGUMENT_DEPTH} deep"
             self.reporter.fatal(name.site(), cause)
         self._charge(len(tokens), name)
-        return self.expand(tokens)
+        return self.expand(tokens, is_macro)
 
     def _replace(self, macro: Macro, name: Token) -> bool:
         if not macro.is_read:
@@ -260,7 +263,7 @@ class Expander:
         if expanded is None:
             expanded = call.arguments[index]
             if self._names_macro(expanded):
-                expanded = self.expand_nested(expanded, call.name)
+                expanded = self.expand_nested(expanded, call.name, True)
             call.expanded[index] = expanded
         return expanded
 
@@ -306,6 +309,8 @@ class Expander:
         return [string]
 
     def _paste(self, result: list[Token], right: Token, name: Token) -> None:
+        if result[-1] is _SPACE:
+            result.pop()
         left = result[-1]
         if right.kind == _PLACEMARKER:
             return
