@@ -6,7 +6,7 @@ from typing import Final, final
 
 from compiler.ir import types as ir
 from compiler.ir.types import Field, Passed, Shape, Signature
-from compiler.sema.types import ARRAY, POINTER, RECORD, CType
+from compiler.sema.types import ARRAY, POINTER, RECORD, CType, Member
 
 _LARGEST_WITH_FIELDS: Final = 32
 
@@ -45,7 +45,10 @@ class Signatures:
 
     def _shape(self, record: CType) -> Shape:
         shape = Shape(record.size, record.alignment, [], record.is_union())
-        if record.tag is None or record.size > _LARGEST_WITH_FIELDS:
+        if record.tag is None:
+            return shape
+        shape.is_padding = all(self._is_padding(member) for member in record.tag.members)
+        if not 0 < record.size <= _LARGEST_WITH_FIELDS:
             return shape
         for member in record.tag.members:
             if member.bit_width < 0:
@@ -59,6 +62,15 @@ class Signatures:
             distinct = {(f.offset, f.type, f.bit_offset, f.bit_width): f for f in shape.fields}
             shape.fields = list(distinct.values())
         return shape
+
+    def _is_padding(self, member: Member) -> bool:
+        type = member.type
+        while type.kind == ARRAY:
+            type = type.base
+        if type.kind != RECORD:
+            return member.bit_width >= 0 and not member.name
+        inner = self.passed(type).shape
+        return inner is not None and inner.is_padding
 
     def _spread(self, shape: Shape, type: CType, start: int) -> None:
         size = type.size

@@ -76,7 +76,7 @@ def classify(passed: Passed) -> list[Piece] | None:
             return [Piece(0, 8, I64, NONE), Piece(8, 8, I64, NONE)]
         return [Piece(0, SIZES[passed.type], max(passed.type, I32), NONE)]
     if shape.size > 16:
-        return None
+        return [] if shape.is_padding else None
     classes = classes_of(shape)
     if classes == [X87, X87_UP] or classes == [SSE, SSE_UP]:
         return [Piece(0, 16, F80 if classes[0] == X87 else F128, NONE)]
@@ -104,8 +104,12 @@ def argument_pieces(passed: Passed) -> list[Piece] | None:
     return None if pieces and pieces[0].type == F80 else pieces
 
 
-def put_on_stack(layout: Layout, passed: Passed, alignment: int) -> Placement:
-    size = size_of(passed)
+def stack_size_64(passed: Passed) -> int:
+    """GCC gives a struct of mere padding registers while they last, but no room on the stack."""
+    return 0 if passed.shape is not None and passed.shape.is_padding else size_of(passed)
+
+
+def put_on_stack(layout: Layout, passed: Passed, size: int, alignment: int) -> Placement:
     if size == 0:
         return Placement([])
     start = align_up(layout.stack_size, alignment)
@@ -147,7 +151,7 @@ class Convention64(Convention):
             or layout.float_count + floats > FLOAT_ARGUMENTS
             or layout.integer_count + len(pieces) - floats > len(INTEGER_ARGUMENTS)
         ):
-            return put_on_stack(layout, passed, self.stack_alignment(passed))
+            return put_on_stack(layout, passed, stack_size_64(passed), self.stack_alignment(passed))
         for piece in pieces:
             if piece.type < F32:
                 piece.register = INTEGER_ARGUMENTS[layout.integer_count]
@@ -166,7 +170,7 @@ class Convention64(Convention):
         """A `va_list` holds two offsets into the save area, the stack's pointer, and the area's."""
         passed, code, state = value.detail, Sequence(I64), value.operands[0]
         assert isinstance(passed, Passed)
-        size = align_up(size_of(passed), 8)
+        size = align_up(stack_size_64(passed), 8)
         field = code.plus(state, 8)
         before = code.load(I64, field)
         on_stack = code.aligned(before, self.stack_alignment(passed) if size else 8)
@@ -176,7 +180,7 @@ class Convention64(Convention):
             code.store(field, after if pieces is None else before)
             code.add(ops.COPY, I64, on_stack)
         else:
-            fits, saved = take_saved(code, state, pieces, size)
+            fits, saved = take_saved(code, state, pieces, size_of(passed))
             code.store(field, code.add(ops.SELECT, I64, fits, before, after))
             code.add(ops.SELECT, I64, fits, saved, on_stack)
         return code.values
@@ -200,7 +204,7 @@ def take_saved(code: Sequence, state: Value, pieces: list[Piece], size: int) -> 
         wide = code.add(ops.EXTEND, I64, offset)
         wide.memory_type = I32
         sources[at] = code.plus(area, wide)
-    if pieces[0].size == 16 or size == 8:
+    if pieces[0].size == 16 or size <= 8:
         return fits, sources[4 if floats else 0]
     # If they do not fit, this copies bytes from just past the area, which are never used.
     whole = code.slot(16, 16)
@@ -226,7 +230,8 @@ class Convention32(Convention):
         elif not is_void(result):
             layout.result = Placement([Piece(0, 4, I32, AX)])
         for passed in signature.parameters:
-            layout.parameters.append(put_on_stack(layout, passed, self.stack_alignment(passed)))
+            alignment = self.stack_alignment(passed)
+            layout.parameters.append(put_on_stack(layout, passed, size_of(passed), alignment))
         return layout
 
     def stack_alignment(self, passed: Passed) -> int:
