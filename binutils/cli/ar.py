@@ -86,7 +86,7 @@ def _operation(arguments: Arguments) -> str:
 
 def _run(arguments: Arguments, console: Console) -> None:
     words = list(arguments.files)
-    if words and not arguments.last_of(*_OPERATIONS, "s"):
+    if words and (not arguments.ordered[0][0] or not arguments.last_of(*_OPERATIONS, "s")):
         arguments = Arguments(arguments.given + parse(OPTIONS, ["-" + words.pop(0)]).given)
     if arguments.last("X") not in (None, "32_64"):
         raise UsageError("the only mode of -X is 32_64")

@@ -73,10 +73,18 @@ def _assemble(arguments: Arguments, console: Console) -> None:
         replace_file(path, [_dependencies(output, asm.files_read)])
 
 
+def _respelled(word: str) -> str:
+    """To an assembler `--` is standard input, and a long option needs only one dash."""
+    if word == "--":
+        return "-"
+    long = "-" + word.partition("=")[0]
+    is_long = len(long) > 3 and any(long in option.spellings for option in OPTIONS)
+    return "-" + word if is_long else word
+
+
 class _Assembler(Command):
     def execute(self, words: list[str], stdout: BinaryIO, stderr: TextIO) -> int:
-        """To an assembler, `--` is another name for standard input."""
-        return super().execute(["-" if word == "--" else word for word in words], stdout, stderr)
+        return super().execute([*map(_respelled, words)], stdout, stderr)
 
 
 COMMAND = _Assembler(

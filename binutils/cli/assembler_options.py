@@ -52,6 +52,7 @@ OPTIONS = [
     Option("--version", "Show the version"),
     Option("-M --mri -R -Z --gstabs --gstabs+ --gsframe --gdwarf-sections --statistics", ""),
     Option("--strip-local-absolute -no-pad-sections", ""),
+    Option("--generate-missing-build-notes", "", "yes|no"),
 ]
 
 _COMPRESSIONS = {"": "zlib", "zlib-gabi": "zlib", "none": ""} | {

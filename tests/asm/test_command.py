@@ -181,3 +181,10 @@ def test_as_a_compilers_assembler(compiler):
     subprocess.run([*command, "-Bbin/", "-v", "-o", "ours.o"], check=True, capture_output=True)
     assert Path("ran").exists()
     assert object_differences(Path("gnu.o").read_bytes(), Path("ours.o").read_bytes()) == []
+
+
+def test_a_long_option_may_have_one_dash():
+    elf = built(".byte N; nop", "-gdwarf2", "-defsym", "N=7", "-noexecstack")
+    assert elf.section(".text").data() == b"\x07\x90"
+    assert elf.section(".debug_line")
+    assert elf.section(".note.GNU-stack")

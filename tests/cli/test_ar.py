@@ -253,3 +253,8 @@ def test_what_is_written_is_read_back(members):
     archive = binutils.open_archive(Path("lib.a").read_bytes())
     assert [(member.name, member.stored_data()) for member in archive.members] == members
     assert archive.warnings == []
+
+
+def test_modifiers_may_follow_a_key_without_a_dash():
+    ar("r -c -s lib.a a b")
+    assert names() == "a b"
