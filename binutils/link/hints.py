@@ -2,8 +2,13 @@
 
 import difflib
 import re
+from contextlib import suppress
 
+from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
+from binutils.elf.file import ElfFile
+from binutils.link.inputs.libraries import Library
+from binutils.link.inputs.search import Finder
 from binutils.link.model import UNDEFINED, Symbol
 from binutils.link.report import demangled
 from binutils.link.state import Link
@@ -12,17 +17,24 @@ from binutils.link.state import Link
 MAX_GUESSES = 10
 
 _PLAIN_FUNCTION = re.compile(r"_Z(\d+)(.*)")
+_USUAL_LIBRARIES = {
+    "libc.so.6": "link through gcc, or add -lc",
+    "libm.so.6": "add -lm after the objects",
+    "libstdc++.so.6": "link through g++, or add -lstdc++",
+    "libatomic.so.1": "add -latomic after the objects",
+}
 
 
 def hints(link: Link, symbol: Symbol) -> list[str]:
     """Notes for the error: the first explanation that fits, from the surest down."""
     name = symbol.name
-    found = _elsewhere(link, symbol) or _not_global(link, name)
+    found = _elsewhere(link, symbol) or not_global(link, name) or _temporary(name)
     if not found and len(link.report.errors) < MAX_GUESSES:
         defined = _definitions(link)
         found = (
             _other_linkage(name, defined)
             or _other_parameters(name, defined)
+            or _forgotten_library(link, name)
             or _key_function(name)
             or _near_spelling(name, defined)
         )
@@ -65,7 +77,22 @@ def _elsewhere(link: Link, symbol: Symbol) -> str:
     return ""
 
 
-def _not_global(link: Link, name: str) -> str:
+def _temporary(name: str) -> str:
+    return "a label that starts with .L must be in the file that uses it" * name.startswith(".L")
+
+
+def _forgotten_library(link: Link, name: str) -> str:
+    finder = Finder(link)
+    for file_name, advice in _USUAL_LIBRARIES.items():
+        with suppress(BinutilsError, OSError):
+            path = finder.library(f":{file_name}", False)
+            elf = path and finder.open(path)
+            if isinstance(elf, ElfFile) and name in Library(elf, file_name).definitions:
+                return f"{file_name} defines it; {advice}"
+    return ""
+
+
+def not_global(link: Link, name: str) -> str:
     for file in link.objects:
         for local in file.symbols[: file.first_global]:
             if local.name == name and local.type != c.STT_FILE:

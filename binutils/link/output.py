@@ -118,6 +118,10 @@ def _entry_address(link: "Link") -> int:
         return address % (1 << link.layout.bits)
     if link.options.shared and not link.options.entry:
         return 0
+    from binutils.link.hints import not_global
+
+    if note := not_global(link, name):
+        link.report.warn(f"{name}: {note}")
     for output in link.outputs:
         if output.header.name == ".text":
             address = output.header.address

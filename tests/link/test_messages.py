@@ -41,7 +41,7 @@ def test_the_likely_cause_is_suggested(shop, used, defined, hint):
 
 
 def test_an_unlike_name_is_not_suggested(shop):
-    assert shop.failure(shop.unit("a", "_start", "open"), shop.unit("b", "oops")).count("\n") == 1
+    assert shop.failure(shop.unit("a", "_start", "oxen"), shop.unit("b", "oops")).count("\n") == 1
 
 
 def test_a_definition_in_the_wrong_place_is_pointed_out(shop):
@@ -179,3 +179,19 @@ def test_damaged_input_links_or_is_refused(shop, name, changes):
     result = pyld("-shared", "--whole-archive", "damaged", "--eh-frame-hdr", "-o", "out")
     assert Path("out").exists() == (result.status == 0)
     assert result.status == 0 or "error" in result.stderr
+
+
+def test_a_forgotten_library_is_named(shop):
+    shop.library("libm.so.6", "sqrt")
+    message = shop.failure(shop.unit("a", "_start", "sqrt"), "-nostdlib", "-L.")
+    assert "libm.so.6 defines it; add -lm" in message
+
+
+def test_a_beginners_slips_are_explained(shop):
+    main = shop.object("a", "_start: ret")
+    assert "_start: a.o defines it, but as a local symbol" in pyld(main).stderr
+    assert "a.s: is source text" in shop.failure("a.s")
+    assert "a.o: is not text" in shop.failure(main, "-T", main)
+    assert "and the ending: -lnothing" in shop.failure(main, "-llibnothing.a")
+    assert "must be in the file that uses it" in shop.failure(shop.object("b", "jmp .Lend"))
+    assert "-no-pie" in shop.failure(shop.object("c", "x: mov $x, %eax"), "-pie")

@@ -17,10 +17,13 @@ from binutils.link.inputs.search import Finder, library_file_names
 from binutils.link.inputs.target import check_machine, choose_machine, default_machine
 from binutils.link.model import InputFile, Symbol
 from binutils.link.options import Input, Mode
+from binutils.link.report import LinkError
 from binutils.link.script.reading import read_assignment, read_script
 from binutils.link.state import Extraction, Link
 
 MAX_SCRIPT_DEPTH = 32
+
+_SOURCE_ENDINGS = (".c", ".cc", ".cpp", ".cxx", ".h", ".s", ".S", ".asm")
 
 
 def load_inputs(link: Link) -> None:
@@ -70,7 +73,10 @@ class _Loader:
             return [(item, "")]
         path = self.finder.script(item.name)
         self._note_path(path)
-        named = read_script(self._link, read_source(path), path, item.mode, True)
+        text = read_source(path)
+        if "\0" in text:
+            raise FormatError(path, "is not text, so it cannot be a linker script")
+        named = read_script(self._link, text, path, item.mode, True)
         return [(inner, path) for inner in named]
 
     def load(self, item: Input, script: str) -> None:
@@ -95,6 +101,9 @@ class _Loader:
             names = " or ".join(library_file_names(item.name, only_static))
             folders = dict.fromkeys(map(os.path.normpath, filter(os.path.isdir, finder.folders())))
             notes = [f"looked for {names} in: {' '.join(folders) or 'no folder'}"]
+            bare = item.name.removeprefix("lib").removesuffix(".a").removesuffix(".so")
+            if bare != item.name and item.name[:1] != ":":
+                notes.append(f"-l takes the name without `lib' and the ending: -l{bare}")
         elif script:
             path, shown = finder.named_in_script(item.name, script), item.name
             notes = [f"{script} names it"]
@@ -134,7 +143,13 @@ class _Loader:
             cause = f"scripts nest over {MAX_SCRIPT_DEPTH} deep; does this one name itself?"
             raise FormatError(path, cause)
         self._script_depth += 1
-        for item in read_script(self._link, text, path, mode, False):
+        try:
+            items = read_script(self._link, text, path, mode, False)
+        except LinkError:
+            if not path.endswith(_SOURCE_ENDINGS):
+                raise
+            raise FormatError(path, "is source text; compile or assemble it first") from None
+        for item in items:
             self.load(item, path)
         self._script_depth -= 1
 

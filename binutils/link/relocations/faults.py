@@ -49,6 +49,8 @@ class Faults:
             notes.append("it is undefined, so only the loader can tell its address")
         elif symbol.is_preemptible:
             notes.append("it is exported, so another module may take its place; it could be hidden")
+        if flag == "-fPIE":
+            notes.append("or link with -no-pie")
         self._link.report.error(
             f"{self._subject(section, relocation)} can not be used when making {output}; "
             f"recompile with {flag}",
