@@ -177,9 +177,10 @@ def for_typedef(type: CType, traits: Traits | None) -> CType:
         return type
     if alignment_in(traits):
         type = type.aligned(alignment_in(traits))
-    if "may_alias" in traits.flags:
+    if "may_alias" in traits.flags or "unused" in traits.flags:
         type = type.copy()
-        type.may_alias = True
+        type.may_alias = type.may_alias or "may_alias" in traits.flags
+        type.may_go_unused = "unused" in traits.flags
     if "transparent_union" in traits.flags and type.tag is not None:
         type.tag.is_transparent = type.is_union()
     return type
@@ -212,8 +213,6 @@ def warn_if_deprecated(context: Context, entity: Entity, token: Token) -> None:
             cause = f"'{entity.name}' is {state}{reason}"
             if state == "unavailable":
                 context.error(token, cause)
-            elif context.function is None or not context.function.entity.has(state):
-                context.warn(token, "deprecated-declarations", cause)
             else:
-                continue
+                context.reporter.warn(token, "deprecated-declarations", cause)
             context.reporter.note(entity.token, "declared here")

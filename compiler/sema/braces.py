@@ -62,8 +62,9 @@ def _takes_string(type: CType, node: syntax.Expression) -> bool:
 
 @final
 class Filler:
-    def __init__(self, context: Context, is_static: bool) -> None:
+    def __init__(self, context: Context, type: CType, is_static: bool) -> None:
         self.context = context
+        self.type = type
         self.is_static = is_static
         self.image = Image()
         self.prelude: list[Expression] = []  # Values that a range uses many times.
@@ -201,7 +202,7 @@ class Filler:
         if not isinstance(item, syntax.InitialiserList):
             self._value(item)
 
-    def _take(self, cursor: _Cursor, token: Token) -> Place:
+    def _take(self, cursor: _Cursor, node: syntax.Node) -> Place:
         type = cursor.type
         if type.kind == ARRAY:
             self._advance(cursor, 1)
@@ -214,14 +215,22 @@ class Filler:
             if self._active.setdefault(key, member) is not member:
                 self._active[key] = member
                 self.image.clear(cursor.offset, type.size)
-        if member.type.size < 0 and not self.is_static:
-            self.context.error(token, "non-static initialization of a flexible array member")
+        is_empty = isinstance(node, syntax.InitialiserList) and not node.items
+        if member.type.size < 0 and not is_empty:
+            self._check_flexible(cursor, node.token)
         offset = cursor.offset + member.offset
         return Place(member.value_type, offset, member.bit_offset, member.bit_width)
 
+    def _check_flexible(self, record: _Cursor, token: Token) -> None:
+        if not self.is_static:
+            self.context.error(token, "non-static initialization of a flexible array member")
+        elif record.type is not self.type:
+            cause = "initialization of flexible array member in a nested context"
+            self.context.error(token, cause)
+
     def _put(self, cursors: list[_Cursor], node: syntax.Expression) -> None:
         """In the next subobject, or the first within it that can take this."""
-        place = self._take(cursors[-1], node.token)
+        place = self._take(cursors[-1], node)
         value: Expression | None = None
         while not isinstance(node, syntax.InitialiserList) and not _takes_string(place.type, node):
             if value is None and not isinstance(node, syntax.StringLiteral):
@@ -234,7 +243,7 @@ class Filler:
             if cursors[-1].is_full():
                 self.context.tolerate(node.token, "", "excess elements in initializer")
                 return
-            place = self._take(cursors[-1], node.token)
+            place = self._take(cursors[-1], node)
         length = self.fill(place, node)
         if place.type.size < 0:
             self.flexible_size = max(self.flexible_size, length * place.type.base.size)
@@ -258,7 +267,7 @@ class Filler:
         self._put(cursors, item.value)
 
     def _descend(self, cursors: list[_Cursor], designator: syntax.Designator) -> bool:
-        place = self._take(cursors[-1], designator.token)
+        place = self._take(cursors[-1], designator)
         earlier = self.image.late.get(place.offset * 8)
         if earlier is not None and earlier.place.type.plain is place.type.plain:
             self.image.clear(place.offset, place.type.size)

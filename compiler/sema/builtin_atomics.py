@@ -4,16 +4,17 @@ from collections.abc import Callable
 from functools import partial
 
 from compiler.ir import ops
-from compiler.sema import nodes
-from compiler.sema.conversions import cast
+from compiler.sema import locks, nodes
+from compiler.sema.calls import call_library
+from compiler.sema.conversions import cast, value
 from compiler.sema.nodes import convert
+from compiler.sema.operators import assignment
 from compiler.sema.recipe import Recipe, Refusal
 from compiler.sema.spelling import spell
 from compiler.sema.tree import Expression
-from compiler.sema.types import ATOMIC, CONST, FLOAT, POINTER, CType
+from compiler.sema.types import ATOMIC, CONST, FLOAT, POINTER, CType, opaque
 
 _OPERATORS = {"add": "+", "sub": "-", "and": "&", "or": "|", "xor": "^", "nand": "&"}
-_SIZES = (1, 2, 4, 8)
 
 
 def atomic_builtin(name: str) -> Callable[[Recipe], Expression] | None:
@@ -39,12 +40,15 @@ class _Object:
         if not is_indirect and (not self.type.is_scalar() or self.type.kind == FLOAT):
             given = f"operand type '{spell(self.pointer.type)}'"
             raise Refusal(f"{given} is incompatible with argument 1 of '{recipe.name}'")
-        if self.type.size not in _SIZES:
-            raise recipe.wrong(0, "must point to 1, 2, 4 or 8 bytes; no other size is supported")
+        if self.type.size <= 0:
+            raise recipe.wrong(0, "must point to an object of a known size other than zero")
         if self.pointer.type.base.qualifiers & CONST and "load" not in recipe.name:
             raise recipe.wrong(0, "must not be a pointer to a 'const' type")
         self.bits = recipe.types.integer_of_size(self.type.size, False)
+        if is_indirect and self.type.qualified(ATOMIC).needs_lock():
+            self.bits = opaque("", self.type.size, 1)
         self.place = recipe.at(self.pointer, self.bits.qualified(ATOMIC))
+        self.needs_lock = self.place.type.needs_lock()
 
     def pointed_to(self, index: int) -> Expression:
         pointer = self.recipe.pointer(index)
@@ -71,10 +75,34 @@ class _Object:
             return convert(bits, self.type)
         return convert(self.recipe.assign(self.pointed_to(index), bits), self.recipe.types.void)
 
-    def swap_if(self, expected: Expression, new: Expression) -> Expression:
+    def store(self, new: Expression) -> Expression:
         recipe = self.recipe
-        found = recipe.operation(ops.ATOMIC_SWAP_IF, self.bits, self.pointer, expected, new)
-        return recipe.hold(found)
+        store = assignment(recipe.context, "=", self.place, new, recipe.token)
+        return convert(store, recipe.types.void)
+
+    def update(self, old: Expression, new: Expression, gives_old: bool) -> Expression:
+        if self.needs_lock:
+            name = old if old.type.is_scalar() else None
+            return locks.access(self.recipe.context, self.place, name, new, gives_old)
+        return nodes.update(self.place, old, new, gives_old)
+
+    def swap_if(self, expected: Expression, new: Expression) -> tuple[Expression, Expression]:
+        """What was there, and whether that was expected."""
+        recipe, token = self.recipe, self.recipe.token
+        if not self.needs_lock:
+            swap = recipe.operation(ops.ATOMIC_SWAP_IF, self.bits, self.pointer, expected, new)
+            found = recipe.hold(swap)
+            return found, recipe.op(found, "==", expected)
+        bare = recipe.at(self.pointer, self.bits)
+        found, wanted = nodes.temporary(self.bits, token), nodes.temporary(self.bits, token)
+        operands = [nodes.address_of(recipe.types, each) for each in (found, wanted)]
+        size = nodes.size_of(recipe.types, self.bits, token)
+        is_equal = recipe.op(call_library(recipe.context, "memcmp", [*operands, size]), "==", 0)
+        store = recipe.choose(is_equal, recipe.assign(bare, new), recipe.nothing())
+        recipe.do(recipe.assign(wanted, expected))
+        for action in locks.locked(recipe.context, [recipe.assign(found, bare), store], token):
+            recipe.do(action)
+        return found, is_equal
 
 
 def _modify(word: str, gives_old: bool, recipe: Recipe) -> Expression:
@@ -87,27 +115,27 @@ def _modify(word: str, gives_old: bool, recipe: Recipe) -> Expression:
         )
     new = recipe.op(old, _OPERATORS[word], operand)
     new = convert(recipe.op(new, "^", -1) if word == "nand" else new, target.bits)
-    return convert(nodes.update(target.place, old, new, gives_old), target.type)
+    return convert(target.update(old, new, gives_old), target.type)
 
 
 def _load(is_indirect: bool, recipe: Recipe) -> Expression:
     target = _Object(recipe, 2 + is_indirect, is_indirect)
     recipe.ignore_from(1 + is_indirect)
-    return target.result(target.place, 1)
+    return target.result(value(recipe.context, target.place), 1)
 
 
 def _store(is_indirect: bool, recipe: Recipe) -> Expression:
     target = _Object(recipe, 3, is_indirect)
     operand = target.operand(1)
     recipe.ignore_from(2)
-    return convert(recipe.assign(target.place, operand), recipe.types.void)
+    return target.store(operand)
 
 
 def _exchange(is_indirect: bool, recipe: Recipe) -> Expression:
     target = _Object(recipe, 3 + is_indirect, is_indirect)
     operand, old = target.operand(1), nodes.held(target.bits, recipe.token)
     recipe.ignore_from(2 + is_indirect)
-    return target.result(nodes.update(target.place, old, operand, True), 2)
+    return target.result(target.update(old, operand, True), 2)
 
 
 def _compare_exchange(is_indirect: bool, recipe: Recipe) -> Expression:
@@ -115,22 +143,22 @@ def _compare_exchange(is_indirect: bool, recipe: Recipe) -> Expression:
     place, new = target.pointed_to(1), target.operand(2)
     recipe.ignore_from(3)
     expected = recipe.hold(place)
-    found = target.swap_if(expected, new)
+    found, is_swapped = target.swap_if(expected, new)
     failure = nodes.sequence([recipe.assign(place, found)], recipe.constant(0))
-    return convert(recipe.op(recipe.op(found, "==", expected), "||", failure), recipe.types.boolean)
+    return convert(recipe.op(is_swapped, "||", failure), recipe.types.boolean)
 
 
 def _compare_and_swap(gives_old: bool, recipe: Recipe) -> Expression:
     target = _Object(recipe, 4)
     expected = target.operand(1)
-    found = target.swap_if(expected, target.operand(2))
+    found, is_swapped = target.swap_if(expected, target.operand(2))
     if gives_old:
         return convert(found, target.type)
-    return convert(recipe.op(found, "==", expected), recipe.types.boolean)
+    return convert(is_swapped, recipe.types.boolean)
 
 
 def _release(recipe: Recipe) -> Expression:
-    return convert(recipe.assign(_Object(recipe, 2).place, recipe.constant(0)), recipe.types.void)
+    return _Object(recipe, 2).store(recipe.constant(0))
 
 
 def _flag(number: int, recipe: Recipe) -> Expression:

@@ -9,7 +9,7 @@ from compiler.sema import nodes, tree
 from compiler.sema.builtin_atomics import atomic_builtin
 from compiler.sema.builtin_floats import floating_builtin
 from compiler.sema.builtin_integers import integer_builtin
-from compiler.sema.calls import apply, argument_state, library_function
+from compiler.sema.calls import argument_state, call_library
 from compiler.sema.constants import constant_string, integer_value
 from compiler.sema.context import Context
 from compiler.sema.recipe import Recipe, Refusal
@@ -168,9 +168,7 @@ def _strlen(recipe: Recipe) -> Expression:
     text = constant_string(pointer)
     if text is not None:
         return recipe.constant(len(text), types.size_t)
-    function = library_function(context, recipe.token)
-    assert function is not None
-    return apply(context, nodes.variable(function, recipe.token), [pointer])
+    return call_library(context, "strlen", [pointer])
 
 
 def _line(recipe: Recipe) -> Expression:

@@ -6,6 +6,7 @@ from typing import Final
 
 from compiler.parse import syntax
 from compiler.sema import nodes, tree
+from compiler.sema.attributes import warn_if_deprecated
 from compiler.sema.context import Context
 from compiler.sema.conversions import as_if_assigned, promote_argument, targets_agree, value
 from compiler.sema.relations import are_alike
@@ -42,15 +43,15 @@ def call(context: Context, node: syntax.Call) -> Expression:
             entity = _implicit_function(context, token)
             if entity is None:
                 return context.invalid(token)
-            return _call_entity(context, entity, node)
-    callee = context.expression(node.callee)
-    return apply(context, callee, [context.expression(each) for each in node.arguments])
+        if entity.kind == tree.FUNCTION:
+            warn_if_deprecated(context, entity, token)
+            context.use(entity)
+            return apply(context, nodes.variable(entity, token), _arguments(context, node))
+    return apply(context, context.expression(node.callee), _arguments(context, node))
 
 
-def _call_entity(context: Context, entity: Entity, node: syntax.Call) -> Expression:
-    context.use(entity)
-    arguments = [context.expression(each) for each in node.arguments]
-    return apply(context, nodes.variable(entity, node.callee.token), arguments)
+def _arguments(context: Context, node: syntax.Call) -> list[Expression]:
+    return [context.expression(each) for each in node.arguments]
 
 
 def _builtin(context: Context, node: syntax.Call, entity: Entity | None) -> Expression | None:
@@ -78,14 +79,21 @@ def _is_the_standard_one(entity: Entity, arguments: list[syntax.Expression]) -> 
     return entity.type.base.kind == (POINTER if entity.name == "alloca" else FLOAT)
 
 
-def library_function(context: Context, token: Token) -> Entity | None:
+def library_function(context: Context, name: str, token: Token) -> Entity | None:
     """The function that a name like `__builtin_memcpy` stands for."""
     from compiler.sema.library import builtin_entity
 
-    entity = builtin_entity(context, token.text.removeprefix("__builtin_"), token)
+    entity = builtin_entity(context, name.removeprefix("__builtin_"), token)
     if entity is not None:
         context.use(entity)
     return entity
+
+
+def call_library(context: Context, name: str, arguments: list[Expression]) -> Expression:
+    token = arguments[0].token
+    function = library_function(context, name, token)
+    assert function is not None
+    return apply(context, nodes.variable(function, token), arguments)
 
 
 def suggest_header(context: Context, token: Token) -> None:
@@ -102,13 +110,12 @@ def _implicit_function(context: Context, token: Token) -> Entity | None:
 
     name = token.text
     if name.startswith(_BUILTIN_PREFIXES):
-        entity = library_function(context, token)
+        entity = library_function(context, name, token)
         if entity is None:
             context.error(token, f"built-in function '{name}' is not supported")
         return entity
     entity = context.linked.get(name)
-    is_frowned_on = context.options.standard > 1989 or "all" in context.options.warnings
-    if is_frowned_on and (entity is None or not entity.is_implicit):
+    if context.frowns_on_implicit and (entity is None or not entity.is_implicit):
         known = [each.name for each in context.names.values() if each.kind == tree.FUNCTION]
         hint = "" if header_of(name) else context.suggestion(name, known)
         cause = f"implicit declaration of function '{name}'{hint}"

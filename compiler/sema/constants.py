@@ -181,8 +181,8 @@ def _read(designator: Expression, depth: int) -> Known | None:
     type, entity = designator.type, designator.entity
     if type.kind > POINTER or type.is_volatile():
         return None
-    if entity is not None and entity.constant is not None:
-        return _evaluate(entity.constant, depth, True)
+    if entity is not None and isinstance(entity.constant, Known):
+        return entity.constant
     place = locate(designator, depth)
     datum = fixed_contents(place)
     if place is None or datum is None or not 0 <= place.number < datum.size:

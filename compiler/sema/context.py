@@ -94,6 +94,10 @@ class Context:
         self.visibilities: list[str] = []
         self.weak_names: dict[str, tuple[str, Token]] = {}  # With what each is an alias of.
         self.renamed: dict[str, str] = {}
+        self.frowns_on_implicit = options.standard > 1989 or any(
+            flag == "all" or "implicit" in flag for flag in options.warnings
+        )
+        self.checks_parentheses = reporter.is_enabled("parentheses")
         self.checks_formats = reporter.is_enabled("format")
         self.checks_values = reporter.is_enabled("unused-value")
         self.library: dict[str, Entity] = {}  # The functions behind names like `__builtin_abs`.
@@ -110,11 +114,14 @@ class Context:
         return expression
 
     def warn(self, token: Token, name: str, cause: str) -> None:
-        self.reporter.warn(token, name, cause)
+        """Not of what a system header's macro has written."""
+        is_foreign = token.origin is not None and token.is_in_system_header()
+        if not is_foreign:
+            self.reporter.warn(token, name, cause)
 
     def warn_if_evaluated(self, token: Token, name: str, cause: str) -> None:
         if not self.skipped:
-            self.reporter.warn(token, name, cause)
+            self.warn(token, name, cause)
 
     def tolerate(self, token: Token, name: str, cause: str) -> None:
         """A breach of the standard that is an error only with -pedantic-errors."""

@@ -5,7 +5,7 @@
 from typing import Final
 
 from compiler.ir import ops
-from compiler.sema import nodes, tree
+from compiler.sema import locks, nodes, tree
 from compiler.sema.context import Context
 from compiler.sema.nodes import convert
 from compiler.sema.relations import are_alike
@@ -36,7 +36,7 @@ RETURNING: Final = -2
 def decayed(context: Context, expression: Expression) -> Expression:
     """An operand where its value is wanted, though that may be void."""
     type, token = expression.type, expression.token
-    if type.kind <= POINTER and type.size > 0:
+    if type.kind <= POINTER and 0 < type.size <= 8:
         return expression
     if type.kind == ARRAY:
         return nodes.address(expression, context.types.pointer_to(type.base), token)
@@ -51,12 +51,12 @@ def decayed(context: Context, expression: Expression) -> Expression:
             return convert(expression.operands[0], type)
     elif type.size < 0:
         return context.invalid(token, f"invalid use of undefined type '{spell(type)}'")
-    return expression
+    return locks.access(context, expression) if type.needs_lock() else expression
 
 
 def value(context: Context, expression: Expression) -> Expression:
     type = expression.type
-    if type.kind <= POINTER and type.size > 0:
+    if type.kind <= POINTER and 0 < type.size <= 8:
         return expression
     if type.kind == VOID:
         return context.invalid(expression.token, "void value not ignored as it ought to be")

@@ -17,6 +17,7 @@ from compiler.sema.specifiers import unevaluated
 from compiler.sema.spelling import spell
 from compiler.sema.tree import CONSTANT, Expression
 from compiler.sema.types import ARRAY, CONST, FUNCTION, INVALID, POINTER, VOID, CType
+from compiler.sema.usage import check_operands
 from compiler.tokens import Token
 
 _FUNCTION_NAMES: Final = ("__func__", "__FUNCTION__", "__PRETTY_FUNCTION__")
@@ -94,6 +95,7 @@ def _name(context: Context, token: Token) -> Expression:
     if entity.kind == tree.TYPEDEF:
         return context.invalid(token, f"expected expression before '{entity.name}'")
     context.use(entity)
+    entity.is_addressed = True
     if entity.storage is not None:
         return nodes.dereference(nodes.variable(entity.storage, token), entity.type, token)
     return nodes.variable(entity, token)
@@ -105,7 +107,7 @@ def _undeclared(context: Context, token: Token) -> Expression:
         data = b"" if function is None else function.entity.name.encode()
         text = literals.Text(data, context.types.char.qualified(CONST))
         return literals.string_object(context, text, token)
-    entity = calls.library_function(context, token) if name.startswith("__builtin_") else None
+    entity = calls.library_function(context, name, token) if name.startswith("__builtin_") else None
     if entity is not None:
         return nodes.variable(entity, token)
     if function is not None:
@@ -141,6 +143,8 @@ def _chain(context: Context, last: syntax.Binary) -> Expression:
 
 def _link(context: Context, left: Expression, node: syntax.Binary) -> Expression:
     operator = node.operator
+    if context.checks_parentheses:
+        check_operands(context, node)
     if operator != "&&" and operator != "||":
         right = expression(context, node.right)
         return operators.binary(context, operator, left, right, node.token)
@@ -235,6 +239,9 @@ def _measure(context: Context, node: syntax.Measure) -> Expression:
         is_least = operator == "_Alignof" and operand is None
         alignment = type.alignment if is_least else _preferred_alignment(type, operand)
         return nodes.constant(context.types.size_t, alignment, token)
+    if operand is not None and operand.entity is not None and operand.entity.is_written_as_array:
+        cause = f"'sizeof' on array function parameter '{operand.entity.name}' will return size of"
+        context.warn(token, "sizeof-array-argument", f"{cause} '{spell(type)}'")
     size = nodes.size_of(context.types, type, token)
     return nodes.sequence(sizes, size) if type.is_variable else size
 

@@ -7,7 +7,7 @@ from compiler.ir.model import Datum, Reference
 from compiler.parse import syntax
 from compiler.sema import nodes, tree
 from compiler.sema.braces import Filler
-from compiler.sema.constants import Known
+from compiler.sema.constants import Known, static_value
 from compiler.sema.context import Context
 from compiler.sema.conversions import INITIALISING, as_if_assigned
 from compiler.sema.image import Image, Place
@@ -22,7 +22,7 @@ def is_read_only(type: CType) -> bool:
 
 
 def _fill(context: Context, entity: Entity, node: syntax.Expression, is_static: bool) -> Filler:
-    filler = Filler(context, is_static)
+    filler = Filler(context, entity.type, is_static)
     type = entity.type
     if type.kind != INVALID:
         length = filler.fill(Place(type, 0), node)
@@ -102,7 +102,7 @@ def initialise_local(context: Context, entity: Entity, node: syntax.Expression) 
 def initialise_from(context: Context, entity: Entity, value: Expression) -> Expression:
     value = as_if_assigned(context, value, entity.type, INITIALISING)
     if is_read_only(entity.type):
-        entity.constant = value
+        entity.constant = static_value(value)
     return nodes.assign(_writable(entity), value, entity.token)
 
 

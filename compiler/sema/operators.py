@@ -6,7 +6,7 @@ from typing import Final
 
 from compiler import floats
 from compiler.ir import ops
-from compiler.sema import nodes, tree
+from compiler.sema import locks, nodes, tree
 from compiler.sema.context import Context
 from compiler.sema.conversions import (
     ASSIGNING,
@@ -252,7 +252,10 @@ def assignment(
     if not _is_modifiable(context, target, "assignment", token):
         return context.invalid(token)
     if operator == "=":
-        return nodes.assign(target, as_if_assigned(context, operand, target.type, ASSIGNING), token)
+        operand = as_if_assigned(context, operand, target.type, ASSIGNING)
+        if target.type.needs_lock():
+            return locks.access(context, target, None, operand, False)
+        return nodes.assign(target, operand, token)
     operand = value(context, operand)
     is_simple = operand.form == tree.VARIABLE and not operand.type.is_volatile()
     if operand.form == CONSTANT or (is_simple and not target.type.qualifiers & ATOMIC):
@@ -274,6 +277,8 @@ def _update(
     if target.type.qualifiers & ATOMIC:
         result.may_wrap = True
     new = as_if_assigned(context, result, target.type, ASSIGNING)
+    if target.type.needs_lock():
+        return locks.access(context, target, old, new, gives_old)
     return new if new.type.kind == INVALID else nodes.update(target, old, new, gives_old)
 
 

@@ -68,6 +68,10 @@ class Recipe:
         """Evaluate it now, to be used any number of times."""
         if operand.form == tree.CONSTANT:
             return operand
+        if not operand.type.is_scalar():
+            copy = nodes.temporary(operand.type.plain, self.token)
+            self.do(self.assign(copy, operand))
+            return copy
         name = nodes.held(operand.type, self.token)
         self._steps.append((name, operand))
         return name

@@ -7,7 +7,7 @@ from compiler.sema.context import Context
 from compiler.sema.relations import are_alike, are_compatible, composite
 from compiler.sema.spelling import spell
 from compiler.sema.tree import Entity
-from compiler.sema.types import INVALID, VOID, function_returning
+from compiler.sema.types import INVALID, VOID, CType, function_returning
 
 
 def complain(context: Context, new: Entity, earlier: Entity, cause: str) -> None:
@@ -89,6 +89,8 @@ def _agrees(context: Context, new: Entity, earlier: Entity, storage: str) -> boo
         cause = f"'{name}' redeclared as different kind of symbol"
     elif not are_compatible(new.type, earlier.type):
         cause = _conflict(new, earlier)
+    elif _contradicts_definition(new.type, earlier):
+        cause = f"prototype for '{name}' disagrees with its old-style definition"
     elif storage == "static" and earlier.is_external:
         if is_inline_only(context, earlier) and _has_gnu_inline(context, earlier):
             earlier.is_external = False
@@ -103,6 +105,12 @@ def _agrees(context: Context, new: Entity, earlier: Entity, storage: str) -> boo
     if cause:
         complain(context, new, earlier, cause)
     return not cause
+
+
+def _contradicts_definition(type: CType, earlier: Entity) -> bool:
+    if earlier.definition is None or earlier.type.has_prototype or not type.has_prototype:
+        return False
+    return not are_alike(type, earlier.definition.type)
 
 
 def _forgive_implicit(context: Context, new: Entity, earlier: Entity) -> None:

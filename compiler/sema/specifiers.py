@@ -30,6 +30,7 @@ from compiler.tokens import Token
 # The rank of each combination of keywords, sorted, without any "signed" or "unsigned".
 _RANKS: Final = {"char": 1, "short": 2, "int short": 2, "": 3, "int": 3, "long": 4, "int long": 4}
 _RANKS.update({"long long": 5, "int long long": 5, "__int128": 6})
+_MISPLACED_STAR: Final = "'[*]' not allowed in other than function prototype scope"
 
 
 @final
@@ -163,7 +164,7 @@ def qualify(context: Context, type: CType, qualifiers: int, token: Token) -> CTy
 
 
 def warn_of_implicit_int(context: Context, specifiers: syntax.Specifiers, cause: str) -> None:
-    if specifiers.named is None and not specifiers.keywords and context.options.standard > 1989:
+    if specifiers.named is None and not specifiers.keywords and context.frowns_on_implicit:
         context.tolerate(specifiers.token, "implicit-int", cause)
 
 
@@ -228,6 +229,9 @@ def derive(
         elif isinstance(node, syntax.FunctionReturning):
             own = kept if node is derivations[-1] else None
             type = _function(context, type, node, declarator, own)
+    if type.depth > syntax.MAXIMUM_NESTING:
+        cause = f"a type is nested deeper than {syntax.MAXIMUM_NESTING} levels"
+        context.reporter.fatal(declarator.token, cause)
     return type
 
 
@@ -259,7 +263,7 @@ def _array(
     elif count is not None and count * max(element.size, 1) > types.ptrdiff_t.highest():
         cause = f"size of {name} is too large"
     elif node.is_star and not context.prototype_depth:
-        cause = "'[*]' not allowed in other than function prototype scope"
+        cause = _MISPLACED_STAR
     elif count is None and not context.outer_scopes and not context.skipped:
         cause = f"variably modified {_quoted(declarator)} at file scope"
     if cause:
@@ -336,6 +340,9 @@ def _parameter_types(
         types.append(type.plain.qualified(type.qualifiers & ATOMIC))
         if kept is not None:
             kept.entities.append(entity)
+            for each in declaration.declarators[0].derivations:
+                if isinstance(each, syntax.ArrayOf) and each.is_star:
+                    context.error(each.token, _MISPLACED_STAR)
     return types
 
 
@@ -347,7 +354,8 @@ def parameter(
     type = derive(context, base, declarator, True)
     traits = traits_of(context, specifiers, declarator)
     type = attributes.retyped(context, type, traits, token)
-    if type.kind == ARRAY:
+    is_array = type.kind == ARRAY
+    if is_array:
         last = declarator.derivations[-1] if declarator.derivations else None
         qualifiers = last.qualifiers if isinstance(last, syntax.ArrayOf) else 0
         type = context.types.pointer_to(type.base).qualified(qualifiers)
@@ -362,6 +370,7 @@ def parameter(
         context.error(token, f"alignment specified for parameter '{name}'")
     entity = Entity(tree.LOCAL, name, type, token)
     entity.is_parameter = True
+    entity.is_written_as_array = is_array and bool(declarator.derivations)
     entity.is_register = specifiers.storage == "register"
     entity.traits = traits
     if name:

@@ -12,6 +12,7 @@ from compiler.sema.initialisers import is_read_only
 from compiler.sema.redeclarations import is_inline_only
 from compiler.sema.tree import Entity, Function, Traits, Unit
 from compiler.sema.types import ARRAY, INVALID, array_of
+from compiler.sema.usage import may_go_unused
 from compiler.target import X86_64
 
 _RETURNING_TWICE: Final = ("setjmp", "sigsetjmp", "savectx", "vfork", "getcontext")
@@ -31,7 +32,8 @@ def finish_unit(context: Context) -> Unit:
         if entity.is_reached:
             symbol = _settle(context, entity)
             if symbol.is_defined or symbol.name not in by_name:
-                if symbol.is_defined and symbol.name in by_name and by_name[symbol.name].is_defined:
+                is_taken = symbol.name in by_name and by_name[symbol.name].is_defined
+                if is_taken and not context.reporter.error_count:
                     context.error(entity.token, f"symbol '{symbol.name}' is already defined")
                 by_name[symbol.name] = symbol
             if entity.definition is not None:
@@ -81,31 +83,44 @@ def _complete(context: Context, entity: Entity) -> None:
         entity.datum = model.Datum(symbol, entity.type.size)
         entity.datum.is_constant = is_read_only(entity.type)
     elif entity.definition is not None and is_inline_only(context, entity):
-        if "always_inline" in traits.flags:  # No other unit need define it.
+        if _stands_in(context, entity):
             symbol.name, entity.is_external = f"{entity.name}.inline", False
         else:
             entity.definition = entity.uses = None
+
+
+def _stands_in(context: Context, entity: Entity) -> bool:
+    """Where GCC would inline every call, no other unit need define it; so keep a private copy."""
+    if entity.has("always_inline"):
+        return True
+    is_only_called = not entity.is_addressed and entity not in (entity.uses or [])
+    return is_only_called and context.options.optimisation != "0"
 
 
 def _find_alias_targets(context: Context) -> None:
     aliases = [each for each in context.entities if each.traits and "alias" in each.traits.texts]
     if not aliases:
         return
-    defined = {
-        context.symbol_of(each).name: each
-        for each in context.entities
-        if each.definition or each.datum or each in aliases
-    }
+    owners = [each for each in context.entities if each.definition or each.datum]
+    defined = {context.symbol_of(each).name: each for each in aliases + owners}
     for entity in aliases:
         symbol, name = context.symbol_of(entity), (entity.traits or _NO_TRAITS).texts["alias"]
         target = defined.get(name)
-        if target is not None and target is not entity:
+        if target is not None and _leads_to(target.symbol, symbol):
+            context.error(entity.token, f"'{entity.name}' is part of an alias cycle")
+        elif target is not None:
             symbol.alias_of, entity.uses = target.symbol, [target]
             target.is_used = True
         elif entity.has("weakref"):
             symbol.name, entity.is_external = name, True
         else:
             context.error(entity.token, f"'{entity.name}' aliased to undefined symbol '{name}'")
+
+
+def _leads_to(alias: model.Symbol | None, symbol: model.Symbol) -> bool:
+    while alias is not None and alias is not symbol:
+        alias = alias.alias_of
+    return alias is symbol
 
 
 def _is_kept(entity: Entity) -> bool:
@@ -122,7 +137,7 @@ def _warn_of_unused(context: Context) -> None:
         if entity.is_used:
             if not is_defined and not entity.has("weakref") and entity.is_reached:
                 context.tolerate(token, "", f"'{name}' used but never defined")
-        elif entity.has("unused") or entity.is_inline or entity.has("weakref"):
+        elif may_go_unused(entity) or entity.is_inline or entity.has("weakref"):
             continue
         elif not is_defined:
             context.warn(token, "unused-function", f"'{name}' declared 'static' but never defined")

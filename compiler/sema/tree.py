@@ -108,11 +108,13 @@ class Entity:
         self.is_external = False
         self.is_used = False
         self.is_read = False
+        self.is_addressed = False  # A function that is named other than to call it.
         self.is_reached = False  # From something that the object file must hold.
         self.is_defined = False
         self.is_tentative = False
         self.is_implicit = False
         self.is_parameter = False
+        self.is_written_as_array = False  # A parameter.
         self.is_register = False
         self.is_thread_local = False
         self.is_inline = False
@@ -120,7 +122,7 @@ class Entity:
         self.is_bare_inline = False  # It is once `inline` without `extern`.
         self.is_extern_inline = False  # Its definition is both.
         self.storage: Entity | None = None  # The pointer to a variable-length array.
-        self.constant: Expression | None = None  # The constant value of a const scalar.
+        self.constant: object = None  # The `Known` value of a const local variable.
         self.datum: Datum | None = None
         self.definition: Function | None = None
         self.uses: list[Entity] | None = None  # The functions and statics in its definition.

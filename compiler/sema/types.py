@@ -56,6 +56,8 @@ class CType:
         self.tag: Tag | None = None
         self.is_realigned = False  # By an attribute of a typedef.
         self.may_alias = False
+        self.may_go_unused = False
+        self.depth: int = 0 if base is None else base.depth + 1
         self.unsupported = ""  # An attribute or keyword that makes any use of it an error.
         self.known_pointer: CType | None = None
         self.variants: list[CType] | None = None
@@ -74,6 +76,10 @@ class CType:
 
     def is_volatile(self) -> bool:
         return self.qualifiers & (VOLATILE | ATOMIC) != 0
+
+    def needs_lock(self) -> bool:
+        is_atomic = self.qualifiers & ATOMIC != 0 and self.kind <= RECORD
+        return is_atomic and self.size >= 0 and self.size not in (1, 2, 4, 8)
 
     def is_union(self) -> bool:
         return self.tag is not None and self.tag.keyword == "union"
@@ -102,6 +108,8 @@ class CType:
         copy.tag = self.tag
         copy.is_realigned = self.is_realigned
         copy.may_alias = self.may_alias
+        copy.may_go_unused = self.may_go_unused
+        copy.depth = self.depth
         if self.tag is not None and self.size < 0:
             self.tag.incomplete_variants.append(copy)
         return copy
@@ -197,6 +205,8 @@ def function_returning(result: CType, parameters: list[CType] | None, is_variadi
     if parameters is not None:
         function.parameters = parameters
         function.has_prototype = True
+        for parameter in parameters:
+            function.depth = max(function.depth, parameter.depth + 1)
     function.is_variadic = is_variadic
     return function
 

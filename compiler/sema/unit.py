@@ -35,6 +35,12 @@ class _Analysis(Context):
 
 def analyse_unit(unit: syntax.TranslationUnit, options: CompileOptions, reporter: Reporter) -> Unit:
     """If the reporter has errors afterwards, the result is not fit to be lowered."""
+    return finish_unit(analyse_items(unit, options, reporter))
+
+
+def analyse_items(
+    unit: syntax.TranslationUnit, options: CompileOptions, reporter: Reporter
+) -> Context:
     context = _Analysis("", options, reporter)
     _predeclare(context)
     for item in unit.items:
@@ -48,7 +54,7 @@ def analyse_unit(unit: syntax.TranslationUnit, options: CompileOptions, reporter
             tags.pragma(context, item)
         elif isinstance(item, syntax.Assembly):
             context.module.assembly.append(plain_text(context, item.text))
-    return finish_unit(context)
+    return context
 
 
 def _predeclare(context: Context) -> None:

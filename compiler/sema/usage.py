@@ -3,6 +3,7 @@
 # Compiled by mypyc.
 
 from bisect import bisect_right
+from typing import Final
 
 from compiler.parse import syntax
 from compiler.sema import nodes, operators, tree
@@ -11,13 +12,22 @@ from compiler.sema.tree import Case, Entity, Expression
 from compiler.sema.types import ARRAY, INTEGER, POINTER, RECORD, CType
 from compiler.tokens import Token
 
+_COMPARISONS: Final = ["==", "!=", "<", "<=", ">", ">="]
+
+
+def may_go_unused(entity: Entity) -> bool:
+    type = entity.type
+    while type.kind == ARRAY and not type.may_go_unused:
+        type = type.base
+    return type.may_go_unused or entity.has("unused") or entity.has("used")
+
 
 def check_scope(context: Context) -> None:
     for name in context.scope.names:
         entity = context.names[name]
         if entity.is_read or entity.kind > tree.STATIC or entity.type.kind > ARRAY:
             continue
-        if entity.has("unused") or entity.has("used") or context.linked.get(name) is entity:
+        if may_go_unused(entity) or context.linked.get(name) is entity:
             continue
         kind = "parameter" if entity.is_parameter else "variable"
         if not entity.is_used:
@@ -51,6 +61,33 @@ def check_discarded(context: Context, node: syntax.Expression, result: Expressio
 def _is_logical(node: syntax.Expression) -> bool:
     """Folding may have dropped its effects, as from `0 && f()`."""
     return isinstance(node, syntax.Binary) and node.operator in ("&&", "||")
+
+
+def check_operands(context: Context, node: syntax.Binary) -> None:
+    """For precedences that surprise, and for strings compared by address."""
+    operator, token = node.operator, node.token
+    for operand in (node.left, node.right):
+        if isinstance(operand, syntax.StringLiteral) and operator in ("==", "!="):
+            other = node.right if operand is node.left else node.left
+            if isinstance(other, syntax.Name) and token.origin is None:
+                cause = "comparison with string literal results in unspecified behavior"
+                context.warn_if_evaluated(token, "address", cause)
+        elif isinstance(operand, syntax.Binary) and not operand.in_parentheses:
+            cause = _surprise(operator, operand.operator)
+            if cause:
+                context.warn(operand.token, "parentheses", cause)
+
+
+def _surprise(outer: str, inner: str) -> str:
+    start = "suggest parentheses around"
+    if inner in _COMPARISONS:
+        if outer in _COMPARISONS[2:] and inner in _COMPARISONS[2:]:
+            return "comparisons like 'X<=Y<=Z' do not have their mathematical meaning"
+        if outer in ("&", "|", "^", "==", "!="):
+            return f"{start} comparison in operand of '{outer}'"
+    elif inner in ("+", "-") and outer in ("<<", ">>"):
+        return f"{start} '{inner}' inside '{outer}'"
+    return f"{start} '&&' within '||'" if inner == "&&" and outer == "||" else ""
 
 
 def called(call: Expression) -> Entity | None:
