@@ -128,7 +128,8 @@ class DeclarationParser(ExpressionParser):
 
     def _type_or_expression(self) -> Expression | TypeName:
         self.expect("(")
-        operand = self.type_name() if self.starts_type_name(self.index) else self.expression()
+        is_type = self.word in TYPE_NAME_STARTS or self.meaning_at(self.index) == TYPEDEF
+        operand = self.type_name() if is_type else self.expression()
         self.expect(")")
         return operand
 

@@ -76,8 +76,7 @@ class Parser(DeclarationParser):
             function = None if declaration.declarators else self._defined_function(declarator)
             if function is not None:
                 if not may_define:
-                    self.report(declarator.token, "nested functions are not supported")
-                    self.has_lost_names = True
+                    self._refuse_nested_function(declarator.token)
                 return self.function_definition(specifiers, declarator, function)
             self._finish_declarator(declarator)
             declaration.declarators.append(declarator)
@@ -114,6 +113,16 @@ class Parser(DeclarationParser):
         if self.word == "{" or (last.names and self.starts_declaration(self.index)):
             return last
         return None
+
+    def _refuse_nested_function(self, name: Token) -> None:
+        """If a brace is left open, this and all later functions only seem to be nested."""
+        if self.words.count("{") > self.words.count("}"):
+            self.move_to(len(self.tokens) - 1)
+            self.report_missing("declaration or statement", True)
+            self.reporter.note(name, f"a '}}' may be missing before the function '{name.text}'")
+            self.reporter.stop_on_errors()
+        self.report(name, "nested functions are not supported")
+        self.has_lost_names = True
 
     def function_definition(
         self, specifiers: Specifiers, declarator: Declarator, function: FunctionReturning
