@@ -40,7 +40,8 @@ def bundled_libraries(target: Target, mode: str) -> list[str]:
     if mode.startswith("static"):
         return ["--start-group", f"{folder}/libc.a", helpers, "--end-group"]
     library = f"{folder}/{LIBRARY_NAME}"
-    return [helpers, library, *([] if mode == "shared" else ["-dynamic-linker", library])]
+    for_programs = ["-dynamic-linker", library, "--export-dynamic-symbol=__global_pointer$"]
+    return [helpers, library, *([] if mode == "shared" else for_programs)]
 
 
 def glibc_companions(target: Target, mode: str, sysroot: str = "") -> list[str]:

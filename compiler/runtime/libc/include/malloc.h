@@ -1,0 +1,5 @@
+/* An old name for the allocator's part of stdlib.h. */
+#ifndef _MALLOC_H
+#define _MALLOC_H
+#include <stdlib.h>
+#endif
