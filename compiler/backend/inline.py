@@ -9,7 +9,8 @@ from compiler.ir import ops
 from compiler.ir.model import AssemblyOperand, InlineAssembly, Value
 from compiler.ir.types import F32, F64, F80, F128, I32, SIZES, VOID, integer_of_size
 
-MARKS = "=+&%?!*#, \t"  # These say nothing of where an operand may be.
+MARKS = "=+&%?!*# \t"  # These say nothing of where an operand may be.
+SPARE_FOR_ADDRESSES = 2
 
 
 class Dialect:
@@ -56,10 +57,12 @@ class Operand:
     def __init__(self, source: AssemblyOperand, value: Value) -> None:
         self.source = source
         self.value = value
-        self.letters = source.constraint.translate(dict.fromkeys(map(ord, MARKS)))
+        # If there are alternatives, every operand takes its first.
+        self.letters = source.constraint.split(",")[0].translate(dict.fromkeys(map(ord, MARKS)))
         self.is_output = "=" in source.constraint or "+" in source.constraint
         self.is_input = "=" not in source.constraint
         self.is_alone = "&" in source.constraint  # It shares a register with no other.
+        self.may_be_memory = False
         self.choices: list[int] = []
         self.registers: list[int] = []
         self.match: Operand | None = None
@@ -82,8 +85,10 @@ class Statement:
             self.clobber(name)
         for operand in self.operands:
             self.classify(operand)
-        for operand in sorted(self.operands, key=lambda each: len(each.choices)):
-            if operand.choices:
+        for operand in sorted(
+            self.operands, key=lambda each: (each.may_be_memory, len(each.choices))
+        ):
+            if operand.choices or operand.may_be_memory:
                 self.choose(operand)
         for operand in self.operands:
             self.prepare(operand)
@@ -115,7 +120,7 @@ class Statement:
             if operand.is_output or not match.is_output or not match.choices:
                 message = f"the constraint '{source.constraint}' must match an output in a register"
                 raise self.selector.error(message)
-            match.is_alone = True
+            match.is_alone, match.may_be_memory = True, False
             return
         for letter in letters:
             operand.choices += dialect.registers(letter)
@@ -125,20 +130,15 @@ class Statement:
                 raise self.selector.error(f"the 'asm' constraint '{what}' is not supported")
         is_memory = any(letter in dialect.memory_letters for letter in letters)
         fits = source.size in (1, 2, 4, 8, 16) and source.type != F80
-        names = (str(self.operands.index(operand)), f"[{source.name}]")
-        is_matched = any(each.letters in names for each in self.operands)
         if source.register and operand.choices and self.named(source.register) != NONE:
             operand.choices = [self.named(source.register)]
         elif constant := self.constant(operand):
             operand.constant, operand.choices = constant, []
-        elif is_memory and not (fits and operand.choices and (is_matched or not source.by_address)):
-            operand.choices = []
-            selector, value = self.selector, operand.value
-            operand.address = (
-                selector.address(value) if source.by_address else selector.memory(value)
-            )
-        elif not operand.choices or not fits:
+        elif not is_memory and not (operand.choices and fits):
             raise self.selector.error(f"this operand cannot meet the constraint '{letters}'")
+        else:
+            operand.may_be_memory = is_memory
+            operand.choices *= fits
 
     def constant(self, operand: Operand) -> str:
         value = operand.value
@@ -163,20 +163,25 @@ class Statement:
             raise self.selector.error(
                 "the operands of this 'asm' need more registers than are free"
             )
-        register = min(free, key=lambda each: (self.inputs | self.outputs) >> each & 1)
+        unshared = [each for each in free if not (self.inputs | self.outputs) >> each & 1]
+        register = (free if len(choices) == 2 else unshared or free)[0]  # A pair has an order.
         self.inputs |= is_input << register
         self.outputs |= is_output << register
         return register
 
     def choose(self, operand: Operand) -> None:
-        is_input = operand.is_input or operand.is_alone
-        is_float = operand.choices[0] in self.selector.machine.floats
-        count = 1 if is_float else max(operand.source.size // self.selector.word, 1)
-        # Of a pair such as x86's "A", each half has its own register.
-        is_pair = len(operand.choices) == 2
-        for number in range(count):
-            choices = [operand.choices[number]] if is_pair else operand.choices
-            operand.registers.append(self.take(choices, is_input, operand.is_output))
+        selector, choices = self.selector, operand.choices
+        is_float = bool(choices) and choices[0] in selector.machine.floats
+        count = 1 if is_float else max(operand.source.size // selector.word, 1)
+        free = mask_of(choices) & ~(self.clobbers | self.inputs | self.outputs)
+        if operand.may_be_memory and free.bit_count() < count + SPARE_FOR_ADDRESSES:
+            locate = selector.address if operand.source.by_address else selector.memory
+            operand.address = locate(operand.value)
+            return
+        for _ in range(count):
+            register = self.take(choices, operand.is_input or operand.is_alone, operand.is_output)
+            operand.registers.append(register)
+            choices = [each for each in choices if each != register]
 
     def type_in(self, operand: Operand, register: int) -> int:
         size = operand.source.size

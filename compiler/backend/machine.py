@@ -54,6 +54,7 @@ class Slot:
         self.size = size
         self.alignment = alignment
         self.offset = offset
+        self.name = ""  # Of the variable in it, for a comment.
 
 
 @final

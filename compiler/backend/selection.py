@@ -276,7 +276,9 @@ class Selector(Emitter):
             return None
         place = self.places.get(value.index)
         if place is None and value.op == ops.SLOT:
-            place = self.places[value.index] = self.scratch(value.number, value.alignment)
+            slot = self.function.new_slot(value.number, max(value.alignment, 1))
+            slot.name = value.detail if isinstance(value.detail, str) else ""
+            place = self.places[value.index] = Address(NONE, 0, slot)
         return place
 
     def room(self, index: int) -> Address:

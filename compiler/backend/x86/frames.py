@@ -13,10 +13,14 @@ arguments for calls    <- %rsp
 
 from typing import final
 
-from compiler.backend.machine import NONE, OUTGOING, Address, Machine
+from compiler.backend.machine import NONE, OUTGOING, Address, Machine, Slot
 from compiler.backend.writer import Writer
 from compiler.backend.x86.registers import BP, SP
 from compiler.options import CompileOptions
+
+
+def depth_of(slot: Slot) -> int:
+    return -slot.offset
 
 
 @final
@@ -46,6 +50,9 @@ class X86Writer(Writer):
             lines.append(f"\t.cfi_offset {self.names[register]}, {-(3 + number) * word}")
         if self.room:
             lines.append(f"\tsub{suffix}\t${self.room}, {stack}")
+        for slot in sorted(self.function.slots, key=depth_of):
+            if slot.name:
+                lines.append(f"\t# {slot.name} is at {slot.offset + 2 * word}({frame})")
         if self.function.uses_got:
             self.got_count += 1
             here = f".LP{self.got_count}"
