@@ -1,5 +1,7 @@
 """Tokens, macros, conditions and includes. The `.expected` files are GCC 12's output."""
 
+# ruff: noqa: SIM905 (a list of words reads best as text)
+
 from pathlib import Path
 
 import pytest
