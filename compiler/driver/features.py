@@ -49,7 +49,8 @@ _HARMLESS_ON_X86 = """tune=* cmodel=small fpmath=* mmx sse* ssse3 avx* bmi* fma 
     pclmul sha f16c cx16 crc32 movbe adx rdrnd no-mmx no-3dnow no-sse3 no-ssse3 no-sse4* no-avx*
     no-fma no-bmi* red-zone omit-leaf-frame-pointer no-omit-leaf-frame-pointer ieee-fp hard-float
     80387 tls-dialect=* shstk accumulate-outgoing-args no-accumulate-outgoing-args vzeroupper
-    no-vzeroupper asm=att no-ms-bitfields prefer-vector-width=* preferred-stack-boundary=4"""
+    no-vzeroupper asm=att no-ms-bitfields prefer-vector-width=* preferred-stack-boundary=4
+    no-red-zone"""
 _HARMLESS_ON_RISCV = """tune=* cmodel=medlow cmodel=medany relax no-relax strict-align
     no-strict-align save-restore no-save-restore explicit-relocs no-explicit-relocs plt no-plt div
     fdiv small-data-limit=* branch-cost=* riscv-attribute little-endian isa-spec=*"""
@@ -91,3 +92,5 @@ def check_machine_flag(options: CompileOptions, text: str) -> None:
     """`text` is what follows -m."""
     if not _is_among(text, _HARMLESS_ON_RISCV if options.target.name == RV32 else _HARMLESS_ON_X86):
         raise UsageError(f"option '-m{text}' is not supported for {options.target.name}")
+    if text.startswith("cmodel="):
+        options.code_model = text.partition("=")[2]

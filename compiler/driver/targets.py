@@ -11,7 +11,7 @@ MULTIARCH = {X86_64: "x86_64-linux-gnu", I386: "i386-linux-gnu", RV32: "riscv32-
 EMULATIONS = {X86_64: "elf_x86_64", I386: "elf_i386", RV32: "elf32lriscv"}
 
 _OTHER_MACHINES = ("rv", "arm", "aarch", "mips", "power", "ppc", "loong")
-_RISCV_ABIS = ("ilp32", "ilp32d")
+_RISCV_ABIS = ("ilp32", "ilp32f", "ilp32d")
 
 
 def choose_target(arguments: Arguments) -> Target:
@@ -39,9 +39,10 @@ def _riscv(isa: str, abi: str) -> Target:
         raise UsageError(f"'-march={isa}' is not supported; try rv32i, rv32imac, rv32g or rv32gc")
     abi = abi or ("ilp32d" if "d" in extensions else "ilp32")
     if abi not in _RISCV_ABIS:
-        raise UsageError(f"'-mabi={abi}' is not supported; RV32 has ilp32 and ilp32d")
-    if abi == "ilp32d" and "d" not in extensions:
-        raise UsageError(f"'-mabi=ilp32d' needs the D extension, which '-march={isa}' lacks")
+        raise UsageError(f"'-mabi={abi}' is not supported; RV32 has ilp32, ilp32f and ilp32d")
+    if abi != "ilp32" and abi[-1] not in extensions:
+        letter = abi[-1].upper()
+        raise UsageError(f"'-mabi={abi}' needs the {letter} extension, which '-march={isa}' lacks")
     return Target(RV32, isa, abi)
 
 

@@ -106,7 +106,7 @@ def _riscv(options: CompileOptions) -> list[str]:
         return []
     float_abi = {"d": "double", "f": "single"}.get(target.abi[-1], "soft")
     words = [f"__riscv_float_abi_{float_abi}"]
-    words.append("__riscv_cmodel_medany" if options.pic else "__riscv_cmodel_medlow")
+    words.append(f"__riscv_cmodel_{'medany' if options.pic else options.code_model or 'medlow'}")
     for name in sorted(target.extensions):
         words.append(f"__riscv_{name}={_RISCV_VERSIONS.get(name, 1000000)}")
         words += _RISCV_FEATURES.get(name, "").split()

@@ -13,7 +13,7 @@ from compiler.sema.context import Context
 from compiler.sema.literals import plain_text
 from compiler.sema.tree import Entity, Traits
 from compiler.sema.types import FLOAT, FUNCTION, INTEGER, INVALID, POINTER, CType, opaque
-from compiler.target import I386, X86_64
+from compiler.target import I386, RV32, X86_64
 from compiler.tokens import Token
 
 NO_PRIORITY: Final = 65536
@@ -77,6 +77,12 @@ def _read_one(context: Context, attribute: syntax.Attribute, traits: Traits) -> 
         traits.texts[name] = word.removeprefix("gnu_")
         traits.numbers[name] = integer_constant(context, arguments[1], "format position") or 0
         traits.numbers["checked"] = integer_constant(context, arguments[2], "format position") or 0
+    elif name in ("interrupt", "naked") and context.options.target.name == RV32:
+        mode = plain_text(context, first) if isinstance(first, syntax.StringLiteral) else ""
+        if mode in ("user", "supervisor", "machine"):
+            traits.flags.add(mode)
+        elif first is not None:
+            context.error(token, f"invalid argument to '{name}' attribute")
     elif name in _REFUSED or (name in _I386_CONVENTIONS and context.options.target.name == I386):
         traits.texts["refused"] = f"attribute '{name}' is not supported"
     elif name not in _FLAGS:

@@ -19,6 +19,7 @@ from compiler.sema.types import INVALID, VOID, CType, function_returning
 from compiler.tokens import Token
 
 _FOR_THE_OPTIMISER: Final = ("always_inline", "noinline", "noipa", "cold")
+_FOR_LATER_STAGES: Final = (*_FOR_THE_OPTIMISER, "naked", "interrupt", "user", "supervisor")
 
 
 def define_function(context: Context, node: syntax.FunctionDefinition) -> None:
@@ -174,7 +175,7 @@ def _define_body(
     definition = Function(entity, type, parameters, block)
     definition.end = node.end
     definition.addressed_labels = function.addressed_labels
-    definition.attributes = {name for name in _FOR_THE_OPTIMISER if entity.has(name)}
+    definition.attributes = {name for name in _FOR_LATER_STAGES if entity.has(name)}
     if entity.is_inline:
         definition.attributes.add("inline")
     entity.definition = None if function.forwards_arguments else definition
