@@ -57,6 +57,8 @@ class ModuleWriter:
     def start(self) -> None:
         path = self.module.path.replace("\\", "/").rpartition("/")[2]
         self.lines.append(f"\t.file\t{quoted(path.encode('utf-8', 'surrogateescape'))}")
+        if not self.options.unwind_tables:  # They then take no memory, but still serve a debugger.
+            self.lines.append("\t.cfi_sections\t.debug_frame")
         self.writer.start()
         for text in self.module.assembly:
             self.lines += ["#APP", "\t" + text, "#NO_APP"]
@@ -101,7 +103,8 @@ class ModuleWriter:
 
     def declare(self, symbol: Symbol) -> None:
         name = name_of(symbol)
-        if symbol.binding in (GLOBAL, WEAK):
+        is_ours = symbol.is_defined or symbol.alias_of is not None
+        if symbol.binding == WEAK or (symbol.binding == GLOBAL and is_ours):
             self.lines.append(f"\t{'.weak' if symbol.binding == WEAK else '.globl'}\t{name}")
         if symbol.visibility != "default" and symbol.binding != LOCAL:
             self.lines.append(f"\t.{symbol.visibility}\t{name}")

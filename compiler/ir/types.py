@@ -52,6 +52,7 @@ class Shape:
         self.alignment = alignment
         self.fields = fields
         self.has_union = has_union
+        self.scalar_alignment = 1  # The greatest that the type of a scalar within it has.
         self.is_padding = False  # It holds nothing but unnamed bit-fields.
         self.has_pointer = False  # RISC-V pairs a float with an integer, but not with a pointer.
 

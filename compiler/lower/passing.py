@@ -47,7 +47,9 @@ class Signatures:
         shape = Shape(record.size, record.alignment, [], record.is_union())
         if record.tag is None:
             return shape
-        shape.is_padding = all(self._is_padding(member) for member in record.tag.members)
+        shape.is_padding = True
+        for member in record.tag.members:
+            self._summarise(shape, member)
         if not 0 < record.size <= _LARGEST_WITH_FIELDS:
             return shape
         for member in record.tag.members:
@@ -63,14 +65,17 @@ class Signatures:
             shape.fields = list(distinct.values())
         return shape
 
-    def _is_padding(self, member: Member) -> bool:
+    def _summarise(self, shape: Shape, member: Member) -> None:
         type = member.type
         while type.kind == ARRAY:
             type = type.base
-        if type.kind != RECORD:
-            return member.bit_width >= 0 and not member.name
         inner = self.passed(type).shape
-        return inner is not None and inner.is_padding
+        if inner is None:
+            is_padding, alignment = member.bit_width >= 0 and not member.name, type.alignment
+        else:
+            is_padding, alignment = inner.is_padding, inner.scalar_alignment
+        shape.is_padding = shape.is_padding and is_padding
+        shape.scalar_alignment = max(shape.scalar_alignment, alignment)
 
     def _spread(self, shape: Shape, type: CType, start: int) -> None:
         size = type.size

@@ -236,10 +236,8 @@ class Convention32(Convention):
 
     def stack_alignment(self, passed: Passed) -> int:
         shape = passed.shape
-        if shape is not None and shape.alignment >= 16:
-            for field in shape.fields:
-                if field.type == F128:
-                    return shape.alignment
+        if shape is not None and min(shape.alignment, shape.scalar_alignment) >= 16:
+            return shape.alignment
         return 16 if passed.type == F128 else 4
 
     def next_argument(self, value: Value) -> list[Value]:

@@ -64,6 +64,12 @@ def test_flags_that_move_things(tmp_path):
     assert found["text"].startswith("g F .text.text ")
 
 
+def test_frames_can_be_described_for_a_debugger_alone(tmp_path):
+    symbols(tmp_path, "-fno-asynchronous-unwind-tables")
+    sections = ours("readelf", "-SW", tmp_path / "unit.o").stdout.decode()
+    assert ".debug_frame" in sections and ".eh_frame" not in sections
+
+
 @pytest.mark.parametrize("machine", MACHINES, ids=str)
 @pytest.mark.parametrize("model", ["-fno-pic", "-fPIC"])
 def test_awkward_names_and_constructors(machine, model, tmp_path):
@@ -85,6 +91,7 @@ def test_awkward_names_and_constructors(machine, model, tmp_path):
 @pytest.mark.parametrize("seed", range(12))
 def test_contents_survive(seed, tmp_path):
     choices, symbol = random.Random(seed), Symbol("data", GLOBAL, False)
+    symbol.is_defined = True
     symbol.alignment = choices.choice([1, 2, 4, 16])
     datum, image = Datum(symbol, 0), b"\1"
     datum.pieces = [(0, image)]

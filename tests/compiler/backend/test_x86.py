@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.compiler.cross_calls import MAIN, naming
 from tests.compiler.support import I386, IS_X86_LINUX, X86_64, build, gcc, pycc, run
 from tests.support import require
 
@@ -40,6 +41,16 @@ def test_gcc_agrees_and_gnu_as_takes_our_text(machine, program, tmp_path):
     for source in (program, tmp_path / "ours.s"):
         gcc(machine, "-w", source, "-o", tmp_path / "program")
         assert run(machine, tmp_path / "program")[:2] == (0, b"done\n")
+
+
+@natively
+@each_machine
+def test_unusual_types_cross_to_and_from_gcc(machine, tmp_path):
+    source, ours = Path(__file__).parent / "unusual_types.c", tmp_path / "ours.s"
+    build(machine, "-S", *naming("pycc", "gcc"), source, "-o", ours)
+    sources = [source, ours, written(tmp_path, "main.c", MAIN)]
+    gcc(machine, "-O1", *naming("gcc", "pycc"), *sources, "-o", tmp_path / "program")
+    assert run(machine, tmp_path / "program")[:2] == (0, b"done\n")
 
 
 LIBRARY = """

@@ -1,0 +1,61 @@
+/* Types that generated signatures seldom or never have. Two copies of this call each other. */
+#include <stdarg.h>
+void report(const char *receiver, int signature, int argument);
+
+typedef __float128 quad;
+typedef int aligned_int __attribute__((aligned(16)));
+struct aligned_member { int x __attribute__((aligned(16))); };
+struct aligned_type { aligned_int x; };
+struct over_aligned { _Alignas(32) double d; int x; };
+struct one_quad { quad x; };
+struct many_quads { int i; quad q[2], x; };
+union quad_or_doubles { quad x; double d[2]; };
+union quad_or_long { quad x; long l; };
+union extended_or_ints { long double x; int i[4]; };
+union no_width { long : 0; float x; };
+struct aligned_pair { long a, x; } __attribute__((aligned(16)));
+struct padding { int : 3; };
+
+#define TRY(n, type, path)                                                                 \
+    type OWN(n)(int a, type b, long c, long d, long e, long f, long g, int h,              \
+                int i, type j, ...) {                                                      \
+        va_list rest;                                                                      \
+        va_start(rest, j);                                                                 \
+        if (a != 1 || b path != 7 || g != 2 || i != 3) report(NAME, n, 0);                 \
+        if (va_arg(rest, int) != 4 || va_arg(rest, type) path != 7) report(NAME, n, 1);    \
+        if (va_arg(rest, int) != 5) report(NAME, n, 2);                                    \
+        va_end(rest);                                                                      \
+        return j;                                                                          \
+    }                                                                                      \
+    __typeof__(OWN(n)) OTHER(n);                                                           \
+    static void try_##n(void) {                                                            \
+        static type value;                                                                 \
+        value path = 7;                                                                    \
+        if (OTHER(n)(1, value, 0, 0, 0, 0, 2, 0, 3, value, 4, value, 5) path != 7)         \
+            report(NAME, n, -1);                                                           \
+    }
+
+TRY(0, quad, )
+TRY(1, struct aligned_member, .x)
+TRY(2, struct aligned_type, .x)
+TRY(3, struct over_aligned, .x)
+TRY(4, struct one_quad, .x)
+TRY(5, struct many_quads, .x)
+TRY(6, union quad_or_doubles, .x)
+TRY(7, union quad_or_long, .x)
+TRY(8, union extended_or_ints, .x)
+TRY(9, union no_width, .x)
+TRY(10, struct aligned_pair, .x)
+
+/* The first takes a register, and the second no room on the stack. */
+int OWN(padded)(struct padding a, int b, int c, int d, int e, int f, struct padding g, int h) {
+    return b + h;
+}
+__typeof__(OWN(padded)) OTHER(padded);
+
+void OWN(all)(void) {
+    static struct padding nothing;
+    if (OTHER(padded)(nothing, 1, 0, 0, 0, 0, nothing, 2) != 3) report(NAME, 11, -1);
+    try_0(), try_1(), try_2(), try_3(), try_4(), try_5();
+    try_6(), try_7(), try_8(), try_9(), try_10();
+}
