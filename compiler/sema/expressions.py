@@ -255,8 +255,11 @@ def _preferred_alignment(type: CType, operand: Expression | None) -> int:
             return operand.entity.alignment
     while type.kind == ARRAY and not type.is_realigned:
         type = type.base
-    is_wide = type.is_scalar() and type.size == 8 and not type.is_realigned
-    return 8 if is_wide else type.alignment
+    if type.is_realigned:
+        return type.alignment
+    if type.is_scalar():
+        return 8 if type.size == 8 else type.alignment
+    return max(type.alignment, 0 if type.tag is None else type.tag.preferred_alignment)
 
 
 def _generic(context: Context, node: syntax.Generic) -> Expression:

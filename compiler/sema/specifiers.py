@@ -155,9 +155,7 @@ def qualify(context: Context, type: CType, qualifiers: int, token: Token) -> CTy
         context.error(token, f"'_Atomic'-qualified {kind} type")
         return type
     if qualifiers & RESTRICT:
-        inner = type
-        while inner.kind == ARRAY:
-            inner = inner.base
+        inner = type.innermost()
         if inner.kind != INVALID and (inner.kind != POINTER or inner.base.kind == FUNCTION):
             context.error(token, "invalid use of 'restrict'")
     return type if type.kind == FUNCTION else type.qualified(qualifiers)

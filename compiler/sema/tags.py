@@ -106,7 +106,8 @@ def _define_record(
             member.is_packed = True
     tag.is_transparent = "transparent_union" in traits.flags and node.is_union
     type.may_alias, type.may_go_unused = "may_alias" in traits.flags, "unused" in traits.flags
-    lay_out(type, tag, max(attributes.alignment_in(traits), 1), context.pack)
+    alignment = max(attributes.alignment_in(traits), 1)
+    lay_out(type, tag, alignment, context.pack, context.options.target.wide_alignment)
     if type.size > context.types.ptrdiff_t.highest():
         context.error(node.token, f"type '{tag.keyword} {tag.name}' is too large")
 

@@ -120,6 +120,17 @@ class CType:
         copy.is_realigned = True
         return copy
 
+    def align_if_atomic(self) -> None:
+        if self.qualifiers & ATOMIC and self.size in (2, 4, 8, 16):
+            self.alignment = max(self.alignment, self.size)
+
+    def innermost(self) -> "CType":
+        """Itself, or if it is an array the element that is none."""
+        type = self
+        while type.kind == ARRAY:
+            type = type.base
+        return type
+
     def lowest(self) -> int:
         return -(1 << self.bits - 1) if self.is_signed else 0
 
@@ -150,8 +161,8 @@ class CType:
         variant.qualifiers = qualifiers
         if self.kind == ARRAY:
             variant.base = self.base.qualified(qualifiers)
-        elif qualifiers & ATOMIC and self.size in (2, 4, 8, 16):
-            variant.alignment = max(self.alignment, self.size)
+        else:
+            variant.align_if_atomic()
         self.variants.append(variant)
         return variant
 
@@ -187,6 +198,8 @@ class Tag:
         self.is_being_defined = False
         self.has_const_member = False
         self.is_transparent = False
+        self.is_aligned_on_request = False
+        self.preferred_alignment = 0
         self.enumerators: dict[str, int] = {}
         self.typedef_name = ""  # What messages call one that has no name.
 

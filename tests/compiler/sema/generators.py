@@ -42,6 +42,8 @@ def _member(random, name, records):
         return f"{type} {name} : {min(width, LAYOUT_WIDTHS[type])}{tail}", f".{name} = -1"
     if kind < 0.75:
         return f"{'_Alignas(8) ' * (kind < 0.58)}{type} {name}{tail}", f".{name} = -1"
+    if kind < 0.78 and records:
+        return f"_Atomic {random.choice(records)} {name}{tail}", ""
     type = random.choice([*FLOATS, "void *", "char", "_Atomic long long", *records])
     return f"{type} {name}{random.choice(['', '', '[3]', '[0]'])}{tail}", ""
 
