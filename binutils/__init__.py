@@ -28,6 +28,8 @@ _HOMES = {
     "forensics.scan.trees": "scan_paths",
     "link.report": "LinkError",
     "link_api": "LinkResult link_files",
+    "run.settings": "LoadError",
+    "run_api": "RunResult run_program",
 }
 
 TYPE_CHECKING = False
@@ -72,6 +74,9 @@ if TYPE_CHECKING:
     from binutils.link.report import LinkError as LinkError
     from binutils.link_api import LinkResult as LinkResult
     from binutils.link_api import link_files as link_files
+    from binutils.run.settings import LoadError as LoadError
+    from binutils.run_api import RunResult as RunResult
+    from binutils.run_api import run_program as run_program
 else:
     __all__ = sorted(" ".join(_HOMES.values()).split())
 

@@ -1,0 +1,1 @@
+"""The emulated processors. Only this package imports unicorn."""

@@ -1,0 +1,1 @@
+"""The kernel that a program sees. Every number and layout here is Linux's, whatever the host."""

@@ -1,0 +1,1 @@
+"""What is shown of a process: its memory map, its trace and its faults."""
