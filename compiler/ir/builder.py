@@ -17,7 +17,7 @@ from compiler.ir.folding import (
     signed,
     unsigned,
 )
-from compiler.ir.model import Block, Cases, Function, Symbol, Value
+from compiler.ir.model import WEAK, Block, Cases, Function, Symbol, Value
 from compiler.ir.reachability import join_straight_blocks, remove_unreachable_blocks
 from compiler.ir.types import F32, I32, SIZES, VOID
 
@@ -37,6 +37,19 @@ def address_of(symbol: Symbol, type: int, offset: int = 0) -> Value:
     value.symbol = symbol
     value.number = offset
     return value
+
+
+def _is_never_null(value: Value) -> bool:
+    if value.op == ops.GLOBAL and value.symbol is not None:
+        return value.symbol.is_defined and value.symbol.binding != WEAK
+    return value.op == ops.SLOT
+
+
+def _are_one_constant(values: list[Value]) -> bool:
+    for value in values:
+        if value.op != ops.CONSTANT or value.number != values[0].number:
+            return False
+    return True
 
 
 @final
@@ -217,6 +230,9 @@ class Builder:
         if value.op == ops.CONSTANT or yes is no:
             self.jump(yes if value.number else no)
             return
+        if _is_never_null(value):
+            self.jump(yes)
+            return
         if value.type != I32:
             value = self.with_number(ops.NOT_EQUAL, value, 0)
         self.end(ops.BRANCH, [value], [yes, no]).number = likelihood
@@ -241,6 +257,6 @@ class Builder:
         self.enter(merge.block)
         if merge.type == VOID or not merge.values:
             return undefined(merge.type)
-        if len(merge.values) == 1:
+        if len(merge.values) == 1 or _are_one_constant(merge.values):
             return merge.values[0]
         return self.add(ops.PHI, merge.type, merge.values)

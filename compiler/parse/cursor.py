@@ -38,6 +38,7 @@ class Cursor:
         self.tokens = tokens
         self.words = [spellings.get(token.text) or _KINDS[token.kind] for token in tokens]
         self.words += ["<end>"] * _LOOKAHEAD
+        self._mark_bracketed_attributes()
         self.reporter = reporter
         self.index = 0
         self.token = tokens[0]
@@ -50,6 +51,13 @@ class Cursor:
         self.extension_depth = 0  # How many `__extension__` are in force.
         self.last_error = -1
         self.has_lost_names = False  # A declaration was skipped, so its uses would seem wrong.
+
+    def _mark_bracketed_attributes(self) -> None:
+        """`[[` can only start C23's attributes, which then go wherever GNU's do."""
+        words = self.words
+        for index in range(len(self.tokens)):
+            if words[index] == "[" and words[index + 1] == "[":
+                words[index] = "__attribute__"
 
     # Tokens.
 
@@ -100,11 +108,11 @@ class Cursor:
 
     def after_attributes(self, index: int) -> int:
         words = self.words
-        while words[index] == "__attribute__" and words[index + 1] == "(":
+        while words[index] == "__attribute__" and words[index + 1] in ("(", "["):
+            depth = 1 if words[index + 1] == "(" else 2
             index += 2
-            depth = 1
             while depth and words[index] not in ("<end>", ";"):
-                depth += int(words[index] == "(") - int(words[index] == ")")
+                depth += int(words[index] in ("(", "[")) - int(words[index] in (")", "]"))
                 index += 1
         return index
 

@@ -21,6 +21,7 @@ from compiler.parse.syntax.declarations import (
 from compiler.parse.syntax.expressions import Name
 from compiler.parse.words import (
     DECLARATION_STARTS,
+    GNU_ATTRIBUTES,
     QUALIFIERS,
     STORAGE_CLASSES,
     TYPE_KEYWORDS,
@@ -349,23 +350,29 @@ class DeclarationParser(ExpressionParser):
 
     def attributes(self, found: list[Attribute]) -> list[Attribute]:
         """Add any that stand here to `found`."""
-        while self.accept("__attribute__"):
-            self.expect("(")
-            self.expect("(")
+        while self.word == "__attribute__":
+            is_bracketed = self.take().text == "["
+            if not is_bracketed:
+                self.expect("(")
+            self.expect("[" if is_bracketed else "(")
             while True:
                 if self.token.kind == IDENTIFIER:
                     found.append(self.attribute())
                 if not self.accept(","):
                     break
-            self.expect(")")
-            self.expect(")")
+            self.expect("]" if is_bracketed else ")")
+            self.expect("]" if is_bracketed else ")")
         return found
 
     def attribute(self) -> Attribute:
+        if self.peek(1) == ":" and self.peek(2) == ":":  # The prefix of `gnu::packed`.
+            self.move_to(self.index + 3)
+            if self.token.kind != IDENTIFIER:
+                raise self.expected("identifier")
         name = self.token.text if self.word == "<name>" else self.word
         if name.startswith("__") and name.endswith("__"):
             name = name[2:-2]
-        attribute = Attribute(self.take(), name, [])
+        attribute = Attribute(self.take(), GNU_ATTRIBUTES.get(name, name), [])
         if self.accept("("):
             while self.word != ")":
                 is_word = self.word == "<name>" and self.peek(1) in (",", ")")

@@ -22,6 +22,7 @@ DECLARATION_STARTS: Final = frozenset(
 BUILT_IN_TYPEDEFS: Final = (
     "__builtin_va_list __int128_t __uint128_t _Float32 _Float64 _Float128 _Float32x _Float64x"
 ).split()
+GNU_ATTRIBUTES: Final = {"maybe_unused": "unused", "nodiscard": "warn_unused_result"}
 
 ASSIGNMENTS: Final = frozenset("= *= /= %= += -= <<= >>= &= ^= |=".split())
 PRECEDENCES: Final = {

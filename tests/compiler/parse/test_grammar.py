@@ -124,6 +124,13 @@ def test_attributes_in_every_position():
     assert [shape(each) for each in attributes[2].arguments] == ["c", ("+", "1", "2")]
 
 
+def test_bracketed_attributes():
+    text = "[[maybe_unused, gnu::aligned(8)]] int a[1]; void f(void) { [[fallthrough]]; }"
+    declaration, function = items_of(text)
+    assert [each.name for each in declaration.specifiers.attributes] == ["unused", "aligned"]
+    assert function.body.items[0].attributes[0].name == "fallthrough"
+
+
 def test_keywords_depend_on_the_dialect():
     assert items_of("int asm, typeof, inline, restrict;", standard=1989, gnu=False)
     assert items_of('__inline__ __typeof(1) *__restrict f() __asm__("g");', gnu=False)

@@ -28,6 +28,8 @@ int main(void)
     if (HIDE(1) && 0) missing();
     if (HIDE(0) || 1) CHECK(1); else missing();
     if (HIDE(1) & 0) missing();
+    if (HIDE(1) ? 0 : 0) missing();
+    if (!"text") missing();
     while (0) missing();
     for (; 0; missing()) missing();
     do { break; } while (missing());
