@@ -15,6 +15,7 @@ typedef struct {
     void (*restorer)(void);
 #endif
     sigset_t mask;
+    long spare; /* qemu-riscv32 7 reads and writes a word more than the kernel. */
 } KernelAction;
 
 enum { HAS_RESTORER = 0x04000000 };
