@@ -77,7 +77,6 @@ def _sizes(target: Target) -> list[str]:
     words = [
         f"__SIZEOF_{name}__={target.word}" for name in ("LONG", "POINTER", "SIZE_T", "PTRDIFF_T")
     ]
-    words += ["__SIZEOF_INT128__=16"] * (target.word == 8)
     return [*words, f"__SIZEOF_LONG_DOUBLE__={target.long_double_size}"]
 
 

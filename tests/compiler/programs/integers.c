@@ -77,7 +77,7 @@ static void assignments(void)
     CHECK((b |= 3) == 19 && (b &= ~1) == 18 && (b, a, 5) == 5);
 }
 
-#ifdef __SIZEOF_INT128__
+#ifdef __x86_64__
 static unsigned __int128 square(unsigned long long x) { return (unsigned __int128)x * x; }
 
 static void widest(void)
