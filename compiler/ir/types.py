@@ -44,7 +44,7 @@ class Shape:
     """All that an ABI asks about a struct or union.
 
     `fields` has nested structs and arrays spread out, and the members of unions overlapping. It is
-    empty for one of more than 32 bytes, which no ABI looks into.
+    empty for one larger than 32 bytes and than twice its alignment, which no ABI looks into.
     """
 
     def __init__(self, size: int, alignment: int, fields: list[Field], has_union: bool) -> None:
@@ -54,7 +54,9 @@ class Shape:
         self.has_union = has_union
         self.scalar_alignment = 1  # The greatest that the type of a scalar within it has.
         self.is_padding = False  # It holds nothing but unnamed bit-fields.
-        self.has_pointer = False  # RISC-V pairs a float with an integer, but not with a pointer.
+        # On RISC-V these keep it out of the float registers.
+        self.has_pointer = False  # Or a flexible array.
+        self.has_empty_part = False  # An array or union of no size.
 
 
 @final

@@ -50,7 +50,7 @@ class Signatures:
         shape.is_padding = True
         for member in record.tag.members:
             self._summarise(shape, member)
-        if not 0 < record.size <= _LARGEST_WITH_FIELDS:
+        if not 0 < record.size <= max(_LARGEST_WITH_FIELDS, 2 * min(record.alignment, 4096)):
             return shape
         for member in record.tag.members:
             if member.bit_width < 0:
@@ -76,6 +76,11 @@ class Signatures:
             is_padding, alignment = inner.is_padding, inner.scalar_alignment
         shape.is_padding = shape.is_padding and is_padding
         shape.scalar_alignment = max(shape.scalar_alignment, alignment)
+        if member.type.size < 0 or (type.kind == POINTER if inner is None else inner.has_pointer):
+            shape.has_pointer = True
+        if member.type.size == 0 and (member.type.kind == ARRAY or type.is_union()):
+            shape.has_empty_part = True
+        shape.has_empty_part |= inner is not None and inner.has_empty_part
 
     def _spread(self, shape: Shape, type: CType, start: int) -> None:
         size = type.size
@@ -86,7 +91,6 @@ class Signatures:
         inner = self.passed(type).shape
         fields = [Field(0, type.ir_type)] if inner is None else inner.fields
         shape.has_union = shape.has_union or (inner is not None and inner.has_union)
-        shape.has_pointer |= type.kind == POINTER if inner is None else inner.has_pointer
         for offset in range(start, start + size, type.size):
             for each in fields:
                 shape.fields.append(

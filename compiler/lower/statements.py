@@ -56,6 +56,8 @@ class FunctionLowering(ExpressionLowering):
         value = Value(ops.PARAMETER, value_type(type, self.word_type), [])
         value.number = len(parameters)
         parameters.append(value)
+        if "naked" in self.code.function.attributes:  # Its assembly finds them in their registers.
+            return
         if type.kind != RECORD:
             operands = [self.variable(entity), value]
             self.code.access(ops.STORE, type.ir_type, operands, type.alignment, 0)

@@ -9,8 +9,9 @@ from compiler.backend.machine import EARLY, INCOMING, NONE, Address
 from compiler.backend.riscv.arithmetic import OPPOSITES, source, with_number
 from compiler.backend.riscv.convention import unnamed_register_bytes
 from compiler.backend.riscv.registers import T5, ZERO
-from compiler.backend.selection import Selector, signed
+from compiler.backend.selection import Selector
 from compiler.ir import ops
+from compiler.ir.folding import signed
 from compiler.ir.model import Cases, Value
 from compiler.ir.types import I32
 

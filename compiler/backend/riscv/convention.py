@@ -62,6 +62,8 @@ class RiscvConvention(Convention):
         if shape is None:
             fits = passed.type >= F32 and SIZES[passed.type] <= self.float_size
             return [Piece(0, SIZES[passed.type], passed.type, NONE)] if fits else []
+        if shape.has_union or shape.has_pointer:
+            return []
         pieces: list[Piece] = []
         for field in shape.fields:
             type, size = field.type, SIZES[field.type]
@@ -69,11 +71,13 @@ class RiscvConvention(Convention):
                 size = (field.bit_offset % 8 + field.bit_width + 7) // 8
                 type = integer_holding(size)
             limit = self.float_size if type >= F32 else WORD
-            if shape.has_union or shape.has_pointer or size > limit:
+            if size > limit:
                 return []
             if size:
                 pieces.append(Piece(field.offset + field.bit_offset // 8, size, type, NONE))
-        return pieces
+        # GCC looks past an empty part only if the whole might as well be one float.
+        is_scalar = len(pieces) == 1 and pieces[0].size == shape.size <= shape.alignment
+        return pieces if is_scalar or not shape.has_empty_part else []
 
 
 def take_mixed_registers(layout: Layout, pieces: list[Piece]) -> bool:
