@@ -1,6 +1,6 @@
 """Programs from csmith with GCC's checksums, made once and kept in a folder.
 
-    python -m tests.compiler.csmith_corpus FOLDER COUNT
+python -m tests.compiler.csmith_corpus FOLDER COUNT
 """
 
 import itertools
