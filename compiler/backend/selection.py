@@ -28,6 +28,7 @@ from compiler.backend.machine import (
 )
 from compiler.backend.names import name_of
 from compiler.ir import ops
+from compiler.ir.folding import signed
 from compiler.ir.model import Block, Cases, Function, Symbol, Value
 from compiler.ir.types import F80, I32, SIZES, Signature
 from compiler.options import CompileOptions
@@ -347,12 +348,6 @@ class Selector(Emitter):
         label = self.new_label()
         self.function.tables.append((label, entries))
         return label, low, len(entries)
-
-
-def signed(number: int, type: int) -> int:
-    """The low bits that the type holds, as a signed number."""
-    half = 1 << (8 * SIZES[type] - 1)
-    return ((number + half) & (2 * half - 1)) - half
 
 
 def symbol_of(value: Value) -> Symbol:

@@ -6,9 +6,10 @@ from typing import final
 
 from compiler import floats
 from compiler.ir import ops
+from compiler.ir.builder import constant
 from compiler.ir.model import Value
 from compiler.ir.types import F64, F80, I32, SIZES
-from compiler.passes.rewriter import Rewriter, constant
+from compiler.passes.rewriter import Rewriter
 
 
 @final

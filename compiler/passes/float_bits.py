@@ -6,10 +6,10 @@ Their arithmetic is already calls, whose signatures still say that they are floa
 # Compiled by mypyc.
 
 from compiler.ir import ops
+from compiler.ir.builder import constant
 from compiler.ir.model import Function, Value
 from compiler.ir.types import SIZES, integer_of_size
 from compiler.passes.abilities import Abilities
-from compiler.passes.rewriter import constant
 
 
 def floats_to_bits(function: Function, abilities: Abilities) -> None:

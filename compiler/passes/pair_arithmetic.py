@@ -3,10 +3,11 @@
 # Compiled by mypyc.
 
 from compiler.ir import ops
+from compiler.ir.builder import constant
 from compiler.ir.model import Symbol, Value
 from compiler.ir.types import I32
 from compiler.passes.abilities import Abilities
-from compiler.passes.rewriter import Rewriter, constant
+from compiler.passes.rewriter import Rewriter
 
 
 def is_zero(value: Value) -> bool:

@@ -3,18 +3,10 @@
 # Compiled by mypyc.
 
 from compiler.ir import ops
+from compiler.ir.builder import constant
 from compiler.ir.model import GLOBAL, Function, Position, Symbol, Value
-from compiler.ir.types import F32, I32, SIZES, VOID, Passed, Signature
+from compiler.ir.types import I32, SIZES, VOID, Passed, Signature
 from compiler.passes.abilities import Abilities
-
-
-def constant(type: int, number: int) -> Value:
-    value = Value(ops.CONSTANT, type, [])
-    if type < F32:
-        half = 1 << 8 * SIZES[type] - 1
-        number = (number + half & 2 * half - 1) - half
-    value.number = number
-    return value
 
 
 def alignment_at(access: Value, offset: int) -> int:

@@ -5,9 +5,9 @@
 from typing import Final, final
 
 from compiler.ir import ops
+from compiler.ir.builder import constant
 from compiler.ir.model import Block, Cases, Function, Value
 from compiler.ir.types import I32, VOID
-from compiler.passes.rewriter import constant
 
 FEWEST_IN_TABLE: Final = 5
 ENTRIES_A_CASE: Final = 8  # A table may be this sparse.

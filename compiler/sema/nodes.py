@@ -4,8 +4,9 @@
 
 from compiler import floats
 from compiler.ir import ops
+from compiler.ir.folding import is_comparison
 from compiler.sema import tree
-from compiler.sema.folding import convert_number, fold_binary, fold_unary, is_comparison
+from compiler.sema.folding import convert_number, fold_binary, fold_unary
 from compiler.sema.tree import CONSTANT, Entity, Expression
 from compiler.sema.types import FLOAT, POINTER, VOID, BasicTypes, CType
 from compiler.tokens import Token

@@ -6,6 +6,7 @@ from typing import Final
 
 from compiler import floats
 from compiler.ir import ops
+from compiler.ir.folding import is_comparison
 from compiler.sema import locks, nodes, tree
 from compiler.sema.context import Context
 from compiler.sema.conversions import (
@@ -18,7 +19,7 @@ from compiler.sema.conversions import (
     targets_agree,
     value,
 )
-from compiler.sema.folding import fold_binary, is_comparison
+from compiler.sema.folding import fold_binary
 from compiler.sema.nodes import constant, convert
 from compiler.sema.relations import are_alike, composite
 from compiler.sema.spelling import spell

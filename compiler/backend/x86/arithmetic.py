@@ -5,10 +5,10 @@
 from typing import Final
 
 from compiler.backend.machine import COMMUTES, NONE, TIED
-from compiler.backend.selection import signed
 from compiler.backend.x86.operands import Forms, Operands, small_constant
 from compiler.backend.x86.registers import AX, CX, DX, SUFFIXES
 from compiler.ir import ops
+from compiler.ir.folding import signed
 from compiler.ir.model import Value
 from compiler.ir.types import F32, I8, I16, I32, SIZES
 

@@ -5,9 +5,9 @@
 from typing import Final
 
 from compiler.backend.machine import EARLY, NONE, TAKES_MEMORY, TIED, Address
-from compiler.backend.selection import signed
 from compiler.backend.x86.operands import Forms, Operands, is_zero
 from compiler.ir import ops
+from compiler.ir.folding import signed
 from compiler.ir.model import Cases, Value
 from compiler.ir.types import F32, F80, I32
 

@@ -9,9 +9,10 @@ from mypy_extensions import mypyc_attr
 from compiler.backend.convention import Convention
 from compiler.backend.machine import NONE, TAKES_MEMORY, TIED, Address, Instruction, Machine
 from compiler.backend.names import binds_locally, name_of, with_offset
-from compiler.backend.selection import Selector, signed, symbol_of
+from compiler.backend.selection import Selector, symbol_of
 from compiler.backend.x86.registers import BX
 from compiler.ir import ops
+from compiler.ir.folding import signed
 from compiler.ir.model import Value
 from compiler.ir.types import F32, F80, I32, SIZES
 from compiler.options import CompileOptions
@@ -81,6 +82,10 @@ class Operands(Selector):
         elif value.op == ops.CONSTANT:
             text = "movl\t${i}, {r4}" if value.number >> 32 == 0 else "movabsq\t${i}, {r}"
             self.emit(text, type, result, NONE, NONE, str(value.number))
+        elif not self.pic and 0 <= value.number < LARGEST_FOLDED:
+            # Only for an absolute reference does the linker give a library's function one address.
+            name = with_offset(name_of(symbol_of(value)), value.number)
+            self.emit("movl\t${i}, {r4}", type, result, NONE, NONE, name)
         elif value.number == 0 and not binds_locally(symbol_of(value), self.pic):
             self.load(type, result, self._table_entry(value))
         else:
