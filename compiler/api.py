@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from binutils.collector import collector_paused
 from binutils.diagnostics import UsageError
 from binutils.files import source_text
 from binutils.text import encode
@@ -37,8 +38,9 @@ def compile_to_assembly(
     on_message: Listener | None = None,
 ) -> str:
     """What `pycc -S` writes."""
-    options = _request(flags).options
-    return pipeline.compile_text(_text(source, name), name, options, Reporter(options, on_message))
+    options, text = _request(flags).options, _text(source, name)
+    with collector_paused():
+        return pipeline.compile_text(text, name, options, Reporter(options, on_message))
 
 
 def compile_c(
@@ -50,7 +52,8 @@ def compile_c(
     """The object that `pycc -c` writes. Faulty inline assembly raises `AssemblyError`."""
     words = list(flags)
     text = compile_to_assembly(source, words, name, on_message)
-    return assemble(_request(words), text, name, False)[0]
+    with collector_paused():
+        return assemble(_request(words), text, name, False)[0]
 
 
 def _request(flags: Iterable[str]) -> Request:

@@ -8,6 +8,7 @@ from compiler.tokens import Token
 _TAB_WIDTH = 8
 _CONTEXT = 120  # Of a longer line, this many characters are shown on each side of the caret.
 _MAX_EXPANSIONS = 10
+_MAX_MEASURED = 4096  # Further along a line, every character counts as one column.
 
 
 def lay_out(severity: str, token: Token, cause: str, option: str = "") -> str:
@@ -47,7 +48,7 @@ def _located(token: Token, text: str) -> list[str]:
     if _is_made_up(token):
         return [escape(f"{place.path}: {text}")]
     line, at = token.source.line_text(token.offset), place.column - 1
-    column = _width(line[:at].expandtabs(_TAB_WIDTH) if line.isascii() else _shown(line[:at])) + 1
+    column = (_width(_shown(line[:at])) if at < _MAX_MEASURED else at) + 1
     length = len(token.text) if line.startswith(token.text, at) else 1
     start = max(0, at - _CONTEXT)
     line = "..." * (start > 0) + line[start : at + _CONTEXT] + "..." * (len(line) > at + _CONTEXT)

@@ -16,6 +16,7 @@ class CompileOptions:
 
         self.macros: list[tuple[str, str]] = []  # ("D" or "U", what follows), in order.
         self.forced_includes: list[str] = []
+        self.macro_files: list[str] = []  # Read for their definitions alone.
         self.quote_folders: list[str] = []
         self.include_folders: list[str] = []
         self.system_folders: list[str] = []

@@ -1,6 +1,7 @@
 """Running the assembler in this process, from its own command line."""
 
 from binutils.cli.options import parse
+from binutils.diagnostics import BinutilsError, UsageError
 from compiler.driver.request import Request
 from compiler.target import I386, RV32
 
@@ -10,7 +11,10 @@ def assemble(request: Request, text: str, name: str, is_written: bool) -> tuple[
     from binutils.asm import pipeline
     from binutils.cli.assembler_options import OPTIONS, interpret
 
-    arguments = parse(OPTIONS, _assembler_words(request, is_written))
+    try:
+        arguments = parse(OPTIONS, _assembler_words(request, is_written))
+    except UsageError as error:
+        raise BinutilsError(f"for the assembler: {error}; see 'pyas --help'") from error
     asm = pipeline.prepare(interpret(arguments, "pyas"))
     data = pipeline.assemble(asm, [(name if is_written else f"{name} (as assembly)", text)])
     return bytes(data), list(map(str, asm.messages))

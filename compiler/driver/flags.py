@@ -50,6 +50,7 @@ FLAGS: list[Option] = [
     Flag("-isystem", " DIR", "Look for system headers in DIR"),
     Flag("-idirafter", " DIR", "Look for system headers in DIR last"),
     Flag("-include", " FILE", "Read FILE before the source"),
+    Flag("-imacros", " FILE", "Like -include, but keep only the macros"),
     Flag("-nostdinc", "", "Do not look in the standard header folders"),
     Flag("-trigraphs", "", "Replace trigraphs"),
     Flag("-P", "", "With -E, write no line markers"),

@@ -54,7 +54,8 @@ def version_lines(request: Request) -> list[str]:
         f"Target: {TRIPLES[request.target.name]}",
         "Thread model: posix",
         f"C library: {request.glibc.library_folder if request.glibc else 'bundled'}",
-        f"pycc version {__version__} (pybinutils; compatible with GCC {_GCC_VERSION})",
+        # Scripts like zlib's look here for "gcc" before they will pass -fPIC and -shared.
+        f"pycc version {__version__} (pybinutils), compatible with gcc version {_GCC_VERSION}",
     ]
 
 

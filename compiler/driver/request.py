@@ -138,6 +138,7 @@ class Request:
         options.macros += [pair for pair in arguments.given if pair[0] in ("D", "U")]
         options.only_standard_macros = "undef" in arguments
         options.forced_includes = arguments.values("include")
+        options.macro_files = arguments.values("imacros")
         options.allows_missing_headers = "MG" in arguments and self.last_step == PREPROCESS
         options.quote_folders = self._folders("iquote")
         options.include_folders = self._folders("I") + _environment_folders("CPATH")

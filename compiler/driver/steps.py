@@ -36,7 +36,7 @@ class Driver:
         self._request = request
         self._arguments = request.arguments
         self._console = console
-        self._read = [each.path for each in request.inputs]  # No output may replace one of these.
+        self._read = {each.path for each in request.inputs}  # No output may replace one of these.
         self._objects: dict[str, bytes] = {}  # By the name of the source.
 
     def run(self) -> None:
@@ -143,7 +143,7 @@ class Driver:
             result = (
                 pipeline.generate(unit, tokens, source.name, options, reporter) if is_wanted else ""
             )
-        self._read += preprocessor.headers.read
+        self._read.update(preprocessor.headers.read)
         # As with GCC, text on the standard output does not wait to be free of errors.
         if request.output or request.last_step != PREPROCESS:
             reporter.stop_on_errors()
@@ -211,7 +211,10 @@ class Driver:
         if "v" in self._arguments:
             # CMake learns the library folders from a line that starts with "ld".
             self._tell(["pyld is run in this process, as:", " ".join([" ld", *words])])
-        arguments = COMMAND.read(words)
+        try:
+            arguments = COMMAND.read(words)
+        except UsageError as error:
+            raise BinutilsError(f"for the linker: {error}; see 'pyld --help'") from error
         if arguments.last_of("help", "version"):
             COMMAND.dispatch(arguments, self._console)
         else:

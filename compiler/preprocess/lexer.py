@@ -237,7 +237,8 @@ class Lexer:
     def skip_line(self) -> None:
         text = self.text
         end: i64 = text.find("\n", self.at)
-        while text.find("/*", self.at, end) >= 0:
+        comment = self._find("/*", end)
+        while comment < end:
             while ord(text[self.at]) != _SLASH and self._class_at(self.at) != _QUOTE:
                 self.at += 1
             before = self.at
@@ -248,6 +249,8 @@ class Lexer:
                 self._skip_quoted(before)
             if self.at > end:
                 end = text.find("\n", self.at)
+            if self.at > comment:
+                comment = self._find("/*", end)
         self.at = end + 1
 
     def skip_to_directive(self) -> bool:

@@ -82,13 +82,19 @@ class Preprocessor(Expander):
         header = Header(path, BESIDE, False)
         source = self.headers.prepare(header, text, None)
         self._open(header, source)
-        for name in [] if self.options.is_preprocessed else self.options.forced_includes:
-            # It is looked for in the working folder first.
+        if not self.options.is_preprocessed:
+            self._force(self.options.macro_files, source, Output())
+            self._force(self.options.forced_includes, source, output)
+        self._read_files(0)
+        return source
+
+    def _force(self, names: list[str], source: Source, output: Output) -> None:
+        """Include what the command line names. The working folder is looked in first."""
+        self.output = output
+        for name in names:
             place = Token(STRING, f'"{name}"', source, 0)
             self._enter(place, self.headers.find(name, True, Header("", BESIDE, False), False))
             self._read_files(1)
-        self._read_files(0)
-        return source
 
     def _read_text(self, name: str, text: str, is_system: bool) -> None:
         source = Source(name, text, is_system)

@@ -109,7 +109,8 @@ class _Loader:
             notes = [f"{script} names it"]
         else:
             finder.passed_over, shown = [], finder.rooted(item.name)
-            path = shown if os.path.exists(shown) else None
+            is_in_memory = shown in self._link.options.objects_in_memory
+            path = shown if is_in_memory or os.path.exists(shown) else None
         if path is None:
             notes += [f"{other} is for another machine" for other in finder.passed_over]
             self._link.report.error(f"cannot find {shown}: No such file or directory", *notes)

@@ -145,6 +145,7 @@ def test_distributions_build_flags_are_accepted():
         "-march=rv32g -m64",
         "-march=rv32g --libc=system",
         "-pg",
+        "-Xassembler --frob",
         "-C",
         "-Ofrob",
         "-gsplit-dwarf",

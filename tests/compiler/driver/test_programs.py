@@ -1,5 +1,6 @@
 """From source to a running program, by the commands that a user types."""
 
+import io
 import os
 import subprocess
 import sys
@@ -121,6 +122,13 @@ def test_a_static_position_independent_program():
     require(GLIBC[X86_64], "/usr/lib/x86_64-linux-gnu/rcrt1.o")
     build(X86_64, "-static-pie", "hello.c")
     assert (run(X86_64, "a.out").stdout, is_dynamic("a.out")) == (b"hello 42\n", False)
+
+
+def test_a_program_from_standard_input_replaces_a_former_one(monkeypatch):
+    Path("a.out").write_text("former")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"int main() { return 9; }")))
+    build(X86_64, "-xc", "-")
+    assert run(X86_64, "a.out").status == 9
 
 
 def test_a_failed_link_names_the_source_and_leaves_nothing():

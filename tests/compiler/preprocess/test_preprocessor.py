@@ -164,6 +164,11 @@ def test_search_order_and_include_next(tree):
     assert expanded("#define H(n) <sub/n.h>\n#include H(a)", *flags) == '"i/sub/b.h"'
 
 
+def test_files_that_the_command_line_names(tree):
+    tree({"m.h": "#define M 1\ndropped", "i.h": "kept M"})
+    assert expanded("M", "-include", "i.h", "-imacros", "m.h") == "kept 1 1"
+
+
 def test_a_guarded_header_is_not_read_again(tree, monkeypatch):
     files = {"g.h": "/**/\n#if !defined(G)\n#define G\ng\n#endif\n", "o.h": "#pragma once\no"}
     files |= {"t.h": "#ifndef T\n#define T\n#endif\nt", "e.h": "#ifndef G\n#else\ne\n#endif"}
