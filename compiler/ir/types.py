@@ -87,3 +87,4 @@ class Signature:
         self.parameters = parameters
         self.is_variadic = is_variadic
         self.fixed_count = fixed_count
+        self.register_count = 0  # On i386, how many words of integers go in registers.

@@ -41,7 +41,9 @@ class Signatures:
         parameters = [self.passed(argument) for argument in arguments]
         fixed_count = len(type.parameters if type.has_prototype else arguments)
         is_variadic = type.is_variadic or not type.has_prototype
-        return Signature(self.passed(type.base), parameters, is_variadic, fixed_count)
+        signature = Signature(self.passed(type.base), parameters, is_variadic, fixed_count)
+        signature.register_count = type.register_count
+        return signature
 
     def _shape(self, record: CType) -> Shape:
         shape = Shape(record.size, record.alignment, [], record.is_union())

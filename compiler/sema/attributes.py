@@ -12,7 +12,7 @@ from compiler.sema.constants import integer_constant
 from compiler.sema.context import Context
 from compiler.sema.literals import plain_text
 from compiler.sema.tree import Entity, Traits
-from compiler.sema.types import FLOAT, FUNCTION, INTEGER, INVALID, POINTER, CType, opaque
+from compiler.sema.types import FLOAT, FUNCTION, INTEGER, INVALID, POINTER, RECORD, CType, opaque
 from compiler.target import I386, RV32, X86_64
 from compiler.tokens import Token
 
@@ -113,8 +113,7 @@ def _read_number(context: Context, attribute: syntax.Attribute, traits: Traits) 
     if name == "aligned":
         number = max(checked_alignment(context, number, token), traits.numbers.get(name, 0))
     elif name == "regparm":
-        if number and context.options.target.name == I386:
-            traits.texts["refused"] = "attribute 'regparm' is not supported"
+        number *= context.options.target.name == I386
     elif name != "vector_size" and attribute.arguments and not 0 <= number < NO_PRIORITY:
         context.error(token, f"{name} priorities must be integers from 0 to 65535 inclusive")
     traits.numbers[name] = number
@@ -159,9 +158,24 @@ def retyped(context: Context, type: CType, traits: Traits | None, token: Token) 
         target = type.base.copy()
         target.never_returns = True
         type = context.types.pointer_to(target).qualified(type.qualifiers)
+    if traits.numbers.get("regparm"):
+        type = _with_registers(context, type, traits.numbers["regparm"], token)
     refusal = traits.texts.get("refused", "attribute 'vector_size' is not supported")
     if "refused" in traits.texts or ("vector_size" in traits.numbers and type.kind == FUNCTION):
         type = _refused(context, type, refusal, token)
+    return type
+
+
+def _with_registers(context: Context, type: CType, count: int, token: Token) -> CType:
+    if type.kind == POINTER and type.base.kind == FUNCTION:
+        target = _with_registers(context, type.base, count, token)
+        return context.types.pointer_to(target).qualified(type.qualifiers)
+    is_large = any(each.kind == RECORD or each.size > 12 for each in [type.base, *type.parameters])
+    if not type.has_prototype or is_large or not 0 < count <= 3:
+        cause = "attribute 'regparm' is supported only up to 3, on a prototype with scalar types"
+        return _refused(context, type, cause, token)
+    type = type.copy()
+    type.register_count = 0 if type.is_variadic else count
     return type
 
 

@@ -54,6 +54,7 @@ def define_function(context: Context, node: syntax.FunctionDefinition) -> None:
     if parameters.sizes:
         body.append(Statement(tree.EVALUATE, token, parameters.sizes))
     type = _checked_type(context, entity, type, parameters.entities)
+    type.register_count = entity.type.register_count
     _define_body(context, entity, type, parameters.entities, node.body, body)
     entity.uses, context.uses = context.uses, outer_uses
 

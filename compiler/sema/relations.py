@@ -37,10 +37,16 @@ def are_alike(first: CType, second: CType) -> bool:
         lengths_agree = first.length < 0 or second.length < 0 or first.length == second.length
         return lengths_agree and are_alike(first.base, second.base)
     if kind == FUNCTION:
-        return are_alike(first.base, second.base) and _parameters_agree(first, second)
+        results_agree = are_interchangeable(first.base, second.base)
+        return results_agree and _parameters_agree(first, second)
     if kind == INTEGER and (first.tag is None) != (second.tag is None):
         return first.plain.base is second.plain.base  # An enumeration's base is its integer type.
     return False
+
+
+def are_interchangeable(first: CType, second: CType) -> bool:
+    """Alike, and both atomic or neither."""
+    return are_alike(first, second) and not (first.qualifiers ^ second.qualifiers) & ATOMIC
 
 
 def is_promoted(type: CType) -> bool:
@@ -61,9 +67,9 @@ def _parameters_agree(first: CType, second: CType) -> bool:
         return False
     for index, one in enumerate(first.parameters):
         other = second.parameters[index]
-        if (one.qualifiers ^ other.qualifiers) & ATOMIC:
-            return False
-        if not (are_alike(one, other) or _stands_for(one, other) or _stands_for(other, one)):
+        if not (
+            are_interchangeable(one, other) or _stands_for(one, other) or _stands_for(other, one)
+        ):
             return False
     return True
 
@@ -104,5 +110,8 @@ def composite(first: CType, second: CType) -> CType:
                 other if _stands_for(other, one) else composite(one, other) for one, other in pairs
             ]
         result = composite(first.base, second.base)
-        return function_returning(result, parameters, prototype.is_variadic)
+        function = function_returning(result, parameters, prototype.is_variadic)
+        function.register_count = first.register_count or second.register_count
+        function.unsupported = first.unsupported or second.unsupported
+        return function
     return first

@@ -53,6 +53,7 @@ class CType:
         self.is_variadic = False
         self.has_prototype = False
         self.never_returns = False  # By an attribute of a typedef or a pointer.
+        self.register_count = 0  # By the attribute `regparm`.
         self.tag: Tag | None = None
         self.is_realigned = False  # By an attribute of a typedef.
         self.may_alias = False
@@ -105,6 +106,7 @@ class CType:
         copy.is_variadic = self.is_variadic
         copy.has_prototype = self.has_prototype
         copy.never_returns = self.never_returns
+        copy.register_count = self.register_count
         copy.tag = self.tag
         copy.is_realigned = self.is_realigned
         copy.may_alias = self.may_alias

@@ -230,9 +230,17 @@ class Convention32(Convention):
         elif not is_void(result):
             layout.result = Placement([Piece(0, 4, I32, AX)])
         for passed in signature.parameters:
-            alignment = self.stack_alignment(passed)
-            layout.parameters.append(put_on_stack(layout, passed, size_of(passed), alignment))
+            layout.parameters.append(self._place(layout, passed, signature.register_count))
         return layout
+
+    def _place(self, layout: Layout, passed: Passed, register_count: int) -> Placement:
+        if register_count and passed.type < F32:
+            first = layout.integer_count
+            layout.integer_count += 2 if passed.type == I64 else 1
+            if layout.integer_count <= register_count:
+                registers = [AX, DX, CX][first : layout.integer_count]
+                return Placement([Piece(4 * n, 4, I32, each) for n, each in enumerate(registers)])
+        return put_on_stack(layout, passed, size_of(passed), self.stack_alignment(passed))
 
     def stack_alignment(self, passed: Passed) -> int:
         shape = passed.shape

@@ -62,19 +62,22 @@ static __thread int own[2] = {5, 6};
 extern int absent __attribute__((weak)), missing(void) __attribute__((weak));
 int replaced(void) { return 0; }
 int (*address(void))(void) { return replaced; }
+int total(void);
+int is_total(int (*function)(void)) { return function == total; }
 int total(void) {
     if (&absent || missing) return -1;
     return shared + guarded + hidden + theirs + own[1]++ + replaced();
 }
 """
 USER = """
-extern int shared, total(void), (*address(void))(void), puts(const char *);
+extern int shared, total(void), (*address(void))(void), is_total(int (*)(void));
 extern int absent __attribute__((weak));
 extern __thread int theirs;
 __thread int mine = 7, zeroed[3];
 int replaced(void) { return 100; }
 int main(void) {
     shared += 1000, theirs += mine + zeroed[2];
+    if (!is_total(total)) return 2;
     return total() != 1123 || total() != 1124 || address() != replaced || &absent;
 }
 """
@@ -160,3 +163,11 @@ def test_a_frame_beyond_reach_is_refused(tmp_path):
     result = pycc("-S", source, "-o", tmp_path / "unit.s")
     assert result.status == 1
     assert "unit.c:1:" in result.stderr and "the local variables of 'f'" in result.stderr
+
+
+@pytest.mark.parametrize("attribute", ["regparm(1)", "stdcall"])
+def test_other_conventions_are_refused_however_often_declared(attribute, tmp_path):
+    text = "struct s { int n; };\n" + f"__attribute__(({attribute})) int f(struct s);\n" * 2
+    source = written(tmp_path, "unit.c", text + "int g(struct s s) { return f(s); }")
+    result = pycc("-m32", "-S", source, "-o", tmp_path / "unit.s")
+    assert result.status == 1 and attribute[:7] in result.stderr

@@ -53,7 +53,24 @@ int OWN(padded)(struct padding a, int b, int c, int d, int e, int f, struct padd
 }
 __typeof__(OWN(padded)) OTHER(padded);
 
+/* glibc's pthread_cleanup_push calls such functions on i386. */
+#define IN_REGISTERS(n)                                                                    \
+    __attribute__((regparm(n))) int OWN(r##n)(char, double, long long, int),               \
+        OTHER(r##n)(char, double, long long, int);                                         \
+    __attribute__((regparm(n))) int OWN(r##n)(char a, double b, long long c, int d) {      \
+        return a == 1 && b == 2 && c == 0x300000004 && d == 5;                             \
+    }                                                                                      \
+    static int try_registers_##n(void) {                                                   \
+        __attribute__((regparm(n))) int (*pointer)(char, double, long long, int);          \
+        pointer = OTHER(r##n);                                                             \
+        return OTHER(r##n)(1, 2, 0x300000004, 5) && pointer(1, 2, 0x300000004, 5);         \
+    }
+IN_REGISTERS(1)
+IN_REGISTERS(2)
+IN_REGISTERS(3)
+
 void OWN(all)(void) {
+    if (!try_registers_1() || !try_registers_2() || !try_registers_3()) report(NAME, 12, -1);
     static struct padding nothing;
     if (OTHER(padded)(nothing, 1, 0, 0, 0, 0, nothing, 2) != 3) report(NAME, 11, -1);
     try_0(), try_1(), try_2(), try_3(), try_4(), try_5();
