@@ -9,6 +9,7 @@ from compiler.sema import nodes, tree
 from compiler.sema.attributes import warn_if_deprecated
 from compiler.sema.context import Context
 from compiler.sema.conversions import as_if_assigned, promote_argument, targets_agree, value
+from compiler.sema.members import member_of
 from compiler.sema.relations import are_alike
 from compiler.sema.spelling import spell
 from compiler.sema.tree import Entity, Expression
@@ -130,9 +131,16 @@ def _implicit_function(context: Context, token: Token) -> Entity | None:
     return entity
 
 
+def _name_of(callee: Expression) -> str:
+    while callee.form == tree.DEREFERENCE:
+        callee = callee.operands[0]
+    named = callee.entity or member_of(callee)
+    return "(...)" if named is None else named.name
+
+
 def apply(context: Context, callee: Expression, arguments: list[Expression]) -> Expression:
     entity, token = callee.entity, callee.token
-    name = "function pointer" if entity is None else entity.name
+    name = _name_of(callee)
     pointer = value(context, callee)
     type = pointer.type.base
     if pointer.type.kind == INVALID:

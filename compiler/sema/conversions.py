@@ -8,7 +8,7 @@ from compiler.ir import ops
 from compiler.sema import locks, nodes, tree
 from compiler.sema.context import Context
 from compiler.sema.nodes import convert
-from compiler.sema.relations import are_alike
+from compiler.sema.relations import are_alike, are_interchangeable
 from compiler.sema.spelling import spell, spell_qualifiers
 from compiler.sema.tree import CONSTANT, Expression
 from compiler.sema.types import (
@@ -239,9 +239,7 @@ def _note_argument(context: Context, token: Token, given: CType, type: CType, pu
 
 def targets_agree(first: CType, second: CType) -> bool:
     """Whether a pointer to one converts to a pointer to the other, qualifiers aside."""
-    if first.kind == VOID or second.kind == VOID:
-        return True
-    return are_alike(first, second) and not (first.qualifiers ^ second.qualifiers) & ATOMIC
+    return first.kind == VOID or second.kind == VOID or are_interchangeable(first, second)
 
 
 def _check_pointers(

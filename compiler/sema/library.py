@@ -34,7 +34,7 @@ _MATHEMATICS = """acos:dd asin:dd atan:dd atan2:ddd cos:dd sin:dd tan:dd acosh:d
     ilogb:id frexp:ddp ldexp:ddi scalbn:ddi modf:ddp cbrt:dd fabs:dd hypot:ddd pow:ddd sqrt:dd
     erf:dd erfc:dd lgamma:dd tgamma:dd ceil:dd floor:dd nearbyint:dd rint:dd lrint:ld llrint:md
     round:dd lround:ld llround:md trunc:dd fmod:ddd remainder:ddd copysign:ddd nextafter:ddd
-    fdim:ddd fmax:ddd fmin:ddd fma:dddd"""
+    fdim:ddd fmax:ddd fmin:ddd fma:dddd remquo:dddp scalbln:ddl nexttoward:dde"""
 _OTHER_NAMES = {
     "stddef.h": "NULL offsetof",
     "stdbool.h": "true false",

@@ -30,7 +30,7 @@ WORDS = [
 
 
 def mutants(random, count):
-    files = ("rejected.txt", "warned.txt", "clean.txt")
+    files = ("rejected.txt", "warned.txt", "warned.txt", *["clean.txt"] * 3)
     sources = [re.sub(r"(IS|SAME)\(.*?\);", "", s) for name in files for s, _ in cases(name)]
     found = set()
     while len(found) < count:
