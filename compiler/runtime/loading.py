@@ -10,8 +10,9 @@ copy. It treats that as an ordinary library, and then does what libc/loader/ doe
   the psABI puts it, and sets the pointer. On x86 the first word there holds the pointer itself.
   A DTPMOD relocation gets that signed distance, which the library's `__tls_get_addr` adds to the
   thread pointer and to the DTPOFF word (on RISC-V the psABI's: the offset less 0x800).
-- It runs the libraries' DT_INIT and DT_INIT_ARRAY, dependencies first. The C library has none, and
-  the program's start-up code runs the program's own.
+  No distance is 1, by which the linker means the program's block.
+- It runs the libraries' DT_INIT and DT_INIT_ARRAY, dependencies first, with argc, argv and envp.
+  On RISC-V gp first gets the program's `__global_pointer$`. Start-up code runs the program's own.
 - It jumps to the program's entry with the kernel's stack. %rdx, %edx or a0 holds 0 or a function
   that `exit` calls to run the libraries' destructors.
 

@@ -16,7 +16,8 @@
 #define TO_AND_FROM(Float, mode, Integer, to_name, from_name) \
     Integer to_name(Float a) \
     { \
-        Exact x = __pycc_to_integer(__pycc_unpack_##mode(a), (Integer)-1 < 1, 8 * sizeof(Integer)); \
+        Exact x = __pycc_unpack_##mode(a); \
+        x = __pycc_to_integer(x, (Integer)-1 < 1, 8 * sizeof(Integer)); \
         return sizeof(Integer) > 8 ? (Integer)x.high << 16 << 16 << 16 << 16 | x.low : x.low; \
     } \
     Float from_name(Integer a) \

@@ -22,6 +22,7 @@ char *strtok(char *, const char *), *strerror(int);
 void *memccpy(void *, const void *, int, size_t), *mempcpy(void *, const void *, size_t);
 void *memrchr(const void *, int, size_t), *memmem(const void *, size_t, const void *, size_t);
 size_t strnlen(const char *, size_t);
+int strerror_r(int, char *, size_t);
 char *stpcpy(char *, const char *), *strdup(const char *), *strndup(const char *, size_t);
 char *strtok_r(char *, const char *, char **), *strsep(char **, const char *);
 #endif

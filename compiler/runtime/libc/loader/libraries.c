@@ -128,13 +128,13 @@ static Module *search(const char *folders, const char *name, const Module *user)
     for (size_t length; folders && *folders; folders += length + (folders[length] != 0)) {
         char path[PATH_MAX];
         length = strcspn(folders, ":");
-        int skipped = !strncmp(folders, "$ORIGIN", 7) ? 7 : !strncmp(folders, "${ORIGIN}", 9) ? 9 : 0;
+        int skipped = strncmp(folders, "$ORIGIN", 7) ? 9 * !strncmp(folders, "${ORIGIN}", 9) : 7;
         if (skipped && __auxiliary(AT_SECURE))
             continue;
         const char *slash = skipped ? strrchr(user->path, '/') : NULL;
         const char *start = slash ? user->path : skipped || !length ? "." : "";
-        int size = snprintf(path, sizeof path, "%.*s%.*s/%s", slash ? (int)(slash - start) : 1, start,
-                            (int)length - skipped, folders + skipped, name);
+        int size = snprintf(path, sizeof path, "%.*s%.*s/%s", slash ? (int)(slash - start) : 1,
+                            start, (int)length - skipped, folders + skipped, name);
         Module *found = size < PATH_MAX ? load(path) : NULL;
         if (found)
             return found;

@@ -92,7 +92,8 @@ static void prepare(Module *module)
     __protect(module, 0);
     const Segment *tls = segment_of(module, PT_TLS);
     if (tls)
-        memcpy(thread_pointer + module->tls_distance, (char *)module->base + tls->address, tls->file_size);
+        memcpy(thread_pointer + module->tls_distance, (char *)module->base + tls->address,
+               tls->file_size);
 }
 
 static void construct(Module *module)
@@ -166,6 +167,12 @@ static void tell_debuggers(void)
     for (Word *entry = program.dynamic; *entry; entry += 2)
         if (*entry == DT_DEBUG)
             entry[1] = (Word)&for_debuggers;
+}
+
+/* Under another loader, this lets the constructors of other libraries use getenv. */
+__attribute__((constructor)) static void find_environment(int count, char **arguments)
+{
+    __read_stack((Word *)arguments - 1);
 }
 
 static Word start(Word *stack)

@@ -13,7 +13,7 @@ enum { ABSOLUTE = 1, RELATIVE = 3, COPY, CALL_SLOT, MODULE, IN_BLOCK = 8, FROM_T
 enum { TYPE_BITS = 8, HAS_ADDENDS = 1, BLOCK_BIAS = 0x800 };
 enum { DATA_SLOT = -1, DISTANCE = -2, TO_THREAD = -3 };
 #endif
-enum { LOCAL = 0, WEAK = 2, INDIRECT_FUNCTION = 10, ABSOLUTE_SECTION = 0xfff1 };
+enum { LOCAL = 0, WEAK = 2, INDIRECT_FUNCTION = 10, NO_SECTION = 0xfff1 };
 
 void __read_dynamic(Module *module)
 {
@@ -78,7 +78,8 @@ static const Module *bind(const Module *user, const Symbol **symbol, int type)
 {
     const Symbol *wanted = *symbol;
     const char *name = user->strings + wanted->name;
-    if (wanted->info >> 4 == LOCAL || (wanted->section && (wanted->other & 3 || user->tags[DT_SYMBOLIC])))
+    int prefers_own = wanted->other & 3 || user->tags[DT_SYMBOLIC];
+    if (wanted->info >> 4 == LOCAL || (wanted->section && prefers_own))
         return user;
     for (int is_global = 1; is_global >= 0; is_global--) {
         for (const Module *each = __modules; each; each = each->next) {
@@ -102,11 +103,12 @@ static void apply(const Module *module, const Word *entry, int pass)
     if (!type || (type == RELATIVE && pass == OWN_SECOND_PASS))
         return;
     const Symbol *symbol = &module->symbols[entry[1] >> TYPE_BITS];
-    Word addend = HAS_ADDENDS ? entry[2] : type == CALL_SLOT || type == DATA_SLOT || type == COPY ? 0 : *place;
+    int is_replaced = type == CALL_SLOT || type == DATA_SLOT || type == COPY;
+    Word addend = HAS_ADDENDS ? entry[2] : is_replaced ? 0 : *place;
     if (!HAS_ADDENDS && type == ABSOLUTE && pass == OWN_SECOND_PASS)
         addend -= module->base + symbol->value;
     const Module *home = pass == OWN_FIRST_PASS ? module : bind(module, &symbol, type);
-    Word address = !home ? 0 : symbol->value + (symbol->section == ABSOLUTE_SECTION ? 0 : home->base);
+    Word address = home ? symbol->value + (symbol->section == NO_SECTION ? 0 : home->base) : 0;
     Word distance = home ? home->tls_distance : 0;
     if ((symbol->info & 15) == INDIRECT_FUNCTION)
         __load_fails("%s: indirect functions are not supported", module->path);

@@ -110,10 +110,14 @@ static Pair gentle_angle(Pair slope)
 {
     static const Pair eighths[] = {
         {0, 0},
-        {0x1.fd5ba9aac2f6ep-4, -0x1.cd37686760c17p-59}, {0x1.f5b75f92c80ddp-3, 0x1.8ab6e3cf7afbdp-57},
-        {0x1.6f61941e4def1p-2, -0x1.c63aae6f6e918p-56}, {0x1.dac670561bb4fp-2, 0x1.a2b7f222f65e2p-56},
-        {0x1.1e00babdefeb4p-1, -0x1.928df287a668fp-58}, {0x1.4978fa3269ee1p-1, 0x1.2419a87f2a458p-56},
-        {0x1.700a7c5784634p-1, -0x1.8c34d25aadef6p-56}, {0x1.921fb54442d18p-1, 0x1.1a62633145c07p-55},
+        {0x1.fd5ba9aac2f6ep-4, -0x1.cd37686760c17p-59},
+        {0x1.f5b75f92c80ddp-3, 0x1.8ab6e3cf7afbdp-57},
+        {0x1.6f61941e4def1p-2, -0x1.c63aae6f6e918p-56},
+        {0x1.dac670561bb4fp-2, 0x1.a2b7f222f65e2p-56},
+        {0x1.1e00babdefeb4p-1, -0x1.928df287a668fp-58},
+        {0x1.4978fa3269ee1p-1, 0x1.2419a87f2a458p-56},
+        {0x1.700a7c5784634p-1, -0x1.8c34d25aadef6p-56},
+        {0x1.921fb54442d18p-1, 0x1.1a62633145c07p-55},
     };
     static const double terms[] = {-1. / 3, 1. / 5, -1. / 7, 1. / 9, -1. / 11, 1. / 13, -1. / 15};
     int index = slope.high * 8 + 0.5;
@@ -143,6 +147,8 @@ double atan2(double y, double x)
         along = isinf(x) != 0;
     }
     double slope = up / along;
+    if (slope == 0 && up != 0 && !signbit(x))
+        return __out_of_range(copysign(0, y));
     if (slope < 0x1p-60 || slope > 0x1p60)
         return copysign(slope > 1 ? M_PI_2 : signbit(x) ? M_PI : slope, y);
     int power;

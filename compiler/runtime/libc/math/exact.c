@@ -79,7 +79,9 @@ double nextafter(double x, double goal)
 double trunc(double x)
 {
     int exponent = (int)(BITS(x) >> 52 & 0x7ff) - 1023;
-    return exponent >= 52 ? x : FROM_BITS(BITS(x) & (exponent < 0 ? SIGN : -(LEADING_BIT >> exponent)));
+    if (exponent >= 52)
+        return x;
+    return FROM_BITS(BITS(x) & (exponent < 0 ? SIGN : -(LEADING_BIT >> exponent)));
 }
 
 double floor(double x)

@@ -19,6 +19,7 @@ long double ldexpl(long double x, int count) { return scalbnl(x, count); }
 long double frexpl(long double x, int *exponent)
 {
     Real real = __unpack_real(&__long_double_format, &x);
-    *exponent = real.kind == FINITE && __bit_length(&real) ? real.exponent + __bit_length(&real) : 0;
+    int length = real.kind == FINITE ? __bit_length(&real) : 0;
+    *exponent = length ? real.exponent + length : 0;
     return scalbnl(x, -*exponent);
 }

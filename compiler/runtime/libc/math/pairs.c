@@ -13,7 +13,8 @@ Pair __product(double a, double b)
     double a_wide = a * 0x1.0000002p27, a_high = a_wide - (a_wide - a), a_low = a - a_high;
     double b_wide = b * 0x1.0000002p27, b_high = b_wide - (b_wide - b), b_low = b - b_high;
     double product = a * b;
-    return (Pair){product, a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low};
+    double lost = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low;
+    return (Pair){product, lost};
 }
 
 Pair __plus(Pair a, Pair b)

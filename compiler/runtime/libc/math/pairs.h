@@ -12,7 +12,8 @@ typedef union { double value; Bits bits; } Pun;
 
 typedef struct { double high, low; } Pair;
 #define PAIR(x) ((Pair){x, 0})
-#define TIMES(pair, power_of_two) ((Pair){(pair).high * (power_of_two), (pair).low * (power_of_two)})
+#define TIMES(pair, power_of_two) \
+    ((Pair){(pair).high * (power_of_two), (pair).low * (power_of_two)})
 #define LN_2 ((Pair){0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56})
 #define HALF_PI ((Pair){0x1.921fb54442d18p+0, 0x1.1a62633145c07p-54})
 

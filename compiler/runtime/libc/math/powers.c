@@ -97,7 +97,9 @@ double log10(double x) { return log_times(x, (Pair){M_LOG10E, 0x1.95355baaafad3p
 
 double log1p(double x)
 {
-    return fabs(x) < 0x1p-54 ? x : x > -1 && x < 0x1p100 ? __logarithm(__sum(1, x)).high : log(1 + x);
+    if (fabs(x) < 0x1p-54)
+        return x;
+    return x > -1 && x < 0x1p100 ? __logarithm(__sum(1, x)).high : log(1 + x);
 }
 
 double pow(double x, double y)

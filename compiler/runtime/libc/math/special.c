@@ -70,6 +70,19 @@ static Pair log_gamma(double x, double *sign)
     return __minus(__logarithm(ratio), log_gamma_of_positive(-x));
 }
 
+/* ln gamma(2 + x), where Stirling's would cancel. The nth term is (zeta(n) - 1) (-x)^n / n. */
+static Pair log_gamma_near_two(double x)
+{
+    static const double terms[] = {
+        0.3224670334241132, -0.0673523010531981, 0.020580808427784546,
+        -0.007385551028673986, 0.0028905103307415234, -0.001192753911703261,
+        0.0005096695247430425, -0.00022315475845357939, 9.945751278180853e-05,
+        -4.492623673813314e-05, 2.050721277567069e-05, -9.439488275268397e-06,
+    };
+    const Pair slope = {0x1.b0ee6072093cep-2, 0x1.6cb90701fbfabp-58}; /* 1 less Euler's constant. */
+    return __times(PAIR(x), __plus(slope, PAIR(x * SERIES(x, terms))));
+}
+
 double lgamma(double x)
 {
     double sign;
@@ -79,7 +92,9 @@ double lgamma(double x)
         return __out_of_range(HUGE_VAL);
     if (x > 0x1p900)
         return scalbn(x * 0x1p-100 * (log(x) - 1), 100);
-    return x == 1 || x == 2 ? 0 : log_gamma(x, &sign).high;
+    if (fabs(x - 1) < 0.0625)
+        return __minus(log_gamma_near_two(x - 1), __logarithm(PAIR(x))).high;
+    return fabs(x - 2) < 0.0625 ? log_gamma_near_two(x - 2).high : log_gamma(x, &sign).high;
 }
 
 double tgamma(double x)

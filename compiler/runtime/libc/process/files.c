@@ -18,7 +18,12 @@ int close(int file) { return CALL(close, file); }
 int dup(int file) { return CALL(dup, file); }
 int pipe(int ends[2]) { return CALL(pipe2, ends, 0); }
 int fsync(int file) { return CALL(fsync, file); }
-int creat(const char *path, mode_t mode) { return __open(path, O_WRONLY | O_CREAT | O_TRUNC, mode); }
+
+int creat(const char *path, mode_t mode)
+{
+    return __open(path, O_WRONLY | O_CREAT | O_TRUNC, mode);
+}
+
 int access(const char *path, int mode) { return CALL(faccessat, HERE, path, mode); }
 int unlink(const char *path) { return CALL(unlinkat, HERE, path, 0); }
 int rmdir(const char *path) { return CALL(unlinkat, HERE, path, REMOVE_FOLDER); }

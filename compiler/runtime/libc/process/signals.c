@@ -54,7 +54,10 @@ int sigprocmask(int how, const sigset_t *set, sigset_t *former)
 int kill(pid_t process, int number) { return CALL(kill, (long)process, number); }
 int raise(int number) { return CALL(kill, __kernel(SYS_getpid), number); }
 
-static sigset_t bit_of(int number) { return number > 0 && number < NSIG ? 1ull << (number - 1) : 0; }
+static sigset_t bit_of(int number)
+{
+    return number > 0 && number < NSIG ? 1ull << (number - 1) : 0;
+}
 
 int sigemptyset(sigset_t *set) { return *set = 0; }
 int sigfillset(sigset_t *set) { return !(*set = -1); }

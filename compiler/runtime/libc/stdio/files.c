@@ -38,7 +38,8 @@ static FILE *new_stream(int file, int flags)
     FILE *stream = file < 0 ? NULL : malloc(sizeof *stream + PUSH_BACK + BUFFER_SIZE);
     if (!stream)
         return NULL;
-    *stream = (FILE){.buffer = (unsigned char *)(stream + 1) + PUSH_BACK, file, ALLOCATED, __streams};
+    *stream = (FILE){.flags = ALLOCATED, .later = __streams};
+    stream->buffer = (unsigned char *)(stream + 1) + PUSH_BACK;
     return __streams = attach(stream, file, flags);
 }
 
@@ -116,7 +117,11 @@ int setvbuf(FILE *stream, char *buffer, int mode, size_t size)
     return __flush(stream);
 }
 
-void setbuf(FILE *stream, char *buffer) { setvbuf(stream, buffer, buffer ? _IOFBF : _IONBF, BUFSIZ); }
+void setbuf(FILE *stream, char *buffer)
+{
+    setvbuf(stream, buffer, buffer ? _IOFBF : _IONBF, BUFSIZ);
+}
+
 int feof(FILE *stream) { return (stream->flags & AT_END) != 0; }
 int ferror(FILE *stream) { return (stream->flags & FAILED) != 0; }
 void clearerr(FILE *stream) { stream->flags &= ~(AT_END | FAILED); }
@@ -135,7 +140,8 @@ int fseeko(FILE *stream, off_t offset, int whence)
 
 off_t ftello(FILE *stream)
 {
-    off_t at = __seek(stream->file, 0, stream->waiting && stream->flags & APPENDS ? SEEK_END : SEEK_CUR);
+    int whence = stream->waiting && stream->flags & APPENDS ? SEEK_END : SEEK_CUR;
+    off_t at = __seek(stream->file, 0, whence);
     return at < 0 ? -1 : at + stream->waiting - (stream->end - stream->next);
 }
 

@@ -122,7 +122,8 @@ void __store_integer(void *to, int size, Long value)
 static int convert(Sink *sink, Conversion *how, int kind, const Argument *argument)
 {
     if (kind >= A_DOUBLE) {
-        __format_real(sink, how, kind == A_DOUBLE ? &__double_format : &__long_double_format, argument);
+        const Format *format = kind == A_DOUBLE ? &__double_format : &__long_double_format;
+        __format_real(sink, how, format, argument);
     } else if (how->letter == 's') {
         return format_string(sink, how, argument->pointer);
     } else if (how->letter == 'c') {
@@ -144,7 +145,12 @@ static int convert(Sink *sink, Conversion *how, int kind, const Argument *argume
     return 0;
 }
 
-static int is_among(char c, const char *set) { return c && memchr(set, c, strlen(set)); }
+static int is_among(char c, const char *set)
+{
+    while (*set && *set != c)
+        set++;
+    return *set;
+}
 
 static int kind_of(const Conversion *how)
 {
@@ -194,8 +200,11 @@ const char *__read_size(const char *at, Conversion *how)
     if ((at[0] == 'h' || at[0] == 'l') && at[1] == at[0]) {
         how->size = at[0] == 'h' ? 1 : 8;
         at += 2;
-    } else if (is_among(*at, "lzthLjq")) {
-        how->size = *at == 'h' ? 2 : *at == 'L' ? LONG_REAL : *at == 'j' || *at == 'q' ? 8 : sizeof(long);
+    } else if (is_among(*at, "lzt")) {
+        how->size = sizeof(long);
+        at++;
+    } else if (is_among(*at, "hLjq")) {
+        how->size = *at == 'h' ? 2 : *at == 'L' ? LONG_REAL : 8;
         at++;
     }
     how->letter = *at;
@@ -212,8 +221,10 @@ static const char *read_conversion(const char *at, Conversion *how, Places *plac
     for (const char *flag; *at <= '0' && (flag = memchr(flags, *at, sizeof flags - 1)); at++)
         how->flags |= 1 << (flag - flags);
     at = *at == '*' ? read_place(at + 1, &places->width) : read_number(at, &how->width);
-    if (*at == '.')
-        at = *++at == '*' ? read_place(at + 1, &places->precision) : read_number(at, &how->precision);
+    if (at[0] == '.' && at[1] == '*')
+        at = read_place(at + 2, &places->precision);
+    else if (at[0] == '.')
+        at = read_number(at + 1, &how->precision);
     return __read_size(at, how);
 }
 

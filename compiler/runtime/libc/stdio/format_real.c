@@ -47,7 +47,8 @@ static void emit_number(Sink *sink, const Conversion *how, Decimal *number, cons
 }
 
 /* As in glibc, the first digit holds what the fraction's whole digits leave over. */
-static void shape_hexadecimal(const Conversion *how, int bits, Real *real, Decimal *number, Shape *shape)
+static void shape_hexadecimal(const Conversion *how, int bits, Real *real, Decimal *number,
+                              Shape *shape)
 {
     int count = (bits - 1) / 4, exponent = __bit_length(real) ? real->exponent + 4 * count : 0;
     if (how->precision >= 0 && how->precision < count) {
@@ -99,7 +100,8 @@ void __format_real(Sink *sink, Conversion *how, const Format *format, const void
     if (real.kind != FINITE) {
         how->flags &= ~(ZEROS | ALTERNATE);
         shape.before = number.count = 0;
-        memcpy(shape.suffix, &"INFinfNANnan"[(real.kind - INFINITE) * 6 + (how->letter >= 'a') * 3], 3);
+        const char *spellings = real.kind == INFINITE ? "INFinf" : "NANnan";
+        memcpy(shape.suffix, spellings + (how->letter >= 'a' ? 3 : 0), 3);
     } else if ((how->letter | 32) == 'a') {
         shape_hexadecimal(how, format->precision, &real, &number, &shape);
     } else {

@@ -22,10 +22,12 @@ static size_t read_some(FILE *stream, unsigned char *to, size_t size)
     return count < 0 ? !__stream_fails(stream, -count) : count;
 }
 
+static size_t read_ahead(FILE *stream) { return stream->flags & UNBUFFERED ? 1 : BUFFER_SIZE; }
+
 static size_t available(FILE *stream)
 {
     if (stream->next == stream->end) {
-        size_t count = read_some(stream, stream->buffer, stream->flags & UNBUFFERED ? 1 : BUFFER_SIZE);
+        size_t count = read_some(stream, stream->buffer, read_ahead(stream));
         stream->next = stream->buffer;
         stream->end = stream->buffer + count;
     }
@@ -71,7 +73,7 @@ size_t fread(void *data, size_t size, size_t count, FILE *stream)
     size_t total = size * count, done = 0;
     for (size_t got = 1; done < total && got; done += got) {
         unsigned char *to = (unsigned char *)data + done;
-        if (stream->next == stream->end && (total - done >= BUFFER_SIZE || stream->flags & UNBUFFERED))
+        if (stream->next == stream->end && total - done >= read_ahead(stream))
             got = read_some(stream, to, total - done);
         else
             got = take(stream, to, total - done, EOF);
@@ -115,7 +117,10 @@ static ssize_t read_until(char **line, size_t *room, unsigned char last, FILE *s
     return length ? (ssize_t)length : -1;
 }
 
-ssize_t getline(char **line, size_t *room, FILE *from) { return read_until(line, room, '\n', from); }
+ssize_t getline(char **line, size_t *room, FILE *from)
+{
+    return read_until(line, room, '\n', from);
+}
 
 ssize_t getdelim(char **line, size_t *room, int last, FILE *stream)
 {

@@ -115,5 +115,7 @@ int fputs(const char *text, FILE *stream)
 int puts(const char *text)
 {
     size_t length = strlen(text);
-    return __put_bytes(stdout, text, length) == length && fputc('\n', stdout) > 0 ? length + 1 : EOF;
+    if (__put_bytes(stdout, text, length) != length || fputc('\n', stdout) == EOF)
+        return EOF;
+    return length + 1;
 }

@@ -146,7 +146,8 @@ static const char *read_set(const char *text, char allowed[256])
     return (const char *)at + 1;
 }
 
-static int scan_text(Scanner *s, const Conversion *how, const char *allowed, void *to, int allocates)
+static int scan_text(Scanner *s, const Conversion *how, const char *allowed, void *to,
+                     int allocates)
 {
     size_t unit = how->is_wide ? sizeof(wchar_t) : 1;
     for (int c; (c = peek(s)) != EOF;)

@@ -39,8 +39,10 @@ int getopt(int count, char *const words[], const char *options)
         return refuse(words[0], options, ": invalid option -- '");
     if (known[1] != ':' || (known[2] == ':' && !*rest))
         return optopt;
-    if (!*rest && optind >= count)
-        return *options == ':' ? ':' : refuse(words[0], options, ": option requires an argument -- '");
+    if (!*rest && optind >= count) {
+        refuse(words[0], options, ": option requires an argument -- '");
+        return *options == ':' ? ':' : '?';
+    }
     optarg = *rest ? rest : words[optind++];
     return optopt;
 }

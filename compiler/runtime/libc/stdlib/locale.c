@@ -16,7 +16,8 @@ struct lconv *localeconv(void)
 {
     enum { NO = CHAR_MAX };
     static struct lconv conventions = {
-        ".", "", "", "", "", "", "", "", "", "", NO, NO, NO, NO, NO, NO, NO, NO, NO, NO, NO, NO, NO, NO,
+        ".", "", "", "", "", "", "", "", "", "",
+        NO, NO, NO, NO, NO, NO, NO, NO, NO, NO, NO, NO, NO, NO,
     };
     return &conventions;
 }

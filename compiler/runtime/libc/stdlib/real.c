@@ -73,8 +73,9 @@ static unsigned fit(const Format *format, Real *real, int is_inexact)
     while (__bit_length(real) <= precision)
         __append_bits(real, 1, 0);
     int excess = __bit_length(real) - precision;
-    is_inexact = __drop_bits(real, real->exponent + excess < least ? least - real->exponent : excess,
-                             is_inexact);
+    if (real->exponent + excess < least)
+        excess = least - real->exponent;
+    is_inexact = __drop_bits(real, excess, is_inexact);
     if (__bit_length(real) > precision)
         __drop_bits(real, 1, 0);
     unsigned field = __bit_length(real) < precision ? 0 : real->exponent - least + 1;

@@ -37,7 +37,8 @@ static void sink(const Sort *sort, char *items, size_t at, size_t count)
 {
     size_t size = sort->size;
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && sort->compare(items + child * size, items + (child + 1) * size) < 0;
+        char *first = items + child * size;
+        child += child + 1 < count && sort->compare(first, first + size) < 0;
         if (sort->compare(items + at * size, items + child * size) >= 0)
             return;
         swap(items + at * size, items + child * size, size);

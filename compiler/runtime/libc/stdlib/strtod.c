@@ -14,7 +14,10 @@ static int starts_with(const char *text, const char *word)
     return 1;
 }
 
-static int starts_number(const char *at, unsigned base) { return digit_value(at[*at == '.']) < base; }
+static int starts_number(const char *at, unsigned base)
+{
+    return digit_value(at[*at == '.']) < base;
+}
 
 static const char *read_exponent(const char *at, char letter, int *exponent)
 {

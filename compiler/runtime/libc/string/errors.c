@@ -96,8 +96,14 @@ char *strerror(int number)
     return unknown;
 }
 
+/* POSIX's form, which gives an error number. */
+int strerror_r(int number, char *to, size_t room)
+{
+    return (size_t)snprintf(to, room, "%s", strerror(number)) < room ? 0 : ERANGE;
+}
+
 void perror(const char *subject)
 {
-    int has_subject = subject && *subject;
-    fprintf(stderr, "%s%s%s\n", has_subject ? subject : "", has_subject ? ": " : "", strerror(errno));
+    subject = subject ? subject : "";
+    fprintf(stderr, "%s%s%s\n", subject, *subject ? ": " : "", strerror(errno));
 }

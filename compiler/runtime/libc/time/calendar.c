@@ -55,7 +55,7 @@ time_t timegm(struct tm *date)
     return split(moment, universal, date) ? moment : -1;
 }
 
-/* The zone in which to read a clock's time: the earlier one if the clock shows it twice or never. */
+/* The zone in which to read a clock's time: the earlier if the clock shows it twice or never. */
 static Zone zone_for(time_t on_clock, int is_summer)
 {
     Zone before = __zone_at(on_clock - DAY), after = __zone_at(on_clock + DAY);

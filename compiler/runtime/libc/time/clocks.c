@@ -5,7 +5,10 @@
 #include <time.h>
 
 /* Where the kernel's nanoseconds have 64 bits and ours 32, it ignores the upper half. */
-int clock_gettime(clockid_t clock, struct timespec *to) { return CALL(clock_gettime, (long)clock, to); }
+int clock_gettime(clockid_t clock, struct timespec *to)
+{
+    return CALL(clock_gettime, (long)clock, to);
+}
 
 int timespec_get(struct timespec *now, int base)
 {

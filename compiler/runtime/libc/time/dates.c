@@ -88,7 +88,8 @@ static size_t convert(char *to, size_t room, char padding, char letter, const st
     const char *name = name_for(letter, date);
     if (digits) {
         int has_spaces = padding ? padding == '_' : strchr("ekl", letter) != NULL;
-        return snprintf(to, room, has_spaces ? "%*lld" : "%0*lld", padding == '-' ? 1 : digits, value);
+        digits = padding == '-' ? 1 : digits;
+        return snprintf(to, room, has_spaces ? "%*lld" : "%0*lld", digits, value);
     }
     if (name)
         return snprintf(to, room, letter == 'a' || letter == 'b' ? "%.3s" : "%s", name);

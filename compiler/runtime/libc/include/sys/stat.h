@@ -53,7 +53,8 @@ struct stat {
 #define S_IWOTH 02
 #define S_IXOTH 01
 
-int stat(const char *, struct stat *), lstat(const char *, struct stat *), fstat(int, struct stat *);
+int stat(const char *, struct stat *), lstat(const char *, struct stat *);
+int fstat(int, struct stat *);
 int mkdir(const char *, mode_t), chmod(const char *, mode_t), fchmod(int, mode_t);
 mode_t umask(mode_t);
 #endif
