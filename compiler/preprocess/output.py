@@ -22,6 +22,7 @@ from compiler.tokens import (
 )
 
 _MAX_BLANK_LINES: Final = 7  # A longer gap gets a line marker.
+_BUILT_IN_TYPES: Final = ("_Float32", "_Float64", "_Float32x", "_Float64x")
 _OTHER_JOINS: Final = frozenset(["//", "/*", "..", "%:%"])
 
 
@@ -114,6 +115,8 @@ class TextOutput(Output):
             self._end_line()
 
     def line(self, first: Token, tokens: list[Token]) -> None:
+        if _declares_built_in_type(tokens):
+            return
         pieces = self.pieces
         previous: Token | None = None
         for token in tokens:
@@ -136,6 +139,13 @@ class TextOutput(Output):
         column = first.offset - first.source.text.rfind("\n", 0, first.offset) - 1
         # A `#` from a macro must not look like a directive.
         return " " * max(column, int(token.text == "#" and token is not first))
+
+
+def _declares_built_in_type(tokens: list[Token]) -> bool:
+    """glibc has `typedef float _Float32;` for GCC 4.2. We need none, and a later GCC refuses it."""
+    if len(tokens) < 4 or tokens[0].text != "typedef" or tokens[-1].text != ";":
+        return False
+    return tokens[-2].text in _BUILT_IN_TYPES and tokens[0].is_in_system_header()
 
 
 def _would_join(left: Token, right: Token) -> bool:

@@ -22,7 +22,8 @@ _QUERIES = "attribute builtin c_attribute cpp_attribute feature extension warnin
 
 
 def tokens(text):
-    return _TOKEN.findall(text)
+    # pycc leaves these declarations of glibc's out.
+    return _TOKEN.findall(re.sub(r"typedef [a-z ]+ _Float\d+x?;", "", text))
 
 
 def difference(compiler, path, *flags):

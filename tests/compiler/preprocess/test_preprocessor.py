@@ -192,9 +192,10 @@ def test_line_markers_survive_a_second_reading(tree):
 
 def test_gcc_compiles_our_output(tree):
     require("gcc", "/usr/include/stdio.h")
-    tree({"a.c": "#include <stdio.h>\n#include <stdarg.h>\nint main(void) { return EOF; }"})
-    assert pycc("-E", "-U__GNUC__", "-D__GNUC__=12", "a.c", "-o", "a.i").status == 0
+    tree({"a.c": "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { return EOF; }"})
+    assert pycc("-E", "-D_GNU_SOURCE", "a.c", "-o", "a.i").status == 0
     assert gcc(MACHINES[0], "-c", "a.i").stderr == ""
+    assert pycc("-c", "a.i") == (0, b"", "")
 
 
 def test_dates_follow_source_date_epoch(monkeypatch):
