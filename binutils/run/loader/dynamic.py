@@ -152,7 +152,7 @@ class DynamicLoader:
             return
         alignment = tls.alignment or 1
         if self.process.machine.is_riscv:
-            library.tls_distance = round_up(self._tls_used, alignment)
+            library.tls_distance = round_up(self._tls_used, max(alignment, 2))
             used = library.tls_distance + tls.memory_size
         else:
             used = round_up(self._tls_used + tls.memory_size + tls.address, alignment) - tls.address
