@@ -2,12 +2,13 @@
 
 # Compiled by mypyc.
 
-from typing import Final, final
+from typing import final
 
-from binutils.asm.assembler import Assembler, little_endian
+from binutils.asm.assembler import Assembler
 from binutils.asm.errors import SourceError
 from binutils.asm.model import Section, Symbol
 from binutils.elf import constants as c
+from binutils.elf import schemas
 from binutils.elf.layout import layout_for
 from binutils.elf.table_writers import (
     ABSOLUTE,
@@ -18,10 +19,6 @@ from binutils.elf.table_writers import (
     SymbolWriter,
 )
 from binutils.elf.writer import ElfWriter, NewSection
-
-ELFOSABI_GNU: Final = 3
-SHF_GNU_MBIND: Final = 0x1000000
-_ARRAYS: Final = (c.SHT_INIT_ARRAY, c.SHT_FINI_ARRAY, c.SHT_PREINIT_ARRAY)
 
 
 @final
@@ -58,9 +55,8 @@ class ObjectFile:
             self._link(section)
         for group in self.groups.values():
             group.header.info = group.signature.index
-            group.header.data = b"".join(
-                [little_endian(n, 4) for n in [group.flags, *group.members]]
-            )
+            words = [group.flags, *group.members]
+            group.header.data = self.layout.record(schemas.word).build_table(value=words)
         if self.has_symbols or self.tables:
             self.writer.add_symbols(symbols)
         return self.writer.build()
@@ -79,13 +75,13 @@ class ObjectFile:
         word = self.layout.bits // 8
         header = NewSection(section.name, section.type, section.flags, section.contents)
         header.size, header.alignment, header.info = section.size, section.alignment, section.info
-        header.entry_size = word if section.type in _ARRAYS else section.entry_size
+        header.entry_size = word if section.type in c.ARRAY_SECTION_TYPES else section.entry_size
         if self.asm.options.compression and section.name.startswith(".debug_"):
             from binutils.elf.compression_writer import compress
 
             compress(header, self.layout, self.asm.options.compression)
-        if section.flags & (c.SHF_GNU_RETAIN | SHF_GNU_MBIND):
-            self.writer.os_abi = ELFOSABI_GNU
+        if section.flags & (c.SHF_GNU_RETAIN | c.SHF_GNU_MBIND):
+            self.writer.os_abi = c.ELFOSABI_GNU
         members = [self.writer.add(header).index]
         self.headers[section] = header
         if section.relocations:
@@ -169,7 +165,7 @@ class ObjectFile:
         else:
             index = self.indexes.get(symbol, UNDEFINED)
         if kind == c.STT_GNU_IFUNC or symbol.binding == c.STB_GNU_UNIQUE:
-            self.writer.os_abi = ELFOSABI_GNU
+            self.writer.os_abi = c.ELFOSABI_GNU
         name = "" if kind == c.STT_SECTION else symbol.name
         size = self._size(symbol)
         self.has_symbols = True

@@ -19,6 +19,7 @@ DW_CFA_restore_state: Final = 0x0B
 DW_CFA_def_cfa: Final = 0x0C
 DW_CFA_def_cfa_register: Final = 0x0D
 DW_CFA_def_cfa_offset: Final = 0x0E
+DW_CFA_def_cfa_expression: Final = 0x0F
 DW_CFA_offset_extended_sf: Final = 0x11
 DW_CFA_def_cfa_sf: Final = 0x12
 DW_CFA_def_cfa_offset_sf: Final = 0x13
@@ -29,11 +30,22 @@ DW_CFA_GNU_window_save: Final = 0x2D
 
 # Pointer encodings: the low half gives the format, the high half what it counts from.
 DW_EH_PE_absptr: Final = 0x00
+DW_EH_PE_uleb128: Final = 0x01
+DW_EH_PE_udata4: Final = 0x03
+DW_EH_PE_signed: Final = 0x08
+DW_EH_PE_sleb128: Final = 0x09
 DW_EH_PE_sdata4: Final = 0x0B
 DW_EH_PE_pcrel: Final = 0x10
+DW_EH_PE_datarel: Final = 0x30
 DW_EH_PE_omit: Final = 0xFF
 
 DW_OP_addr: Final = 0x03
+DW_OP_and: Final = 0x1A
+DW_OP_mul: Final = 0x1E
+DW_OP_plus: Final = 0x22
+DW_OP_ge: Final = 0x2A
+DW_OP_lit0: Final = 0x30
+DW_OP_breg0: Final = 0x70
 DW_OP_GNU_encoded_addr: Final = 0xF1
 
 # The line number program.

@@ -3,16 +3,18 @@
 from contextlib import suppress
 from typing import Literal
 
+from binutils.dwarf.constants import (
+    DW_EH_PE_pcrel,
+    DW_EH_PE_signed,
+    DW_EH_PE_sleb128,
+    DW_EH_PE_uleb128,
+)
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.layout import Layout
 
 # The low half of a pointer encoding gives the format, and the high half what it counts from.
 _SIZES = {2: 2, 3: 4, 4: 8, 10: 2, 11: 4, 12: 8}
-_ULEB128 = 1
-_SLEB128 = 9
-_SIGNED = 8
-PC_RELATIVE = 0x10
 EXTENDED_LENGTH = 0xFFFFFFFF
 _LONGEST_NUMBER = 10
 _FIRST_ENTRY = b"\0\0\0\0\1zR\0"  # After its length.
@@ -58,13 +60,16 @@ class Cursor:
         raise ValueError("has a number of more than 64 bits")
 
     def pointer(self, encoding: int) -> int:
-        base = self.address + self.position if encoding & 0x70 == PC_RELATIVE else 0
+        base = self.address + self.position if encoding & 0x70 == DW_EH_PE_pcrel else 0
         form = encoding & 15
-        if form in (_ULEB128, _SLEB128):
-            return base + self.leb128(form == _SLEB128) & self._mask
+        if form in (DW_EH_PE_uleb128, DW_EH_PE_sleb128):
+            return base + self.leb128(form == DW_EH_PE_sleb128) & self._mask
         if form and form not in _SIZES:
             raise ValueError(f"has unknown pointer encoding {encoding:#x}")
-        return base + self.fixed(_SIZES.get(form, self._word), form & _SIGNED != 0) & self._mask
+        return (
+            base + self.fixed(_SIZES.get(form, self._word), form & DW_EH_PE_signed != 0)
+            & self._mask
+        )
 
 
 def read_frames(elf: ElfFile) -> Frames:

@@ -10,7 +10,6 @@ from binutils.elf.headers import Section
 from binutils.elf.symbols import Symbol, symbol_name
 from binutils.views.section_traits import SectionTraits
 
-_SHN_X86_64_LARGE_COMMON: Final = 0xFF02
 _SHN_MIPS_ALLOCATED_COMMON: Final = 0xFF00
 _MIPS_NAMED_SECTIONS: Final = {0xFF01: ".text", 0xFF02: ".data"}
 _SHN_MIPS_SMALL_COMMON: Final = 0xFF03
@@ -60,7 +59,7 @@ class SymbolTraits:
             return UNDEFINED
         if self._machine == c.EM_MIPS:
             return self._mips_place(symbol)
-        if self._machine == c.EM_X86_64 and symbol.shndx == _SHN_X86_64_LARGE_COMMON:
+        if self._machine == c.EM_X86_64 and symbol.shndx == c.SHN_X86_64_LCOMMON:
             return _LARGE_COMMON
         return _COMMON if symbol.shndx == c.SHN_COMMON else ABSOLUTE
 

@@ -7,6 +7,8 @@ TAG_STACK_ALIGN = 4
 TAG_ARCH = 5
 TAG_UNALIGNED_ACCESS = 6
 PRIVILEGED_VERSION_TAGS = (8, 10, 12)
+TAG_ATOMIC_ABI = 14
+TAG_X3_USAGE = 16
 
 TAGS = {
     TAG_STACK_ALIGN: Tag("Tag_RISCV_stack_align", "{}-bytes".format),
@@ -17,8 +19,8 @@ TAGS = {
     8: Tag("Tag_RISCV_priv_spec"),
     10: Tag("Tag_RISCV_priv_spec_minor"),
     12: Tag("Tag_RISCV_priv_spec_revision"),
-    14: Tag("Tag_RISCV_atomic_abi", choice("UNKNOWN", "A6C", "A6S", "A7")),
-    16: Tag("Tag_RISCV_x3_reg_usage"),
+    TAG_ATOMIC_ABI: Tag("Tag_RISCV_atomic_abi", choice("UNKNOWN", "A6C", "A6S", "A7")),
+    TAG_X3_USAGE: Tag("Tag_RISCV_x3_reg_usage"),
 }
 
 

@@ -10,11 +10,11 @@ class I386(Describer):
 
 
 class Amd64(I386):
-    section_types = {0x70000001: "X86_64_UNWIND"}
-    section_flag_letters = {0x10000000: "l"}
+    section_types = {c.SHT_X86_64_UNWIND: "X86_64_UNWIND"}
+    section_flag_letters = {c.SHF_X86_64_LARGE: "l"}
     section_flag_key = "l (large), "
     dynamic_tags = numbered("X86_64_", "PLT PLTSZ 3:PLTENT", c.SHT_LOPROC)
-    section_indexes = {0xFF02: "LARGE_COM"}
+    section_indexes = {c.SHN_X86_64_LCOMMON: "LARGE_COM"}
 
 
 DESCRIBERS = {c.EM_386: I386, c.EM_IAMCU: I386, c.EM_X86_64: Amd64}

@@ -8,8 +8,6 @@ from binutils.elf import constants as c
 from binutils.elf.layout import layout_for
 from binutils.elf.table_writers import build_note
 
-_NT_VERSION = 1
-
 
 def _append(asm: Assembler, section: Section, data: bytes) -> None:
     position = asm.section, asm.subsection
@@ -38,7 +36,7 @@ def _version(asm: Assembler, operands: str) -> None:
     parser.finish()
     section = asm.own_section(".note", c.SHT_NOTE)
     section.alignment = max(section.alignment, 4)
-    _append(asm, section, build_note(layout_for(asm.target.bits, False), name, _NT_VERSION, b""))
+    _append(asm, section, build_note(layout_for(asm.target.bits, False), name, c.NT_VERSION, b""))
 
 
 def _reloc(asm: Assembler, operands: str) -> None:

@@ -6,7 +6,6 @@ from binutils.elf import constants as c
 _A = c.SHF_ALLOC
 _WA = c.SHF_WRITE | _A
 _AX = c.SHF_EXECINSTR | _A
-_ARRAYS = (c.SHT_INIT_ARRAY, c.SHT_FINI_ARRAY, c.SHT_PREINIT_ARRAY)
 
 # These also stand for names that go on after a dot, as `.text.hot` does.
 _FAMILIES = {
@@ -59,7 +58,7 @@ def complete(
         return type or c.SHT_PROGBITS, flags
     usual_type, usual_flags = default
     if type and type != usual_type:
-        if usual_type in _ARRAYS:
+        if usual_type in c.ARRAY_SECTION_TYPES:
             asm.warn(f"{name} keeps its own type")
             type = usual_type
         elif usual_type != c.SHT_NOTE and type < c.SHT_LOPROC:

@@ -8,7 +8,6 @@ from binutils.asm.characters import is_digit
 from binutils.asm.directives import section_defaults
 from binutils.asm.errors import SourceError
 from binutils.asm.model import Section
-from binutils.asm.object_file import SHF_GNU_MBIND
 from binutils.asm.parser import Parser, read_integer
 from binutils.elf import constants as c
 
@@ -23,7 +22,7 @@ _FLAGS = {
     "o": c.SHF_LINK_ORDER,
     "e": c.SHF_EXCLUDE,
     "R": c.SHF_GNU_RETAIN,
-    "d": SHF_GNU_MBIND,
+    "d": c.SHF_GNU_MBIND,
     "?": 0,
 }
 _TYPES = {
@@ -154,7 +153,7 @@ def _read_attributes(asm: Assembler, parser: Parser, request: Request) -> None:
         request.group, request.is_comdat = asm.section.group, asm.section.is_comdat
         request.flags |= c.SHF_GROUP if request.group else 0
     is_unique = _keyword(parser, "unique")
-    if request.flags & SHF_GNU_MBIND and not is_unique and parser.accept(","):
+    if request.flags & c.SHF_GNU_MBIND and not is_unique and parser.accept(","):
         request.info = parser.constant() & 0xFFFFFFFF
     if is_unique or _keyword(parser, "unique"):
         parser.expect(",")

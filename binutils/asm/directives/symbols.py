@@ -39,10 +39,11 @@ def _bind(binding: int, asm: Assembler, symbol: Symbol) -> None:
     """Weak outranks the other bindings, whichever comes first."""
     if symbol.type == c.STT_SECTION:
         symbol = asm.definable(symbol.name)
+    stays_unique = symbol.binding == c.STB_GNU_UNIQUE and binding == c.STB_GLOBAL
     if symbol.common_alignment:
         if binding == c.STB_WEAK:
             raise SourceError(f"'{symbol.name}' cannot be both weak and common")
-    elif symbol.binding != c.STB_WEAK and (symbol.binding, binding) != (c.STB_GNU_UNIQUE, 1):
+    elif symbol.binding != c.STB_WEAK and not stays_unique:
         symbol.binding, symbol.is_declared_local = binding, binding == c.STB_LOCAL
 
 

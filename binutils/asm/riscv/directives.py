@@ -16,12 +16,12 @@ from binutils.asm.errors import SourceError, suggestion
 from binutils.asm.model import Fixup
 from binutils.asm.riscv.emitting import Encoded
 from binutils.asm.riscv.extensions import parse_extensions
+from binutils.elf.constants import STO_RISCV_VARIANT_CC
 
 if TYPE_CHECKING:
     from binutils.asm.assembler import Assembler
     from binutils.asm.riscv.target import RiscvTarget
 
-STO_RISCV_VARIANT_CC = 0x80
 _FORMATS = ["r", "r4", "i", "s", "b", "sb", "u", "j", "uj"]
 _FORMATS += ["cr", "ci", "ciw", "css", "cl", "cs", "ca", "cb", "cj"]
 _SWITCHES = {

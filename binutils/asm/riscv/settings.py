@@ -5,10 +5,7 @@ from binutils.arch.riscv.versioned_isa import IsaError
 from binutils.asm.errors import SourceError
 from binutils.asm.riscv.extensions import EDITIONS, Extensions, parse_extensions
 from binutils.diagnostics import UsageError
-
-EF_RISCV_RVC = 0x1
-EF_RISCV_RVE = 0x8
-EF_RISCV_TSO = 0x10
+from binutils.elf.constants import EF_RISCV_RVE
 
 _FLOAT_ABIS = {"": 0, "f": 2, "d": 4, "q": 6}
 _ABIS = [base + suffix for base in ("ilp32", "lp64") for suffix in _FLOAT_ABIS] + ["ilp32e"]

@@ -23,16 +23,16 @@ from binutils.asm.riscv.keywords import csr_numbers
 from binutils.asm.riscv.matching import Matcher
 from binutils.asm.riscv.operand import REGISTERS, OperandReader
 from binutils.asm.riscv.padding import Padding, nops, pad_for_linker
-from binutils.asm.riscv.settings import EF_RISCV_RVC, EF_RISCV_TSO, Settings, abi_flags
+from binutils.asm.riscv.settings import Settings, abi_flags
 from binutils.asm.target import Target
-from binutils.elf.constants import EM_RISCV, SHF_EXECINSTR
+from binutils.dwarf.constants import DW_CFA_def_cfa_register
+from binutils.elf.constants import EF_RISCV_RVC, EF_RISCV_TSO, EM_RISCV, SHF_EXECINSTR
 
 # These, and every instruction that names a CSR, depend on the privileged specification.
 _PRIVILEGED: Final = frozenset(("sret", "mret", "wfi", "sfence.vm", "sfence.vma"))
 _DATA_SIZES = {".half": 2, ".dword": 8}
 _FIRST_DWARF_CSR = 4096
 _DWARF_VECTOR_SHIFT = 32  # v0 is register 96.
-_DEFINE_CFA_AS_SP = b"\x0d\x02"
 # For an advance of a call frame whose operand has so many bytes.
 _ADVANCES = {
     0: (r.R_RISCV_SET6, r.R_RISCV_SUB6),
@@ -60,7 +60,7 @@ class RiscvTarget(Target):
         self.advance_relocations = _ADVANCES
         self.data_alignment_factor = -4
         self.return_column = REGISTERS["ra"]
-        self.initial_frame = _DEFINE_CFA_AS_SP
+        self.initial_frame = bytes((DW_CFA_def_cfa_register, REGISTERS["sp"]))
 
         self.mapping = Mapping()
         self.attributes = Attributes(settings.privileged_version)

@@ -13,13 +13,11 @@ if TYPE_CHECKING:
     from binutils.asm.assembler import Assembler
     from binutils.asm.x86.target import X86
 
-LARGE = 0x10000000  # SHF_X86_64_LARGE
 LARGE_SECTIONS = {
-    ".lbss": (c.SHT_NOBITS, c.SHF_ALLOC | c.SHF_WRITE | LARGE),
-    ".ldata": (c.SHT_PROGBITS, c.SHF_ALLOC | c.SHF_WRITE | LARGE),
-    ".lrodata": (c.SHT_PROGBITS, c.SHF_ALLOC | LARGE),
+    ".lbss": (c.SHT_NOBITS, c.SHF_ALLOC | c.SHF_WRITE | c.SHF_X86_64_LARGE),
+    ".ldata": (c.SHT_PROGBITS, c.SHF_ALLOC | c.SHF_WRITE | c.SHF_X86_64_LARGE),
+    ".lrodata": (c.SHT_PROGBITS, c.SHF_ALLOC | c.SHF_X86_64_LARGE),
 }
-_LARGE_COMMON = 0xFF02  # SHN_X86_64_LCOMMON
 
 
 def _change(asm: Assembler, operands: str, **changes: object) -> None:
@@ -76,7 +74,7 @@ def _large_common(asm: Assembler, operands: str) -> None:
         common(asm, operands)
         return
     asm.get_section(".lbss", *LARGE_SECTIONS[".lbss"])
-    common(asm, operands, ".lbss").common_index = _LARGE_COMMON
+    common(asm, operands, ".lbss").common_index = c.SHN_X86_64_LCOMMON
 
 
 _DIRECTIVES: dict[str, Directive] = {

@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, final
 
 from binutils.arch.x86.request import EncodingError, Mode
 from binutils.asm.actions import Action, Directive
@@ -14,7 +14,7 @@ from binutils.asm.characters import split_operands
 from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Fixup, Symbol
 from binutils.asm.target import Target
-from binutils.asm.x86 import directives, frames
+from binutils.asm.x86 import directives, dwarf_registers
 from binutils.asm.x86.att import Att
 from binutils.asm.x86.dialect import NUMBERS, Syntax
 from binutils.asm.x86.instructions import Translator
@@ -22,12 +22,11 @@ from binutils.asm.x86.intel import Intel
 from binutils.asm.x86.padding import Padding
 from binutils.asm.x86.relocations import Relocator
 from binutils.asm.x86.settings import Settings
+from binutils.dwarf.x86 import INSTRUCTION_POINTERS, entry_instructions
 from binutils.elf import constants as c
 
 if TYPE_CHECKING:
     from binutils.asm.assembler import Assembler
-
-_UNWIND_TYPE: Final = 0x70000001
 
 
 @final
@@ -45,13 +44,13 @@ class X86(Target):
         self.word_size = 2
         self.has_extended_floats = True
         if is_elf64:
-            self.unwind_section_type = _UNWIND_TYPE
-            self.section_flags = {"l": directives.LARGE}
+            self.unwind_section_type = c.SHT_X86_64_UNWIND
+            self.section_flags = {"l": c.SHF_X86_64_LARGE}
             self.section_defaults = directives.LARGE_SECTIONS
-        self.data_alignment_factor = -8 if is_elf64 else -4
-        self.initial_cfa_offset = -self.data_alignment_factor
-        self.return_column = 16 if is_elf64 else 8
-        self.initial_frame = frames.INITIAL_64 if is_elf64 else frames.INITIAL_32
+        word = 8 if is_elf64 else 4
+        self.data_alignment_factor, self.initial_cfa_offset = -word, word
+        self.return_column = INSTRUCTION_POINTERS[word]
+        self.initial_frame = entry_instructions(word)
         self._relocator = Relocator(asm, is_elf64)
         self._translators: dict[str, Translator] = {}
         self._paddings: dict[tuple[int, bool, int], Callable[[int], bytes]] = {}
@@ -108,7 +107,7 @@ class X86(Target):
         return self.settings.bits, "intel" if self.settings.intel else "att"
 
     def dwarf_register(self, name: str) -> int | None:
-        return frames.register_number(name, self.settings.bits == 64)
+        return dwarf_registers.register_number(name, self.settings.bits == 64)
 
     def nop_maker(self, longest: int = 0) -> Callable[[int], bytes]:
         has_long_nops = self.settings.architecture.has_long_nops

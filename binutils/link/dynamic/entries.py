@@ -15,8 +15,6 @@ from binutils.text import encode
 if TYPE_CHECKING:
     from binutils.link.dynamic.tables import DynamicTables
 
-_DT_DEPAUDIT, _DT_AUDIT, _DT_AUXILIARY, _DT_FILTER = 0x6FFFFEFB, 0x6FFFFEFC, 0x7FFFFFFD, 0x7FFFFFFF
-_DF_ORIGIN, _DF_SYMBOLIC, _DF_STATIC_TLS = 0x1, 0x2, 0x10
 _FLAGS_1 = {
     "global": 0x2,
     "nodelete": 0x8,
@@ -63,16 +61,16 @@ class DynamicSection:
         entries = [(c.DT_NEEDED, library.soname) for library in self._link.libraries]
         if not options.shared and (options.filters or options.auxiliary_filters):
             self._link.report.error("--filter (-F) and --auxiliary (-f) need -shared")
-        entries += [(_DT_AUXILIARY, name) for name in options.auxiliary_filters]
+        entries += [(c.DT_AUXILIARY, name) for name in options.auxiliary_filters]
         for tag, parts in (
             (c.DT_SONAME, [options.soname]),
             (
                 c.DT_RUNPATH if options.new_dtags else c.DT_RPATH,
                 options.rpath or [os.environ.get("LD_RUN_PATH", "")],
             ),
-            (_DT_FILTER, options.filters[-1:]),
-            (_DT_AUDIT, options.auditors),
-            (_DT_DEPAUDIT, options.dependency_auditors),
+            (c.DT_FILTER, options.filters[-1:]),
+            (c.DT_AUDIT, options.auditors),
+            (c.DT_DEPAUDIT, options.dependency_auditors),
         ):
             if any(parts):
                 entries.append((tag, ":".join(dict.fromkeys(parts))))
@@ -182,9 +180,9 @@ class DynamicSection:
 
     def _flags(self) -> _Entries:
         options, tables, entries = self._link.options, self._tables, []
-        flags = _DF_ORIGIN if "origin" in options.dynamic_flags else 0
-        flags |= _DF_SYMBOLIC if self._is_symbolic() else 0
-        flags |= _DF_STATIC_TLS if options.shared and tables.slots.has_static_tls else 0
+        flags = c.DF_ORIGIN if "origin" in options.dynamic_flags else 0
+        flags |= c.DF_SYMBOLIC if self._is_symbolic() else 0
+        flags |= c.DF_STATIC_TLS if options.shared and tables.slots.has_static_tls else 0
         more = c.DF_1_PIE if options.pie and not options.shared else 0
         for word in options.dynamic_flags:
             more |= _FLAGS_1[word] if options.shared or word not in _ONLY_FOR_LIBRARIES else 0
@@ -194,7 +192,7 @@ class DynamicSection:
         if options.bind_now:
             entries += [] if options.new_dtags else [(c.DT_BIND_NOW, 0)]
             flags, more = flags | c.DF_BIND_NOW, more | c.DF_1_NOW
-        if flags and (options.new_dtags or flags & _DF_STATIC_TLS):
+        if flags and (options.new_dtags or flags & c.DF_STATIC_TLS):
             entries.append((c.DT_FLAGS, flags))
         return entries + ([(c.DT_FLAGS_1, more)] if more else [])
 

@@ -18,7 +18,6 @@ from binutils.link.symbols import SymbolTable
 WARNING_PREFIX: Final = ".gnu.warning"
 MAX_ALIGNMENT: Final = 1 << 32
 
-_LARGE_COMMON: Final = 0xFF02  # x86-64's.
 _LLVM_ADDRESS_TABLE: Final = 0x6FFF4C03  # It lists symbols by index, which linking changes.
 _LINK_ONCE: Final = ".gnu.linkonce."
 DEBUG_PREFIXES: Final = (".debug", ".stab", ".line", ".gnu.linkonce.wi.", ".gnu.debuglto_")
@@ -196,7 +195,7 @@ def _fill(section: InputSection, header: Section, sections: list[InputSection]) 
 def _check_common(file: InputFile, entry: ElfSymbol) -> None:
     if entry.name == "__gnu_lto_slim":
         raise only_lto_code(file.label)
-    if entry.shndx != c.SHN_COMMON and entry.shndx != _LARGE_COMMON:
+    if entry.shndx != c.SHN_COMMON and entry.shndx != c.SHN_X86_64_LCOMMON:
         cause = f"symbol `{entry.name}' is in section {entry.shndx:#x}, which is not supported"
         raise FormatError(file.label, cause)
     if entry.binding == c.STB_LOCAL or entry.value > MAX_ALIGNMENT:

@@ -9,7 +9,6 @@ from binutils.link.model import OutputSection
 from binutils.link.script.default import has_separate_code
 from binutils.link.state import Link
 
-PT_RISCV_ATTRIBUTES = 0x70000003
 _STACK_ALIGNMENT = 16
 
 
@@ -33,10 +32,10 @@ def plan_segments(link: Link, data_segment: DataSegment, wants_headers: bool) ->
     else:
         plans = _plan_unaided(link, data_segment, wants_headers)
     attributes = [o for o in link.outputs if o.header.name == ".riscv.attributes"]
-    if attributes and all(plan.segment.type != PT_RISCV_ATTRIBUTES for plan in plans):
+    if attributes and all(plan.segment.type != c.PT_RISCV_ATTRIBUTES for plan in plans):
         leading = (c.PT_PHDR, c.PT_INTERP)
         index = next((i for i, p in enumerate(plans) if p.segment.type not in leading), len(plans))
-        plans.insert(index, Plan(PT_RISCV_ATTRIBUTES, attributes[:1]))
+        plans.insert(index, Plan(c.PT_RISCV_ATTRIBUTES, attributes[:1]))
     return plans
 
 

@@ -8,7 +8,6 @@ from binutils.link.state import Link
 from binutils.text import encode
 
 HASH_SIZES = {"sha1": 20, "md5": 16}
-_NT_PACKAGE_METADATA = 0xCAFE1A7E
 
 
 def add_package_note(link: Link) -> None:
@@ -17,7 +16,7 @@ def add_package_note(link: Link) -> None:
         text = encode(link.options.package_metadata) + b"\0"
         text += bytes(-len(text) % 4)
         note = link.add_section(".note.package", c.SHT_NOTE, c.SHF_ALLOC, 4)
-        note.set_data(build_note(link.layout, "FDO", _NT_PACKAGE_METADATA, text))
+        note.set_data(build_note(link.layout, "FDO", c.NT_FDO_PACKAGING_METADATA, text))
 
 
 class BuildId:

@@ -9,6 +9,7 @@ be none between two sections, and only one, at the end.
 
 from typing import Final, final
 
+from binutils.dwarf import constants as dw
 from binutils.dwarf.frames import Cursor
 from binutils.elf import constants as c
 from binutils.elf import schemas
@@ -17,8 +18,9 @@ from binutils.link.sections.frame_records import BODY, WORD, FrameTable, Record
 from binutils.link.state import Link
 
 # The header's version, then the encodings of the table's address, the count and the entries.
-_HEADER_WITH_TABLE: Final = b"\x01\x1b\x03\x3b"
-_HEADER_ALONE: Final = b"\x01\x1b\xff\xff"
+_HEADER: Final = bytes((1, dw.DW_EH_PE_pcrel | dw.DW_EH_PE_sdata4))
+_WITH_TABLE: Final = bytes((dw.DW_EH_PE_udata4, dw.DW_EH_PE_datarel | dw.DW_EH_PE_sdata4))
+_WITHOUT_TABLE: Final = bytes((dw.DW_EH_PE_omit, dw.DW_EH_PE_omit))
 _REACH: Final = 1 << 31
 _MASK: Final = 0xFFFFFFFF
 
@@ -186,7 +188,7 @@ class Frames:
         layout = self._link.layout
         if layout.bits == 64 and (min(words) < -_REACH or max(words) >= _REACH):
             self._link.report.error(".eh_frame_hdr lies over 2 GiB from code that it describes")
-        data = _HEADER_WITH_TABLE if self._is_searchable() else _HEADER_ALONE
+        data = _HEADER + (_WITH_TABLE if self._is_searchable() else _WITHOUT_TABLE)
         data += layout.record(schemas.word).build_table(value=[word & _MASK for word in words])
         output = header.output.header
         start = header.address - output.address

@@ -4,7 +4,8 @@
 
 from typing import Final, final
 
-from binutils.dwarf.frames import EXTENDED_LENGTH, PC_RELATIVE, Cursor, address_encoding
+from binutils.dwarf.constants import DW_EH_PE_pcrel
+from binutils.dwarf.frames import EXTENDED_LENGTH, Cursor, address_encoding
 from binutils.elf.layout import Layout
 from binutils.link.model import InputSection, Relocation
 
@@ -32,7 +33,7 @@ class Record:
         """Whether a CIE's one relocation counts from its place. The byte before says so."""
         relocations = self.relocations
         encoding = self.table.data[relocations[0].offset - 1]
-        return len(relocations) == 1 and encoding & 0x70 == PC_RELATIVE
+        return len(relocations) == 1 and encoding & 0x70 == DW_EH_PE_pcrel
 
     @property
     def address(self) -> int:

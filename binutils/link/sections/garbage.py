@@ -13,7 +13,6 @@ from binutils.link.state import Link
 from binutils.text import escape
 
 _LINE_FRAGMENT: Final = ".debug_line."  # The name of its code's section follows.
-_ARRAYS: Final = (c.SHT_INIT_ARRAY, c.SHT_FINI_ARRAY, c.SHT_PREINIT_ARRAY)
 
 
 def collect_garbage(link: Link, frames: Frames) -> None:
@@ -59,7 +58,7 @@ def _is_root(link: Link, section: InputSection) -> bool:
     if section.type == c.SHT_NOTE:
         return section.group is None and _owner(section) is None
     # In a program it is the script's KEEP that saves these.
-    return section.type in _ARRAYS and link.options.relocatable
+    return section.type in c.ARRAY_SECTION_TYPES and link.options.relocatable
 
 
 def _owner(section: InputSection) -> InputSection | None:

@@ -23,9 +23,6 @@ from binutils.link.state import Link
 if TYPE_CHECKING:
     from binutils.link.dynamic.tables import DynamicTables
 
-_STO_RISCV_VARIANT_CC = 0x80
-_DT_RISCV_VARIANT_CC = 0x70000001
-
 
 class RiscV(Machine):
     _reach: Reach  # For the latest layout.
@@ -62,7 +59,7 @@ class RiscV(Machine):
             self.kinds[type].is_reviewed = link.options.shared
         properties.merge_flags(link)
         self._may_use_gp = properties.Attributes(link).allow_global_pointer
-        self._has_few_registers = link.flags & properties.EF_RISCV_RVE != 0
+        self._has_few_registers = link.flags & c.EF_RISCV_RVE != 0
         abi = properties.abi_name(link.flags, link)
         self.interpreter = f"/lib/ld-linux-riscv{self.bits}-{abi}.so.1"
 
@@ -121,8 +118,8 @@ class RiscV(Machine):
 
     def dynamic_entries(self, stubs: list[Symbol]) -> list[tuple[int, int]]:
         """Lazy binding would spoil the registers of an unusual calling convention."""
-        is_unusual = any(symbol.other & _STO_RISCV_VARIANT_CC for symbol in stubs)
-        return [(_DT_RISCV_VARIANT_CC, 0)] if is_unusual else []
+        is_unusual = any(symbol.other & c.STO_RISCV_VARIANT_CC for symbol in stubs)
+        return [(c.DT_RISCV_VARIANT_CC, 0)] if is_unusual else []
 
     def plt_header(self, plt: int, plt_got: int) -> bytes:
         """Calls the resolver with the module's handle in t0 and the slot's offset in t1."""

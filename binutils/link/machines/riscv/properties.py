@@ -8,18 +8,12 @@ from binutils.elf.attributes import SHT_PROCESSOR_ATTRIBUTES, file_attributes
 from binutils.link.model import InputFile
 from binutils.link.state import Link
 
-EF_RISCV_RVC = 0x1
-EF_RISCV_FLOAT_ABI = 0x6
-EF_RISCV_RVE = 0x8
-
-_TAG_ATOMIC_ABI = 14
-_TAG_X3_USAGE = 16
 _ATOMIC_A6S = 2  # Goes with either of the other two mappings.
 _X3_IS_GLOBAL_POINTER = 1
 _MUST_AGREE = {
     tags.TAG_STACK_ALIGN: "stack alignment",
-    _TAG_ATOMIC_ABI: "atomic ABI",
-    _TAG_X3_USAGE: "use of register x3",
+    tags.TAG_ATOMIC_ABI: "atomic ABI",
+    tags.TAG_X3_USAGE: "use of register x3",
 }
 
 
@@ -35,7 +29,7 @@ def merge_flags(link: Link) -> None:
     files = (with_code or link.objects[:1]) + link.libraries
     for file in files:
         flags, first = flags_of(file), flags_of(files[0])
-        if (flags ^ first) & (EF_RISCV_FLOAT_ABI | EF_RISCV_RVE):
+        if (flags ^ first) & (c.EF_RISCV_FLOAT_ABI | c.EF_RISCV_RVE):
             link.report.error(
                 f"{file.label}: can't link {_kind(flags, first)} modules "
                 f"with {_kind(first, flags)} modules",
@@ -46,14 +40,14 @@ def merge_flags(link: Link) -> None:
 
 
 def _kind(flags: int, other: int) -> str:
-    if (flags ^ other) & EF_RISCV_FLOAT_ABI:
+    if (flags ^ other) & c.EF_RISCV_FLOAT_ABI:
         return ("soft", "single", "double", "quad")[flags >> 1 & 3] + "-float"
-    return "RVE" if flags & EF_RISCV_RVE else "RVI"
+    return "RVE" if flags & c.EF_RISCV_RVE else "RVI"
 
 
 def abi_name(flags: int, link: Link) -> str:
     base = "ilp32" if link.layout.bits == 32 else "lp64"
-    return base + ("e" if flags & EF_RISCV_RVE else ("", "f", "d", "q")[flags >> 1 & 3])
+    return base + ("e" if flags & c.EF_RISCV_RVE else ("", "f", "d", "q")[flags >> 1 & 3])
 
 
 class Attributes:
@@ -81,7 +75,7 @@ class Attributes:
 
     @property
     def allow_global_pointer(self) -> bool:
-        return self._values.get(_TAG_X3_USAGE, 0) in (0, _X3_IS_GLOBAL_POINTER)
+        return self._values.get(tags.TAG_X3_USAGE, 0) in (0, _X3_IS_GLOBAL_POINTER)
 
     def _take(self, file: InputFile, values: dict[int, int | str]) -> None:
         if text := values.pop(tags.TAG_ARCH, ""):
@@ -121,4 +115,4 @@ class Attributes:
 
 
 def _gives_way(tag: int, value: int | str) -> bool:
-    return tag == _TAG_ATOMIC_ABI and value == _ATOMIC_A6S
+    return tag == tags.TAG_ATOMIC_ABI and value == _ATOMIC_A6S

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from binutils.elf import constants as c
 from binutils.link.machines.riscv.pairs import Pairs
-from binutils.link.machines.riscv.properties import EF_RISCV_RVC, flags_of
+from binutils.link.machines.riscv.properties import flags_of
 from binutils.link.machines.riscv.reach import Reach
 from binutils.link.machines.riscv.sites import CALL, PADDING, Code, Site, SiteFinder, boundary
 from binutils.link.model import InputFile, InputSection, OffsetMap
@@ -49,7 +49,7 @@ class Relaxation:
 
     def _find_sites(self, file: InputFile, pairs: Pairs) -> None:
         link = self._link
-        is_compressed = flags_of(file) & EF_RISCV_RVC != 0
+        is_compressed = flags_of(file) & c.EF_RISCV_RVC != 0
         finder = SiteFinder(pairs, link.machine.bits, is_compressed, link.options.relax)
         for section in file.sections:
             if is_placed_code(section) and section.offsets is None:

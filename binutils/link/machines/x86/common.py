@@ -1,5 +1,6 @@
 """What i386 and x86-64 share: the PLT's form, TLS variant II and the rewriting of instructions."""
 
+from binutils.arch.x86 import relocation_types as r
 from binutils.arch.x86.nops import LONG_NOPS
 from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
@@ -18,8 +19,6 @@ LONG_CALL = b"\x67\xe8"  # As long as an indirect one.
 NOP_2 = b"\x66\x90"
 CALL_FIELD, JUMP_FIELD, PUSH_FIELD = 2, 4, 6  # In the ModRM byte of `INDIRECT`.
 
-_GNU_VTINHERIT, _GNU_VTENTRY = 250, 251
-
 
 class X86(Machine):
     """`review` changes relocations at once, and notes the instructions that go with them."""
@@ -36,7 +35,8 @@ class X86(Machine):
         self.plt_header_size = 16
         self.rewrites: dict[Relocation, tuple[InputSection, int, bytes]] = {}
         self._has_landing_pads = False
-        for type in (0, _GNU_VTINHERIT, _GNU_VTENTRY):
+        # These have the same numbers on i386.
+        for type in (r.R_X86_64_NONE, r.R_X86_64_GNU_VTINHERIT, r.R_X86_64_GNU_VTENTRY):
             self.define(type, f.NOTHING, 0)
 
     def define(self, type: int, formula: int, size: int, is_reviewed: bool = False) -> f.Kind:

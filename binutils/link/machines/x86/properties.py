@@ -12,7 +12,6 @@ from binutils.link.state import Link
 
 SECTION_NAME = ".note.gnu.property"
 
-_NOTE_TYPE = 5
 _STACK_SIZE, _NO_COPY_ON_PROTECTED = 1, 2
 _FEATURES, _ISA_NEEDED = 0xC0000002, 0xC0008002
 _IBT = 1
@@ -69,7 +68,7 @@ def _read(link: Link, section: InputSection) -> Iterator[tuple[int, int]]:
         start = align_up(offset + record.size + name_size, 4)
         if start + size > len(data):
             raise FormatError(section.file.label, f"a note runs past the end of {SECTION_NAME}")
-        if type == _NOTE_TYPE and data.startswith(b"GNU\0", offset + record.size):
+        if type == c.NT_GNU_PROPERTY_TYPE_0 and data.startswith(b"GNU\0", offset + record.size):
             yield from _read_properties(link, section, data[start : start + size])
         offset = align_up(start + size, word)
 
@@ -115,4 +114,4 @@ def _build(link: Link, properties: _Properties) -> bytes:
         size = _size_of(link, type) or 0
         description += record.build(pr_type=type, pr_datasz=size)
         description += value.to_bytes(align_up(size, link.machine.bits // 8), "little")
-    return build_note(link.layout, "GNU", _NOTE_TYPE, description)
+    return build_note(link.layout, "GNU", c.NT_GNU_PROPERTY_TYPE_0, description)

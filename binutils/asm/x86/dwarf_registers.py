@@ -1,12 +1,8 @@
-"""Call frames: the psABIs' register numbers, and the state at a function's entry."""
+"""The psABIs' DWARF numbers of the registers."""
 
 from functools import cache
 
 from binutils.arch.numbering import numbered
-
-# The frame address is the stack pointer plus a word, and the return address lies below it.
-INITIAL_32 = bytes.fromhex("0c 04 04 88 01")
-INITIAL_64 = bytes.fromhex("0c 07 08 90 01")
 
 
 def _row(pattern: str, first: int, stop: int) -> str:
