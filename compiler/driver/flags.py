@@ -28,7 +28,7 @@ FLAGS: list[Option] = [
     Flag("-m64", "", "Compile for x86-64 (the default)"),
     Flag("-m32", "", "Compile for i386"),
     Flag("-march=", "ISA", "With rv32g, rv32imac and the like, compile for RISC-V"),
-    Flag("-mabi=", "ABI", "RISC-V's ilp32 or ilp32d"),
+    Flag("-mabi=", "ABI", "RISC-V's ilp32, ilp32f or ilp32d"),
     Flag("-m", "[no-]NAME", "Other machine options of GCC's that change no result"),
     Flag("--libc", " WHICH", "Use the bundled or the system C library"),
     Flag("--sysroot", " DIR", "Look for the system's headers and libraries under DIR"),
