@@ -24,6 +24,17 @@ def read_source(path: str) -> str:
         return source_text(file.read(), path)
 
 
+def is_among(output: str, inputs: Iterable[str]) -> bool:
+    """Whether writing `output` would destroy one of the inputs, under any of its names."""
+    existing = filter(os.path.exists, inputs)
+    return os.path.isfile(output) and any(os.path.samefile(output, path) for path in existing)
+
+
+def spell_for_make(path: str) -> str:
+    """As a target or a prerequisite of a rule."""
+    return path.replace("$", "$$").replace(" ", "\\ ").replace("\t", "\\\t").replace("#", "\\#")
+
+
 def replace_file(path: str, parts: Iterable[bytes | bytearray], mode: int | None = None) -> None:
     """A reader finds the former file or the whole new one, never a part.
 

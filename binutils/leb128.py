@@ -20,3 +20,13 @@ def encode_signed(value: int, size: int = 1) -> bytes:
         value >>= 7
     encoded.append(value & 0x7F)
     return bytes(encoded)
+
+
+def decode_unsigned(data: bytes | bytearray) -> tuple[int, int]:
+    """The number that `data` starts with, and its size, which is 0 if it does not end there."""
+    value = 0
+    for index in range(len(data)):
+        value |= (data[index] & 0x7F) << 7 * index
+        if data[index] < 0x80:
+            return value, index + 1
+    return 0, 0

@@ -8,15 +8,25 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, final
 
 from binutils.asm.actions import Action, Observer
-from binutils.asm.arithmetic import MASK, wrap
+from binutils.asm.arithmetic import wrap
 from binutils.asm.errors import LimitError, Message, SourceError
 from binutils.asm.evaluation import Evaluator, explain
-from binutils.asm.model import DATA, Expr, Fixup, Fragment, Relocation, Section, Symbol, Tail
+from binutils.asm.model import (
+    DATA,
+    NAMELESS_LABEL,
+    Expr,
+    Fixup,
+    Fragment,
+    Relocation,
+    Section,
+    Symbol,
+    Tail,
+)
 from binutils.asm.options import Options
 from binutils.asm.parser import Dialect, Parser
 from binutils.asm.places import Places
 from binutils.asm.symbols import SymbolTable, inherit, may_be_discarded, spelling
-from binutils.asm.tails import Alignment, Filler, Leb128, Pattern
+from binutils.asm.tails import Alignment, Filler, Pattern
 from binutils.elf.constants import (
     SHF_EXECINSTR,
     SHF_MERGE,
@@ -25,7 +35,6 @@ from binutils.elf.constants import (
     STT_SECTION,
     STT_TLS,
 )
-from binutils.leb128 import encode_signed, encode_unsigned
 
 if TYPE_CHECKING:
     from binutils.asm.reader import Reader
@@ -210,7 +219,7 @@ class Assembler:
         self.symbols.enlist(symbol)
         return Expr(0, symbol)
 
-    def here(self, name: str = ".L0 ", is_temporary: bool = True) -> Symbol:
+    def here(self, name: str = NAMELESS_LABEL, is_temporary: bool = True) -> Symbol:
         """A new label at the present position, which no name in the source finds.
 
         It is written if a relocation names it, or if it is enlisted and not temporary.
@@ -326,14 +335,6 @@ class Assembler:
         else:
             self.add_fixup(Fixup(0, size, value, DATA))
             self.emit(bytes(size))
-
-    def emit_leb128(self, value: Expr, is_signed: bool) -> None:
-        if not value.is_constant:
-            self.end_fragment(Leb128(value, is_signed))
-        elif is_signed:
-            self.emit(encode_signed(value.number))
-        else:
-            self.emit(encode_unsigned(value.number if value.number >= 0 else value.number & MASK))
 
     def fill(self, unit: bytes, count: int) -> None:
         """`count` times `unit`. A long stretch takes no memory until it is written."""

@@ -64,11 +64,3 @@ class AssemblyError(BinutilsError):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.messages))
-
-
-def suggestion(word: str, known: list[str]) -> str:
-    """The end of a message about an unknown `word`: "; did you mean ...?", or nothing."""
-    from difflib import get_close_matches
-
-    near = get_close_matches(word[:_LONGEST_QUOTE], known, 1, 0.75)
-    return f"; did you mean '{near[0]}'?" if near else ""

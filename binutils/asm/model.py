@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from binutils.asm.debug.raw_frames import RawFrames
 
 DATA: Final = -1  # The kind of a fixup made by `.long` and its like.
+NAMELESS_LABEL: Final = ".L0 "  # What objects call a label that the source did not write.
 ANY_SHIFT: Final = 1 << 60  # More than a pass moves anything.
 
 # Registers in an expression, each with its factor: `rax+4*rbx` has (("rax", 1), ("rbx", 4)).

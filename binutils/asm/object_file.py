@@ -6,7 +6,7 @@ from typing import final
 
 from binutils.asm.assembler import Assembler
 from binutils.asm.errors import SourceError
-from binutils.asm.model import Section, Symbol
+from binutils.asm.model import NAMELESS_LABEL, Section, Symbol
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.layout import layout_for
@@ -148,7 +148,7 @@ class ObjectFile:
             return symbol.binding != c.STB_WEAK or symbol.is_defined or symbol.is_referenced
         if symbol.is_temporary:
             name = symbol.name
-            return self.asm.options.keep_locals and name.isprintable() and name != ".L0 "
+            return self.asm.options.keep_locals and name.isprintable() and name != NAMELESS_LABEL
         return True
 
     def _add_symbol(self, table: SymbolWriter, symbol: Symbol) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from importlib import import_module
 
 from binutils.asm import binding, contents
+from binutils.asm.actions import Observer
 from binutils.asm.arithmetic import wrap
 from binutils.asm.assembler import Assembler
 from binutils.asm.errors import AssemblyError, LimitError, Message
@@ -44,9 +45,13 @@ def assemble(asm: Assembler, sources: Iterable[tuple[str, str]]) -> bytearray:
         asm.messages.append(Message(True, "warnings are treated as errors", asm.messages[0].file))
     if asm.error_count:
         raise AssemblyError(asm.messages)
-    for observer in dict.fromkeys(asm.observers + asm.line_observers):
+    for observer in _observers(asm):
         observer.finished(asm)
     return output
+
+
+def _observers(asm: Assembler) -> list[Observer]:
+    return [*dict.fromkeys(asm.observers + asm.line_observers)]
 
 
 def _start(asm: Assembler) -> None:
@@ -66,7 +71,7 @@ def _end_input(asm: Assembler) -> None:
     if asm.options.executable_stack is not None:
         note = asm.own_section(".note.GNU-stack", c.SHT_PROGBITS)
         note.flags = c.SHF_EXECINSTR if asm.options.executable_stack else 0
-    for observer in dict.fromkeys(asm.observers + asm.line_observers):
+    for observer in _observers(asm):
         asm.attempt(observer.end_of_input, asm)
     asm.attempt(asm.target.end_of_input)
     for section in asm.sections:
@@ -86,7 +91,7 @@ def _lay_out(asm: Assembler) -> None:
     asm.evaluator.stage = FLAT if asm.is_flat else LAID_OUT
     layout = Layout(asm)
     layout.settle_code()
-    for observer in dict.fromkeys(asm.observers + asm.line_observers):
+    for observer in _observers(asm):
         asm.attempt(observer.code_laid_out, asm)
     asm.attempt(asm.target.code_laid_out)
     layout.settle_rest()

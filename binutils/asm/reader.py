@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final, final
 from binutils.asm.actions import Action, Directive
 from binutils.asm.characters import code_at, is_digit, skip_blanks, unescape
 from binutils.asm.directives.index import Directives
-from binutils.asm.errors import LimitError, SourceError, suggestion
+from binutils.asm.errors import LimitError, SourceError
 from binutils.asm.model import Expr, Symbol
 from binutils.asm.places import Source
 from binutils.asm.statements import (
@@ -22,6 +22,7 @@ from binutils.asm.statements import (
     split_statements,
 )
 from binutils.diagnostics import FormatError
+from binutils.suggestions import suggestion
 from binutils.text import decode
 
 if TYPE_CHECKING:

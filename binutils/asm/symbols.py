@@ -4,7 +4,7 @@
 
 from typing import Final, final
 
-from binutils.asm.model import Section, Symbol
+from binutils.asm.model import NAMELESS_LABEL, Section, Symbol
 from binutils.elf.constants import STT_SECTION
 
 _TEMPORARY_PREFIXES: Final = (".L", "..", "_.L_")
@@ -88,7 +88,7 @@ def spelling(symbol: Symbol) -> str:
         return name[2 : name.index("\x02")] + ("b" if symbol.is_defined else "f")
     if "\x01" in name:
         return name[2 : name.index("\x01")] + "$"
-    return "." if name == ".L0 " else name
+    return "." if name == NAMELESS_LABEL else name
 
 
 def may_be_discarded(symbol: Symbol, user: Section) -> bool:

@@ -151,9 +151,5 @@ class Target:
         """
         return False
 
-    def relocation_type(self, name: str) -> int | None:
-        """The number of a name that `.reloc` is given, like "R_386_32" or "BFD_RELOC_NONE"."""
-        return None
-
     def finished(self) -> None:
         """All fixups are done, and the symbol table is about to be written."""

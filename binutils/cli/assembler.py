@@ -9,7 +9,7 @@ from binutils.cli.assembler_options import OPTIONS, interpret
 from binutils.cli.command import Command, Console
 from binutils.cli.options import Arguments
 from binutils.diagnostics import UsageError
-from binutils.files import read_source, replace_file, source_text
+from binutils.files import is_among, read_source, replace_file, source_text, spell_for_make
 from binutils.text import encode, escape
 
 TYPE_CHECKING = False
@@ -28,18 +28,9 @@ def _sources(asm: "Assembler", paths: list[str]) -> Iterator[tuple[str, str]]:
             yield _STANDARD_INPUT, source_text(sys.stdin.buffer.read(), _STANDARD_INPUT)
 
 
-def _check_output(output: str, inputs: list[str]) -> None:
-    for path in inputs if os.path.isfile(output) else ():
-        if os.path.exists(path) and os.path.samefile(path, output):
-            raise UsageError(f"'{output}' is both an input and an output")
-
-
 def _dependencies(output: str, inputs: list[str]) -> bytes:
     """A rule for make."""
-    target, *needed = (
-        path.replace("$", "$$").replace(" ", "\\ ").replace("#", "\\#")
-        for path in [output, *inputs]
-    )
+    target, *needed = map(spell_for_make, [output, *inputs])
     return encode(" ".join([f"{target}:", *needed]) + "\n")
 
 
@@ -51,7 +42,8 @@ def _assemble(arguments: Arguments, console: Console) -> None:
 
     asm = pipeline.prepare(interpret(arguments, os.path.basename(sys.argv[0])))
     output = arguments.last("o") or "a.out"
-    _check_output(output, arguments.files)
+    if is_among(output, arguments.files):
+        raise UsageError(f"'{output}' is both an input and an output")
     reports = None
     if "a" in arguments or "cross-check" in arguments:
         from binutils.cli.assembler_reports import Reports

@@ -12,6 +12,7 @@ from binutils.dwarf.constants import (
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.layout import Layout
+from binutils.leb128 import decode_unsigned
 
 # The low half of a pointer encoding gives the format, and the high half what it counts from.
 _SIZES = {2: 2, 3: 4, 4: 8, 10: 2, 11: 4, 12: 8}
@@ -51,13 +52,11 @@ class Cursor:
         return int.from_bytes(self.data[start : self.position], self._order, signed=signed)
 
     def leb128(self, signed: bool = False) -> int:
-        value = 0
-        for shift in range(0, 7 * _LONGEST_NUMBER, 7):
-            byte = self.fixed(1)
-            value |= (byte & 0x7F) << shift
-            if byte < 0x80:
-                return value - (0x80 << shift) if signed and byte & 0x40 else value
-        raise ValueError("has a number of more than 64 bits")
+        value, size = decode_unsigned(self.data[self.position : self.position + _LONGEST_NUMBER])
+        self.fixed(size or _LONGEST_NUMBER)
+        if not size:
+            raise ValueError("has a number of more than 64 bits")
+        return value - (1 << 7 * size) if signed and value >> 7 * size - 1 else value
 
     def pointer(self, encoding: int) -> int:
         base = self.address + self.position if encoding & 0x70 == DW_EH_PE_pcrel else 0

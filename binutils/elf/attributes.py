@@ -7,6 +7,7 @@ the file, to some sections or to some symbols.
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from binutils.elf import constants as c
+from binutils.leb128 import decode_unsigned
 from binutils.text import decode
 
 if TYPE_CHECKING:
@@ -124,13 +125,11 @@ class _Reader:
         return block
 
     def number(self) -> int:
-        value = 0
-        for count in range(_LONGEST_NUMBER):
-            byte = self.take(1)[0]
-            value |= (byte & 0x7F) << 7 * count
-            if byte < 0x80:
-                return value
-        raise _Fault(f"has a number of more than 64 bits before {self.position:#x}")
+        value, size = decode_unsigned(self.data[self.position : self.position + _LONGEST_NUMBER])
+        self.take(size or _LONGEST_NUMBER)
+        if not size:
+            raise _Fault(f"has a number of more than 64 bits before {self.position:#x}")
+        return value
 
     def text(self) -> str:
         end = self.data.find(b"\0", self.position, self.end)

@@ -161,6 +161,11 @@ class OutputSection:
     def __repr__(self) -> str:
         return f"<OutputSection {self.header.name}>"
 
+    def contents(self) -> bytearray | None:
+        """Its bytes once they are gathered; None if the file holds none."""
+        data = self.header.data
+        return data if isinstance(data, bytearray) and self.header.type != c.SHT_NOBITS else None
+
 
 @final
 class Symbol:
@@ -216,6 +221,11 @@ class Symbol:
     @property
     def is_absolute(self) -> bool:
         return self.kind == DEFINED and self.section is None and self.output is None
+
+    @property
+    def is_indirect(self) -> bool:
+        """An IFUNC of the output's own."""
+        return self.type == c.STT_GNU_IFUNC and self.kind == DEFINED
 
     @property
     def is_discarded(self) -> bool:

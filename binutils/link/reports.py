@@ -2,7 +2,7 @@
 
 import os
 
-from binutils.files import replace_file
+from binutils.files import replace_file, spell_for_make
 from binutils.link.report import shown_name
 from binutils.link.state import Link
 from binutils.text import encode, escape
@@ -69,7 +69,6 @@ def _trace(link: Link, name: str) -> None:
 
 def _dependencies(link: Link) -> str:
     """A rule for make."""
-    spelling = str.maketrans({" ": "\\ ", "#": "\\#", "$": "$$"})
-    paths = [path.translate(spelling) for path in dict.fromkeys(link.paths_read)]
-    rule = " \\\n  ".join([link.output_path.translate(spelling) + ":", *paths])
+    paths = [spell_for_make(path) for path in dict.fromkeys(link.paths_read)]
+    rule = " \\\n  ".join([spell_for_make(link.output_path) + ":", *paths])
     return rule + "\n" + "".join(f"\n{path}:\n" for path in paths)

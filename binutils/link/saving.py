@@ -1,9 +1,7 @@
 """Writing the output file, as ELF or as a flat image of memory."""
 
-import os
-
 from binutils.elf import constants as c
-from binutils.files import replace_file
+from binutils.files import is_among, replace_file
 from binutils.link.state import Link
 
 MAX_FLAT_SIZE = 1 << 30
@@ -11,8 +9,7 @@ MAX_FLAT_SIZE = 1 << 30
 
 def save(link: Link, image: bytearray) -> None:
     options, path = link.options, link.output_path
-    inputs = filter(os.path.exists, link.paths_read)
-    if os.path.isfile(path) and any(os.path.samefile(path, read) for read in inputs):
+    if is_among(path, link.paths_read):
         link.report.error(f"{path} is both an input and the output")
     if (options.output_format or link.script.output_format) == "binary":
         image = _flat_image(link, image)

@@ -61,6 +61,10 @@ class Link:
         self.flags = 0  # For e_flags.
 
     @property
+    def has_machine(self) -> bool:
+        return hasattr(self, "machine")
+
+    @property
     def is_dynamic(self) -> bool:
         """Whether the output has a dynamic section."""
         return self.options.is_position_independent or bool(self.libraries)
@@ -85,14 +89,12 @@ class Link:
         self.internal.sections.append(section)
         return section
 
-    def provide(
-        self, name: str, section: InputSection | None, value: int = 0, type: int = c.STT_NOTYPE
-    ) -> Symbol | None:
+    def provide(self, name: str, section: InputSection | None, type: int) -> Symbol | None:
         """Define a hidden symbol, if something refers to it and no object defines it."""
         symbol = self.symbols.get(name)
         if symbol is None or not symbol.is_used or symbol.kind == DEFINED:
             return None
-        self.symbols.define(symbol, section, value)
+        self.symbols.define(symbol, section, 0)
         symbol.visibility, symbol.type = c.STV_HIDDEN, type
         return symbol
 

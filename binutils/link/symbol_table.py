@@ -49,9 +49,9 @@ class SymbolTableBuilder:
         self._needed = needed or set()
         self._is_final = not link.options.relocatable
         self._is_shared = link.options.shared
-        # RISC-V's objects are full of labels that only relaxation needs.
-        default = "temporary" if link.machine.elf_machine == c.EM_RISCV else "merged"
-        default = "none" if default == "merged" and not self._is_final else default
+        default = "merged" if self._is_final else "none"
+        if link.machine.shrinks_code:
+            default = "temporary"  # Its objects are full of labels that only relaxation needs.
         self._discard = link.options.discard or default
         if link.options.strip == "all":
             self._discard = "all"

@@ -12,7 +12,7 @@ from typing import Final, final
 from binutils.arch.riscv import relocation_types as r
 from binutils.arch.riscv.operands import field_named
 from binutils.diagnostics import BinutilsError
-from binutils.leb128 import encode_unsigned
+from binutils.leb128 import decode_unsigned, encode_unsigned
 
 PC_RELATIVE: Final = frozenset(
     (
@@ -42,6 +42,7 @@ _EITHER: Final = 9  # It must fit as a signed or as an unsigned number.
 _MARK: Final = 10
 
 _ROUNDING: Final = 0x800  # The low part is signed, so the high part is rounded.
+_LONGEST_LEB128: Final = 16
 _C_LUI_TO_C_LI: Final = 0x2000
 _UNITS: Final = {1: Struct("<B"), 2: Struct("<H"), 4: Struct("<I"), 8: Struct("<Q")}
 
@@ -208,13 +209,9 @@ def patch(data: bytearray, offset: int, type: int, value: int, bits: int) -> Non
 
 def _patch_leb128(data: bytearray, offset: int, value: int, subtracts: bool) -> None:
     """The number keeps its length. That may hold only a pair's difference, so set that."""
-    old = 0
-    for size in range(1, min(len(data) - offset, 16) + 1):
-        byte = data[offset + size - 1]
-        old |= (byte & 0x7F) << 7 * (size - 1)
-        if byte < 0x80:
-            value = old - value if subtracts else value
-            _check_range(value, 0, (1 << 7 * size) - 1)
-            data[offset : offset + size] = encode_unsigned(value, size)
-            return
-    raise PatchError("the LEB128 number there has no end")
+    old, size = decode_unsigned(data[offset : offset + _LONGEST_LEB128])
+    if not size:
+        raise PatchError("the LEB128 number there has no end")
+    value = old - value if subtracts else value
+    _check_range(value, 0, (1 << 7 * size) - 1)
+    data[offset : offset + size] = encode_unsigned(value, size)

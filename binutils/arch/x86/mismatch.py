@@ -1,13 +1,12 @@
 """Says why no recipe fits an instruction."""
 
-from difflib import get_close_matches
-
 from binutils.arch.x86 import forms, operands, registers, request
 from binutils.arch.x86.choose import fits, fitting
 from binutils.arch.x86.features import missing
 from binutils.arch.x86.recipes import Recipe, Slot
 from binutils.arch.x86.request import Mode, Operand, Request
 from binutils.arch.x86.spellings import all_names, find_recipes
+from binutils.suggestions import suggestion
 
 _GENERAL = {registers.BYTE: 8, registers.WORD: 16, registers.DWORD: 32, registers.QWORD: 64}
 _BANKS = {
@@ -24,7 +23,6 @@ _BANKS = {
     registers.TILE: "a tile register",
     registers.STACK: "a floating-point register",
 }
-_LONGEST_NAME = 32
 
 
 def explain(recipes: list[Recipe], wanted: Request, mode: Mode) -> str:
@@ -70,8 +68,7 @@ def _unknown(name: str, mode: Mode) -> str:
     if name[-1:] in "bwlq" and find_recipes(name[:-1], mode):
         return f"'{name[:-1]}' cannot take the suffix '{name[-1]}'"
     names = [known for known in all_names() if abs(len(known) - len(name)) <= 2]
-    near = get_close_matches(name, names, 1, 0.7) if len(name) < _LONGEST_NAME else []
-    return f"unknown instruction '{name}'" + (f"; did you mean '{near[0]}'?" if near else "")
+    return f"unknown instruction '{name}'{suggestion(name, names, 0.7)}"
 
 
 def _changed(mode: Mode, bits: int, intel: bool) -> Mode:

@@ -15,7 +15,7 @@ from binutils.asm.debug.rows import (
     RESETS_VIEW,
     Row,
 )
-from binutils.asm.model import Symbol
+from binutils.asm.model import NAMELESS_LABEL, Symbol
 from binutils.dwarf import constants as c
 from binutils.dwarf import line_program
 from binutils.leb128 import encode_unsigned
@@ -88,7 +88,7 @@ def _set_registers(program: bytearray, old: Row, new: Row) -> None:
 def _label(row: Row) -> Symbol:
     label = row.label
     if label is None:
-        label = row.label = Symbol(".L0 ", True)
+        label = row.label = Symbol(NAMELESS_LABEL, True)
         label.fragment, label.offset = row.fragment, row.offset
     return label
 

@@ -1,4 +1,4 @@
-"""Conditions, included files, and messages from the source."""
+"""Directives that steer the run: conditions, included files, messages and refusals."""
 
 import operator
 import os
@@ -193,11 +193,20 @@ def _ignore(asm: Assembler, operands: str) -> None:
     """These say nothing about an ELF object."""
 
 
+def _unsupported(asm: Assembler, operands: str) -> None:
+    raise SourceError("this directive is not supported")
+
+
 _RELATIONS = {
     "": operator.ne,
     **{name: getattr(operator, name) for name in ("ne", "eq", "lt", "le", "gt", "ge")},
 }
 _IGNORED = "extern xref title sbttl psize eject list nolist page nopage lflags func endfunc"
+
+_UNSUPPORTED = (
+    ".stabs .stabn .stabd .mri .vtable_entry .vtable_inherit .linkonce .gnu_attribute"
+    " .bundle_align_mode .bundle_lock .bundle_unlock"
+)
 
 DIRECTIVES: dict[str, Directive] = {
     **{f".if{k}": partial(_if, partial(_compare, r), True) for k, r in _RELATIONS.items()},
@@ -222,4 +231,5 @@ DIRECTIVES: dict[str, Directive] = {
     ".end": _end,
     ".line": _line,
     **{f".{name}": _ignore for name in _IGNORED.split()},
+    **dict.fromkeys(_UNSUPPORTED.split(), _unsupported),
 }

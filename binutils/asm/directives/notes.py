@@ -1,4 +1,4 @@
-"""Directives that write elsewhere than at the present position: notes and relocations."""
+"""Directives that write elsewhere than at the present position: comments, notes, relocations."""
 
 from binutils.asm.actions import Directive
 from binutils.asm.assembler import Assembler
@@ -7,6 +7,8 @@ from binutils.asm.model import Expr, Section
 from binutils.elf import constants as c
 from binutils.elf.layout import layout_for
 from binutils.elf.table_writers import build_note
+
+_PORTABLE_TYPES = [f"BFD_RELOC_{size}" for size in ("NONE", 8, 16, 32, 64)]
 
 
 def _append(asm: Assembler, section: Section, data: bytes) -> None:
@@ -39,6 +41,15 @@ def _version(asm: Assembler, operands: str) -> None:
     _append(asm, section, build_note(layout_for(asm.target.bits, False), name, c.NT_VERSION, b""))
 
 
+def _relocation_type(asm: Assembler, name: str) -> int | None:
+    from binutils.arch.relocation_names import relocation_names
+
+    names = relocation_names(asm.target.machine, asm.target.bits)
+    if name in _PORTABLE_TYPES:
+        name = name.replace("BFD_RELOC_", names[0].removesuffix("NONE"))
+    return next((number for number, known in names.items() if known == name), None)
+
+
 def _reloc(asm: Assembler, operands: str) -> None:
     parser = asm.parser(operands)
     where = parser.expression()
@@ -46,7 +57,7 @@ def _reloc(asm: Assembler, operands: str) -> None:
         where = Expr(where.number, asm.section.symbol)
     parser.expect(",")
     name = parser.word()
-    type = asm.target.relocation_type(name.upper())
+    type = _relocation_type(asm, name.upper())
     if type is None:
         raise SourceError(f"unknown relocation type '{name}'")
     value = parser.expression() if parser.accept(",") else Expr(0)
@@ -54,18 +65,8 @@ def _reloc(asm: Assembler, operands: str) -> None:
     asm.explicit_relocations.append((where, type, value, asm.place))
 
 
-def _unsupported(asm: Assembler, operands: str) -> None:
-    raise SourceError("this directive is not supported")
-
-
-_UNSUPPORTED = (
-    ".stabs .stabn .stabd .mri .vtable_entry .vtable_inherit .linkonce .gnu_attribute"
-    " .bundle_align_mode .bundle_lock .bundle_unlock"
-)
-
 DIRECTIVES: dict[str, Directive] = {
     ".ident": _ident,
     ".version": _version,
     ".reloc": _reloc,
-    **dict.fromkeys(_UNSUPPORTED.split(), _unsupported),
 }

@@ -5,10 +5,11 @@ from functools import partial
 
 from binutils.asm.actions import Directive
 from binutils.asm.assembler import Assembler
-from binutils.asm.errors import SourceError, suggestion
+from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Symbol
 from binutils.asm.parser import Parser
 from binutils.elf import constants as c
+from binutils.suggestions import suggestion
 
 _TYPES = {
     **dict.fromkeys(("function", "STT_FUNC", "2"), c.STT_FUNC),
@@ -57,7 +58,7 @@ def _type(asm: Assembler, operands: str) -> None:
     parser.accept(",")
     word = parser.rest().lstrip("@%").strip('" \t')
     if word not in _TYPES:
-        raise SourceError(f"unknown symbol type '{word}'{suggestion(word, list(_TYPES))}")
+        raise SourceError(f"unknown symbol type '{word}'{suggestion(word, _TYPES)}")
     type = _TYPES[word]
     if symbol.type == c.STT_SECTION:
         symbol = asm.definable(symbol.name)
@@ -202,8 +203,7 @@ def _symver(asm: Assembler, operands: str) -> None:
 
 def _file(asm: Assembler, operands: str) -> None:
     if not operands.startswith('"'):
-        if action := asm.reader.directives.debug()[".file"](asm, operands):
-            action.run(asm)
+        asm.reader.directives.debug()[".file"](asm, operands)
         return
     parser = asm.parser(operands)
     symbol = Symbol(parser.string().partition("\0")[0], False)

@@ -3,9 +3,10 @@
 from binutils.arch.riscv import attributes as tags
 from binutils.arch.riscv.registers import PRIVILEGED_VERSIONS
 from binutils.asm.assembler import Assembler
-from binutils.asm.errors import SourceError, suggestion
+from binutils.asm.errors import SourceError
 from binutils.elf.attribute_writer import build_attributes
 from binutils.elf.attributes import SHT_PROCESSOR_ATTRIBUTES
+from binutils.suggestions import suggestion
 
 _PREFIX = "Tag_RISCV_"
 
@@ -53,12 +54,11 @@ class Attributes:
         if contents and not asm.find_section(tags.SECTION_NAME):
             section = asm.own_section(tags.SECTION_NAME, SHT_PROCESSOR_ATTRIBUTES)
             section.contents, section.size = bytearray(contents), len(contents)
-            section.symbol.is_dropped = True  # So it comes last, with those that nothing uses.
 
 
 def _tag_named(vendor: str, name: str) -> int:
     known = {tag.name.removeprefix(_PREFIX): number for number, tag in tags.TAGS.items()}
     short = name.removeprefix(_PREFIX)
     if vendor != "riscv" or short not in known:
-        raise SourceError(f"unknown attribute '{name}'{suggestion(short, [*known])}")
+        raise SourceError(f"unknown attribute '{name}'{suggestion(short, known)}")
     return known[short]

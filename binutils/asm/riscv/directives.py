@@ -12,11 +12,12 @@ from binutils.arch.riscv.forms import instruction_length
 from binutils.arch.riscv.versioned_isa import IsaError
 from binutils.asm.actions import Action
 from binutils.asm.characters import is_name_start
-from binutils.asm.errors import SourceError, suggestion
+from binutils.asm.errors import SourceError
 from binutils.asm.model import Fixup
 from binutils.asm.riscv.emitting import Encoded
 from binutils.asm.riscv.extensions import parse_extensions
 from binutils.elf.constants import STO_RISCV_VARIANT_CC
+from binutils.suggestions import suggestion
 
 if TYPE_CHECKING:
     from binutils.asm.assembler import Assembler

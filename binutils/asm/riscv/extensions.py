@@ -11,7 +11,7 @@ from binutils.arch.riscv.versioned_isa import (
     read_isa,
     read_version,
 )
-from binutils.asm.errors import suggestion
+from binutils.suggestions import suggestion
 
 _FIRST_VERSIONS = f"""
     h v zawrs zba zbb zbc zbkb zbkc zbkx zbs zdinx zfh zfhmin zfinx zhinx zhinxmin zicbom zicbop
@@ -98,5 +98,5 @@ def _version(name: str, stated: Version, defaults: dict[str, Version]) -> Versio
     is_reserved = name in LETTERS or (name[0] == "x" and len(name) > 1)
     if is_reserved and stated != UNSTATED:
         return stated
-    hint = suggestion(name, [*defaults]) or (f"; it needs a version, as in {name}1p0" * is_reserved)
+    hint = suggestion(name, defaults) or (f"; it needs a version, as in {name}1p0" * is_reserved)
     raise IsaError(f"unknown ISA extension '{name}'{hint}")

@@ -4,10 +4,11 @@ from binutils.arch.riscv import operands as kinds
 from binutils.arch.riscv.forms import Form, Slot
 from binutils.arch.riscv.registers import float_names, integer_names, series
 from binutils.arch.riscv.spellings import Spelling, is_optional, mnemonics, spellings_of
-from binutils.asm.errors import SourceError, suggestion
+from binutils.asm.errors import SourceError
 from binutils.asm.riscv import keywords
 from binutils.asm.riscv.matching import OPERATORS, Matcher, is_nonzero
 from binutils.asm.riscv.operand import NO_REGISTER, Operand
+from binutils.suggestions import suggestion
 
 FORMAT_PREFIX = ".insn."
 _BANKS = ("an integer", "a floating-point", "a vector")
@@ -169,5 +170,5 @@ def _hint(matcher: Matcher, slot: Slot, operand: Operand) -> str:
         is_plain = str(value.number) == (operand.offset or operand).text
         return "" if is_plain or field.kind == kinds.SYMBOL else f" ({value.number})"
     if field.kind == kinds.CSR:
-        return suggestion(operand.text, [*keywords.csr_numbers()])
+        return suggestion(operand.text, keywords.csr_numbers())
     return ""

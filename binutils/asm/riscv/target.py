@@ -203,11 +203,6 @@ class RiscvTarget(Target):
     def keeps_symbol(self, type: int, symbol: Symbol) -> bool:
         return True
 
-    def relocation_type(self, name: str) -> int | None:
-        if name in ("BFD_RELOC_NONE", "BFD_RELOC_32", "BFD_RELOC_64"):
-            name = name.replace("BFD_RELOC", "R_RISCV")
-        return getattr(r, name, None) if name.startswith("R_RISCV_") else None
-
     def finished(self) -> None:
         self.mapping.drop_empty()
         for section in self.asm.sections:

@@ -10,10 +10,11 @@ from binutils.arch.x86 import registers, request
 from binutils.arch.x86.registers import NO_REGISTER
 from binutils.arch.x86.request import Operand
 from binutils.asm.characters import code_at, name_end, skip_blanks
-from binutils.asm.errors import SourceError, suggestion
+from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Symbol
 from binutils.asm.parser import Dialect, Parser
 from binutils.asm.x86.relocations import GOT_SYMBOL, operators
+from binutils.suggestions import suggestion
 
 if TYPE_CHECKING:
     from binutils.asm.assembler import Assembler
@@ -92,7 +93,7 @@ class Syntax(Dialect):
     def _no_such_register(self, name: str) -> SourceError:
         register = NUMBERS.get(name.lower(), NO_REGISTER)
         if register == NO_REGISTER:
-            return SourceError(f"unknown register '%{name}'{suggestion(name, list(NUMBERS))}")
+            return SourceError(f"unknown register '%{name}'{suggestion(name, NUMBERS)}")
         if register >= registers.RIZ and not self.has_zero_index:
             return SourceError(f"'%{name}' needs .allow_index_reg or -mindex-reg")
         return SourceError(f"the register '%{name}' exists only in 64-bit mode")
@@ -110,7 +111,7 @@ class Syntax(Dialect):
         known = operators(self.is_elf64)
         if name not in known:
             machine = "x86-64" if self.is_elf64 else "i386"
-            near = suggestion(name, list(known))
+            near = suggestion(name, known)
             raise SourceError(f"{machine} has no relocation operator '@{name}'{near}")
         if value.modifier:
             raise SourceError("an expression can have only one relocation operator")

@@ -77,7 +77,7 @@ def _large_common(asm: Assembler, operands: str) -> None:
     common(asm, operands, ".lbss").common_index = c.SHN_X86_64_LCOMMON
 
 
-_DIRECTIVES: dict[str, Directive] = {
+DIRECTIVES: dict[str, Directive] = {
     ".code16": partial(_change, bits=16, wide_stack=False),
     ".code16gcc": partial(_change, bits=16, wide_stack=True),
     ".code32": partial(_change, bits=32, wide_stack=False),
@@ -93,15 +93,3 @@ _DIRECTIVES: dict[str, Directive] = {
     ".arch": _arch,
     ".largecomm": _large_common,
 }
-
-
-def find(name: str) -> Directive | None:
-    return _DIRECTIVES.get(name)
-
-
-def relocation_type(name: str, machine: int) -> int | None:
-    from binutils.arch.x86.relocations import names
-
-    if name in ("BFD_RELOC_NONE", "BFD_RELOC_8", "BFD_RELOC_16", "BFD_RELOC_32", "BFD_RELOC_64"):
-        name = name.replace("BFD_RELOC", "R_X86_64" if machine == c.EM_X86_64 else "R_386")
-    return next((number for number, known in names(machine, 0).items() if known == name), None)

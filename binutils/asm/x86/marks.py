@@ -6,10 +6,11 @@ from binutils.arch.x86 import registers, request
 from binutils.arch.x86.recipes import Recipe
 from binutils.arch.x86.request import Mode, Operand, Request
 from binutils.asm.characters import name_end
-from binutils.asm.errors import SourceError, suggestion
+from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr
 from binutils.asm.x86.dialect import Syntax
 from binutils.asm.x86.settings import Settings
+from binutils.suggestions import suggestion
 
 _SEGMENTS = {"es": 0x26, "cs": 0x2E, "ss": 0x36, "ds": 0x3E, "fs": 0x64, "gs": 0x65}
 _SEGMENTS |= {"ht": 0x3E, "hnt": 0x2E, "notrack": 0x3E}
@@ -84,7 +85,7 @@ def _take_pseudo_prefix(wanted: Request, text: str, mode: Mode) -> str:
     name, closed, rest = text[1:].partition("}")
     name = name.lower()
     if not closed or name not in _PSEUDO:
-        raise SourceError(f"unknown pseudo-prefix '{{{name}}}'{suggestion(name, list(_PSEUDO))}")
+        raise SourceError(f"unknown pseudo-prefix '{{{name}}}'{suggestion(name, _PSEUDO)}")
     if name == "rex" and mode.bits < 64:
         raise SourceError("'{rex}' exists only in 64-bit mode")
     _prefer(wanted, _PSEUDO[name])

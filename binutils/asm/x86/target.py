@@ -97,7 +97,7 @@ class X86(Target):
         return "; a register needs a '%', except after .intel_syntax noprefix"
 
     def directive(self, name: str) -> Directive | None:
-        return directives.find(name)
+        return directives.DIRECTIVES.get(name)
 
     def forget(self) -> None:
         for translator in self._translators.values():
@@ -128,9 +128,6 @@ class X86(Target):
 
     def keeps_symbol(self, type: int, symbol: Symbol) -> bool:
         return self._relocator.keeps_symbol(type, symbol)
-
-    def relocation_type(self, name: str) -> int | None:
-        return directives.relocation_type(name, self.machine)
 
 
 def create(asm: Assembler) -> Target:

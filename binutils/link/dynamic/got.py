@@ -174,8 +174,7 @@ class Contents:
 
 
 def _is_resolved_late(symbol: Symbol) -> bool:
-    is_indirect = symbol.type == c.STT_GNU_IFUNC and symbol.kind == DEFINED
-    return is_indirect and not symbol.needs & s.CANONICAL
+    return symbol.is_indirect and not symbol.needs & s.CANONICAL
 
 
 def pack_addresses(addresses: list[int], word: int) -> list[int]:

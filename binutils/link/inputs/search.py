@@ -46,7 +46,7 @@ class Finder:
         return [self.rooted(folder) for folder in folders]
 
     def system_folders(self) -> list[str]:
-        if not hasattr(self._link, "machine"):
+        if not self._link.has_machine:
             return []
         machine = self._link.machine
         libs = [*(f"lib/{triple}" for triple in machine.triples), f"lib{machine.bits}", "lib"]
@@ -85,7 +85,7 @@ class Finder:
         return (os.path.join(folder, name) for folder in self.folders() for name in names)
 
     def _fits(self, opened: Opened) -> bool:
-        if not hasattr(self._link, "machine"):
+        if not self._link.has_machine:
             return True
         machine = self._link.machine
         if isinstance(opened, str):

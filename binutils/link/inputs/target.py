@@ -32,7 +32,7 @@ def check_machine(link: Link, elf: ElfFile) -> None:
         order = "big" if elf.big_endian else "little"
         what = f"{elf.bits}-bit {order}-endian {MACHINES.get(elf.machine, elf.machine)}"
         raise FormatError(elf.path, f"is for {what}, which the linker does not support")
-    if not hasattr(link, "machine"):
+    if not link.has_machine:
         _adopt(link, emulation)
     elif emulation != link.machine.emulation:
         why = "-m asks for" if link.options.emulation else "the first input is for"
@@ -43,7 +43,7 @@ def check_machine(link: Link, elf: ElfFile) -> None:
 def default_machine(link: Link) -> None:
     """Settle it where no ELF input has, and hold it against the output format asked for."""
     asked = link.options.output_format or link.script.output_format
-    if not hasattr(link, "machine"):
+    if not link.has_machine:
         _adopt(link, _BY_FORMAT.get(asked, "elf_x86_64"))
     if asked not in ("", "binary", link.machine.format_name):
         link.report.error(

@@ -87,14 +87,15 @@ class _Placer:
         return output
 
     def finish(self) -> None:
-        followers = {family[0]: family for family in self._families.values()}
+        followers: dict[tree.Statement, list[OutputStatement]] = {
+            family[0]: family for family in self._families.values()
+        }
         if notes := self._families.get(_NOTES):
             # Notes of one alignment can share a segment.
             notes.sort(key=lambda o: -o.output.inputs[0].alignment)
         statements: list[tree.Statement] = []
         for statement in self._statements:
-            is_first = isinstance(statement, OutputStatement) and statement in followers
-            statements += followers[statement] if is_first else [statement]  # type: ignore[index]
+            statements += followers.get(statement) or [statement]
         self._link.script.statements = statements
 
     def _stands_alone(self, section: InputSection) -> bool:

@@ -143,7 +143,6 @@ class Walk(Evaluator):
     def _move(self, assignment: Assignment) -> None:
         value = self.located(assignment.value)
         target = self.dot if value is None else value.address()
-        assignment.start = self.dot
         if target < self.dot:
             cause = f"cannot move location counter backwards (from {self.dot:#x} to {target:#x})"
             self.faults.append((assignment.place, cause))

@@ -7,7 +7,6 @@ from typing import Final
 
 from binutils.arch.x86 import relocation_types as r
 from binutils.diagnostics import FormatError
-from binutils.elf.constants import EM_386
 from binutils.link.model import InputSection, Relocation
 
 _read_long: Final = Struct("<i").unpack_from
@@ -29,8 +28,6 @@ def field_size(type: int) -> int:
 
 def read_addends(section: InputSection, relocations: list[Relocation]) -> None:
     data, file = section.data, section.file
-    if file.elf is not None and file.elf.machine != EM_386:
-        raise FormatError(file.label, f"the relocations of {section.name} have no addends")
     for relocation in relocations:
         offset, size = relocation.offset, field_size(relocation.type)
         if offset + size > len(data):

@@ -64,6 +64,7 @@ class Machine:
         self.page_size = 0x1000
         self.base_address = 0  # Of an executable that is not position-independent.
         self.separate_code = False
+        self.shrinks_code = False  # Relaxation deletes bytes, so objects keep their labels.
         self.interpreter = ""
         self.triples: list[str] = []  # They name the default folders of libraries.
         self.nops: list[bytes] = []  # For gaps in code: one of each length from 1 on, or none.
@@ -95,11 +96,9 @@ class Machine:
         return b""
 
     def relocation_name(self, type: int) -> str:
-        from binutils.arch.machines import family_module, family_of
+        from binutils.arch.relocation_names import relocation_names
 
-        module = family_module(family_of(self.elf_machine) or "", "relocations")
-        names: dict[int, str] = module.names(self.elf_machine, self.bits)
-        return names.get(type, f"type {type}")
+        return relocation_names(self.elf_machine, self.bits).get(type, f"type {type}")
 
     def merge_properties(self, link: "Link") -> None:
         """Settle `link.flags`, and merge the objects' attributes or properties into one section."""

@@ -28,8 +28,7 @@ def apply_relocations(link: "Link", tables: "DynamicTables") -> None:
     for section in link.live_sections():
         output = (section.holder or section).output
         if output is not None and section.relocations():
-            data = output.header.data
-            if output.header.type != c.SHT_NOBITS and isinstance(data, bytearray):
+            if (data := output.contents()) is not None:
                 applier.apply(section, data, output.header.address)
             if not link.options.emit_relocations:
                 section.set_relocations([])  # Those of debug sections take a lot of memory.

@@ -37,7 +37,6 @@ def add_relocation_tables(link: Link, writer: ElfWriter) -> dict[OutputSection, 
 def _copy(link: Link, section: InputSection, header: NewSection, entries: RelocationWriter) -> None:
     is_partial, offsets = link.options.relocatable, section.offsets
     stores_addends = is_partial and not link.machine.has_addends
-    is_riscv = link.machine.elf_machine == c.EM_RISCV
     for relocation in section.relocations():
         offset = relocation.offset if offsets is None else offsets.translate(relocation.offset)
         if offset == DROPPED or not (relocation.type or is_partial):
@@ -50,7 +49,7 @@ def _copy(link: Link, section: InputSection, header: NewSection, entries: Reloca
             continue
         if not home.is_live:
             # An offset into code would not follow the bytes through a later relaxation.
-            may_shrink = is_partial and is_riscv and home.flags & c.SHF_EXECINSTR
+            may_shrink = is_partial and link.machine.shrinks_code and home.flags & c.SHF_EXECINSTR
             home = None if section.flags & c.SHF_ALLOC or may_shrink else twin_of(home)
         output = None if home is None else home.output
         if home is None or output is None or not output.header.index:

@@ -36,7 +36,7 @@ def scan_relocations(link: "Link", tables: "DynamicTables") -> None:
     if link.is_dynamic and not link.options.shared and not link.machine.is_pic_plt_private:
         # Libraries are relocated before the program, and so could not run its resolvers.
         for symbol in link.symbols.all():
-            if symbol.is_exported and _is_indirect(symbol):
+            if symbol.is_exported and symbol.is_indirect:
                 tables.slots.request(symbol, s.PLT | s.CANONICAL)
 
 
@@ -109,7 +109,7 @@ class _Scanner:
         elif target == f.ADDRESS:
             self._own_address(section, relocation, kind)
         elif target == f.CALL:
-            if symbol.is_preemptible or _is_indirect(symbol):
+            if symbol.is_preemptible or symbol.is_indirect:
                 slots.request(symbol, s.PLT)
             elif origin == 0 or symbol.is_absolute:
                 self._own_address(section, relocation, kind)
@@ -173,7 +173,7 @@ class _Scanner:
         """The symbol cannot be preempted, but the output may still be loaded anywhere."""
         symbol, slots = relocation.symbol, self._slots
         is_absolute = relocation.action & f.ORIGIN == 0
-        if _is_indirect(symbol):
+        if symbol.is_indirect:
             self._indirect_address(section, relocation, kind)
         elif not self._is_movable:
             return
@@ -250,10 +250,6 @@ class _Scanner:
                 self._leave_to_loader(section, relocation)
             else:
                 self._faults.needs_pic(section, relocation)
-
-
-def _is_indirect(symbol: Symbol) -> bool:
-    return symbol.type == c.STT_GNU_IFUNC and symbol.kind == DEFINED
 
 
 def _may_be_thread_local(symbol: Symbol) -> bool:

@@ -71,7 +71,6 @@ class Assignment:
         self.is_hidden = False
         # Set by the layout.
         self.symbol: Symbol | None = None  # None for the counter, and for an idle PROVIDE.
-        self.start = 0  # The counter before it.
         self.result = 0
 
 

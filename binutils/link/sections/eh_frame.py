@@ -190,10 +190,9 @@ class Frames:
             self._link.report.error(".eh_frame_hdr lies over 2 GiB from code that it describes")
         data = _HEADER + (_WITH_TABLE if self._is_searchable() else _WITHOUT_TABLE)
         data += layout.record(schemas.word).build_table(value=[word & _MASK for word in words])
-        output = header.output.header
-        start = header.address - output.address
-        if isinstance(output.data, bytearray) and output.type != c.SHT_NOBITS:
-            output.data[start : start + len(data)] = data
+        start = header.address - header.output.header.address
+        if (contents := header.output.contents()) is not None:
+            contents[start : start + len(data)] = data
 
     def _records_by_address(self) -> dict[int, Record]:
         """Where an empty function shares its address with another, the other counts."""

@@ -114,8 +114,6 @@ def _consider_lui(section: InputSection, relocation: Relocation, reach: Reach, b
 def _output_bytes(section: InputSection, offset: int) -> tuple[bytearray | None, int]:
     """The contents of its output, if that has any, and where the input's `offset` lies in them."""
     output = section.output
-    if output is not None and output.header.type != c.SHT_NOBITS and section.holder is None:
-        data = output.header.data
-        if isinstance(data, bytearray):
-            return data, section.address_of(offset) - output.header.address
-    return None, 0
+    if output is None or section.holder is not None:
+        return None, 0
+    return output.contents(), section.address_of(offset) - output.header.address

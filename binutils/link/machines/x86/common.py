@@ -16,7 +16,6 @@ from binutils.link.state import Link
 ADD, SUB, TEST, MOV, LEA, INDIRECT = 0x03, 0x2B, 0x85, 0x8B, 0x8D, 0xFF
 CALL, JUMP, PUSH = b"\xe8", b"\xe9", b"\x68"
 LONG_CALL = b"\x67\xe8"  # As long as an indirect one.
-NOP_2 = b"\x66\x90"
 CALL_FIELD, JUMP_FIELD, PUSH_FIELD = 2, 4, 6  # In the ModRM byte of `INDIRECT`.
 
 
@@ -29,7 +28,7 @@ class X86(Machine):
     def __init__(self, emulation: str, elf_machine: int, bits: int, format_name: str) -> None:
         super().__init__(emulation, elf_machine, bits, format_name)
         self.separate_code = True
-        self.nops = [bytes.fromhex(nop) for nop in LONG_NOPS.split()[: 10 if bits == 64 else 2]]
+        self.nops = LONG_NOPS[1 : 11 if bits == 64 else 3]
         self.is_got_base_in_plt_got = True
         self.plt_got_header_slots = 3
         self.plt_header_size = 16
@@ -76,10 +75,10 @@ class X86(Machine):
 
     def rewrite_code(self, link: Link) -> None:
         for section, offset, code in self.rewrites.values():
-            header = section.output.header if section.output else None
-            if header and header.type != c.SHT_NOBITS and isinstance(header.data, bytearray):
-                start = section.address + offset - header.address
-                header.data[start : start + len(code)] = code
+            output = section.output
+            if output and (data := output.contents()):
+                start = section.address + offset - output.header.address
+                data[start : start + len(code)] = code
 
     def tls_call(
         self, relocations: list[Relocation], index: int, distance: int
@@ -94,7 +93,7 @@ class X86(Machine):
     def drop_descriptor_call(self, section: InputSection, relocation: Relocation) -> int:
         if not section.data.startswith(b"\xff\x10", relocation.offset):
             raise unknown_sequence()
-        return self.rewrite(section, relocation, 0, NOP_2, 0)
+        return self.rewrite(section, relocation, 0, LONG_NOPS[2], 0)
 
     def jump_through(self, stub: Stub) -> bytes:
         """The six bytes that jump by the stub's slot, for after the landing pad if there is one."""
@@ -112,10 +111,10 @@ class X86(Machine):
         code = self.landing_pad if self.has_second_plt else self.jump_through(stub)
         code += PUSH + long(self.push_argument(stub)) + JUMP
         code += long(stub.plt - (stub.address + len(code) + 4))
-        return code + NOP_2 if self.has_second_plt else code
+        return code + LONG_NOPS[2] if self.has_second_plt else code
 
     def second_plt_entry(self, stub: Stub) -> bytes:
-        return self.landing_pad + self.jump_through(stub) + b"\x66\x0f\x1f\x44\0\0"
+        return self.landing_pad + self.jump_through(stub) + LONG_NOPS[6]
 
     def plt_common_entry(self) -> bytes:
         return plt_frames.common_entry(self.bits // 8)

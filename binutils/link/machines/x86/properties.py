@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from binutils.diagnostics import FormatError
 from binutils.elf import constants as c
 from binutils.elf import schemas
+from binutils.elf.file import ElfFile
+from binutils.elf.notes import read_notes
 from binutils.elf.table_writers import build_note
 from binutils.elf.writer import align_up
-from binutils.link.model import InputSection
 from binutils.link.state import Link
 
 SECTION_NAME = ".note.gnu.property"
@@ -39,7 +40,7 @@ def merge_notes(link: Link) -> bool:
         notes = [section for section in file.sections if section.name == SECTION_NAME]
         data = b"".join([section.data for section in notes])
         if data not in known and file.elf is not None:
-            known[data] = {type: value for note in notes for type, value in _read(link, note)}
+            known[data] = dict(_read(link, file.elf)) if data else {}
         for section in notes:
             section.is_live = False
         if link.options.feature_report and file.elf is not None:
@@ -60,28 +61,22 @@ def _report_missing(link: Link, label: str, features: int) -> None:
         tell(f"{label}: missing {' and '.join(missing)} in its GNU properties")
 
 
-def _read(link: Link, section: InputSection) -> Iterator[tuple[int, int]]:
-    record, word = link.layout.record(schemas.note_header), link.machine.bits // 8
-    data, offset = section.data, 0
-    while offset + record.size <= len(data):
-        name_size, size, type = record.row(data, offset)
-        start = align_up(offset + record.size + name_size, 4)
-        if start + size > len(data):
-            raise FormatError(section.file.label, f"a note runs past the end of {SECTION_NAME}")
-        if type == c.NT_GNU_PROPERTY_TYPE_0 and data.startswith(b"GNU\0", offset + record.size):
-            yield from _read_properties(link, section, data[start : start + size])
-        offset = align_up(start + size, word)
+def _read(link: Link, elf: ElfFile) -> Iterator[tuple[int, int]]:
+    for section in elf.sections:
+        for note in read_notes(section) if section.name == SECTION_NAME else ():
+            if note.type == c.NT_GNU_PROPERTY_TYPE_0 and note.owner == "GNU":
+                yield from _read_properties(link, elf.path, note.descriptor)
 
 
-def _read_properties(link: Link, section: InputSection, data: bytes) -> Iterator[tuple[int, int]]:
+def _read_properties(link: Link, label: str, data: bytes) -> Iterator[tuple[int, int]]:
     record, offset = link.layout.record(schemas.property_header), 0
     while offset + record.size <= len(data):
         type, size = record.row(data, offset)
         start = offset + record.size
         if start + size > len(data) or _size_of(link, type) not in (size, None):
-            raise FormatError(section.file.label, f"GNU property {type:#x} has a size of {size}")
+            raise FormatError(label, f"GNU property {type:#x} has a size of {size}")
         if _size_of(link, type) is None:
-            link.report.warn(f"{section.file.label}: leaving out unknown GNU property {type:#x}")
+            link.report.warn(f"{label}: leaving out unknown GNU property {type:#x}")
         else:
             yield type, int.from_bytes(data[start : start + size], "little")
         offset = align_up(start + size, link.machine.bits // 8)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from binutils.arch.x86 import relocation_types as r
+from binutils.arch.x86.nops import LONG_NOPS
 from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
 from binutils.link.dynamic import slots as s
@@ -68,8 +69,7 @@ _LEA_RDI = b"\x48\x8d\x3d"
 _LOAD_THREAD_POINTER = b"\x64\x48\x8b\x04\x25\0\0\0\0"  # mov %fs:0, %rax
 _ADD_CONSTANT = b"\x48\x8d\x80\0\0\0\0"  # lea 0(%rax), %rax
 _ADD_ENTRY = b"\x48\x03\x05\0\0\0\0"  # add 0(%rip), %rax
-_NOP_6 = b"\x66\x0f\x1f\x44\0\0"
-_NOPS = {0: b"", 3: b"\x0f\x1f\0", 4: b"\x0f\x1f\x40\0", 6: _NOP_6, 13: _NOP_6 * 2 + b"\x90"}
+_NOPS = dict(enumerate(LONG_NOPS)) | {13: LONG_NOPS[6] * 2 + LONG_NOPS[1]}
 # The bytes before the relocation, those between it and the next, and how many follow those.
 _LARGE_CALL = (_LEA_RDI, b"\x48\xb8", 13)  # movabs, an add of the GOT's address, and call *%rax
 _SEQUENCES = {
