@@ -5,7 +5,7 @@ import os
 from binutils.cli.options import Arguments
 from binutils.diagnostics import UsageError
 from binutils.link import options as kinds
-from binutils.link.options import Input, LinkOptions, Mode
+from binutils.link.options import Input, LinkOptions, Mode, is_input_format
 
 Settings = dict[str, object]
 
@@ -220,7 +220,7 @@ def read_options(arguments: Arguments) -> LinkOptions:
                 raise UsageError("--pop-state has no --push-state before it")
             mode = saved.pop()
         elif name == "format":
-            if value != "binary" and not value.startswith(("elf", "default")):
+            if not is_input_format(value):
                 raise UsageError(f"-b {value}: the input formats are ELF and binary")
             mode = mode.changed(binary=value == "binary")
         else:

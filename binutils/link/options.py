@@ -14,6 +14,10 @@ GROUP_START: Final = "group start"
 GROUP_END: Final = "group end"
 
 
+def is_input_format(name: str) -> bool:
+    return name == "binary" or name.startswith(("elf", "default"))
+
+
 class Mode:
     """The options that hold for the inputs after them."""
 

@@ -195,3 +195,31 @@ def test_a_beginners_slips_are_explained(shop):
     assert "and the ending: -lnothing" in shop.failure(main, "-llibnothing.a")
     assert "must be in the file that uses it" in shop.failure(shop.object("b", "jmp .Lend"))
     assert "-no-pie" in shop.failure(shop.object("c", "x: mov $x, %eax"), "-pie")
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("OUTPUT_ARCH(arm)", "OUTPUT_ARCH(arm) does not suit elf_x86_64 inputs"),
+        ("OUTPUT_ARCH(i386)", "the choices are i386:x86-64"),
+        ("TARGET(srec)", "TARGET(srec): the input formats are ELF and binary"),
+    ],
+)
+def test_a_script_for_another_machine_is_refused(shop, command, message):
+    Path("other.ld").write_text(command)
+    assert message in shop.failure(shop.unit("a", "_start"), "other.ld")
+
+
+@pytest.mark.parametrize(
+    ("flag", "name"),
+    [
+        ("--64", "i386:x86-64"),
+        ("--32", "I386"),
+        ("--32", "i8086"),
+        ("-march=rv64g", "riscv"),
+        ("-march=rv32i", "riscv:rv32"),
+    ],
+)
+def test_a_script_may_name_its_machine(shop, flag, name):
+    Path("own.ld").write_text(f"OUTPUT_ARCH({name})")
+    assert "_start" in shop.symbols(shop.object("a", ".globl _start; _start: ret", flag), "own.ld")

@@ -41,7 +41,7 @@ def check_machine(link: Link, elf: ElfFile) -> None:
 
 
 def default_machine(link: Link) -> None:
-    """Settle it where no ELF input has, and hold it against the output format asked for."""
+    """Settle it where no ELF input has, and hold it against what options and scripts ask."""
     asked = link.options.output_format or link.script.output_format
     if not link.has_machine:
         _adopt(link, _BY_FORMAT.get(asked, "elf_x86_64"))
@@ -49,4 +49,10 @@ def default_machine(link: Link) -> None:
         link.report.error(
             f"output format {asked} is not supported for {link.machine.emulation} inputs",
             f"the choices are {link.machine.format_name} and binary",
+        )
+    architecture, known = link.script.output_arch, link.machine.architectures
+    if architecture and architecture.lower() not in known:
+        link.report.error(
+            f"OUTPUT_ARCH({architecture}) does not suit {link.machine.emulation} inputs",
+            f"the choices are {', '.join(known)}",
         )

@@ -60,6 +60,7 @@ class Machine:
         self.elf_machine = elf_machine
         self.bits = bits
         self.format_name = format_name  # Such as "elf64-x86-64".
+        self.architectures: tuple[str, ...] = ()  # What a script's OUTPUT_ARCH may say.
         self.has_addends = True
         self.page_size = 0x1000
         self.base_address = 0  # Of an executable that is not position-independent.

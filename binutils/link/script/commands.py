@@ -123,7 +123,9 @@ class CommandReader:
         elif word == "OUTPUT_ARCH":
             script.output_arch = read_argument(scanner, ENDS_FILE)
         elif word == "TARGET":
-            self._mode = self._mode.changed(binary=read_argument(scanner) == "binary")
+            if not options.is_input_format(name := read_argument(scanner)):
+                raise place.error(f"TARGET({name}): the input formats are ELF and binary")
+            self._mode = self._mode.changed(binary=name == "binary")
         elif word in ("NOCROSSREFS", "NOCROSSREFS_TO"):
             script.bans.append(tree.CrossReferenceBan(_read_names(scanner), word != "NOCROSSREFS"))
         elif word == "FORCE_COMMON_ALLOCATION":

@@ -29,6 +29,7 @@ class RiscV(Machine):
 
     def __init__(self, bits: int) -> None:
         super().__init__(f"elf{bits}lriscv", c.EM_RISCV, bits, f"elf{bits}-littleriscv")
+        self.architectures = ("riscv", "riscv:rv32", "riscv:rv64")
         self.base_address = 0x10000
         self.shrinks_code = True
         self.triples = [f"riscv{bits}-linux-gnu"]

@@ -51,6 +51,7 @@ class I386(x.X86):
 
     def __init__(self) -> None:
         super().__init__("elf_i386", c.EM_386, 32, "elf32-i386")
+        self.architectures = ("i386", "i386:intel", "i8086")
         self.has_addends = False
         self.has_lazy_descriptors = True
         self.base_address = 0x8048000

@@ -98,6 +98,7 @@ class X86_64(x.X86):
 
     def __init__(self) -> None:
         super().__init__("elf_x86_64", c.EM_X86_64, 64, "elf64-x86-64")
+        self.architectures = ("i386:x86-64", "i386:x86-64:intel")
         self.base_address = 0x400000
         self.relative_long = r.R_X86_64_PC32
         self.interpreter = "/lib64/ld-linux-x86-64.so.2"
