@@ -112,15 +112,13 @@ class Writer:
     def write_function(self, function: MachineFunction) -> None:
         self.function = function
         lines = self.lines
-        self.position = None
         self.locate(function.source.position)
         lines.append("\t.cfi_startproc")
         self.prologue()
         final = function.blocks[-1].instructions[-1:]
         for block in function.blocks:
             if block.is_labelled:
-                lines.append(block.label + ":")
-                self.position = None
+                self.write_label(block.label)
             for instruction in block.instructions:
                 if instruction.position is not self.position:
                     self.locate(instruction.position)
@@ -133,6 +131,10 @@ class Writer:
                     self.epilogue()
                     lines.append("\t.cfi_restore_state")
         lines.append("\t.cfi_endproc")
+
+    def write_label(self, label: str) -> None:
+        self.lines.append(label + ":")
+        self.position = None  # A jump to here starts the line again.
 
     def locate(self, position: Position | None) -> None:
         if position is None or not self.options.debug:
