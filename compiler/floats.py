@@ -4,8 +4,6 @@ A `type` is one of the IR's F32, F64, F80 and F128. Every result is rounded once
 value, with ties to even.
 """
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops
@@ -115,6 +113,16 @@ def _rounded(type: int, numerator: int, denominator: int, power: int) -> int:
 
 def from_integer(type: int, number: int, power_of_two: int = 0) -> int:
     return _rounded(type, number, 1, power_of_two)
+
+
+def from_ratio(type: int, numerator: int, denominator: int) -> int:
+    return _rounded(type, numerator, denominator, 0)
+
+
+def to_ratio(type: int, bits: int) -> tuple[int, int]:
+    """The numerator and denominator of a finite value."""
+    significand, power = _split(type, bits)
+    return significand << max(power, 0), 1 << max(-power, 0)
 
 
 def from_decimal(type: int, digits: str, power: int) -> int:

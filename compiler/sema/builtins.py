@@ -120,10 +120,20 @@ def _alloca(recipe: Recipe, count: int = 1) -> Expression:
     recipe.count(count)
     size = recipe.argument(0, recipe.types.size_t)
     room = recipe.operation(ops.ALLOCATE, recipe.types.void_pointer, size)
+    _keep_stack(recipe.context)
     room.alignment = recipe.number(1) // 8 if count == 2 else 16
     if room.alignment <= 0 or room.alignment & room.alignment - 1:
         raise recipe.wrong(1, "must be a power of 2, and at least 8")
     return room
+
+
+def _keep_stack(context: Context) -> None:
+    """The room lasts until the function returns, so the arrays below it cannot be freed sooner."""
+    guard = context.function and context.function.guard
+    while guard:
+        if guard.action and guard.action.form == tree.OPERATION:
+            guard.action.form = tree.CONVERT  # From RESTORE_STACK, in every jump that has it.
+        guard = guard.outer
 
 
 def _object_size(recipe: Recipe) -> Expression:

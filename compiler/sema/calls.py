@@ -30,6 +30,10 @@ _BUILTIN_PREFIXES: Final = ("__builtin_", "__sync_", "__atomic_")
 _OPEN_CODED: Final = frozenset(
     ["alloca", "fabs", "fabsf", "fabsl", "copysign", "copysignf", "copysignl", "strlen"]
 )
+_ROUNDED: Final = ("sqrt", "pow", "floor", "ceil", "trunc", "round")
+_FOLDED: Final = frozenset(
+    ["abs", "labs", "llabs"] + [name + suffix for name in _ROUNDED for suffix in ("", "f", "l")]
+)
 
 
 def call(context: Context, node: syntax.Call) -> Expression:
@@ -169,7 +173,18 @@ def apply(context: Context, callee: Expression, arguments: list[Expression]) -> 
         from compiler.sema.formats import check_call
 
         check_call(context, entity, operands[1:])
-    return Expression(tree.CALL, result, token, operands)
+    return _folded(context, entity, Expression(tree.CALL, result, token, operands))
+
+
+def _folded(context: Context, entity: Entity | None, call: Expression) -> Expression:
+    if entity is None or entity.name not in _FOLDED or entity.is_defined or not entity.is_external:
+        return call
+    is_builtin = context.options.builtins or context.library.get(entity.name) is entity
+    if not is_builtin or any(each.form != tree.CONSTANT for each in call.operands[1:]):
+        return call
+    from compiler.sema.exact_calls import fold_call
+
+    return fold_call(entity.name, call)
 
 
 def _argument(

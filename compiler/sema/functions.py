@@ -1,7 +1,5 @@
 """Function definitions, with a prototype or in the old style."""
 
-# Compiled by mypyc.
-
 from typing import Final
 
 from compiler.parse import syntax

@@ -1,7 +1,5 @@
 """An initialiser becomes data for a static object, and assignments for an automatic one."""
 
-# Compiled by mypyc.
-
 from compiler.ir import ops
 from compiler.ir.model import Datum, Reference
 from compiler.parse import syntax

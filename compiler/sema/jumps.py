@@ -1,7 +1,5 @@
 """Labels and cases, and the scopes that a jump leaves or may not enter."""
 
-# Compiled by mypyc.
-
 from typing import Final
 
 from compiler.parse import syntax

@@ -1,7 +1,5 @@
 """Where the members of a struct or union lie: the System V rules, with GCC's ways of packing."""
 
-# Compiled by mypyc.
-
 from compiler.sema.types import CONST, CType, Member, Tag
 
 

@@ -1,7 +1,5 @@
 """The end of a unit: what the object file must hold, and under which names and bindings."""
 
-# Compiled by mypyc.
-
 from typing import Final
 
 from compiler.ir import model

@@ -1,7 +1,5 @@
 """Struct, union and enum specifiers."""
 
-# Compiled by mypyc.
-
 from compiler.parse import syntax
 from compiler.sema import attributes, tree
 from compiler.sema.constants import integer_constant

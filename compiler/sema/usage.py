@@ -1,7 +1,5 @@
 """Warnings about what is not used, or is used amiss. Where GCC might be silent, so are these."""
 
-# Compiled by mypyc.
-
 from bisect import bisect_right
 from typing import Final
 

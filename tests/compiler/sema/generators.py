@@ -140,6 +140,11 @@ def literals(random):
         lines.append(
             f"{random.choice(FLOATS)} c{number} = {random.choice([text, _integer(random)])};"
         )
+        name = random.choice(["sqrt", "floor", "ceil", "trunc", "round", "pow"])
+        argument = random.choice(["", "-"]) * (name != "sqrt") + f"{random.uniform(0.01, 9):.3}"
+        argument += f", {random.randint(-9, 9)}" * (name == "pow")
+        name += random.choice(["", "f", "l"])
+        lines.append(f"long double m{number} = __builtin_{name}({argument});")
         prefix = random.choice(["", "u8", "u", "U", "L"])
         text = f'{prefix}"{"".join(random.choices(pieces, k=random.randrange(6)))}"'
         lines.append(f"__typeof__({text}) s{number} = {text};")

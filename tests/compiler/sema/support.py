@@ -15,6 +15,9 @@ from compiler.target import Target
 from tests.compiler.support import I386, RV32, X86_64
 from tests.support import require
 
+# The pipeline raises the limit, which Hypothesis objects to in the middle of a test.
+make_preprocessor(_OPTIONS := CompileOptions(Target("x86_64")), Reporter(_OPTIONS))
+
 TARGETS = {X86_64: Target("x86_64"), I386: Target("i386"), RV32: Target("rv32", "rv32g", "ilp32")}
 
 

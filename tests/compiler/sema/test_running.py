@@ -74,3 +74,10 @@ def test_type_generic_mathematics(machine, tmp_path):
         "holds = pow(2.f, 3) == 8 && sizeof pow(2.f, 3) == 8 && sizeof pow(2.f, 3.f) == 4;",
     ]
     assert_all_hold(machine, tmp_path, "#include <tgmath.h>", checks)
+
+
+@each_machine
+def test_alloca_outlives_the_scope_of_an_array(machine, tmp_path):
+    check = """volatile int n = 64; char *p; { char a[n]; p = __builtin_alloca(n); *p = *a = 7; }
+        { char b[4 * n]; memset(b, 0, sizeof b); } holds = *p == 7;"""
+    assert_all_hold(machine, tmp_path, "", [check])

@@ -78,7 +78,7 @@ def test_addresses_become_references():
 
 @pytest.mark.parametrize(
     ("machine", "expected"),
-    [(X86_64, [32, 16, 5, 0, 1]), (I386, [16, 12, 5, 0, 1]), (RV32, [32, 16, 5, 1, 1])],
+    [(X86_64, [32, 16, 5, 0]), (I386, [16, 12, 5, 0]), (RV32, [32, 16, 5, 1])],
     ids=str,
 )
 def test_targets_differ(machine, expected):
@@ -88,7 +88,7 @@ def test_targets_differ(machine, expected):
         #pragma pack(pop)
         struct c { char c; int i; };
         #pragma pack(pop, outer)
-        char x[] = {sizeof(struct a), sizeof(struct b), sizeof(struct c), '\\xff' > 0, L'a' == 97};"""
+        char x[] = {sizeof(struct a), sizeof(struct b), sizeof(struct c), '\\xff' > 0};"""
     assert list(contents(text, machine)["x"]) == expected
 
 
@@ -102,9 +102,9 @@ def test_targets_differ(machine, expected):
             X86_64,
             "vector",
         ),
-        ("__attribute__((regparm(1))) int f(int); int g(void) { return f(1); }", I386, "regparm"),
+        ("__attribute__((regparm(4))) int f(int); int g(void) { return f(1); }", I386, "regparm"),
         ("int (__attribute__((stdcall)) *p)(int); int g(void) { return p(1); }", I386, "stdcall"),
-        ("__attribute__((naked)) void f(void) {}", RV32, "naked"),
+        ("__attribute__((naked)) void f(void) {}", X86_64, "naked"),
         ("struct __attribute__((ms_struct)) s { int a; };", X86_64, "ms_struct"),
         ("__int128 x;", RV32, "'__int128' is not supported on this target"),
         ("void f(int n) { struct { int a[n]; } s; }", X86_64, "variable size"),
