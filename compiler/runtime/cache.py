@@ -81,7 +81,7 @@ def fingerprint() -> str:
 def _add_stamps(folder: str, stamps: list[str]) -> None:
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.name.endswith((".py", ".c", ".h", ".S", ".ld")):
+            if entry.name.endswith((".py", ".c", ".h", ".S", ".ld", ".txt")):
                 status = entry.stat()
                 stamps.append(f"{entry.name} {status.st_size} {status.st_mtime_ns}\n")
             elif entry.is_dir() and entry.name != "__pycache__":

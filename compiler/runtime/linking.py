@@ -1,7 +1,7 @@
 """What the driver asks of the runtime: header folders, and words for the linker.
 
 A function that names a built file builds it if need be, and may raise `BinutilsError`.
-`mode` is "static", "static-pie", "dynamic", "pie" or "shared".
+`mode` is "static", "dynamic", "pie", "shared" or, with glibc, "static-pie".
 """
 
 import os
@@ -47,19 +47,20 @@ def bundled_libraries(target: Target, mode: str) -> list[str]:
 def glibc_companions(target: Target, mode: str, sysroot: str = "") -> list[str]:
     """What glibc expects of a compiler, for the group that holds -lc. It replaces crtbegin.o too.
 
-    Static glibc names the unwinder. Only GCC's makes `pthread_exit` and `backtrace` work, so it is
-    taken where it is installed. It finds its tables through --eh-frame-hdr.
+    GCC's own libraries follow where they are installed. Its objects may need helpers that pycc has
+    no use for, such as complex arithmetic, and only its unwinder makes `pthread_exit` and
+    `backtrace` work in a static program. That finds its tables through --eh-frame-hdr.
     """
-    folder = helpers_folder(target)
-    words = [f"{folder}/libgcc.a"]
+    folder, gcc = helpers_folder(target), _gcc_folder(target, sysroot)
+    words = [f"{folder}/libgcc.a", *[f"{gcc}/libgcc.a"] * bool(gcc)]
     if mode.startswith("static"):
-        words += ["--eh-frame-hdr", _gcc_unwinder(target, sysroot) or f"{folder}/no_unwinder.a"]
+        words += ["--eh-frame-hdr", f"{gcc}/libgcc_eh.a" if gcc else f"{folder}/no_unwinder.a"]
     return words
 
 
-def _gcc_unwinder(target: Target, sysroot: str) -> str:
+def _gcc_folder(target: Target, sysroot: str) -> str:
     from glob import escape, glob
 
     patterns = _GCC_FOLDERS.get(target.name, [])
     found = [p for f in patterns for p in glob(f"{escape(sysroot)}/usr/lib/{f}/libgcc_eh.a")]
-    return max(found, default="")
+    return os.path.dirname(max(found, default=""))

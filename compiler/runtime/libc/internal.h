@@ -25,6 +25,11 @@ INTERNAL int __open(const char *path, int flags, mode_t mode);
 /* Writes the strings, up to a null pointer, to the standard error descriptor. */
 INTERNAL void __complain(const char *first, ...);
 
+/* Unless `file` is negative, the command has it as descriptor `number`. */
+INTERNAL pid_t __start_shell(const char *command, int file, int number);
+/* The status of a child once it has ended, or -1. */
+INTERNAL int __await(pid_t child);
+
 extern char **environ;
 INTERNAL extern unsigned long *__auxiliary_vector;
 INTERNAL extern const char *__program_name;

@@ -59,7 +59,15 @@ int vsscanf(const char *, const char *, __builtin_va_list);
 
 #ifdef __WITH_POSIX
 typedef __builtin_va_list va_list;
-FILE *fdopen(int, const char *);
+FILE *fdopen(int, const char *), *popen(const char *, const char *);
+int pclose(FILE *);
+/* With one thread there is nothing to lock. */
+#define flockfile(stream) ((void)(stream))
+#define funlockfile(stream) ((void)(stream))
+#define getc_unlocked getc
+#define getchar_unlocked getchar
+#define putc_unlocked putc
+#define putchar_unlocked putchar
 int fileno(FILE *), fseeko(FILE *, off_t, int);
 off_t ftello(FILE *);
 ssize_t getline(char **, size_t *, FILE *), getdelim(char **, size_t *, int, FILE *);

@@ -1,6 +1,7 @@
 /* POSIX's functions for processes, and `system`. */
 #include "start.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -43,18 +44,29 @@ static pid_t wait_for(pid_t child, int *status, int options)
 pid_t waitpid(pid_t child, int *status, int options) { return wait_for(child, status, options); }
 pid_t wait(int *status) { return wait_for(-1, status, 0); }
 
+pid_t __start_shell(const char *command, int file, int number)
+{
+    pid_t child = CALL(clone, (long)SIGCHLD, 0L, 0L, 0L, 0L);
+    if (child)
+        return child;
+    if (file >= 0 && __kernel(SYS_dup3, file, number, 0) < 0)
+        __kernel(SYS_fcntl, file, F_SETFD, 0L); /* It has that number already. */
+    __kernel(SYS_execve, "/bin/sh", (const char *[]){"sh", "-c", command, NULL}, environ);
+    _Exit(127);
+}
+
+int __await(pid_t child)
+{
+    int status = -1;
+    while (child > 0 && wait_for(child, &status, 0) < 0 && errno == EINTR) {}
+    return status;
+}
+
 int system(const char *command)
 {
     if (!command)
         return __kernel(SYS_faccessat, HERE, "/bin/sh", X_OK) == 0;
-    int status = -1;
-    pid_t child = CALL(clone, (long)SIGCHLD, 0L, 0L, 0L, 0L);
-    if (!child) {
-        __kernel(SYS_execve, "/bin/sh", (const char *[]){"sh", "-c", command, NULL}, environ);
-        _Exit(127);
-    }
-    while (child > 0 && wait_for(child, &status, 0) < 0 && errno == EINTR) {}
-    return status;
+    return __await(__start_shell(command, -1, 0));
 }
 
 int brk(void *end) { return __kernel(SYS_brk, end) == (long)end ? 0 : __fail(ENOMEM); }

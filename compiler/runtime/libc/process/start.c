@@ -1,6 +1,7 @@
 /* From _start to main, and the program's constructors and destructors. */
 #include "start.h"
 #include <stdlib.h>
+#include <string.h>
 #include <sys/auxv.h>
 
 /* start.S fills this in. */
@@ -42,19 +43,19 @@ const Segment *__find_segment(const Segment *segments, size_t count, unsigned ty
     return NULL;
 }
 
-static void start_static_tls(int has_headers)
+static void start_static_tls(void)
 {
-    const Segment *segments = (const Segment *)__auxiliary(AT_PHDR);
-    size_t count = __auxiliary(AT_PHNUM);
-    if (!has_headers || __find_segment(segments, count, PT_INTERP))
-        return;
-    const Segment *tls = __find_segment(segments, count, PT_TLS);
+    const Segment *segments = program->header ? (const Segment *)__auxiliary(AT_PHDR) : NULL;
+    const Segment *tls = __find_segment(segments, __auxiliary(AT_PHNUM), PT_TLS);
+    if (tls) {
+        long distance = __place_tls(tls);
+        memcpy(__start_tls(0) + distance, (const char *)tls->address, tls->file_size);
+    }
+#ifndef __riscv
+    /* GCC's stack protector reads its guard through the thread pointer. */
     if (!tls)
-        return;
-    long distance = __place_tls(tls);
-    char *block = __start_tls(0) + distance;
-    for (size_t i = 0; i < tls->file_size; i++)
-        block[i] = ((const char *)tls->address)[i];
+        __start_tls(0);
+#endif
 }
 
 static void end_program(void)
@@ -69,7 +70,8 @@ void __libc_start(Word *stack, void (*end_libraries)(void), const Program *descr
     char **arguments = (char **)stack + 1;
     __read_stack(stack);
     program = described;
-    start_static_tls(program->header != NULL);
+    if (!__auxiliary(AT_BASE))
+        start_static_tls();
     __exit_steps[END_PROGRAM] = end_program;
     __exit_steps[END_LIBRARIES] = end_libraries;
     for (Constructor **at = program->first.start; at != program->first.end; at++)

@@ -1,8 +1,11 @@
 /* Thread-local storage for the one thread. */
 #include "start.h"
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+
+enum { STACK_GUARD = 5 }; /* The word at which x86's ABI has it. */
 
 size_t __tls_used;
 static size_t largest_alignment = PAGE;
@@ -48,6 +51,8 @@ char *__start_tls(size_t spare)
 #else
     char *pointer = (char *)ROUND_UP((Word)area + size, largest_alignment);
     *(char **)pointer = pointer;
+    const Word *random = (const Word *)__auxiliary(AT_RANDOM);
+    ((Word *)pointer)[STACK_GUARD] = random ? *random << 8 : 0;
 #endif
     set_thread_pointer(pointer);
     return pointer;

@@ -17,6 +17,7 @@ struct __stream {
     unsigned char *buffer;     /* Before it is room for ungetc. */
     int file, flags;
     FILE *later;
+    pid_t command;             /* From popen. */
 };
 
 INTERNAL extern FILE *__streams;
