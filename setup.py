@@ -2,6 +2,7 @@
 
 import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from setuptools import setup
@@ -10,13 +11,9 @@ from setuptools.errors import BaseError, CCompilerError
 
 MARKER = "# Compiled by mypyc."
 BUILD_COMMANDS = {"bdist_wheel", "build", "build_ext"}
-# Each of these packages is a library of its own, and the rest make one more. They are built side
-# by side, and a command loads only those that it needs.
-GROUPS = {
-    "binutils/asm/": "binutils._asm",
-    "binutils/link/": "binutils._link",
-    "compiler/": "compiler._hot",
-}
+# The folders of each package that are libraries of their own; the rest make one more. Packages
+# are translated, and libraries built, side by side. A command loads only those that it needs.
+PACKAGES = {"binutils": ["asm", "link"], "compiler": ["backend"]}
 
 
 class BuildAllOrNone(build_ext):
@@ -32,25 +29,41 @@ class BuildAllOrNone(build_ext):
                 Path(output).unlink(missing_ok=True)
 
 
+def translate(pool, package):
+    from mypyc.build import mypycify
+
+    libraries = {}
+    for path in sorted(Path(package).rglob("*.py")):
+        if MARKER in path.read_text("utf-8").splitlines():
+            name = path.parts[1] if path.parts[1] in PACKAGES[package] else "hot"
+            libraries.setdefault(f"{package}._{name}", []).append(path.as_posix())
+    folder = f"build/mypyc-{package}"
+    # The build sees none of the run-time dependencies; CI checks the types against them.
+    flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
+    return pool.submit(
+        mypycify,
+        [
+            *flags,
+            f"--cache-dir={folder}/cache",
+            *(p for paths in libraries.values() for p in paths),
+        ],
+        separate=[(paths, name) for name, paths in libraries.items()],
+        target_dir=folder,
+        opt_level="1",  # Level 2 takes nearly twice as long to build.
+        debug_level="0",
+    )
+
+
 def compiled_modules():
     # An editable install stays uncompiled, or edits would hide behind stale binaries.
     if os.environ.get("PYBINUTILS_PURE") or BUILD_COMMANDS.isdisjoint(sys.argv):
         return []
-    from mypyc.build import mypycify
-
-    sources = sorted([*Path("binutils").rglob("*.py"), *Path("compiler").rglob("*.py")])
-    marked = [p.as_posix() for p in sources if MARKER in p.read_text("utf-8").splitlines()]
-    # The build sees none of the run-time dependencies; CI checks the types against them.
-    flags = ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent"]
-    groups = {"binutils._hot": []}
-    for path in marked:
-        name = next((GROUPS[start] for start in GROUPS if path.startswith(start)), "binutils._hot")
-        groups.setdefault(name, []).append(path)
-    separate = [(paths, name) for name, paths in groups.items()]
-    # Level 2 takes nearly twice as long to build.
-    extensions = mypycify([*flags, *marked], opt_level="1", debug_level="0", separate=separate)
+    with ProcessPoolExecutor(len(PACKAGES)) as pool:
+        jobs = [translate(pool, package) for package in PACKAGES]
+    extensions = [extension for job in jobs for extension in job.result()]
     # The big ones first, so that no core is left idle at the end.
-    return sorted(extensions, key=lambda extension: not extension.name.endswith("__mypyc"))
+    return sorted(extensions, key=lambda extension: -os.path.getsize(extension.sources[0]))
 
 
-setup(ext_modules=compiled_modules(), cmdclass={"build_ext": BuildAllOrNone})
+if __name__ == "__main__":
+    setup(ext_modules=compiled_modules(), cmdclass={"build_ext": BuildAllOrNone})
