@@ -1,10 +1,8 @@
 """Cutting the text after a macro's name, or after `.irp`, into arguments."""
 
-# Compiled by mypyc.
-
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Final
 
 from binutils.asm.characters import (
     closed_string_end,
@@ -57,7 +55,6 @@ def _is_wordy(character: str, extra: str) -> bool:
     return is_name_start(code) or is_digit(code) or code == 92 or character in extra
 
 
-@final
 class Arguments:
     """A cursor over arguments, which commas or blanks separate."""
 

@@ -1,17 +1,15 @@
 """Macros: their bodies as templates, and what an invocation expands to."""
 
-# Compiled by mypyc.
-
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Final
 
 from binutils.asm.actions import Action
+from binutils.asm.budget import CHARACTERS_PER_LINE
 from binutils.asm.characters import code_at, is_name_start, name_end
 from binutils.asm.errors import SourceError
 from binutils.asm.macro_arguments import Arguments
 from binutils.asm.places import Source
-from binutils.asm.reader import CHARACTERS_PER_LINE
 
 if TYPE_CHECKING:
     from binutils.asm.assembler import Assembler
@@ -19,7 +17,6 @@ if TYPE_CHECKING:
 _COUNTER: Final = "@"
 
 
-@final
 class Template:
     """A body cut at the uses of `names`: `texts[0]`, the value of `uses[0]`, `texts[1]`, ..."""
 
@@ -81,14 +78,13 @@ class Template:
             size += len(value)
             pieces.append(value)
             pieces.append(self.texts[index + 1])
-        asm.reader.afford(size // CHARACTERS_PER_LINE)
+        asm.reader.budget.afford(size // CHARACTERS_PER_LINE)
         return "".join(pieces)
 
 
-@final
 class Expansion(Action):
     def __init__(self, macro: Macro, text: str) -> None:
-        self.instruction = ""
+        super().__init__()
         self.macro = macro
         self.size = len(text)
         self.lines = text.split("\n") if macro.origins else []
@@ -99,7 +95,6 @@ class Expansion(Action):
         asm.reader.open(source, self.size).is_macro = True
 
 
-@final
 class Macro:
     def __init__(self, name: str, body: list[str], origins: list[int]) -> None:
         self.name = name

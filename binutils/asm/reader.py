@@ -7,12 +7,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from binutils.asm.actions import Action, Directive
+from binutils.asm.budget import OPENING_COST, Budget
 from binutils.asm.characters import code_at, is_digit, skip_blanks, unescape
 from binutils.asm.directives.index import Directives
 from binutils.asm.errors import LimitError, SourceError
 from binutils.asm.model import Expr, Symbol
 from binutils.asm.places import Source
 from binutils.asm.statements import (
+    BRANCH_DIRECTIVES,
     directive_at,
     head_end,
     is_plain,
@@ -29,21 +31,7 @@ if TYPE_CHECKING:
     from binutils.asm.assembler import Assembler
     from binutils.asm.macros import Macro
 
-MAX_DEPTH: Final = 1000  # Of macros, repetitions and includes together.
-# Exponential expansion stays deep, and so is caught long before the limit on lines.
-DEEP: Final = 12
-MAX_DEEP_OPENINGS: Final = 20_000  # Without coming up again.
 MAX_FORMULA_DEPTH: Final = 20
-
-# Expansion is counted in lines. A source may expand to so many, and more for each of its own.
-EXPANSION_LIMIT: Final = 10_000_000
-EXPANSION_PER_LINE: Final = 200
-CHARACTERS_PER_LINE: Final = 16  # Long lines count as several.
-OPENING_COST: Final = 25  # Of each expansion or inclusion.
-_SAMPLE: Final = 50_000  # After so much, a repetition's whole cost is estimated.
-_SLACK: Final = 50  # An estimate across several levels may be so many times too high.
-
-_BRANCHES: Final = frozenset((".else", ".elseif", ".elsec", ".endif", ".endc"))
 
 
 @final
@@ -62,21 +50,6 @@ class Frame:
         self.conditions = conditions
         self.spent = spent
 
-    def likes_to_come(self, inner: Frame) -> int:
-        """How often this expansion will yet open what `inner` reads, as far as its text shows."""
-        origins, count = self.source.origins, 0
-        if not origins:
-            return 0
-        if not self.is_macro:
-            return self.rounds - self.round + (len(self.lines) - self.index) // len(origins)
-        name = inner.source.name.lower()
-        for line in self.lines[self.index :] if inner.is_macro else []:
-            head = line[: head_end(line, 0)].lower()
-            if head in _BRANCHES or head == ".exitm" or head.startswith(".if"):
-                break
-            count += int(head == name)
-        return count
-
 
 @final
 class Condition:
@@ -94,6 +67,7 @@ class Reader:
         self.asm = asm
         self.directives = Directives(asm)
         self.frames: list[Frame] = []
+        self.budget = Budget(asm, self.frames)
         self.has_ended = False  # By `.end`.
 
         self.conditions: list[Condition] = []
@@ -105,12 +79,8 @@ class Reader:
         self.invocations = 0
         self.local_names = 0
         self.included: dict[str, Source] = {}
-        self.included_bytes = 0
 
         self._known: dict[str, Directive] = {}
-        self._spent = 0
-        self._deep_openings = 0
-        self._allowed = EXPANSION_LIMIT
         self._formula_depth = 0
 
     # Sources.
@@ -120,48 +90,23 @@ class Reader:
         if text.startswith("\x7fELF"):
             raise FormatError(name, "is an ELF file, not assembly source")
         source = Source(name, text.split("\n"))
-        self._allowed += EXPANSION_PER_LINE * len(source.lines)
+        self.budget.allow_for(source)
         if "/*" in text:
             source.lines, source.open_comment = remove_block_comments(source.written)
         return source
 
     def open(self, source: Source, size: int, rounds: int = 1) -> Frame:
         """Read `source`, of `size` characters, before what follows the present statement."""
-        self._check_depth(source)
-        self.spend(OPENING_COST + rounds * (len(source.lines) + size // CHARACTERS_PER_LINE))
+        self.budget.open(source, size, rounds)
         asm = self.asm
         asm.places.add(source, asm.place)
-        frame = Frame(source, len(self.conditions), self._spent)
+        frame = Frame(source, len(self.conditions), self.budget.spent)
         frame.rounds = rounds
         self.frames.append(frame)
         if source.open_comment >= 0:
             asm.place = source.first_place + source.open_comment
             asm.warn("the comment that starts here is not closed")
         return frame
-
-    def _check_depth(self, source: Source) -> None:
-        self._deep_openings = self._deep_openings + 1 if len(self.frames) > DEEP else 0
-        if len(self.frames) >= MAX_DEPTH:
-            raise LimitError(
-                f"macros, repetitions and includes are nested over {MAX_DEPTH} levels deep;"
-                f" does '{source.name}' use itself without end?"
-            )
-        if self._deep_openings > MAX_DEEP_OPENINGS:
-            raise LimitError(
-                f"the expansion runs away: over {MAX_DEEP_OPENINGS} macros, repetitions and"
-                f" includes in a row are nested more than {DEEP} levels deep"
-            )
-
-    def spend(self, lines: int) -> None:
-        self._spent += lines
-        self.afford(0)
-
-    def spend_text(self, characters: int) -> None:
-        self.spend(1 + characters // CHARACTERS_PER_LINE)
-
-    def afford(self, lines: int) -> None:
-        if self._spent + lines > self._allowed:
-            raise LimitError(f"the source expands to more than the limit of {self._allowed} lines")
 
     def leave(self) -> None:
         """Drop the rest of the innermost source, and the conditions that it opened."""
@@ -170,10 +115,7 @@ class Reader:
 
     def _at_end(self, frame: Frame) -> None:
         if frame.round < frame.rounds:
-            cost = self._spent - frame.spent
-            if cost > _SAMPLE:
-                self.asm.place = frame.source.parent
-                self.afford(cost // frame.round * (frame.rounds - frame.round) // 4)
+            self.budget.check_rounds(frame)
             frame.round += 1
             frame.index = 0
         elif (frame.is_macro or len(self.frames) == 1) and len(self.conditions) > frame.conditions:
@@ -181,18 +123,7 @@ class Reader:
             self.leave()
             raise SourceError("this condition has no '.endif'")
         else:
-            self.frames.pop()
-            if self._spent - frame.spent > _SAMPLE and 1 < len(self.frames) <= DEEP:
-                self._look_ahead(frame)
-
-    def _look_ahead(self, ended: Frame) -> None:
-        """Stop if the like of this expansion, still to come at each level, is far too much."""
-        cost, inner = self._spent - ended.spent, ended
-        for index in range(len(self.frames) - 1, 0, -1):
-            cost *= 1 + self.frames[index].likes_to_come(inner)
-            inner = self.frames[index]
-        self.asm.place = inner.source.parent
-        self.afford(cost // _SLACK)
+            self.budget.look_ahead(self.frames.pop())
 
     def take_body(self, openers: tuple[str, ...], closer: str) -> tuple[list[str], list[int]]:
         """Take the statements up to the matching `closer`, with their places."""
@@ -279,7 +210,7 @@ class Reader:
         name = directive_at(text, 0)
         if name.startswith(".if"):
             self._skipped_depth += int(self._find(name) is not None)
-        elif name in _BRANCHES:
+        elif name in BRANCH_DIRECTIVES:
             if not self._skipped_depth:
                 self._statement(text, "")
             elif name.startswith(".end"):
@@ -413,7 +344,7 @@ class Reader:
             raise SourceError(f"'{name}' uses itself, or over {MAX_FORMULA_DEPTH} levels of '.eqv'")
         text = self.asm.symbols.formulas[name]
         self.asm.volatile = True
-        self.spend(OPENING_COST + len(text))
+        self.budget.spend(OPENING_COST + len(text))
         self._formula_depth += 1
         try:
             return self.asm.parse(text)

@@ -2,7 +2,11 @@
 
 # Compiled by mypyc.
 
+from typing import Final
+
 from binutils.asm.characters import code_at, escaped_code, name_end, skip_blanks, string_end
+
+BRANCH_DIRECTIVES: Final = frozenset((".else", ".elseif", ".elsec", ".endif", ".endc"))
 
 
 def remove_block_comments(lines: list[str]) -> tuple[list[str], int]:

@@ -4,9 +4,7 @@ Sections are numbered in the order in which they are added. One that is loaded c
 offset; the writer places the others after those.
 """
 
-# Compiled by mypyc.
-
-from typing import Final, final
+from typing import Final
 
 from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
@@ -20,7 +18,6 @@ MAX_FILE_SIZE: Final = 1 << 32  # The file is built in memory.
 _NEEDS_SYMBOLS: Final = (c.SHT_REL, c.SHT_RELA, c.SHT_GROUP)
 
 
-@final
 class NewSection:
     """`size` counts only where it exceeds the data: in a NOBITS section, or for zeros."""
 
@@ -47,7 +44,6 @@ class NewSection:
         self.index = 0
 
 
-@final
 class NewSegment:
     def __init__(self, type: int, flags: int, alignment: int) -> None:
         self.type = type
@@ -70,7 +66,6 @@ def headers_size(layout: Layout, segment_count: int) -> int:
     return layout.record(schemas.file_header).size + segment_count * entry
 
 
-@final
 class ElfWriter:
     def __init__(self, layout: Layout, machine: int, file_type: int, flags: int = 0) -> None:
         self.layout = layout

@@ -126,7 +126,7 @@ class LinkOptions:
         self.dissolves_groups = False  # Even with -r.
         self.build_id = ""  # "sha1", "md5" or "0x" and digits.
         self.strip = ""  # "debug" or "all".
-        self.discard = ""  # "all", "temporary" or "none"; see symbol_table.py.
+        self.discard = ""  # "all", "temporary" or "none"; see output_symbols.py.
         self.emit_relocations = False
         self.compress_debug = ""  # "zlib" or "zstd".
 

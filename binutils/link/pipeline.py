@@ -2,8 +2,10 @@
 
 from binutils.diagnostics import BinutilsError
 from binutils.link import output, saving
+from binutils.link.contents import gather_contents
 from binutils.link.dynamic.exports import decide_exports
 from binutils.link.dynamic.tables import DynamicTables
+from binutils.link.explanations import explain_inputs, write_reports
 from binutils.link.inputs.loading import load_inputs
 from binutils.link.layout.addresses import lay_out
 from binutils.link.layout.checks import check_layout
@@ -14,13 +16,12 @@ from binutils.link.options import LinkOptions
 from binutils.link.relocations.apply import apply_relocations
 from binutils.link.relocations.scan import scan_relocations
 from binutils.link.report import LinkError, Report
-from binutils.link.reports import explain_inputs, write_reports
 from binutils.link.script.tree import Script
-from binutils.link.sections.build_id import BuildId, add_package_note
 from binutils.link.sections.commons import allocate_commons
 from binutils.link.sections.eh_frame import Frames
 from binutils.link.sections.garbage import collect_garbage
 from binutils.link.sections.merging import merge_constants
+from binutils.link.sections.notes import BuildId, add_package_note
 from binutils.link.sections.stub_frames import describe_stubs
 from binutils.link.state import Link
 from binutils.link.undefined import report_unresolved
@@ -81,7 +82,7 @@ def _link(link: Link) -> bytearray:
     writer = output.number_sections(link)
     frames.fill()
     tables.fill()
-    output.gather_contents(link)
+    gather_contents(link)
     apply_relocations(link, tables)
     if link.unresolved:
         report_unresolved(link)

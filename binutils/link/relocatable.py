@@ -8,6 +8,8 @@ from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.writer import NewSection
 from binutils.link import output
+from binutils.link.contents import gather_contents, os_abi
+from binutils.link.explanations import write_reports
 from binutils.link.layout.addresses import lay_out
 from binutils.link.layout.checks import check_layout
 from binutils.link.layout.matching import match_sections
@@ -15,14 +17,13 @@ from binutils.link.layout.packing import locate_symbols
 from binutils.link.layout.placing import place_sections
 from binutils.link.layout.script_symbols import define_script_symbols
 from binutils.link.model import DEFINED, Group, InputFile, OutputSection, Symbol
+from binutils.link.output_symbols import SymbolTableBuilder
 from binutils.link.relocations.copying import add_relocation_tables, named_symbols
 from binutils.link.relocations.scan import MAY_DANGLE
-from binutils.link.reports import write_reports
-from binutils.link.sections.build_id import BuildId, add_package_note
 from binutils.link.sections.eh_frame import Frames
 from binutils.link.sections.garbage import collect_garbage
+from binutils.link.sections.notes import BuildId, add_package_note
 from binutils.link.state import Link
-from binutils.link.symbol_table import SymbolTableBuilder
 from binutils.link.undefined import report_unresolved
 
 
@@ -51,7 +52,7 @@ def link_relocatable(link: Link) -> bytearray:
 
     writer = output.number_sections(link)
     frames.fill()
-    output.gather_contents(link)
+    gather_contents(link)
     needed = named_symbols(link) | {group.signature for group in groups}
     symbols = SymbolTableBuilder(link, needed).build()
     tables = add_relocation_tables(link, writer)
@@ -62,7 +63,7 @@ def link_relocatable(link: Link) -> bytearray:
     output.compress_debug_sections(link)
     # Under any other ABI, the flag that retains a section would mean nothing.
     retains = any(section.header.flags & c.SHF_GNU_RETAIN for section in link.outputs)
-    writer.os_abi = c.ELFOSABI_GNU if retains else output.os_abi(link)
+    writer.os_abi = c.ELFOSABI_GNU if retains else os_abi(link)
     writer.add_symbols(symbols)
     link.report.stop_on_errors()
     image = writer.build()

@@ -1,6 +1,6 @@
 """Putting the value of a RISC-V relocation into the bytes that it applies to.
 
-The caller works the value out: S + A, less P for the types in `PC_RELATIVE`. A type that takes
+The caller works the value out: S + A, less P for the pc-relative types. A type that takes
 the high or the low part is given the whole value.
 """
 
@@ -9,37 +9,11 @@ the high or the low part is given the whole value.
 from struct import Struct
 from typing import Final, final
 
+from binutils.arch.riscv import relocation_shapes as shapes
 from binutils.arch.riscv import relocation_types as r
 from binutils.arch.riscv.operands import field_named
 from binutils.diagnostics import BinutilsError
 from binutils.leb128 import decode_unsigned, encode_unsigned
-
-PC_RELATIVE: Final = frozenset(
-    (
-        r.R_RISCV_BRANCH,
-        r.R_RISCV_JAL,
-        r.R_RISCV_CALL,
-        r.R_RISCV_CALL_PLT,
-        r.R_RISCV_PCREL_HI20,
-        r.R_RISCV_RVC_BRANCH,
-        r.R_RISCV_RVC_JUMP,
-        r.R_RISCV_32_PCREL,
-        r.R_RISCV_PLT32,
-    )
-)
-
-# How a value goes in. The first five fill the fields of instructions.
-_WHOLE: Final = 0
-_LOW: Final = 1
-_HIGH: Final = 2
-_CALL: Final = 3  # The high part, and the low part in the next instruction.
-_SHORT_HIGH: Final = 4
-_SET: Final = 5
-_ADD: Final = 6
-_SUBTRACT: Final = 7
-_SIGNED: Final = 8
-_EITHER: Final = 9  # It must fit as a signed or as an unsigned number.
-_MARK: Final = 10
 
 _ROUNDING: Final = 0x800  # The low part is signed, so the high part is rounded.
 _LONGEST_LEB128: Final = 16
@@ -61,19 +35,19 @@ class Patcher:
         self._mask = int(field.mask) if field_name else (1 << width) - 1
         unit = _UNITS[max(width // 8, 1)]
         self._read, self._write = unit.unpack_from, unit.pack_into
-        self.size = 8 if method == _CALL else (width + 7) // 8
+        self.size = 8 if method == shapes.CALL else (width + 7) // 8
         self._sign = 1 << bits - 1
         self._known: dict[int, int] = {}  # The bits for each value of the field seen so far.
         self.lowest, self.highest, self.step = -self._sign, self._sign - 1, 1
-        if method == _WHOLE:
+        if method == shapes.WHOLE:
             self.lowest, self.highest = int(field.lowest), int(field.highest)
             self.step = int(field.step)
-        elif method == _SHORT_HIGH or (bits == 64 and method in (_HIGH, _CALL)):
+        elif method == shapes.SHORT_HIGH or (bits == 64 and method in (shapes.HIGH, shapes.CALL)):
             self.lowest = (int(field.lowest) << 12) - _ROUNDING
             self.highest = (int(field.highest) << 12) + _ROUNDING - 1
-        elif method in (_SIGNED, _EITHER):
+        elif method in (shapes.SIGNED, shapes.EITHER):
             self.lowest = -(1 << width - 1)
-            self.highest = self._mask if method == _EITHER else self._mask >> 1
+            self.highest = self._mask if method == shapes.EITHER else self._mask >> 1
 
     def fits(self, value: int) -> bool:
         if not self.lowest <= value <= self.highest:
@@ -86,25 +60,31 @@ class Patcher:
         if offset + self.size > len(data):
             raise PatchError("its bytes lie outside the section")
         method, mask = self._method, self._mask
-        if method == _MARK:
+        if method == shapes.MARK:
             return
         old: int = self._read(data, offset)[0]
-        if method == _WHOLE:
+        if method == shapes.WHOLE:
             new = self._placed(value)
-        elif method == _LOW:
+        elif method == shapes.LOW:
             new = self._placed(value & 0xFFF)
-        elif method == _HIGH:
+        elif method == shapes.HIGH:
             new = value + _ROUNDING
-        elif method == _CALL:
+        elif method == shapes.CALL:
             new = value + _ROUNDING
             jump: int = self._read(data, offset + 4)[0]
             self._write(data, offset + 4, jump & 0xFFFFF | (value & 0xFFF) << 20)
-        elif method == _SHORT_HIGH:
+        elif method == shapes.SHORT_HIGH:
             new = self._placed(value + _ROUNDING >> 12)
             if not new:  # c.lui cannot load zero.
                 old &= ~_C_LUI_TO_C_LI
         else:
-            new = old + value if method == _ADD else old - value if method == _SUBTRACT else value
+            new = (
+                old + value
+                if method == shapes.ADD
+                else old - value
+                if method == shapes.SUBTRACT
+                else value
+            )
         self._write(data, offset, old & ~mask | new & mask)
 
     def _placed(self, value: int) -> int:
@@ -130,59 +110,6 @@ def _check_range(value: int, lowest: int, highest: int) -> None:
         raise PatchError(f"{value} ({value:#x}) is not in the range {lowest} to {highest}")
 
 
-_SHAPES: Final = {
-    r.R_RISCV_NONE: (_MARK, "", 0),
-    r.R_RISCV_32: (_EITHER, "", 32),
-    r.R_RISCV_64: (_SET, "", 64),
-    r.R_RISCV_TLS_DTPREL32: (_EITHER, "", 32),
-    r.R_RISCV_TLS_DTPREL64: (_SET, "", 64),
-    r.R_RISCV_BRANCH: (_WHOLE, "near", 32),
-    r.R_RISCV_JAL: (_WHOLE, "far", 32),
-    r.R_RISCV_CALL: (_CALL, "upper", 32),
-    r.R_RISCV_CALL_PLT: (_CALL, "upper", 32),
-    r.R_RISCV_GOT_HI20: (_HIGH, "upper", 32),
-    r.R_RISCV_TLS_GOT_HI20: (_HIGH, "upper", 32),
-    r.R_RISCV_TLS_GD_HI20: (_HIGH, "upper", 32),
-    r.R_RISCV_PCREL_HI20: (_HIGH, "upper", 32),
-    r.R_RISCV_PCREL_LO12_I: (_LOW, "imm", 32),
-    r.R_RISCV_PCREL_LO12_S: (_LOW, "store", 32),
-    r.R_RISCV_HI20: (_HIGH, "upper", 32),
-    r.R_RISCV_LO12_I: (_LOW, "imm", 32),
-    r.R_RISCV_LO12_S: (_LOW, "store", 32),
-    r.R_RISCV_TPREL_HI20: (_HIGH, "upper", 32),
-    r.R_RISCV_TPREL_LO12_I: (_LOW, "imm", 32),
-    r.R_RISCV_TPREL_LO12_S: (_LOW, "store", 32),
-    r.R_RISCV_TPREL_ADD: (_MARK, "", 0),
-    r.R_RISCV_ADD8: (_ADD, "", 8),
-    r.R_RISCV_ADD16: (_ADD, "", 16),
-    r.R_RISCV_ADD32: (_ADD, "", 32),
-    r.R_RISCV_ADD64: (_ADD, "", 64),
-    r.R_RISCV_SUB8: (_SUBTRACT, "", 8),
-    r.R_RISCV_SUB16: (_SUBTRACT, "", 16),
-    r.R_RISCV_SUB32: (_SUBTRACT, "", 32),
-    r.R_RISCV_SUB64: (_SUBTRACT, "", 64),
-    r.R_RISCV_GOT32_PCREL: (_SIGNED, "", 32),
-    r.R_RISCV_ALIGN: (_MARK, "", 0),
-    r.R_RISCV_RVC_BRANCH: (_WHOLE, "c.near", 16),
-    r.R_RISCV_RVC_JUMP: (_WHOLE, "c.far", 16),
-    r.R_RISCV_RVC_LUI: (_SHORT_HIGH, "c.upper", 16),
-    r.R_RISCV_GPREL_I: (_WHOLE, "imm", 32),
-    r.R_RISCV_GPREL_S: (_WHOLE, "store", 32),
-    r.R_RISCV_TPREL_I: (_WHOLE, "imm", 32),
-    r.R_RISCV_TPREL_S: (_WHOLE, "store", 32),
-    r.R_RISCV_RELAX: (_MARK, "", 0),
-    r.R_RISCV_SUB6: (_SUBTRACT, "", 6),
-    r.R_RISCV_SET6: (_SET, "", 6),
-    r.R_RISCV_SET8: (_SET, "", 8),
-    r.R_RISCV_SET16: (_SET, "", 16),
-    r.R_RISCV_SET32: (_SET, "", 32),
-    r.R_RISCV_32_PCREL: (_SIGNED, "", 32),
-    r.R_RISCV_PLT32: (_SIGNED, "", 32),
-    r.R_RISCV_TLSDESC_HI20: (_HIGH, "upper", 32),
-    r.R_RISCV_TLSDESC_LOAD_LO12: (_LOW, "imm", 32),
-    r.R_RISCV_TLSDESC_ADD_LO12: (_LOW, "imm", 32),
-    r.R_RISCV_TLSDESC_CALL: (_MARK, "", 0),
-}
 _patchers: Final[dict[int, Patcher]] = {}
 
 
@@ -191,9 +118,9 @@ def patcher_for(type: int, bits: int) -> Patcher:
     key = type << 7 | bits
     patcher = _patchers.get(key)
     if patcher is None:
-        if type not in _SHAPES:
+        if type not in shapes.SHAPES:
             raise PatchError(f"relocation type {type} cannot be applied")
-        method, field_name, width = _SHAPES[type]
+        method, field_name, width = shapes.SHAPES[type]
         # A doubleword holds all of its value, even where addresses are shorter.
         patcher = _patchers[key] = Patcher(method, field_name, width, max(bits, width))
     return patcher

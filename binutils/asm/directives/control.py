@@ -7,12 +7,13 @@ from functools import partial
 
 from binutils.asm.actions import Directive
 from binutils.asm.assembler import Assembler
+from binutils.asm.budget import OPENING_COST
 from binutils.asm.contents import MAX_CONTENTS
 from binutils.asm.directives.data import only_zeros
 from binutils.asm.errors import LimitError, SourceError
 from binutils.asm.macro_arguments import squeeze
 from binutils.asm.places import Source
-from binutils.asm.reader import OPENING_COST, Condition
+from binutils.asm.reader import Condition
 from binutils.diagnostics import FormatError
 from binutils.elf.constants import SHT_NOBITS
 from binutils.files import read_source
@@ -95,7 +96,7 @@ def _endif(asm: Assembler, operands: str) -> None:
 
 def _find_file(asm: Assembler, name: str) -> str:
     """In the current folder, then in those of `-I`."""
-    asm.reader.spend(_FILE_COST)
+    asm.reader.budget.spend(_FILE_COST)
     for folder in ["", *asm.options.include_folders]:
         path = os.path.join(folder, name)
         if os.path.isfile(path):
@@ -137,8 +138,8 @@ def _incbin(asm: Assembler, operands: str) -> None:
     count = size - skip if count is None else count
     if skip < 0 or count < 0 or skip + count > size:
         raise SourceError(f"cannot take {count} bytes at offset {skip}: '{path}' has {size}")
-    asm.reader.included_bytes += count
-    if asm.reader.included_bytes > MAX_CONTENTS:
+    asm.reader.budget.included_bytes += count
+    if asm.reader.budget.included_bytes > MAX_CONTENTS:
         raise LimitError("the included files exceed an object's limit of 1 GiB")
     try:
         with open(path, "rb") as file:

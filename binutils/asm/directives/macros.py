@@ -99,7 +99,7 @@ def _irp(directive: str, asm: Assembler, operands: str) -> None:
     lines: list[str] = []
     for value in (values or [""]) if body else []:
         text = template.fill(asm, {name: value})
-        reader.spend_text(len(text) + len(body))
+        reader.budget.spend_text(len(text) + len(body))
         lines += text.split("\n")
     reader.open(Source(directive, lines, origins), 0)
 

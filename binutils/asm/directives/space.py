@@ -128,7 +128,7 @@ def _skip(size: int, asm: Assembler, operands: str) -> None:
         repeat(asm, count, _storable(asm, number_bytes(asm, value.number, size)))
         return
     data, times = value_data(asm, value, size), asm.constant(count)
-    asm.reader.spend(10 * max(times, 0))
+    asm.reader.budget.spend(10 * max(times, 0))
     for _ in range(times):
         data.run(asm)
 
@@ -178,7 +178,7 @@ def _nop(asm: Assembler, operands: str) -> None:
     size = asm.constant(asm.parse(operands)) if operands else 0
     nop = asm.target.instruction("nop", "")
     nop.instruction = "nop"
-    asm.reader.spend(max(size, 0))
+    asm.reader.budget.spend(max(size, 0))
     start = asm.fragment.lead + asm.offset
     asm.reader.perform(nop)
     length = max(asm.fragment.lead + asm.offset - start, 1)

@@ -7,7 +7,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from binutils.arch.riscv import relocation_types as r
-from binutils.arch.riscv.patching import PC_RELATIVE, PatchError, patcher_for
+from binutils.arch.riscv.patching import PatchError, patcher_for
+from binutils.arch.riscv.relocation_shapes import PC_RELATIVE
 from binutils.asm.errors import SourceError
 from binutils.asm.model import DATA, Expr, Fixup, Relocation, Section, Symbol
 from binutils.asm.symbols import spelling

@@ -16,35 +16,8 @@ from binutils.arch.riscv.spellings import Spelling, is_optional, spellings_of
 from binutils.asm.model import Expr
 from binutils.asm.riscv import keywords
 from binutils.asm.riscv.operand import NO_REGISTER, Operand, OperandReader, number_operand
+from binutils.asm.riscv.operators import BRANCHES, OPERATORS
 
-# The operators that each field takes, and their relocations.
-OPERATORS: Final = {
-    "imm": {
-        "%lo": r.R_RISCV_LO12_I,
-        "%pcrel_lo": r.R_RISCV_PCREL_LO12_I,
-        "%tprel_lo": r.R_RISCV_TPREL_LO12_I,
-    },
-    "store": {
-        "%lo": r.R_RISCV_LO12_S,
-        "%pcrel_lo": r.R_RISCV_PCREL_LO12_S,
-        "%tprel_lo": r.R_RISCV_TPREL_LO12_S,
-    },
-    "upper": {
-        "%hi": r.R_RISCV_HI20,
-        "%pcrel_hi": r.R_RISCV_PCREL_HI20,
-        "%got_pcrel_hi": r.R_RISCV_GOT_HI20,
-        "%tprel_hi": r.R_RISCV_TPREL_HI20,
-        "%tls_ie_pcrel_hi": r.R_RISCV_TLS_GOT_HI20,
-        "%tls_gd_pcrel_hi": r.R_RISCV_TLS_GD_HI20,
-    },
-    "tprel": {"%tprel_add": r.R_RISCV_TPREL_ADD},
-}
-_BRANCHES: Final = {
-    "near": r.R_RISCV_BRANCH,
-    "far": r.R_RISCV_JAL,
-    "c.near": r.R_RISCV_RVC_BRANCH,
-    "c.far": r.R_RISCV_RVC_JUMP,
-}
 _MISFIT: Final = -1 << 40
 _ZERO: Final = number_operand(0)
 _NOTHING: Final = Expr(0)
@@ -217,7 +190,7 @@ class Matcher:
         if value.minus is not None:
             return False
         if field.kind == kinds.RELATIVE:
-            self.relocation = _BRANCHES[field.name]
+            self.relocation = BRANCHES[field.name]
         return value.symbol is not None or field.name != "symbol"
 
     def _keyword(self, field: Field, operands: list[Operand]) -> i64:

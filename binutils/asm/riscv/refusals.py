@@ -6,8 +6,9 @@ from binutils.arch.riscv.registers import float_names, integer_names, series
 from binutils.arch.riscv.spellings import Spelling, is_optional, mnemonics, spellings_of
 from binutils.asm.errors import SourceError
 from binutils.asm.riscv import keywords
-from binutils.asm.riscv.matching import OPERATORS, Matcher, is_nonzero
+from binutils.asm.riscv.matching import Matcher, is_nonzero
 from binutils.asm.riscv.operand import NO_REGISTER, Operand
+from binutils.asm.riscv.operators import OPERATORS
 from binutils.suggestions import suggestion
 
 FORMAT_PREFIX = ".insn."

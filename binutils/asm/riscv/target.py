@@ -22,7 +22,7 @@ from binutils.asm.riscv.fixups import Fixer
 from binutils.asm.riscv.keywords import csr_numbers
 from binutils.asm.riscv.matching import Matcher
 from binutils.asm.riscv.operand import REGISTERS, OperandReader
-from binutils.asm.riscv.padding import Padding, nops, pad_for_linker
+from binutils.asm.riscv.padding import Paddings, nops
 from binutils.asm.riscv.settings import Settings, abi_flags
 from binutils.asm.target import Target
 from binutils.dwarf.constants import DW_CFA_def_cfa_register
@@ -70,8 +70,7 @@ class RiscvTarget(Target):
         self._reader = OperandReader(asm)
         self._fixer = Fixer(asm)
         self._encoders: dict[str, Encoder] = {}
-        self._paddings: list[Padding] = []
-        self._last_marks: list[Symbol] = []
+        self._paddings = Paddings(asm, self.mapping)
         self.configure(settings.extensions, settings.switches)
 
     def configure(self, extensions: Extensions, switches: dict[str, bool]) -> None:
@@ -140,57 +139,20 @@ class RiscvTarget(Target):
     def align_code(self, alignment: int, limit: int) -> None:
         if alignment <= self._shortest and self.links_relax:
             return
-        self.mapping.begin_padding(self.asm)
         if self._relaxes:
-            pad_for_linker(self.asm, alignment - self._shortest)
+            self._paddings.leave_to_linker(alignment - self._shortest)
         else:
-            self._pad(alignment, limit)
-
-    def _pad(self, alignment: int, limit: int) -> None:
-        self._paddings.append(Padding(self.asm, alignment, limit))
-        self.asm.end_fragment(self._paddings[-1])
+            self._paddings.align(alignment, limit)
 
     def end_of_input(self) -> None:
-        asm = self.asm
-        count = len(asm.symbols.listed)
-        for section in asm.sections:
-            if self._may_shrink(section) and section.alignment > 1:
-                for subsection in sorted(section.subsections):
-                    asm.switch(section, subsection)
-                    self.mapping.begin_padding(asm)
-                self._pad(section.alignment, 0)
-        self._last_marks = asm.symbols.withdraw(count)  # They follow the debug tables' labels.
-        asm.place = 0
+        self._paddings.end_sections([s for s in self.asm.sections if self._may_shrink(s)])
+        self.asm.place = 0
         self.flags |= abi_flags(self._abi, self.extensions)
 
     def code_laid_out(self) -> None:
-        for mark in self._last_marks:
-            self.asm.symbols.enlist(mark)
+        self._paddings.settle(self._relaxes)
         if not self._relaxes:
             self._fixer.end_without_relaxation()
-            for padding in self._paddings:
-                padding.use_nops()
-                self._mark_odd_byte(padding)
-        else:
-            self._warn_of_zeros()
-
-    def _warn_of_zeros(self) -> None:
-        """GNU as picks the filler by whether relaxation is on when the input ends."""
-        for padding in self._paddings:
-            fragment = padding.fragment
-            if fragment.tail_size and fragment is not fragment.section.fragments[-2]:
-                self.asm.place = fragment.place
-                self.asm.warn(
-                    "as in GNU as, this pads with zeros: end the file with '.option norelax'"
-                )
-
-    def _mark_odd_byte(self, padding: Padding) -> None:
-        fragment = padding.fragment
-        if fragment.tail_size & 1:
-            for offset, name in enumerate(("$d", "$x"), len(fragment.data)):
-                mark = Symbol(name, False)
-                mark.fragment, mark.offset = fragment, offset
-                self.mapping.add(self.asm, mark)
 
     # After layout.
 

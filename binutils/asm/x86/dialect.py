@@ -6,6 +6,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from mypy_extensions import mypyc_attr
+
 from binutils.arch.x86 import registers, request
 from binutils.arch.x86.registers import NO_REGISTER
 from binutils.arch.x86.request import Operand
@@ -13,7 +15,8 @@ from binutils.asm.characters import code_at, name_end, skip_blanks
 from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Symbol
 from binutils.asm.parser import Dialect, Parser
-from binutils.asm.x86.relocations import GOT_SYMBOL, operators
+from binutils.asm.x86.operators import I386_OPERATORS, X86_64_OPERATORS
+from binutils.asm.x86.relocations import GOT_SYMBOL
 from binutils.suggestions import suggestion
 
 if TYPE_CHECKING:
@@ -48,6 +51,7 @@ def needs_long_mode(register: int) -> bool:
     return register & 31 >= 8 and bank != registers.CONTROL
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Syntax(Dialect):
     """Reads operands for one mode."""
 
@@ -108,7 +112,7 @@ class Syntax(Dialect):
             return value
         parser.position = position + 1
         name = parser.word().lower()
-        known = operators(self.is_elf64)
+        known = X86_64_OPERATORS if self.is_elf64 else I386_OPERATORS
         if name not in known:
             machine = "x86-64" if self.is_elf64 else "i386"
             near = suggestion(name, known)

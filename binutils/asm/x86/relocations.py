@@ -11,6 +11,7 @@ from binutils.asm.assembler import Assembler
 from binutils.asm.errors import SourceError
 from binutils.asm.model import DATA, Expr, Fixup, Symbol
 from binutils.asm.symbols import may_be_discarded, spelling
+from binutils.asm.x86.operators import I386_OPERATORS, RELATIVE_OPERATORS, X86_64_OPERATORS
 from binutils.elf.constants import SHF_MERGE, STB_LOCAL, STT_FUNC, STT_TLS
 
 GOT_SYMBOL: Final = "_GLOBAL_OFFSET_TABLE_"
@@ -25,51 +26,13 @@ RELAXABLE: Final = 8  # The linker may rewrite the instruction to do without the
 HAS_REX: Final = 16
 ADDRESS: Final = 32  # Of a memory operand.
 
-# For each operator, the type by the size of the field.
-_I386: Final = {
-    "plt": {4: r.R_386_PLT32},
-    "got": {4: r.R_386_GOT32},
-    "gotoff": {4: r.R_386_GOTOFF},
-    "size": {4: r.R_386_SIZE32},
-    "tlsgd": {4: r.R_386_TLS_GD},
-    "tlsldm": {4: r.R_386_TLS_LDM},
-    "dtpoff": {4: r.R_386_TLS_LDO_32},
-    "gottpoff": {4: r.R_386_TLS_IE_32},
-    "gotntpoff": {4: r.R_386_TLS_GOTIE},
-    "indntpoff": {4: r.R_386_TLS_IE},
-    "tpoff": {4: r.R_386_TLS_LE_32},
-    "ntpoff": {4: r.R_386_TLS_LE},
-    "tlsdesc": {4: r.R_386_TLS_GOTDESC},
-    "tlscall": {0: r.R_386_TLS_DESC_CALL},
-}
-_X86_64: Final = {
-    "plt": {4: r.R_X86_64_PLT32},
-    "got": {4: r.R_X86_64_GOT32, 8: r.R_X86_64_GOT64},
-    "gotpcrel": {4: r.R_X86_64_GOTPCREL, 8: r.R_X86_64_GOTPCREL64},
-    "gotoff": {8: r.R_X86_64_GOTOFF64},
-    "gotplt": {8: r.R_X86_64_GOTPLT64},
-    "pltoff": {8: r.R_X86_64_PLTOFF64},
-    "size": {4: r.R_X86_64_SIZE32, 8: r.R_X86_64_SIZE64},
-    "tlsgd": {4: r.R_X86_64_TLSGD},
-    "tlsld": {4: r.R_X86_64_TLSLD},
-    "dtpoff": {4: r.R_X86_64_DTPOFF32, 8: r.R_X86_64_DTPOFF64},
-    "gottpoff": {4: r.R_X86_64_GOTTPOFF},
-    "tpoff": {4: r.R_X86_64_TPOFF32, 8: r.R_X86_64_TPOFF64},
-    "tlsdesc": {4: r.R_X86_64_GOTPC32_TLSDESC},
-    "tlscall": {0: r.R_X86_64_TLSDESC_CALL},
-}
-_RELATIVE_OPERATORS: Final = ("plt", "gotpcrel", "tlsgd", "tlsld", "gottpoff", "tlsdesc")
-
-
-def operators(is_elf64: bool) -> dict[str, dict[int, int]]:
-    return _X86_64 if is_elf64 else _I386
-
 
 @final
 class Relocator:
     def __init__(self, asm: Assembler, is_elf64: bool) -> None:
         self.asm = asm
         self.is_elf64 = is_elf64
+        self.operators = X86_64_OPERATORS if is_elf64 else I386_OPERATORS
         if is_elf64:
             self.absolute = {1: r.R_X86_64_8, 2: r.R_X86_64_16, 4: r.R_X86_64_32, 8: r.R_X86_64_64}
             self.relative = {1: r.R_X86_64_PC8, 2: r.R_X86_64_PC16, 4: r.R_X86_64_PC32}
@@ -186,14 +149,14 @@ class Relocator:
         return 0 if symbol.size is None else self.asm.constant(symbol.size)
 
     def _operator_type(self, fixup: Fixup, name: str, kind: int) -> int:
-        types = operators(self.is_elf64)[name]
+        types = self.operators[name]
         if fixup.size not in types:
             sizes = " or ".join([str(size) for size in types])
             raise SourceError(f"'@{name}' needs a field of {sizes} bytes, not {fixup.size}")
         if name != "size":
             self._check_width(fixup)
         if fixup.pc_relative and not (
-            name in _RELATIVE_OPERATORS if self.is_elf64 else name == "plt"
+            name in RELATIVE_OPERATORS if self.is_elf64 else name == "plt"
         ):
             raise SourceError(f"'@{name}' cannot be relative to the instruction pointer")
         if kind & UNSIGNED and name != "size":

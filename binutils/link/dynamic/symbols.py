@@ -10,8 +10,8 @@ from binutils.elf.table_writers import StringWriter, SymbolWriter
 from binutils.link.dynamic import hashing
 from binutils.link.dynamic.slots import CANONICAL, Slots
 from binutils.link.model import DEFINED, IMPORTED, Symbol
+from binutils.link.output_symbols import symbol_fields
 from binutils.link.relocations.values import Values
-from binutils.link.symbol_table import symbol_fields
 
 if TYPE_CHECKING:
     from binutils.link.state import Link

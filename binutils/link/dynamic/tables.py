@@ -1,7 +1,5 @@
 """The sections that the linker adds for relocations and for the loader: their sizes and bytes."""
 
-# Compiled by mypyc.
-
 from typing import TYPE_CHECKING
 
 from binutils.elf import constants as c

@@ -4,9 +4,11 @@
 
 from typing import Final, final
 
+from binutils.elf import constants as c
 from binutils.link.model import InputSection
 from binutils.link.script.patterns import FilePattern, Glob
-from binutils.link.script.tree import InputRule, SectionPattern
+from binutils.link.script.tree import DISCARD, InputRule, SectionPattern
+from binutils.link.state import Link
 
 NO_RULE: Final = -1
 _HEAD: Final = 4  # Names that start alike for this long share a list of prefix lengths.
@@ -84,3 +86,23 @@ class Matcher:
         if len(found) > 1:
             found.sort(key=_rank)
         return found
+
+
+def assign_rules(link: Link, sections: list[InputSection]) -> None:
+    outputs = link.script.outputs()
+    rules = sorted((r for output in outputs for r in output.rules()), key=lambda r: r.number)
+    discarding = {r.number for o in outputs if o.name == DISCARD for r in o.rules()}
+    rule_of = Matcher(rules).rule_of
+    keeps_groups = link.options.relocatable and not link.script.dissolves_groups
+    for section in sections:
+        number = rule_of(section)
+        if number in discarding:
+            section.is_live = False
+        elif number != NO_RULE and not (keeps_groups and section.group is not None):
+            section.rule = number
+            section.is_kept |= rules[number].is_kept
+    if discarding:
+        # A section that describes another goes with it.
+        for section in sections:
+            if section.flags & c.SHF_LINK_ORDER and section.link and not section.link.is_live:
+                section.is_live = False

@@ -1,9 +1,7 @@
 """Completes the script, and gives each input section to the description that takes it."""
 
-# Compiled by mypyc.
-
 from binutils.elf import constants as c
-from binutils.link.layout.matcher import NO_RULE, Matcher
+from binutils.link.layout.matcher import NO_RULE, Matcher, assign_rules
 from binutils.link.model import InputSection
 from binutils.link.options import Mode
 from binutils.link.script import tree
@@ -32,32 +30,12 @@ def match_sections(link: Link) -> None:
         _reverse_old_lists(link, sections)
 
 
-def assign_rules(link: Link, sections: list[InputSection]) -> None:
-    outputs = link.script.outputs()
-    rules = sorted((r for output in outputs for r in output.rules()), key=lambda r: r.number)
-    discarding = {r.number for o in outputs if o.name == tree.DISCARD for r in o.rules()}
-    rule_of = Matcher(rules).rule_of
-    keeps_groups = link.options.relocatable and not link.script.dissolves_groups
-    for section in sections:
-        number = rule_of(section)
-        if number in discarding:
-            section.is_live = False
-        elif number != NO_RULE and not (keeps_groups and section.group is not None):
-            section.rule = number
-            section.is_kept |= rules[number].is_kept
-    if discarding:
-        # A section that describes another goes with it.
-        for section in sections:
-            if section.flags & c.SHF_LINK_ORDER and section.link and not section.link.is_live:
-                section.is_live = False
-
-
 def _reverse_old_lists(link: Link, sections: list[InputSection]) -> None:
     """.ctors and .dtors run in the opposite direction to the arrays that may now hold them."""
     arrays = [o for o in link.script.outputs() if o.name in (".init_array", ".fini_array")]
     numbers, word = {r.number for o in arrays for r in o.rules()}, link.layout.bits // 8
-    for section in sections:
-        is_old = section.rule in numbers and section.name.startswith((".ctors", ".dtors"))
+    for section in [section for section in sections if section.rule in numbers]:
+        is_old = section.name.startswith((".ctors", ".dtors"))
         if is_old and section.size % word == 0 and section.size == len(section.data):
             relocations, last = section.relocations(), section.size - word
             for relocation in relocations:

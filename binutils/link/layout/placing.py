@@ -2,8 +2,7 @@
 
 from binutils.elf import constants as c
 from binutils.link.layout import kinds
-from binutils.link.layout.matcher import NO_RULE
-from binutils.link.layout.matching import assign_rules
+from binutils.link.layout.matcher import NO_RULE, assign_rules
 from binutils.link.layout.sorting import sort_sections
 from binutils.link.model import InputSection
 from binutils.link.script import tree

@@ -9,11 +9,7 @@ given to the `write` of the type's `Kind`. Relocations of dropped bytes are pass
 Sections that are not loaded are not scanned: there, the action is the formula of the `Kind`.
 """
 
-# Compiled by mypyc.
-
 from typing import TYPE_CHECKING
-
-from mypy_extensions import mypyc_attr
 
 from binutils.elf.writer import NewSegment
 from binutils.link.model import InputSection, Relocation, Symbol
@@ -53,7 +49,6 @@ class Stub:
         self.plt_got = plt_got
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Machine:
     def __init__(self, emulation: str, elf_machine: int, bits: int, format_name: str) -> None:
         self.emulation = emulation

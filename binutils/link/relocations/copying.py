@@ -1,7 +1,5 @@
 """The inputs' relocations, restated for the output: those of -r and of --emit-relocs."""
 
-# Compiled by mypyc.
-
 from binutils.elf import constants as c
 from binutils.elf.table_writers import RelocationWriter
 from binutils.elf.writer import ElfWriter, NewSection

@@ -1,8 +1,6 @@
 """Cuts a script into words on demand, since what makes a word depends on where it stands."""
 
-# Compiled by mypyc.
-
-from typing import Final, final
+from typing import Final
 
 from binutils.link.report import LinkError
 from binutils.text import escape
@@ -20,7 +18,6 @@ ENDS_NAME: Final = ENDS_PATTERN + ":=<>"
 ENDS_VERSION: Final = _BLANKS + '{};"#/'
 
 
-@final
 class Place:
     def __init__(self, path: str, text: str, offset: int) -> None:
         self.path = path
@@ -50,7 +47,6 @@ class Place:
 NOWHERE: Final = Place("", "", 0)
 
 
-@final
 class Scanner:
     """`position` is always at the start of a word, a sign or the end of the text."""
 

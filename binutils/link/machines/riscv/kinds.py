@@ -1,11 +1,10 @@
 """What each relocation type of RISC-V computes. `arch/riscv/patching.py` stores the result."""
 
-# Compiled by mypyc.
-
-from typing import Final, final
+from typing import Final
 
 from binutils.arch.riscv import relocation_types as r
-from binutils.arch.riscv.patching import Patcher, patcher_for
+from binutils.arch.riscv.patching import patcher_for
+from binutils.link.machines.riscv.applying import PatchedKind
 from binutils.link.relocations import formulas as f
 from binutils.link.relocations.formulas import Kind
 
@@ -50,21 +49,11 @@ _TYPES_BY_FORMULA: Final = {
 }
 
 
-@final
-class _Patched(Kind):
-    def __init__(self, formula: int, patcher: Patcher) -> None:
-        super().__init__(formula, patcher.size)
-        self._patcher = patcher
-
-    def write(self, data: bytearray, position: int, value: int) -> None:
-        self._patcher.write(data, position, value)
-
-
 def make_kinds(bits: int) -> dict[int, Kind]:
     kinds: dict[int, Kind] = {}
     for formula, types in _TYPES_BY_FORMULA.items():
         for type in types:
-            kinds[type] = _Patched(formula, patcher_for(type, bits))
+            kinds[type] = PatchedKind(formula, patcher_for(type, bits))
     kinds[r.R_RISCV_TLSDESC_CALL] = Kind(f.CUSTOM, 4)
     kinds[r.R_RISCV_SET_ULEB128] = kinds[r.R_RISCV_SUB_ULEB128] = Kind(f.CUSTOM, 1)
     kinds[r.R_RISCV_64 if bits == 64 else r.R_RISCV_32].loadable = f.ANYWHERE

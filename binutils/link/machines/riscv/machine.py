@@ -9,8 +9,8 @@ from binutils.elf import constants as c
 from binutils.link.machines.machine import Machine, Stub
 from binutils.link.machines.riscv import instructions as i
 from binutils.link.machines.riscv import properties
+from binutils.link.machines.riscv.applying import Pairs
 from binutils.link.machines.riscv.kinds import make_kinds
-from binutils.link.machines.riscv.pairs import Pairs
 from binutils.link.machines.riscv.reach import Reach
 from binutils.link.machines.riscv.relaxation import Relaxation
 from binutils.link.machines.riscv.rewriting import make_distant_absolute, write_relaxed

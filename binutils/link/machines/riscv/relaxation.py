@@ -10,7 +10,7 @@ Alignment can lengthen a distance as code shrinks, and then a cut is taken back.
 from typing import TYPE_CHECKING, Final, final
 
 from binutils.elf import constants as c
-from binutils.link.machines.riscv.pairs import Pairs
+from binutils.link.machines.riscv.applying import Pairs
 from binutils.link.machines.riscv.properties import flags_of
 from binutils.link.machines.riscv.reach import Reach
 from binutils.link.machines.riscv.sites import CALL, PADDING, Code, Site, SiteFinder, boundary

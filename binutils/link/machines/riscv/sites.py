@@ -7,7 +7,7 @@ from typing import Final, final
 from binutils.arch.riscv import relocation_types as r
 from binutils.elf import constants as c
 from binutils.link.machines.riscv import instructions as i
-from binutils.link.machines.riscv.pairs import Pairs
+from binutils.link.machines.riscv.applying import Pairs
 from binutils.link.model import InputSection, Relocation, Symbol
 from binutils.link.relocations import formulas as f
 

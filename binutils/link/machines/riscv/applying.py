@@ -1,4 +1,4 @@
-"""The relocations that take their value from another: low parts, and LEB128 differences.
+"""Applying relocations. Low parts and LEB128 differences take their value from another.
 
 The symbol of a pc-relative low part is a label on the `auipc` that holds the high part.
 """
@@ -8,7 +8,7 @@ The symbol of a pc-relative low part is a label on the `auipc` that holds the hi
 from typing import Final, final
 
 from binutils.arch.riscv import relocation_types as r
-from binutils.arch.riscv.patching import patch
+from binutils.arch.riscv.patching import Patcher, patch
 from binutils.elf import constants as c
 from binutils.link.machines.riscv import instructions as i
 from binutils.link.model import InputSection, Relocation
@@ -24,6 +24,16 @@ _HIGH_PARTS: Final = frozenset(
         r.R_RISCV_TLSDESC_HI20,
     )
 )
+
+
+@final
+class PatchedKind(f.Kind):
+    def __init__(self, formula: int, patcher: Patcher) -> None:
+        super().__init__(formula, patcher.size)
+        self._patcher = patcher
+
+    def write(self, data: bytearray, position: int, value: int) -> None:
+        self._patcher.write(data, position, value)
 
 
 def own_addend(low: Relocation) -> int:

@@ -1,4 +1,4 @@
-"""The build ID: a note that holds a hash of the rest of the output. And the package's note."""
+"""The notes that identify the output: its build ID and its package."""
 
 import os
 
