@@ -8,8 +8,8 @@
 - On x86, no UNSIGNED_TO_FLOAT or FLOAT_TO_UNSIGNED.
 - No COPY_MEMORY or ZERO_MEMORY; and on RISC-V, no misaligned LOAD or STORE.
 - Atomic operations on at most a word, or on i386 a pair, which they take and give as a CALL does.
-  On RISC-V an ATOMIC_SWAP_IF is of a whole word, and may have
-  a fourth operand: the mask of the bits that it compares and changes.
+  On RISC-V an ATOMIC_SWAP_IF is of a whole word, and may have a fourth operand: the mask of the
+  bits that it compares and changes.
 - Only SWITCHes that suit a jump table, with cases that fit an I32. The back end checks the range.
 """
 

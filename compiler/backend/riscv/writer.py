@@ -14,6 +14,7 @@ from compiler.backend.machine import (
     NONE,
     OUTGOING,
     Address,
+    BackendError,
     Instruction,
     Machine,
     MachineFunction,
@@ -28,6 +29,7 @@ from compiler.backend.riscv.registers import (
     NAMES,
     RA,
     S0,
+    T6,
     fits_immediate,
     hardware_float_size,
 )
@@ -79,7 +81,16 @@ class RiscvWriter(Writer):
             lines.append(f"\taddi\ts0, sp, {step - self.unnamed_size}")
             lines.append(f"\t.cfi_def_cfa\t{S0}, {self.unnamed_size}")
         if self.size > step:
+            self._check_scratch()
             self._write_sum("sp", "sp", step - self.size)
+
+    def _check_scratch(self) -> None:
+        """A far slot is reached through t6, even between the moves around inline assembly."""
+        for block in self.function.blocks:
+            for each in block.instructions:
+                if each.result == T6 or each.first == T6:
+                    message = "an 'asm' operand cannot be in 't6' in a frame this large"
+                    raise BackendError(message, each.position)
 
     def _lay_out(self, has_frame_pointer: bool) -> None:
         function = self.function

@@ -129,3 +129,11 @@ def test_gnu_as_takes_the_text(text, model, tmp_path):
     command = ["riscv64-unknown-elf-as", *RV32GC.flags, "-o", tmp_path / "unit.o"]
     done = subprocess.run(command, input=assembly, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_t6_is_no_operand_in_a_large_frame(tmp_path):
+    text = 'void f(void) { char a[4000]; register char *p asm("t6") = a; asm("" :: "r"(p)); }'
+    (tmp_path / "unit.c").write_text(text)
+    result = pycc(*RV32.flags, "-S", tmp_path / "unit.c", "-o", "-")
+    assert result.status == 1
+    assert "cannot be in 't6'" in result.stderr
