@@ -55,9 +55,12 @@ def _is_aggregate(type: CType) -> bool:
     return type.kind == ARRAY or type.kind == RECORD
 
 
+def _holds_characters(type: CType) -> bool:
+    return type.kind == ARRAY and type.base.kind == INTEGER
+
+
 def _takes_string(type: CType, node: syntax.Expression) -> bool:
-    is_string = isinstance(node, syntax.StringLiteral)
-    return is_string and type.kind == ARRAY and type.base.kind == INTEGER
+    return isinstance(node, syntax.StringLiteral) and _holds_characters(type)
 
 
 @final
@@ -90,8 +93,13 @@ class Filler:
                 return self._fill_list(place, node.items)
             node = node.items[0]
         if isinstance(node, syntax.StringLiteral) and _takes_string(type, node):
-            return self._fill_string(place, node)
-        value = self._value(node)
+            return self._fill_string(place, literals.text_of(self.context, node), node)
+        return self._fill_from(place, self._value(node), node)
+
+    def _fill_from(self, place: Place, value: Expression, node: syntax.Expression) -> int:
+        type, text = place.type, literals.text_in(value)
+        if text is not None and _holds_characters(type):
+            return self._fill_string(place, text, node)
         if _is_aggregate(type) and not are_alike(type, value.type):
             self.context.error(node.token, "invalid initializer")
         elif type.kind != ARRAY:
@@ -123,9 +131,8 @@ class Filler:
                 cause = "excess elements in scalar initializer"
                 self.context.tolerate(node.items[1].token, "", cause)
 
-    def _fill_string(self, place: Place, node: syntax.StringLiteral) -> int:
-        text, type = literals.text_of(self.context, node), place.type
-        unit = text.element.size
+    def _fill_string(self, place: Place, text: literals.Text, node: syntax.Expression) -> int:
+        type, unit = place.type, text.element.size
         if not (type.base.size == unit == 1 or are_alike(type.base, text.element)):
             cause = f"cannot initialize array of '{spell(type.base.plain)}' from a string literal"
             self.context.error(node.token, f"{cause} with type array of '{spell(text.element)}'")
@@ -239,12 +246,17 @@ class Filler:
             if not _is_aggregate(place.type) or (is_whole and place.type.kind == RECORD):
                 self._store(place, value or self._value(node))
                 return
+            if value is not None and _holds_characters(place.type) and literals.text_in(value):
+                self._note_length(place, self._fill_from(place, value, node))
+                return
             cursors.append(_Cursor(place))
             if cursors[-1].is_full():
                 self.context.tolerate(node.token, "", "excess elements in initializer")
                 return
             place = self._take(cursors[-1], node)
-        length = self.fill(place, node)
+        self._note_length(place, self.fill(place, node))
+
+    def _note_length(self, place: Place, length: int) -> None:
         if place.type.size < 0:
             self.flexible_size = max(self.flexible_size, length * place.type.base.size)
 
@@ -374,9 +386,14 @@ class Filler:
             self.image.defer(place, known)
 
     def _copy(self, place: Place, value: Expression) -> None:
-        """From a compound literal or a const object."""
+        """From a compound literal, a const object or a cast to a union."""
         while value.form == tree.SEQUENCE and len(value.operands) == 1:
             value = value.operands[0]
+        if value.form == tree.SEQUENCE and place.type.is_union() and _is_cast(value):
+            member, operand = value.operands[0].operands
+            self.image.clear(place.offset, place.type.size)
+            self._store(Place(member.type, place.offset), operand)
+            return
         source, size = locate(value), place.type.size
         datum = fixed_contents(source)
         if source is None or datum is None or source.number < 0:
@@ -388,6 +405,11 @@ class Filler:
             if 0 <= offset < size:
                 word = Place(self.context.types.size_t, place.offset + offset)
                 self.image.defer(word, Known(reference.addend, reference.symbol))
+
+
+def _is_cast(sequence: Expression) -> bool:
+    union = sequence.operands[-1].entity
+    return union is not None and not union.name and sequence.operands[0].form == tree.ASSIGN
 
 
 def _encode(number: int, size: int) -> bytes:

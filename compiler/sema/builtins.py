@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from binutils.text import encode
 from compiler.ir import ops
 from compiler.parse import syntax
 from compiler.sema import nodes, tree
@@ -12,6 +13,8 @@ from compiler.sema.builtin_integers import integer_builtin
 from compiler.sema.calls import argument_state, call_library
 from compiler.sema.constants import constant_string, integer_value
 from compiler.sema.context import Context
+from compiler.sema.conversions import value
+from compiler.sema.literals import Text, string_object
 from compiler.sema.recipe import Recipe, Refusal
 from compiler.sema.specifiers import unevaluated
 from compiler.sema.tree import Expression
@@ -186,6 +189,16 @@ def _line(recipe: Recipe) -> Expression:
     return recipe.constant(recipe.token.place().line)
 
 
+def _whereabouts(is_file: bool, recipe: Recipe) -> Expression:
+    recipe.count(0)
+    context, token = recipe.context, recipe.token
+    function_name = context.function.entity.name if context.function else ""
+    name = encode(token.place().path if is_file else function_name)
+    return value(
+        context, string_object(context, Text(name, recipe.types.char.qualified(CONST)), token)
+    )
+
+
 _EXPANDERS: dict[str, Expander] = {
     "va_start": _va_start,
     "va_end": _va_end,
@@ -211,4 +224,6 @@ _EXPANDERS: dict[str, Expander] = {
     "frob_return_addr": _same_address,
     "strlen": _strlen,
     "LINE": _line,
+    "FILE": partial(_whereabouts, True),
+    "FUNCTION": partial(_whereabouts, False),
 }

@@ -242,6 +242,14 @@ def plain_text(context: Context, node: syntax.StringLiteral) -> str:
     return text.data.decode("utf-8", "surrogateescape")
 
 
+def text_in(expression: Expression) -> Text | None:
+    """If it is a string literal, however that was chosen."""
+    entity = expression.entity
+    if entity is None or entity.datum is None or not entity.name.startswith(".Lstring"):
+        return None
+    return Text(entity.datum.pieces[0][1][: -entity.type.base.size], entity.type.base)
+
+
 def string_object(context: Context, text: Text, token: Token) -> Expression:
     """Equal strings share one array."""
     element = text.element

@@ -132,3 +132,10 @@ def test_queries():
     text = """char x[] = {__has_attribute(__packed__), __has_attribute(vector_size),
         __has_builtin(__builtin_clzl), __has_builtin(__builtin_memcpy), __has_builtin(clz)};"""
     assert list(contents(text)["x"]) == [1, 0, 1, 1, 0]
+
+
+def test_rarer_constants():
+    found = contents("""union u { short a; int b; } x = (union u)(short)-1;
+        struct { char a[3]; char b; } y = {_Generic(1, int: "ab"), 7};
+        int z = __builtin_abs(-2);""")
+    assert (found["x"], found["y"], found["z"]) == (b"\xff\xff\0\0", b"ab\0\7", b"\2\0\0\0")
