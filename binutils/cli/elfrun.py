@@ -80,7 +80,7 @@ def _input() -> BinaryIO | None:
 def _output(stream: BinaryIO | TextIO | None) -> BinaryIO | None:
     """Unbuffered, so that a write that failed is not tried again at the end."""
     try:
-        return stream and io.FileIO(stream.fileno(), "w", closefd=False)
+        return io.FileIO(stream.fileno(), "w", closefd=False) if stream else None
     except io.UnsupportedOperation:
         is_text = isinstance(stream, io.TextIOBase)
         return cast("BinaryIO", _TextAsBytes(cast("TextIO", stream)) if is_text else stream)

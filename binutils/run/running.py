@@ -1,5 +1,6 @@
 """One run from beginning to end."""
 
+import os
 import threading
 import time
 from importlib.util import find_spec
@@ -50,6 +51,8 @@ def _check(settings: Settings) -> None:
         raise UsageError(
             f"the memory limit must be from {MIN_MEMORY >> 20}M to {MAX_MEMORY >> 30}G"
         )
+    if settings.sysroot and not os.path.isdir(settings.sysroot):
+        raise UsageError(f"the sysroot '{settings.sysroot}' is no folder")
     words = [*settings.arguments, *settings.environment, *settings.environment.values()]
     if any("\0" in word for word in words):
         raise UsageError("an argument or a variable holds a NUL character")

@@ -25,8 +25,8 @@ class Trap(NamedTuple):
     """Why the processor stopped, and at which instruction.
 
     `kind` is "system call", "read", "write", "execute", "illegal", "breakpoint", "division",
-    "floating point", "protection", "misaligned", or "access" for a read or a write. `address` is
-    what an access was aimed at, if the processor tells.
+    "floating point", "protection", "foreign call", "misaligned", or "access" for a read or a write.
+    `address` is what an access was aimed at, if the processor tells.
     """
 
     kind: str
@@ -78,6 +78,9 @@ class Cpu:
     def sp(self) -> int:
         return self.get(self.sp_register)
 
+    def named_register(self, name: str) -> int:
+        raise NotImplementedError
+
     def stub_code(self) -> bytes:
         services = self.service_code.ljust(STUB_SIZE, b"\0") * (SPIN_STUB // STUB_SIZE)
         return services + self.spin_code
@@ -88,6 +91,9 @@ class Cpu:
 
     def recover(self) -> None:
         """Make ready to go on after a fault."""
+
+    def set_global_pointer(self, address: int) -> None:
+        """Only RISC-V has one."""
 
     def set_thread_pointer(self, address: int) -> None:
         raise NotImplementedError

@@ -70,6 +70,9 @@ class RiscV(Cpu):
         self.run()
         self.link(0, [0] * 5)
 
+    def set_global_pointer(self, address: int) -> None:
+        self.set(riscv.UC_RISCV_REG_GP, address)
+
     def set_thread_pointer(self, address: int) -> None:
         self.set(riscv.UC_RISCV_REG_TP, address)
 

@@ -151,7 +151,7 @@ class X86(Cpu):
         if number == 3:
             return Trap("breakpoint", pc - 1)
         if number >= 32:
-            return Trap("protection", pc - 2)
+            return Trap("foreign call" if number == 0x80 else "protection", pc - 2)
         return Trap(_KINDS.get(number, "protection"), pc)
 
     def _on_syscall(self, engine: Uc, data: None) -> None:

@@ -71,7 +71,9 @@ def _map(process: "Process", *arguments: int) -> int:
     process.memory.fill(start, data)
     process.memory.protect(start, start + size, access)
     if offset == 0 and data.startswith(ELF_MAGIC) and not flags & _MAP_FIXED:
-        process.modules.note(name, start, file.read_at(0, min(file.status().size, 1 << 28)))
+        whole = file.status().size
+        if process.modules.bytes_held + whole <= process.memory.limit:
+            process.modules.note(name, start, file.read_at(0, whole))
     return start
 
 
@@ -105,7 +107,9 @@ def _place(process: "Process", hint: int, size: int, flags: int) -> int:
 def munmap(process: "Process", start: int, size: int) -> None:
     if not size:
         raise Failure("EINVAL")
-    process.memory.unmap(start, _end(process, start, size))
+    end = _end(process, start, size)
+    process.memory.unmap(start, end)
+    process.modules.forget(start, end)
 
 
 @serves("mprotect", "puP")

@@ -27,8 +27,9 @@ def exit_group(process: "Process", status: int) -> None:
     raise Ended(status & 0xFF)
 
 
-@serves("getpid gettid getpgrp getpgid getsid set_tid_address")
-def getpid(process: "Process") -> int:
+@serves("getpid gettid getpgrp getpgid getsid")
+@serves("set_tid_address", "p")
+def getpid(process: "Process", address: int = 0) -> int:
     return PID
 
 
@@ -42,13 +43,15 @@ def getuid(process: "Process") -> int:
     return USER
 
 
-@serves("sched_yield set_robust_list getgroups getgroups32")
-def succeed(process: "Process") -> None:
+@serves("sched_yield")
+@serves("set_robust_list", "pu")
+@serves("getgroups getgroups32", "ip")
+def succeed(process: "Process", *arguments: int) -> None:
     """With one thread, and no further groups, there is nothing to do."""
 
 
-@serves("rseq")
-def decline(process: "Process") -> None:
+@serves("rseq", "pu")
+def decline(process: "Process", address: int, size: int) -> None:
     """glibc asks at every start, and does as well without."""
     raise Failure("ENOSYS")
 
@@ -71,7 +74,7 @@ def futex(process: "Process", address: int, operation: int, expected: int, timeo
     raise Ended(signal=SIGKILL, cause="deadlock: the only thread waits for another")
 
 
-@serves("arch_prctl", "ip")
+@serves("arch_prctl", "pp")
 def arch_prctl(process: "Process", request: int, address: int) -> None:
     from binutils.run.cpu.x86 import base_register
 

@@ -109,3 +109,10 @@ def _entry(process: "Process", folder: str, name: str, following: int) -> bytes:
     size = round_up(20 + len(encode(name)), 8)
     head = struct.pack("<QqHB", status.inode, following, size, status.mode >> 12)
     return (head + encode(name)).ljust(size, b"\0")
+
+
+@serves("getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr")
+@serves("setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr")
+def extended_attributes(process: "Process") -> None:
+    """As on a file system that has none."""
+    raise Failure("EOPNOTSUPP")

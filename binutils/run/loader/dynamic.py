@@ -61,6 +61,9 @@ class DynamicLoader:
         (count,) = process.memory.read_words(cpu.sp, 1)
         word = process.machine.word
         self._arguments = count, cpu.sp + word, cpu.sp + word * (count + 2)
+        # A library's constructor may call the program before its start-up code has set gp.
+        for symbol in self.program.exports.get("__global_pointer$", ()):
+            cpu.set_global_pointer(self.program.address_of(symbol))
         self.initialise(self._new[1:])
         cpu.set(cpu.exit_function_register, process.add_service(self._finalise))
         cpu.set(cpu.pc_register, self.program.entry)

@@ -136,6 +136,14 @@ class Modules:
         self.all.append(module)
         return module
 
+    @property
+    def bytes_held(self) -> int:
+        """The copies of their files take the host's memory."""
+        return sum(module.elf.image.size for module in self.all)
+
+    def forget(self, start: int, end: int) -> None:
+        self.all = [old for old in self.all if not start <= old.start < old.end <= end]
+
     def note(self, path: str, start: int, data: bytes) -> None:
         """The beginning of an ELF file was mapped at `start`; it may be a library."""
         try:

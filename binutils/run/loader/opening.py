@@ -110,10 +110,11 @@ class Opener:
         tree, program = self._process.tree, self._loader.program.elf
         folders = filter(None, map(tree.seen, self._loader.finder.folders(user or program)))
         paths = [name] if "/" in name else [posixpath.join(folder, name) for folder in folders]
+        room = max(0, self._process.memory.limit - self._process.modules.bytes_held)
         for path in paths:
             try:
                 file = self._process.descriptors.open(AT_FDCWD, path, O_RDONLY, 0)
-                data = file.read(min(file.status().size, self._process.memory.limit))
+                data = file.read(min(file.status().size, room))
             except (Failure, OSError):
                 continue
             file.close()
@@ -125,5 +126,5 @@ class Opener:
     def _forget(self, before: dict[str, Library]) -> None:
         for library in set(self._loader.known.values()) - set(before.values()):
             self._process.memory.unmap(library.start, library.end)
-            self._process.modules.all.remove(library)
+            self._process.modules.forget(library.start, library.end)
         self._loader.known = before

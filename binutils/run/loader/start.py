@@ -4,7 +4,6 @@ import posixpath
 from typing import TYPE_CHECKING
 
 from binutils.diagnostics import FormatError
-from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.run.loader.modules import Module
 from binutils.run.loader.stack import fill_stack, map_stack
@@ -46,9 +45,8 @@ def start_program(process: "Process", program: Module) -> None:
 
 def _check_entry(program: Module) -> None:
     entry = program.elf.header.e_entry
-    if program.elf.header.e_type == c.ET_DYN and not (entry and program.elf.is_program):
-        if entry == 0 or program.elf.needed_libraries:
-            raise FormatError(program.path, "is a shared library, not a program")
+    if not program.elf.is_program and (entry == 0 or program.elf.needed_libraries):
+        raise FormatError(program.path, "is a shared library, not a program")
     if not any(0 <= entry - segment.address < segment.memory_size for segment in program.loads):
         raise FormatError(program.path, f"its entry point {entry:#x} lies in no segment")
 
@@ -69,8 +67,9 @@ def _foreign_interpreter(
 
 
 def _serve_libraries(process: "Process", libraries: dict[str, ElfFile]) -> None:
-    """Show copies where every interpreter looks last, so that no folder need be opened to it."""
+    """Show copies where interpreters look by default, so that no folder need be opened to it."""
+    folders = f"/lib/{process.machine.triplet}", "/lib", "/lib64"
     for name, elf in libraries.items():
         Module(elf)  # A damaged one gets our message, not a fault in the interpreter.
-        for path in [name] if "/" in name else [f"/lib/{name}", f"/lib64/{name}"]:
+        for path in [name] if "/" in name else [f"{folder}/{name}" for folder in folders]:
             process.host_paths[process.tree.serve(path, bytes(elf.image.data))] = elf.path

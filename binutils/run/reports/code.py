@@ -62,9 +62,9 @@ class Code:
         label = labels[index]
         return label._replace(start=label.start + module.bias, end=label.end + module.bias)
 
-    def name(self, address: int) -> str:
+    def name(self, address: int, is_return: bool = False) -> str:
         """Like `main+0x1c`; without a symbol, the file and the address in it; or nothing."""
-        if label := self.label(address):
+        if label := self.label(address - is_return):
             return escape(label.name) + (f"+{address - label.start:#x}" * (address > label.start))
         module = self._process.modules.at(address)
         return (

@@ -1,6 +1,7 @@
 """What went wrong, where, and how the program came there."""
 
 import os
+from itertools import groupby
 from typing import TYPE_CHECKING, Final
 
 from binutils.arch.instruction import Instruction
@@ -10,7 +11,7 @@ from binutils.run.linux import signals
 from binutils.run.loader.stack import STACK_GAP
 from binutils.run.machines import PAGE
 from binutils.run.memory import EXECUTE, READ, STACK, WRITE, Area
-from binutils.run.reports.backtrace import callers
+from binutils.run.reports.backtrace import MAX_FRAMES, callers
 from binutils.run.reports.code import Code
 from binutils.run.reports.memory_map import sections_in
 from binutils.run.settings import Ended
@@ -25,6 +26,7 @@ _OTHER_FAULTS: Final = {
     "division": (signals.SIGFPE, "integer division by zero, or its overflow"),
     "floating point": (signals.SIGFPE, "floating-point exception"),
     "protection": (signals.SIGSEGV, "privileged instruction, or an address that cannot exist"),
+    "foreign call": (signals.SIGSEGV, "i386's system calls are not served to a 64-bit program"),
     "misaligned": (signals.SIGBUS, "misaligned address"),
 }
 _ACCESSES: Final = {
@@ -65,23 +67,20 @@ def describe_place(process: "Process", pc: int) -> str:
     lines = [
         f"at {_place(process, code, pc)}" + (f": {code.text(instruction)}" if instruction else "")
     ]
-    former, repeats = 0, 0
-    for address in [*callers(process, code, pc), 0]:
-        if address == former:
-            repeats += 1
-            continue
-        lines[-1] += f" ({repeats + 1} times)" if repeats and former else ""
-        former, repeats = address, 0
-        if address:
-            lines.append(f"called from {_place(process, code, address)}")
+    addresses = callers(process, code, pc)
+    for address, run in groupby(addresses):
+        count = len(list(run))
+        times = f" ({'over ' * (len(addresses) == MAX_FRAMES)}{count} times)" * (count > 1)
+        lines.append(f"called from {_place(process, code, address, is_return=True)}{times}")
     if len(lines) > _FRAMES_SHOWN:
         lines[_FRAMES_SHOWN:] = ["..."]
     return "".join(f"\n  {line}" for line in lines)
 
 
-def _place(process: "Process", code: Code, address: int) -> str:
-    name, module = code.name(address), process.modules.at(address)
-    if module and module is not process.program and code.label(address):
+def _place(process: "Process", code: Code, address: int, is_return: bool = False) -> str:
+    """A call that never returns may be its function's last instruction."""
+    name, module = code.name(address, is_return), process.modules.at(address)
+    if module and module is not process.program and code.label(address - is_return):
         name += f" ({escape(os.path.basename(module.path))})"
     return f"{address:#x} in {name}" if name else f"{address:#x}"
 
@@ -95,9 +94,6 @@ def _access(process: "Process", trap: Trap) -> tuple[str, int]:
         if process.memory.allows(trap.address, 1, READ | WRITE | EXECUTE):
             return "write", trap.address
         return _x86_direction(instruction), trap.address
-    from binutils.run.cpu.riscv import RiscV
-
-    assert isinstance(process.cpu, RiscV)
     operands = instruction.operands if instruction else ()
     operand = next((o for o in operands if isinstance(o, MemoryOperand)), MemoryOperand())
     address = process.cpu.named_register(operand.base or "zero") + operand.displacement
@@ -138,7 +134,8 @@ def _explain(process: "Process", kind: str, address: int) -> str:
     if not near:
         return "which is not mapped"
     distance, side, area = min(near)
-    return f"which is not mapped, {distance:,} bytes {side} {_area_name(process, area, None)}"
+    gap = f"{distance:,} bytes" if distance > 1 else "just"
+    return f"which is not mapped, {gap} {side} {_area_name(process, area, None)}"
 
 
 def _area_name(process: "Process", area: Area, address: int | None) -> str:

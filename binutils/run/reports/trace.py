@@ -106,4 +106,4 @@ class Tracer:
             return "|".join(_flags(value, bits, none))
         if kind == "d" and value == files.AT_FDCWD:
             return "AT_FDCWD"
-        return signal_name(value) if kind == "g" else f"0{value:o}" if kind == "m" else str(value)
+        return signal_name(value) if kind == "g" else f"{value:04o}" if kind == "m" else str(value)
