@@ -28,6 +28,7 @@ _start:
     call __libc_start@PLT
     hlt
 #else
+    .weak __global_pointer$
     .option push
     .option norelax
     lla gp, __global_pointer$
@@ -45,11 +46,12 @@ _start:
     .balign __SIZEOF_POINTER__
 program:
     .dc.a main
-    .dc.a __preinit_array_start, __preinit_array_end
-    .dc.a __init_array_start, __init_array_end
-    .dc.a __fini_array_start, __fini_array_end
-    .weak __ehdr_start
-    .hidden __ehdr_start
-    .dc.a __ehdr_start
+    /* A linker script need not define any of these. */
+    .irp name, __preinit_array_start, __preinit_array_end, __init_array_start, __init_array_end, \
+        __fini_array_start, __fini_array_end, __ehdr_start
+    .weak \name
+    .hidden \name
+    .dc.a \name
+    .endr
 
     .section .note.GNU-stack, "", @progbits

@@ -84,6 +84,16 @@ def test_start_comes_first_and_hello_world_is_small(machine, tmp_path):
     assert not {"malloc", "__adddf3"} & {symbol.name for symbol in elf.symbols}
 
 
+def test_a_plain_linker_script_is_enough(tmp_path):
+    (tmp_path / "a.ld").write_text(
+        "SECTIONS { . = 0x80000000; .text : { *(.text*) } .rodata : { *(.rodata*) }"
+        " . = ALIGN(4096); .data : { *(.data*) } .bss : { *(.bss*) } }"
+    )
+    flags = "-static", "-T", tmp_path / "a.ld"
+    assert output_of(RV32, tmp_path, "", 'printf("%g", 2.5);', *flags) == "2.5"
+    assert binutils.open_elf(tmp_path / "program").header.e_entry == 0x80000000
+
+
 def test_the_heap_joins_and_reuses_blocks(tmp_path):
     body = """
         enum { COUNT = 100000 };

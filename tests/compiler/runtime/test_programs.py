@@ -20,6 +20,7 @@ CASES = [
     *((machine, name) for machine in MACHINES for name in [*PORTABLE, "long_doubles"]),
     (X86_64, "wide_integers"),
     (rv32("rv32i"), "arithmetic"),
+    (rv32("rv32i"), "printing"),
     (rv32("rv32i"), "process"),
     (rv32("rv32gc", "ilp32d"), "printing"),
     (rv32("rv32gc", "ilp32d"), "process"),

@@ -80,6 +80,13 @@ long lroundf(float), lrintf(float);
 long long llroundf(float), llrintf(float);
 
 void sincos(double, double *, double *), sincosf(float, float *, float *);
-long double fabsl(long double), copysignl(long double, long double);
+double fma(double, double, double);
+float fmaf(float, float, float);
+
+long double fabsl(long double), sqrtl(long double), floorl(long double), ceill(long double);
+long double truncl(long double), roundl(long double), rintl(long double);
+long double copysignl(long double, long double), fmodl(long double, long double);
+long double fminl(long double, long double), fmaxl(long double, long double);
+long double modfl(long double, long double *);
 long double frexpl(long double, int *), ldexpl(long double, int), scalbnl(long double, int);
 #endif

@@ -10,6 +10,20 @@ static void trim(Decimal *number)
         number->count--;
 }
 
+static unsigned tenth_of(unsigned x)
+{
+#if defined __riscv && !defined __riscv_div
+    /* Four fifths is 0.11001100... in binary. The sum may fall one short. */
+    unsigned sum = (x >> 1) + (x >> 2);
+    sum += sum >> 4;
+    sum += sum >> 8;
+    sum = (sum + (sum >> 16)) >> 3;
+    return sum + (x - (sum << 3) - (sum << 1) > 9);
+#else
+    return x / 10;
+#endif
+}
+
 /* `carry` is added at the last digit. */
 static void shift_left(Decimal *number, int shift, unsigned carry)
 {
@@ -18,7 +32,7 @@ static void shift_left(Decimal *number, int shift, unsigned carry)
     for (int from = number->count; from || carry;) {
         if (from)
             carry += (unsigned)number->digits[--from] << shift;
-        unsigned tens = carry / 10;
+        unsigned tens = tenth_of(carry);
         *--to = carry - (tens << 3) - (tens << 1);
         carry = tens;
     }
