@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Final
 
 from binutils.diagnostics import FormatError
 from binutils.elf.file import ElfFile
+from binutils.run.cpu.avx import find_avx
 from binutils.run.cpu.base import FIRST_SERVICE_STUB, RETURN_STUB, SIGNAL_STUB, STUB_SIZE, Cpu, Trap
 from binutils.run.linux.dispatch import serve
 from binutils.run.linux.errors import Failure
 from binutils.run.linux.files import Descriptors
 from binutils.run.linux.paths import Tree
-from binutils.run.linux.signals import SIGKILL, SIGSEGV, SIGXCPU, Signals
+from binutils.run.linux.signals import SIGILL, SIGKILL, SIGSEGV, SIGXCPU, Signals
 from binutils.run.linux.table import call_names
 from binutils.run.loader.modules import Module, Modules
 from binutils.run.loader.start import start_program
@@ -66,6 +67,8 @@ class Process:
         self.memory.map(cpu.stubs, self.machine.top, READ | EXECUTE, "[stubs]")
         self.memory.fill(cpu.stubs, cpu.stub_code())
         cpu.boot()
+        if not self.machine.is_riscv:
+            cpu.watch_translation(self._refuse_avx)
         if self.settings.traces_calls:
             from binutils.run.reports.trace import Tracer
 
@@ -155,6 +158,14 @@ class Process:
                 self._serve_stub(trap.pc)
             if self.signals.pending:
                 self.signals.deliver(trap.pc)
+
+    def _refuse_avx(self, address: int, size: int) -> None:
+        offset = find_avx(self.machine, self.memory.read_some(address, size))
+        if offset is not None:
+            from binutils.run.reports.faults import describe_place
+
+            cause = "SIGILL: the emulated processor has no AVX; compile without -mavx or -march"
+            raise Ended(signal=SIGILL, cause=cause + describe_place(self, address + offset))
 
     def _serve_stub(self, address: int) -> None:
         try:

@@ -62,7 +62,9 @@ def test_a_sysroot_with_absolute_links(tmp_path):
 def test_the_interpreter_is_shown_only_the_libraries_and_cannot_change_them(tmp_path):
     source = tmp_path / "open.c"
     source.write_text("""#include <stdio.h>
-        int main(int n, char **v) { while (*++v) printf("%d%d ", !!fopen(*v, "r"), !!fopen(*v, "r+")); }""")
+        int main(int n, char **v) {
+            while (*++v) printf("%d%d ", !!fopen(*v, "r"), !!fopen(*v, "r+"));
+        }""")
     library = make(X86_64, tmp_path / "libone.so", "library.c", "-shared", "-fPIC")
     program = make(
         X86_64, tmp_path / "open", source, "-Wl,--no-as-needed", f"-L{tmp_path}", "-lone"

@@ -39,6 +39,14 @@ def test_x86_faults(target, tmp_path):
         assert re.search(f"{cause}.*\n  at 0x\\w+ in _start: {text}", done.report)
 
 
+@pytest.mark.parametrize("target", [X86_64, I386], ids=str)
+def test_avx_is_refused_but_not_its_bytes_in_a_constant(target, tmp_path):
+    text = "mov $0x58fbc5, %eax; jmp 1f; 1: nop; vaddsd %xmm1, %xmm0, %xmm2\n" + target.exit(0)
+    done = binutils.run_program(build(target, tmp_path, text))
+    assert done.status == 132
+    assert re.search(r"no AVX.*\n  at 0x\w+ in _start\+0x8: vaddsd", done.report)
+
+
 def test_the_callers_come_from_call_frames(tmp_path):
     def function(name, body):
         start = "add sp, sp, -32; .cfi_def_cfa_offset 32; sw ra, 4(sp); .cfi_offset ra, -28"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
 import unicorn
-from unicorn.unicorn_py3.unicorn import Uc, UcContext, UcError
+from unicorn.unicorn_py3.unicorn import Uc, UcContext, UcError, uc_tb
 
 from binutils.run.cpu.paging import Pages, TableFormat
 from binutils.run.machines import PAGE, Machine
@@ -126,6 +126,14 @@ class Cpu:
                 on_instruction(address, size)
 
         self.engine.hook_add(unicorn.UC_HOOK_CODE, report)
+
+    def watch_translation(self, on_block: Callable[[int, int], None]) -> None:
+        """Report the address and size of a block of code before it first runs."""
+
+        def report(engine: Uc, block: uc_tb, former: uc_tb, data: None) -> None:
+            on_block(block.pc, block.size)
+
+        self.engine.hook_add(unicorn.UC_HOOK_EDGE_GENERATED, report)
 
     def interrupt(self) -> None:
         """From another thread. The program cannot go on afterwards."""

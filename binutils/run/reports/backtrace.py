@@ -64,7 +64,7 @@ class _Walk:
 
     def _describe(self, address: int) -> Row | None:
         module = self._process.modules.at(address)
-        return module and self._unwinder(module.elf).row_at(address - module.bias)
+        return self._unwinder(module.elf).row_at(address - module.bias) if module else None
 
     def _guess(self, pc: int, is_innermost: bool) -> Row:
         machine, row = self._process.machine, Row()
