@@ -54,6 +54,7 @@ class Shape:
         self.has_union = has_union
         self.scalar_alignment = 1  # The greatest that the type of a scalar within it has.
         self.is_padding = False  # It holds nothing but unnamed bit-fields.
+        self.empty_arrays: list[tuple[int, Shape]] = []  # Where each is, and its element.
         # On RISC-V these keep it out of the float registers.
         self.has_pointer = False  # Or a flexible array.
         self.has_empty_part = False  # An array or union of no size.

@@ -52,7 +52,7 @@ class Signatures:
         shape.is_padding = True
         for member in record.tag.members:
             self._summarise(shape, member)
-        if not 0 < record.size <= max(_LARGEST_WITH_FIELDS, 2 * min(record.alignment, 4096)):
+        if record.size > max(_LARGEST_WITH_FIELDS, 2 * min(record.alignment, 4096)):
             return shape
         for member in record.tag.members:
             if member.bit_width < 0:
@@ -78,7 +78,8 @@ class Signatures:
             is_padding, alignment = inner.is_padding, inner.scalar_alignment
         shape.is_padding = shape.is_padding and is_padding
         shape.scalar_alignment = max(shape.scalar_alignment, alignment)
-        if member.type.size < 0 or (type.kind == POINTER if inner is None else inner.has_pointer):
+        has_pointer = type.kind == POINTER if inner is None else inner.has_pointer
+        if member.type.size < 0 or (member.type.size > 0 and has_pointer):
             shape.has_pointer = True
         if member.type.size == 0 and (member.type.kind == ARRAY or type.is_union()):
             shape.has_empty_part = True
@@ -86,12 +87,16 @@ class Signatures:
 
     def _spread(self, shape: Shape, type: CType, start: int) -> None:
         size = type.size
-        if size <= 0:
-            return
         while type.kind == ARRAY:
             type = type.base
         inner = self.passed(type).shape
         fields = [Field(0, type.ir_type)] if inner is None else inner.fields
+        if size == 0 and type.size > 0:
+            shape.empty_arrays.append((start, inner or Shape(type.size, 1, fields, False)))
+        elif size >= 0 and inner is not None:
+            shape.empty_arrays += [(start + at, each) for at, each in inner.empty_arrays[:16]]
+        if size <= 0:
+            return
         shape.has_union = shape.has_union or (inner is not None and inner.has_union)
         for offset in range(start, start + size, type.size):
             for each in fields:

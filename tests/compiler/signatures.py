@@ -7,7 +7,12 @@ import random
 from typing import NamedTuple
 
 INTEGERS = {"char": 8, "short": 16, "int": 32, "long": 32, "long long": 64}
-FLOATS = {"float": (24, "f"), "double": (53, ""), "long double": (64, "L")}
+FLOATS = {
+    "float": (24, "f"),
+    "double": (53, ""),
+    "long double": (64, "L"),
+    "_Float128": (113, "f128"),
+}
 PROMOTED = ("char", "short", "float", "_Bool")
 PROLOGUE = "void report(const char *receiver, int signature, int argument);\n"
 
@@ -33,7 +38,7 @@ class Generator:
 
     def scalar(self):
         if self.chance(self.float_share):
-            name, width = self.random.choices(list(FLOATS), [5, 4, 1])[0], 0
+            name, width = self.random.choices(list(FLOATS), [10, 8, 2, 1])[0], 0
         elif self.chance(0.15):
             name, width = self.random.choice([("void *", 31), ("_Bool", 1)])
         else:

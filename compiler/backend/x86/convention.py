@@ -51,10 +51,18 @@ def merged(one: int, other: int) -> int:
     return MEMORY if max(one, other) >= X87 else SSE
 
 
-def classes_of(shape: Shape) -> list[int]:
+def classes_of(shape: Shape, base: int = 0) -> list[int]:
     classes = [NO_CLASS, NO_CLASS]
+    for offset, element in shape.empty_arrays:
+        number, within = divmod(base + offset, 8)
+        if within and number < 2:  # For GCC, the eightbyte then holds the start of an element.
+            found = classes_of(element, within)
+            if MEMORY in found or within + element.size > 16:
+                return [MEMORY, MEMORY]
+            classes[number] = merged(classes[number], found[0])
     for field in shape.fields:
-        type, start, bits = field.type, 8 * field.offset + field.bit_offset, field.bit_width
+        type, bits = field.type, field.bit_width
+        start = 8 * (base + field.offset) + field.bit_offset
         if bits < 0:
             bits = 128 if type == F80 else 8 * SIZES[type]
             if start % bits:

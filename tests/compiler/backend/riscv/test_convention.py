@@ -41,6 +41,7 @@ def places(parameters, float_size=8, fixed_count=None):
         ("float f, g; struct {} empty[2];", "a0+a1"),
         ("float f, g; union {} empty;", "a0+a1"),
         ("float f; int none[0];", "fa0"),
+        ("void *none[0]; float f;", "fa0"),
         ("float f; int flexible[];", "a0"),
         ("float f; _Alignas(32) float g;", "fa0+fa1"),
         ("", ""),
