@@ -25,7 +25,7 @@ def make(compiler, output, source, *words):
 
 
 @every_compiler
-@pytest.mark.parametrize("mode", [["-static"], []], ids=["static", "dynamic"])
+@pytest.mark.parametrize("mode", [["-static"], ["-fPIE", "-pie"]], ids=["static", "dynamic"])
 def test_system_calls(compiler, mode, tmp_path):
     program = make(compiler, tmp_path / "system", "system.c", *mode)
     done = binutils.run_program(program, folders=[tmp_path])
@@ -45,6 +45,13 @@ def test_libraries(compiler, mode, tmp_path):
     done = binutils.run_program(program, [plugin], show_map=True)
     assert b"cannot open shared object file" in done.stdout
     assert "libone.so: " in done.report
+
+
+def test_a_program_from_another_host_gets_this_one_s_runtime(tmp_path):
+    program = make(pycc.I386, tmp_path / "system", "system.c", "-fPIE", "-pie")
+    path = binutils.open_elf(program.read_bytes()).interpreter.encode()
+    program.write_bytes(program.read_bytes().replace(path, b"/?" + path[2:]))
+    assert binutils.run_program(program, folders=[tmp_path]).stdout == b"done\n"
 
 
 def test_a_sysroot_with_absolute_links(tmp_path):

@@ -46,6 +46,14 @@ def test_the_order_of_run_path_and_library_path(tags, winner, tmp_path):
     assert chr(binutils.run_program(program, library_path=[tmp_path / "given"]).status) == winner
 
 
+def test_a_constructor_finds_the_global_pointer_set(tmp_path):
+    text = 'begin: tail back@plt; .section .init_array, "aw"; .long begin'
+    shared = link(RV32, tmp_path / "libback.so", text, "-shared")
+    text = ".globl back; back: lla a0, __global_pointer$; sub a0, a0, gp; seqz a0, a0"
+    program = build(RV32, tmp_path, f"unimp; {text}; li a7, 93; ecall", shared, "-E", *DYNAMIC)
+    assert binutils.run_program(program).status == 1
+
+
 def test_what_is_missing_is_named(tmp_path):
     one = library(tmp_path, "one", "1")
     program = caller(tmp_path, one, function="one")
