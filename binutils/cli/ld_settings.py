@@ -5,7 +5,14 @@ import os
 from binutils.cli.options import Arguments
 from binutils.diagnostics import UsageError
 from binutils.link import options as kinds
-from binutils.link.options import Input, LinkOptions, Mode, is_input_format
+from binutils.link.options import (
+    DYNAMIC_FLAGS,
+    Input,
+    LinkOptions,
+    Mode,
+    is_input_format,
+    read_number,
+)
 
 Settings = dict[str, object]
 
@@ -163,18 +170,6 @@ _IDLE_KEYWORDS = (
     "noindirect-extern-access",
 )
 _X86_FEATURES = ("ibt", "ibtplt", "shstk", "x86-64-baseline", "x86-64-v2", "x86-64-v3", "x86-64-v4")
-_DYNAMIC_FLAGS = (
-    "nodelete",
-    "nodlopen",
-    "nodump",
-    "nodefaultlib",
-    "origin",
-    "initfirst",
-    "interpose",
-    "global",
-    "globalaudit",
-    "loadfltr",
-)
 _SIZES = {
     "max-page-size": "max_page_size",
     "common-page-size": "common_page_size",
@@ -284,7 +279,7 @@ def _keyword(options: LinkOptions, word: str) -> Settings:
         if key != "stack-size" and size.bit_count() != 1:
             raise UsageError(f"-z {key}: {text} is not a power of two")
         return {_SIZES[key]: size}
-    if word in _DYNAMIC_FLAGS:
+    if word in DYNAMIC_FLAGS:
         options.dynamic_flags.append(word)
     elif word in _X86_FEATURES:
         options.forced_features.append(word)
@@ -294,10 +289,7 @@ def _keyword(options: LinkOptions, word: str) -> Settings:
 
 
 def _number(option: str, text: str, base: int) -> int:
-    try:
-        number = int(text, base or 8 * (text[:1] == "0" and text.isdigit()))
-    except ValueError:
-        number = -1
+    number = read_number(text, base)
     if not 0 <= number < 1 << 64:
         what = "a hexadecimal address" if base == 16 else "a size"
         raise UsageError(f"{option}: '{text}' is not {what}")

@@ -13,6 +13,28 @@ SYMBOLS_ONLY: Final = "symbols only"  # Given with --just-symbols.
 GROUP_START: Final = "group start"
 GROUP_END: Final = "group end"
 
+# The -z words that only set a bit of DT_FLAGS_1.
+DYNAMIC_FLAGS: Final = {
+    "global": 0x2,
+    "nodelete": 0x8,
+    "loadfltr": 0x10,
+    "initfirst": 0x20,
+    "nodlopen": 0x40,
+    "origin": 0x80,
+    "interpose": 0x400,
+    "nodefaultlib": 0x800,
+    "nodump": 0x1000,
+    "globalaudit": 0x1000000,
+}
+
+
+def read_number(text: str, base: int = 0) -> int:
+    """Without a base, as C reads it. The result is negative if the text is no such number."""
+    try:
+        return int(text, base or 8 * (text[:1] == "0" and text.isdigit()))
+    except ValueError:
+        return -1
+
 
 def is_input_format(name: str) -> bool:
     return name == "binary" or name.startswith(("elf", "default"))
@@ -95,8 +117,7 @@ class LinkOptions:
         self.text_relocations = ""  # "allow" or "error"; by default they draw a warning.
         self.copy_relocations = True
         self.pack_relative_relocations = False
-        # The -z words that only set dynamic flags: nodelete, nodlopen, origin, initfirst...
-        self.dynamic_flags: list[str] = []
+        self.dynamic_flags: list[str] = []  # Words of `DYNAMIC_FLAGS`.
 
         self.relro = True
         self.separate_code: bool | None = None  # None is the machine's habit.

@@ -4,6 +4,7 @@ from binutils.elf import constants as c
 from binutils.elf.writer import ElfWriter
 from binutils.link.contents import describe_table, os_abi
 from binutils.link.model import DEFINED
+from binutils.link.options import read_number
 from binutils.link.output_symbols import SymbolTableBuilder
 from binutils.link.state import Link
 
@@ -51,10 +52,7 @@ def _entry_address(link: Link) -> int:
     if symbol is not None and symbol.kind == DEFINED and not symbol.is_discarded:
         return symbol.address & (1 << link.layout.bits) - 1
     if name[0].isdigit():
-        try:
-            address = int(name, 8 if name[0] == "0" and name.isdigit() else 0)
-        except ValueError:
-            address = -1
+        address = read_number(name)
         if not 0 <= address < 1 << link.layout.bits:
             link.report.error(f"the entry point {name} is not an address on this machine")
         return address % (1 << link.layout.bits)

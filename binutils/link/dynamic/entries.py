@@ -8,6 +8,7 @@ from binutils.elf import schemas
 from binutils.link.dynamic.symbols import DynamicSymbols
 from binutils.link.dynamic.version_tables import VersionTables
 from binutils.link.model import DEFINED, InputSection
+from binutils.link.options import DYNAMIC_FLAGS
 from binutils.link.relocations.values import Values
 from binutils.link.state import Link
 from binutils.text import encode
@@ -15,18 +16,6 @@ from binutils.text import encode
 if TYPE_CHECKING:
     from binutils.link.dynamic.tables import DynamicTables
 
-_FLAGS_1 = {
-    "global": 0x2,
-    "nodelete": 0x8,
-    "loadfltr": 0x10,
-    "initfirst": 0x20,
-    "nodlopen": 0x40,
-    "origin": 0x80,
-    "interpose": 0x400,
-    "nodefaultlib": 0x800,
-    "nodump": 0x1000,
-    "globalaudit": 0x1000000,
-}
 _ONLY_FOR_LIBRARIES = ("nodelete", "initfirst", "nodlopen")
 _ARRAYS = (
     (".preinit_array", c.SHT_PREINIT_ARRAY, c.DT_PREINIT_ARRAY, c.DT_PREINIT_ARRAYSZ),
@@ -185,7 +174,7 @@ class DynamicSection:
         flags |= c.DF_STATIC_TLS if options.shared and tables.slots.has_static_tls else 0
         more = c.DF_1_PIE if options.pie and not options.shared else 0
         for word in options.dynamic_flags:
-            more |= _FLAGS_1[word] if options.shared or word not in _ONLY_FOR_LIBRARIES else 0
+            more |= DYNAMIC_FLAGS[word] if options.shared or word not in _ONLY_FOR_LIBRARIES else 0
         if tables.text_relocations():
             entries.append((c.DT_TEXTREL, 0))
             flags |= c.DF_TEXTREL

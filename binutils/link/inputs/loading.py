@@ -9,7 +9,7 @@ from binutils.elf.bitcode import BITCODE_MAGIC
 from binutils.elf.file import ElfFile
 from binutils.files import read_source
 from binutils.link import options as kinds
-from binutils.link.inputs import afterwards
+from binutils.link.inputs import completion
 from binutils.link.inputs.archives import ArchiveSearch, IndexedArchive
 from binutils.link.inputs.libraries import Library
 from binutils.link.inputs.objects import ObjectReader, only_lto_code
@@ -40,7 +40,7 @@ def load_inputs(link: Link) -> None:
     default_machine(link)
     if not loader.is_complete:
         link.report.stop_on_errors()
-    afterwards.finish(link, loader.finder)
+    completion.finish(link, loader.finder)
 
 
 def _want_named_symbols(link: Link) -> None:
@@ -124,9 +124,9 @@ class _Loader:
 
     def _load_file(self, path: str, item: Input) -> None:
         if item.mode.binary or item.kind == kinds.SYMBOLS_ONLY:
-            from binutils.link.inputs import unusual
+            from binutils.link.inputs import raw
 
-            (unusual.load_bytes if item.mode.binary else unusual.load_symbols)(self._link, path)
+            (raw.load_bytes if item.mode.binary else raw.load_symbols)(self._link, path)
             return
         opened = self.finder.open(path)
         if isinstance(opened, str):
@@ -208,7 +208,7 @@ class _Loader:
         for user in pending:
             for name in [name for name in user.needed if name not in seen]:
                 seen.add(name)
-                if found := afterwards.find_dependency(self._link, self.finder, user, name):
+                if found := completion.find_dependency(self._link, self.finder, user, name):
                     pending.append(found)
                     self._offer(found, True)
 

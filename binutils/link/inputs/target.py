@@ -3,15 +3,8 @@
 from binutils.diagnostics import FormatError
 from binutils.elf.file import ElfFile
 from binutils.elf.layout import layout_for
-from binutils.link.machines import emulation_of, machine_named
+from binutils.link.machines import EMULATIONS, emulation_of, machine_named
 from binutils.link.state import Link
-
-_BY_FORMAT = {
-    "elf32-i386": "elf_i386",
-    "elf64-x86-64": "elf_x86_64",
-    "elf32-littleriscv": "elf32lriscv",
-    "elf64-littleriscv": "elf64lriscv",
-}
 
 
 def _adopt(link: Link, emulation: str) -> None:
@@ -44,7 +37,8 @@ def default_machine(link: Link) -> None:
     """Settle it where no ELF input has, and hold it against what options and scripts ask."""
     asked = link.options.output_format or link.script.output_format
     if not link.has_machine:
-        _adopt(link, _BY_FORMAT.get(asked, "elf_x86_64"))
+        fitting = (name for name in EMULATIONS if machine_named(name).format_name == asked)
+        _adopt(link, next(fitting, "elf_x86_64"))
     if asked not in ("", "binary", link.machine.format_name):
         link.report.error(
             f"output format {asked} is not supported for {link.machine.emulation} inputs",
