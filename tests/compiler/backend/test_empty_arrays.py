@@ -10,7 +10,7 @@ from compiler.api import compile_to_assembly
     [
         ("{ float f; int none[0]; }", "%edi"),
         ("{ float f, g; int none[0]; }", "%xmm0, -"),
-        ("__attribute__((packed)) { float f; double none[0]; }", "\t16(%rbp)"),
+        ("{ float f; double none[0]; } __attribute__((packed))", "\t16(%rbp)"),
     ],
 )
 def test_where_it_arrives(record, place):
