@@ -9,8 +9,6 @@ Everything is first put in virtual registers, and one run of MOVEs connects thos
 ones. The allocator turns that into a parallel move.
 """
 
-# Compiled by mypyc.
-
 from compiler.backend.convention import Piece, Placement, size_of
 from compiler.backend.machine import (
     CALL,

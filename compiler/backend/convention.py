@@ -1,10 +1,6 @@
 """What a target says of its calling convention: only where things go. `calls.py` moves them."""
 
-# Compiled by mypyc.
-
 from typing import final
-
-from mypy_extensions import mypyc_attr
 
 from compiler.backend.machine import NONE
 from compiler.ir.model import Value
@@ -48,7 +44,6 @@ class Layout:
         self.popped = 0  # The bytes that the callee takes off the stack.
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Convention:
     def lay_out(self, signature: Signature) -> Layout:
         raise NotImplementedError

@@ -1,10 +1,6 @@
 """Making machine instructions: the part of a selector that knows nothing of the IR's values."""
 
-# Compiled by mypyc.
-
 from typing import Final
-
-from mypy_extensions import mypyc_attr
 
 from compiler.backend.machine import (
     MOVE,
@@ -21,7 +17,6 @@ from compiler.ir.types import I8, I32, SIZES
 MOST_COPY_STEPS: Final = 8
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Emitter:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine

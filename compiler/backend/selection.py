@@ -8,10 +8,6 @@ A value of a type that no register holds lies either in consecutive virtual regi
 in each and the lowest first, or (an F80) in a slot.
 """
 
-# Compiled by mypyc.
-
-from mypy_extensions import mypyc_attr
-
 from compiler.backend.convention import Convention, Layout, Piece
 from compiler.backend.emitter import Emitter
 from compiler.backend.machine import (
@@ -38,7 +34,6 @@ def has_effect(value: Value) -> bool:
     return value.op > ops.LOAD or (value.op == ops.LOAD and value.flags & ops.VOLATILE != 0)
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Selector(Emitter):
     """One serves a whole module. A target supplies the first group of methods, and `copy_large`."""
 

@@ -1,10 +1,6 @@
 """Writing an allocated function as text. A target supplies its frame and its addresses."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
-
-from mypy_extensions import mypyc_attr
 
 from compiler.backend.machine import (
     IN_MEMORY,
@@ -56,7 +52,6 @@ def slot_size(slot: Slot) -> int:
     return slot.size
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Writer:
     """One serves a whole module, and adds to `lines`."""
 

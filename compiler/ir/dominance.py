@@ -1,7 +1,5 @@
 """Which blocks lie on every path from a function's entry to which others."""
 
-# Compiled by mypyc.
-
 from typing import final
 
 from compiler.ir.model import Block, Function

@@ -1,7 +1,5 @@
 """The IR's integer operations, on numbers."""
 
-# Compiled by mypyc.
-
 from compiler.ir import ops
 from compiler.ir.types import SIZES
 

@@ -4,8 +4,6 @@ Only the bytes that hold a field's bits are touched, so no other memory location
 is a volatile field among nothing but bit-fields: device registers want the declared type's width.
 """
 
-# Compiled by mypyc.
-
 from typing import final
 
 from compiler.ir import ops

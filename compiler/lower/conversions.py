@@ -1,7 +1,5 @@
 """Conversions between scalars. An integer's value is always held extended as its type says."""
 
-# Compiled by mypyc.
-
 from compiler.ir import ops
 from compiler.ir.builder import Builder
 from compiler.ir.model import Value

@@ -1,7 +1,5 @@
 """C's types as the calling conventions see them."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import types as ir

@@ -1,7 +1,5 @@
 """What each target's instructions can do."""
 
-# Compiled by mypyc.
-
 from typing import final
 
 from compiler.ir.types import F32, F64, F80, F128, SIZES, integer_of_size

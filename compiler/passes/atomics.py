@@ -1,7 +1,5 @@
 """Atomic operations that no instruction does: calls under libatomic's names, or masked words."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops

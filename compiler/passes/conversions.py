@@ -1,7 +1,5 @@
 """Conversions between floats and unsigned integers, by way of the signed ones that x86 has."""
 
-# Compiled by mypyc.
-
 from typing import final
 
 from compiler import floats

@@ -3,8 +3,6 @@
 Their arithmetic is already calls, whose signatures still say that they are floats.
 """
 
-# Compiled by mypyc.
-
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.model import Function, Value

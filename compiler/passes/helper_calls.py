@@ -1,7 +1,5 @@
 """Arithmetic that the target lacks, as calls under libgcc's names."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops

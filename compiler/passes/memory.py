@@ -1,7 +1,5 @@
 """Copying and zeroing memory: loads and stores if a few will do, else `memcpy` or `memset`."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops

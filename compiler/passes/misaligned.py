@@ -1,7 +1,5 @@
 """Misaligned loads and stores in aligned parts, for targets on which they may trap."""
 
-# Compiled by mypyc.
-
 from typing import final
 
 from compiler.ir import ops

@@ -1,7 +1,5 @@
 """Arithmetic on pairs of words, the low one first, without a branch. `words.py` applies it."""
 
-# Compiled by mypyc.
-
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.model import Symbol, Value

@@ -1,7 +1,5 @@
 """The frame of a pass that puts straight-line code in the place of single values."""
 
-# Compiled by mypyc.
-
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.model import GLOBAL, Function, Position, Symbol, Value

@@ -1,7 +1,5 @@
 """Switches as binary searches, whose leaves are comparisons, range checks and jump tables."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops

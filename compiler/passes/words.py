@@ -4,8 +4,6 @@ Arithmetic is on pairs. The four words of a 128-bit float on a 32-bit target are
 masked. Division, and what else needs a helper, is already a call.
 """
 
-# Compiled by mypyc.
-
 from typing import final
 
 from compiler.ir import ops

@@ -1,7 +1,5 @@
 """GNU attributes: which are honoured, which change nothing, and which must be refused."""
 
-# Compiled by mypyc.
-
 # ruff: noqa: SIM905 (a list of words reads best as text)
 
 from typing import Final

@@ -3,8 +3,6 @@
 Plain arithmetic is folded as the tree is built. This is for the places that demand a constant.
 """
 
-# Compiled by mypyc.
-
 from bisect import bisect_left
 from typing import Final, final
 

@@ -1,7 +1,5 @@
 """Operations and conversions on constants, as the target would do them."""
 
-# Compiled by mypyc.
-
 from compiler import floats
 from compiler.ir import folding, ops
 from compiler.ir.folding import is_comparison

@@ -1,7 +1,5 @@
 """The parts of objects, and their addresses: `.`, `->`, `[]`, `&` and `offsetof`."""
 
-# Compiled by mypyc.
-
 from compiler.parse import syntax
 from compiler.sema import nodes, operators, tree
 from compiler.sema.context import Context

@@ -1,7 +1,5 @@
 """Linkage, and what it means to declare one name twice."""
 
-# Compiled by mypyc.
-
 from compiler.sema import attributes, tree
 from compiler.sema.context import Context
 from compiler.sema.relations import are_alike, are_compatible, composite

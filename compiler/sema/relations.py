@@ -1,7 +1,5 @@
 """Which types are compatible, and the composite of two that are."""
 
-# Compiled by mypyc.
-
 from compiler.ir.types import F32
 from compiler.sema.types import (
     ARRAY,

@@ -1,7 +1,5 @@
 """Selecting the instructions that compute a value from others."""
 
-# Compiled by mypyc.
-
 from typing import Final
 
 from compiler.backend.machine import NONE, TIED, Address

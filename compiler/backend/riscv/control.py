@@ -1,7 +1,5 @@
 """Selecting branches, jump tables, atomic operations and changes to the stack."""
 
-# Compiled by mypyc.
-
 from typing import Final
 
 from compiler.backend.calls import on_stack

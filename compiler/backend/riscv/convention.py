@@ -1,7 +1,5 @@
 """The calling conventions ilp32, ilp32f and ilp32d of the RISC-V psABI."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.backend.convention import Convention, Layout, Piece, Placement, is_void, size_of

@@ -1,7 +1,5 @@
 """Instruction selection for RV32: constants, addresses, memory and calls."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.backend import calls

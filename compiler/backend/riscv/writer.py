@@ -5,8 +5,6 @@ function, the saved registers (ra, then s0), the slots, and the stack arguments 
 frame pointer s0, if there is one, points just above the saved registers.
 """
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.backend.convention import Convention

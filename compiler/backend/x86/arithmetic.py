@@ -1,7 +1,5 @@
 """Integer and SSE arithmetic, loads and stores."""
 
-# Compiled by mypyc.
-
 from typing import Final
 
 from compiler.backend.machine import COMMUTES, NONE, TIED

@@ -1,7 +1,5 @@
 """Comparisons, and what uses the flags they set: branches, truth values and selections."""
 
-# Compiled by mypyc.
-
 from typing import Final
 
 from compiler.backend.machine import EARLY, NONE, TAKES_MEMORY, TIED, Address

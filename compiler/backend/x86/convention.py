@@ -1,7 +1,5 @@
 """Where the System V ABIs for x86-64 and i386 put arguments and results."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.backend.convention import Convention, Layout, Piece, Placement, is_void, size_of

@@ -9,8 +9,6 @@ what alloca has given
 arguments for calls    <- %rsp
 """
 
-# Compiled by mypyc.
-
 from typing import final
 
 from compiler.backend.machine import NONE, OUTGOING, Address, Machine, Slot

@@ -1,10 +1,6 @@
 """The operands of x86: immediates, addresses, and symbols in each model of code."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
-
-from mypy_extensions import mypyc_attr
 
 from compiler.backend.convention import Convention
 from compiler.backend.machine import NONE, TAKES_MEMORY, TIED, Address, Instruction, Machine
@@ -39,7 +35,6 @@ def is_zero(value: Value) -> bool:
     return value.op == ops.CONSTANT and value.number == 0
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Operands(Selector):
     def __init__(self, machine: Machine, convention: Convention, options: CompileOptions) -> None:
         super().__init__(machine, convention, options)

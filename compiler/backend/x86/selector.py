@@ -1,7 +1,5 @@
 """Which code selects each operation on x86, and the instruction that calls."""
 
-# Compiled by mypyc.
-
 from typing import final
 
 from compiler.backend.calls import receive_parameters, select_call, select_return

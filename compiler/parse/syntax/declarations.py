@@ -1,7 +1,5 @@
 """The syntax tree's base classes, and its declarations."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.tokens import Token

@@ -1,7 +1,5 @@
 """The syntax tree's expressions and initialisers."""
 
-# Compiled by mypyc.
-
 from typing import final
 
 from compiler.parse.syntax.declarations import Expression, Node, TypeName

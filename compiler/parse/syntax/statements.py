@@ -1,7 +1,5 @@
 """The syntax tree's statements, functions and files."""
 
-# Compiled by mypyc.
-
 from typing import final
 
 from compiler.parse.syntax.declarations import (
