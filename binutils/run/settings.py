@@ -19,7 +19,7 @@ class Runtime(NamedTuple):
     """pycc's own C library."""
 
     name: str
-    find: Callable[[int, int], str]  # Its path, for an e_machine and e_flags.
+    find: Callable[[int, int, str], str]  # Its path, for an e_machine, e_flags and PT_INTERP.
 
 
 class Settings(NamedTuple):

@@ -75,7 +75,6 @@ FLAGS: list[Option] = [
     Flag("-l", " NAME", "Link with libNAME.so or libNAME.a"),
     Flag("-shared", "", "Make a shared library"),
     Flag("-static", "", "Make a static program"),
-    Flag("-dynamic", "", "Make a dynamic program even with the bundled C library"),
     Flag("-pie", "", "Make a position-independent program"),
     Flag("-no-pie", "", "Make a program with fixed addresses"),
     Flag("-static-pie", "", "Make a static, position-independent program"),

@@ -19,6 +19,8 @@ _MODE_WORDS = {
 }
 _GLIBC_STARTS = {"static": "crt1.o", "static-pie": "rcrt1.o", "pie": "Scrt1.o", "dynamic": "crt1.o"}
 _PASSED_ON = ("e", "u", "z", "T", "Ttext", "Tdata", "Tbss")
+_HOSTING = ("freestanding", "no-freestanding", "hosted", "no-hosted")
+_PLACING = ("-T", "--script", "--section-start", "--oformat")
 
 
 def link_mode(request: Request) -> str:
@@ -29,15 +31,26 @@ def link_mode(request: Request) -> str:
         if mode in arguments:
             return mode
     choice = arguments.last_of("pie", "no-pie")
-    if request.glibc is None and choice != "pie" and not _wants_loader(request):
+    if request.glibc is None and choice != "pie" and _stands_alone(request):
         return "static"
     return "pie" if choice == "pie" or (not choice and request.target.name != RV32) else "dynamic"
 
 
-def _wants_loader(request: Request) -> bool:
-    """The bundled C library is linked statically unless something needs it otherwise."""
+def _stands_alone(request: Request) -> bool:
+    """A program that is placed by hand or has no host can count on no dynamic loader."""
     arguments = request.arguments
-    if "dynamic" in arguments or "rdynamic" in arguments or "dl" in arguments.values("l"):
+    features = [each for each in arguments.values("f") if each in _HOSTING]
+    passed = [word for words in arguments.values("Wl") for word in words.split(",")]
+    return (
+        any(name in arguments for name in ("nostdlib", "T", "Ttext", "Tdata", "Tbss"))
+        or features[-1:] in (["freestanding"], ["no-hosted"])
+        or any(word.startswith(_PLACING) for word in passed + arguments.values("Xlinker"))
+    ) and not _wants_loader(request)
+
+
+def _wants_loader(request: Request) -> bool:
+    arguments = request.arguments
+    if "rdynamic" in arguments or "dl" in arguments.values("l"):
         return True
     paths = [each.path for each in request.inputs if each.language == FOR_THE_LINKER]
     paths += [word for words in arguments.values("Wl") for word in words.split(",")[-1:]]
@@ -112,6 +125,8 @@ def _with_bundled_libc(
     target = request.target
     # The system's libraries are made for glibc, so its folders are not searched.
     first, last = ["-nostdlib"], []
+    if mode in ("pie", "dynamic") and has_libraries:
+        first += ["-dynamic-linker", runtime.interpreter(target)]
     if has_start:
         first += runtime.start_files(target, mode)
     if has_libraries or "c" in request.arguments.values("l"):

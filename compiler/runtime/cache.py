@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from collections.abc import Iterator
 from typing import Final
 
 from binutils import __version__
@@ -9,7 +10,8 @@ from binutils.diagnostics import UsageError
 from compiler.target import Target
 
 SOURCES: Final = os.path.dirname(os.path.abspath(__file__))
-_TOOLS: Final = ["compiler", "binutils/asm", "binutils/link", "binutils/arch", "binutils/elf"]
+_PACKAGES: Final = ["binutils", "compiler"]
+_MADE_FROM_SOURCES: Final = ("__pycache__", ".so", ".pyd")
 _folders: dict[tuple[str, str], str] = {}
 _fingerprints: list[str] = []
 
@@ -64,25 +66,21 @@ def _private_temporary_folder() -> str:
 
 
 def fingerprint() -> str:
-    """It changes with any file of the runtime or of the tools that build it.
-
-    Like Python's own cache it goes by sizes and times, since reading them all would be slow.
-    """
+    """It follows the contents of the runtime and of the tools, and not their place or age."""
     if not _fingerprints:
         root = os.path.dirname(os.path.dirname(SOURCES))
-        stamps: list[str] = []
-        for name in _TOOLS:
-            _add_stamps(os.path.join(root, name), stamps)
-        text = "".join(sorted(stamps)).encode("utf-8", "surrogateescape")
+        sums = "".join(line for name in _PACKAGES for line in _checksums(root, name))
+        text = sums.encode("utf-8", "surrogateescape")
         _fingerprints.append(f"{__version__}-{zlib.crc32(text):08x}{zlib.adler32(text):08x}")
     return _fingerprints[0]
 
 
-def _add_stamps(folder: str, stamps: list[str]) -> None:
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name.endswith((".py", ".c", ".h", ".S", ".ld", ".txt")):
-                status = entry.stat()
-                stamps.append(f"{entry.name} {status.st_size} {status.st_mtime_ns}\n")
-            elif entry.is_dir() and entry.name != "__pycache__":
-                _add_stamps(entry.path, stamps)
+def _checksums(root: str, folder: str) -> Iterator[str]:
+    for entry in sorted(os.scandir(f"{root}/{folder}"), key=lambda entry: entry.name):
+        if entry.name.endswith(_MADE_FROM_SOURCES) or entry.name.startswith("."):
+            continue
+        if entry.is_dir():
+            yield from _checksums(root, f"{folder}/{entry.name}")
+        else:
+            with open(entry, "rb", buffering=0) as file:
+                yield f"{folder}/{entry.name} {zlib.crc32(file.readall())}\n"

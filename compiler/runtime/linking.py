@@ -35,13 +35,17 @@ def start_files(target: Target, mode: str) -> list[str]:
 
 
 def bundled_libraries(target: Target, mode: str) -> list[str]:
-    """The last words of a link with the bundled libc. They name the interpreter too."""
+    """The last words of a link with the bundled libc."""
     folder, helpers = libc_folder(target), f"{helpers_folder(target)}/libgcc.a"
     if mode.startswith("static"):
         return ["--start-group", f"{folder}/libc.a", helpers, "--end-group"]
-    library = f"{folder}/{LIBRARY_NAME}"
-    for_programs = ["-dynamic-linker", library, "--export-dynamic-symbol=__global_pointer$"]
-    return [helpers, library, *([] if mode == "shared" else for_programs)]
+    for_programs = ["--export-dynamic-symbol=__global_pointer$"] * (mode != "shared")
+    return [helpers, interpreter(target), *for_programs]
+
+
+def interpreter(target: Target) -> str:
+    """The shared C library is its programs' loader too."""
+    return f"{libc_folder(target)}/{LIBRARY_NAME}"
 
 
 def glibc_companions(target: Target, mode: str, sysroot: str = "") -> list[str]:

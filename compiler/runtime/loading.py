@@ -19,6 +19,7 @@ copy. It treats that as an ordinary library, and then does what libc/loader/ doe
 A static program needs only the stack, with AT_PHDR and AT_PHNUM: it sets up its own TLS.
 """
 
+import os
 from typing import Final
 
 from compiler.target import I386, RV32, X86_64, Target
@@ -28,10 +29,16 @@ _EM_386: Final = 3
 _EM_X86_64: Final = 62
 
 
-def shared_library(machine: int, flags: int) -> str:
-    """The library's path for a program with this e_machine and e_flags. It may be built first."""
-    from compiler.runtime.cache import built
+def shared_library(machine: int, flags: int, interpreter: str) -> str:
+    """The library's path for a program with this e_machine, e_flags and PT_INTERP.
 
+    Another release's copy may follow other conventions, so ours is taken, and built if need be.
+    """
+    from compiler.runtime.cache import built, fingerprint
+
+    parts = interpreter.split("/")
+    if parts[-3:][::2] == [fingerprint(), LIBRARY_NAME] and os.path.isfile(interpreter):
+        return interpreter
     if machine in (_EM_386, _EM_X86_64):
         target = Target(I386 if machine == _EM_386 else X86_64)
     else:

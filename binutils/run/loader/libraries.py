@@ -31,11 +31,10 @@ class Finder:
             self._root.folders["/"] = os.path.realpath(settings.sysroot)
 
     def runtime(self) -> ElfFile:
-        """pycc's C library: the copy that the program was linked with, or else a fresh one."""
-        runtime, header = self._settings.runtime, self._program.header
-        path = self._program.interpreter or ""
-        linked = self._first([path]) if os.path.basename(path) == runtime.name else None
-        return linked or read_elf(runtime.find(header.e_machine, header.e_flags))
+        header, path = self._program.header, self._program.interpreter or ""
+        elf = read_elf(self._settings.runtime.find(header.e_machine, header.e_flags, path))
+        check_library(elf, self._machine)
+        return elf
 
     def interpreter(self, path: str) -> ElfFile | None:
         name = posixpath.basename(path)

@@ -76,13 +76,40 @@ def test_step_by_step_on_rv32():
         assert run(RV32, "sum").status == 42
 
 
-@pytest.mark.parametrize("mode", ["", "-static", "-dynamic", "-no-pie -s", "-pie"])
+@pytest.mark.parametrize("mode", ["", "-static", "-no-pie -s", "-pie"])
 def test_hello_world(machine, cc, mode):
     cc(f"hello.c {mode}")
     assert run(machine, "a.out")[:2] == (3, b"hello 42\n")
-    by_default = "--libc=system" in machine.flags and mode != "-static"
-    assert is_dynamic("a.out") == (by_default or mode in ("-dynamic", "-pie"))
+    assert is_dynamic("a.out") == (mode != "-static")
     assert sorted(os.listdir()) == sorted([*FILES, "a.out"])
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ("-ffreestanding", False),
+        ("-ffreestanding -fhosted", True),
+        ("-Tdata=0x900000", False),
+        ("-Wl,-Ttext,0x900000", False),
+        ("-Xlinker --section-start=.text=0x900000", False),
+        ("-Ttext 0x900000 -ldl", True),
+    ],
+)
+def test_a_program_that_stands_alone_is_static(flags, expected):
+    build(RV32, "hello.c", *flags.split())
+    assert is_dynamic("a.out") == expected
+    assert run(RV32, "a.out")[:2] == (3, b"hello 42\n")
+
+
+@pytest.mark.parametrize("is_there", [False, True])
+def test_pyelfrun_needs_no_former_cache(is_there):
+    library = Path("former/rv32g-ilp32-libc/libc-pycc.so.1").absolute()
+    if is_there:
+        library.parent.mkdir(parents=True)
+        build(RV32, "-shared", "one.c", "-o", library)
+    build(RV32, "hello.c", f"-Wl,-dynamic-linker,{library}")
+    assert binutils.open_elf("a.out").interpreter == str(library)
+    assert run(RV32, "a.out", emulated=True)[:2] == (3, b"hello 42\n")
 
 
 def test_a_static_library(machine, cc):

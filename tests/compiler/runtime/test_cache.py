@@ -56,13 +56,18 @@ def test_a_part_is_built_once_for_each_target_and_version(builds, tmp_path, monk
 def test_the_fingerprint_follows_the_sources(tmp_path, monkeypatch):
     (tmp_path / "compiler/runtime").mkdir(parents=True)
     monkeypatch.setattr(cache, "SOURCES", str(tmp_path / "compiler/runtime"))
-    monkeypatch.setattr(cache, "_TOOLS", ["compiler"])
-    seen = set()
-    for name, text in [("a.py", "1"), ("runtime/a.c", "1"), ("runtime/a.c", "22")]:
+    monkeypatch.setattr(cache, "_PACKAGES", ["compiler"])
+
+    def after_writing(name, text, time=0):
         (tmp_path / "compiler" / name).write_text(text)
+        os.utime(tmp_path / "compiler" / name, (time, time))
         monkeypatch.setattr(cache, "_fingerprints", [])
-        seen.add(cache.fingerprint())
-    assert len(seen) == 3
+        return cache.fingerprint()
+
+    changes = [("a.py", "1"), ("runtime/a.c", "1"), ("runtime/a.c", "2"), ("runtime/a.inc", "")]
+    seen = [after_writing(name, text) for name, text in changes]
+    assert len(set(seen)) == 4
+    assert after_writing("a.py", "1", 1000) == after_writing("a.so", "compiled") == seen[-1]
 
 
 def test_a_cache_that_cannot_be_written_gives_way_to_a_private_one(builds, tmp_path, monkeypatch):
