@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 from tests.support import Result, ours, require
 
 
@@ -27,6 +29,7 @@ I386 = Machine("i386", ("-m32",), ("i686-linux-gnu-gcc", "-msse2", "-mfpmath=sse
 RV32 = Machine("rv32", _RV32G, ("riscv64-unknown-elf-gcc", *_RV32G), "qemu-riscv32")
 MACHINES = [X86_64, I386, RV32]
 IS_X86_LINUX = sys.platform == "linux" and platform.machine() == "x86_64"
+on_x86_linux = pytest.mark.skipif(not IS_X86_LINUX, reason="needs x86-64 Linux")
 
 
 def rv32(isa, abi="ilp32"):

@@ -6,13 +6,12 @@ from pathlib import Path
 import pytest
 
 from tests.compiler.cross_calls import MAIN, naming
-from tests.compiler.support import I386, IS_X86_LINUX, X86_64, build, gcc, pycc, run
+from tests.compiler.support import I386, X86_64, build, gcc, on_x86_linux, pycc, run
 from tests.support import require
 
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.c"))
 each_machine = pytest.mark.parametrize("machine", [X86_64, I386], ids=str)
 each_program = pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
-natively = pytest.mark.skipif(not IS_X86_LINUX, reason="runs against the host's glibc")
 
 
 def written(folder, name, text):
@@ -33,7 +32,7 @@ def test_programs(machine, program, model, tmp_path):
     assert run(machine, tmp_path / "program")[:2] == (0, b"done\n")
 
 
-@natively
+@on_x86_linux
 @each_machine
 @each_program
 def test_gcc_agrees_and_gnu_as_takes_our_text(machine, program, tmp_path):
@@ -43,7 +42,7 @@ def test_gcc_agrees_and_gnu_as_takes_our_text(machine, program, tmp_path):
         assert run(machine, tmp_path / "program")[:2] == (0, b"done\n")
 
 
-@natively
+@on_x86_linux
 @each_machine
 def test_unusual_types_cross_to_and_from_gcc(machine, tmp_path):
     source, ours = Path(__file__).parent / "unusual_types.c", tmp_path / "ours.s"
@@ -83,7 +82,7 @@ int main(void) {
 """
 
 
-@natively
+@on_x86_linux
 @each_machine
 @pytest.mark.parametrize("flags", [("-fno-pic", "-no-pie"), ("-fPIE", "-pie"), ("-fPIC", "-pie")])
 def test_symbols_bind_across_a_shared_library(machine, flags, tmp_path):
@@ -111,7 +110,7 @@ int main(int count, char **) {
 """
 
 
-@natively
+@on_x86_linux
 def test_exceptions_pass_through_our_frames(tmp_path):
     require("g++")
     sources = [written(tmp_path, "main.cc", THROWER), assembly(X86_64, tmp_path, THROUGH, "-fPIE")]
@@ -119,7 +118,7 @@ def test_exceptions_pass_through_our_frames(tmp_path):
     assert run(X86_64, tmp_path / "program").status == 42
 
 
-@natively
+@on_x86_linux
 @each_machine
 def test_gdb_breaks_on_a_line_and_shows_the_callers(machine, tmp_path):
     require("gdb")

@@ -10,9 +10,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-import pytest
-
-from tests.compiler.support import IS_X86_LINUX, RV32, X86_64, Machine, build, gcc, run
+from tests.compiler.support import RV32, X86_64, Machine, build, gcc, run
 from tests.support import require
 
 ROOT = Path(__file__).parents[3]
@@ -21,7 +19,6 @@ DIGESTS = Path(__file__).parent / "digests.json"
 PORTABLE = ["arithmetic", "calendar", "memory", "parsing", "printing", "process", "streams"]
 # No glibc is packaged for RV32, but RV64 has the same long double.
 RV64 = Machine("rv64", (), ("riscv64-linux-gnu-gcc", "-static"), "qemu-riscv64")
-on_x86_linux = pytest.mark.skipif(not IS_X86_LINUX, reason="needs x86-64 Linux")
 
 
 def _output(result):

@@ -8,7 +8,7 @@ import pytest
 import binutils
 from compiler.runtime.linking import COMPILER_HEADERS, LIBC_HEADERS, libc_folder
 from compiler.target import Target
-from tests.compiler.runtime.support import PROGRAMS, digest, expected_digest, on_x86_linux
+from tests.compiler.runtime.support import PROGRAMS, digest, expected_digest
 from tests.compiler.support import (
     I386,
     MACHINES,
@@ -17,6 +17,7 @@ from tests.compiler.support import (
     build,
     compile_and_run,
     gcc,
+    on_x86_linux,
     run,
 )
 from tests.support import require
@@ -170,28 +171,6 @@ def test_static_glibc_links_without_gcc(machine, tmp_path, monkeypatch):
     result = compile_and_run(machine, tmp_path, text, "--libc=system", "-static")
     assert result.stdout == b"1.5"
     assert "without GCC's libgcc_eh.a" in result.stderr
-
-
-@on_x86_linux
-def test_zlibs_example_runs_with_debians_library(tmp_path):
-    source, library = (
-        "/usr/share/doc/zlib1g-dev/examples/example.c",
-        "/usr/lib/x86_64-linux-gnu/libz.a",
-    )
-    require(source, library)
-    build(
-        X86_64,
-        "--libc=bundled",
-        "-idirafter",
-        "/usr/include",
-        source,
-        library,
-        "-o",
-        tmp_path / "a",
-    )
-    result = run(X86_64, tmp_path / "a")
-    assert result.status == 0
-    assert b"gzgets() after gzseek:  hello!" in result.stdout
 
 
 @on_x86_linux

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 import binutils
-from tests.compiler.runtime.support import ROOT, on_x86_linux
-from tests.compiler.support import IS_X86_LINUX, MACHINES, RV32, X86_64, build, run
+from tests.compiler.runtime.support import ROOT
+from tests.compiler.support import IS_X86_LINUX, MACHINES, RV32, X86_64, build, on_x86_linux, run
 
 BASE = """
     #include <stdio.h>

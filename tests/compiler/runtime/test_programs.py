@@ -11,9 +11,8 @@ from tests.compiler.runtime.support import (
     digest,
     expected_digest,
     glibc_output,
-    on_x86_linux,
 )
-from tests.compiler.support import I386, MACHINES, RV32, X86_64, rv32
+from tests.compiler.support import I386, MACHINES, RV32, X86_64, on_x86_linux, rv32
 from tests.support import require
 
 CASES = [
