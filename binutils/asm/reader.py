@@ -115,7 +115,8 @@ class Reader:
 
     def _at_end(self, frame: Frame) -> None:
         if frame.round < frame.rounds:
-            self.budget.check_rounds(frame)
+            if not frame.round & frame.round - 1:  # An estimate at each doubling is enough.
+                self.budget.check_rounds(frame)
             frame.round += 1
             frame.index = 0
         elif (frame.is_macro or len(self.frames) == 1) and len(self.conditions) > frame.conditions:

@@ -6,8 +6,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from mypy_extensions import mypyc_attr
-
 from binutils.arch.x86 import registers, request
 from binutils.arch.x86.registers import NO_REGISTER
 from binutils.arch.x86.request import Operand
@@ -51,7 +49,6 @@ def needs_long_mode(register: int) -> bool:
     return register & 31 >= 8 and bank != registers.CONTROL
 
 
-@mypyc_attr(allow_interpreted_subclasses=True)
 class Syntax(Dialect):
     """Reads operands for one mode."""
 

@@ -1,8 +1,10 @@
 """Reads an operand in Intel syntax."""
 
+# Compiled by mypyc.
+
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, final
 
 from binutils.arch.x86 import registers, request
 from binutils.arch.x86.registers import NO_REGISTER
@@ -51,6 +53,7 @@ _BRACKET: Final = 91
 _STAR: Final = 42
 
 
+@final
 class Intel(Syntax):
     def __init__(self, asm: Assembler, bits: int, is_elf64: bool) -> None:
         super().__init__(asm, bits, is_elf64)

@@ -18,6 +18,7 @@ from binutils.asm.x86 import directives, dwarf_registers
 from binutils.asm.x86.att import Att
 from binutils.asm.x86.dialect import NUMBERS, Syntax
 from binutils.asm.x86.instructions import Translator
+from binutils.asm.x86.intel import Intel
 from binutils.asm.x86.padding import Padding
 from binutils.asm.x86.relocations import Relocator
 from binutils.asm.x86.settings import Settings
@@ -75,8 +76,6 @@ class X86(Target):
             mode.features = settings.architecture.features
             syntax: Syntax
             if settings.intel:
-                from binutils.asm.x86.intel import Intel
-
                 syntax = Intel(self.asm, settings.bits, settings.is_elf64)
             else:
                 syntax = Att(self.asm, settings.bits, settings.is_elf64)
