@@ -5,9 +5,13 @@ from collections.abc import Iterable
 _LONGEST_WORD = 200
 
 
-def suggestion(word: str, known: Iterable[str], cutoff: float = 0.75) -> str:
+def suggestion(
+    word: str, known: Iterable[str], cutoff: float = 0.75, ignore_case: bool = False
+) -> str:
     """The end of a message about an unknown `word`: "; did you mean ...?", or nothing."""
     from difflib import get_close_matches
 
-    near = get_close_matches(word[:_LONGEST_WORD], known, 1, cutoff)
-    return f"; did you mean '{near[0]}'?" if near else ""
+    spellings = {each.lower() if ignore_case else each: each for each in known}
+    sought = word.lower() if ignore_case else word
+    near = get_close_matches(sought[:_LONGEST_WORD], spellings, 1, cutoff)
+    return f"; did you mean '{spellings[near[0]]}'?" if near else ""

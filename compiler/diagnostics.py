@@ -21,7 +21,7 @@ class Message:
         self.file, self.line, self.column = place.path, place.line, place.column
 
     def __str__(self) -> str:
-        from compiler.layout import lay_out
+        from compiler.message_layout import lay_out
 
         return lay_out(self.severity, self.token, self.cause, self.option)
 
@@ -48,6 +48,7 @@ class Reporter:
         self.error_count = 0
         self.levels = WarningLevels(options)
         self._max_errors = options.max_errors
+        self._is_strict = options.pedantic == "error"
         self._listener = listener
         self._wants_notes = False
 
@@ -72,6 +73,13 @@ class Reporter:
             self._add_error(Message("error", token, cause, f"-Werror={name}".rstrip("=")))
         else:
             self._add(Message("warning", token, cause, name and f"-W{name}"))
+
+    def tolerate(self, token: Token, name: str, cause: str) -> None:
+        """A breach of the standard that is an error only with -pedantic-errors."""
+        if self._is_strict and not token.is_in_system_header():
+            self.error(token, cause)
+        else:
+            self.warn(token, name, cause)
 
     def note(self, token: Token, cause: str) -> None:
         """More about the last error or warning; it is dropped if that was."""

@@ -50,8 +50,3 @@ def machine_of(elf: ElfFile) -> Machine:
 
 def round_up(value: int, alignment: int = PAGE) -> int:
     return value + -value % alignment
-
-
-def signed(value: int, bits: int) -> int:
-    half = 1 << bits - 1
-    return (value + half) % (2 * half) - half

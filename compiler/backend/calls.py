@@ -18,12 +18,11 @@ from compiler.backend.machine import (
     RETURN,
     Address,
     Slot,
-    align_up,
 )
 from compiler.backend.selection import Selector
 from compiler.ir import ops
 from compiler.ir.model import Value
-from compiler.ir.types import F32, F80, I32, SIZES, VOID, Passed, Signature
+from compiler.ir.types import F32, F80, I32, SIZES, VOID, Passed, Signature, align_up
 
 
 def on_stack(area: int, offset: int) -> Address:

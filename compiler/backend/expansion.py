@@ -1,10 +1,9 @@
 """IR that depends on the frame or the convention, written in simpler IR just before selection."""
 
 from compiler.backend.convention import Convention, size_of
-from compiler.backend.machine import align_up
 from compiler.ir import ops
 from compiler.ir.model import Function, Value
-from compiler.ir.types import SIZES, VOID, Passed, Signature
+from compiler.ir.types import SIZES, VOID, Passed, Signature, align_up
 
 FRAME_ALIGNMENT = 16
 

@@ -16,14 +16,13 @@ NONE: Final = -1
 IN_MEMORY: Final = -2  # The allocator has put `address` in the place of `second`.
 FIRST_VIRTUAL: Final = 64
 
-# Kinds of instruction. A target may number more from FIRST_OWN_KIND, for its writer to expand.
+# Kinds of instruction.
 PLAIN: Final = 0
 MOVE: Final = 1  # result <- first, within one class of registers. It may vanish.
 PHI_MOVE: Final = 2  # A MOVE whose two registers should become one.
 CALL: Final = 3
 RETURN: Final = 4  # The writer makes it an epilogue.
 INLINE: Final = 5  # Inline assembly; see `Instruction.parts`.
-FIRST_OWN_KIND: Final = 6
 
 # Flags of an instruction.
 TIED: Final = 1  # `result` and `first` must be the same real register.
@@ -188,7 +187,3 @@ def mask_of(registers: list[int]) -> int:
     for register in registers:
         mask |= 1 << register
     return mask
-
-
-def align_up(number: int, alignment: int) -> int:
-    return (number + alignment - 1) & -alignment

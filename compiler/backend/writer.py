@@ -12,11 +12,10 @@ from compiler.backend.machine import (
     Machine,
     MachineFunction,
     Slot,
-    align_up,
 )
 from compiler.backend.names import quoted
 from compiler.ir.model import Position
-from compiler.ir.types import SIZES
+from compiler.ir.types import SIZES, align_up
 from compiler.options import CompileOptions
 
 LARGEST_FRAME: Final = 0x7E000000

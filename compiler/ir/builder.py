@@ -39,6 +39,10 @@ def address_of(symbol: Symbol, type: int, offset: int = 0) -> Value:
     return value
 
 
+def is_zero(value: Value) -> bool:
+    return value.op == ops.CONSTANT and value.number == 0
+
+
 def _is_never_null(value: Value) -> bool:
     if value.op == ops.GLOBAL and value.symbol is not None:
         return value.symbol.is_defined and value.symbol.binding != WEAK

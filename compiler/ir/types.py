@@ -89,3 +89,7 @@ class Signature:
         self.is_variadic = is_variadic
         self.fixed_count = fixed_count
         self.register_count = 0  # On i386, how many words of integers go in registers.
+
+
+def align_up(number: int, alignment: int) -> int:
+    return number + -number % alignment

@@ -1,8 +1,8 @@
 """What to suggest for a type name that is unknown."""
 
 import re
-from difflib import get_close_matches
 
+from binutils.suggestions import suggestion
 from compiler.diagnostics import Reporter
 from compiler.tokens import Token
 
@@ -33,5 +33,4 @@ def report_unknown_type(
     else:
         # A guess takes time for each candidate, and helps only with the first few errors.
         candidates = typedefs + _KEYWORDS.split() if reporter.error_count < 20 else []
-        guesses = get_close_matches(name, candidates, 1, 0.65 if len(name) < 5 else 0.75)
-        reporter.error(token, f"{cause}; did you mean '{guesses[0]}'?" if guesses else cause)
+        reporter.error(token, cause + suggestion(name, candidates, 0.65 if len(name) < 5 else 0.75))

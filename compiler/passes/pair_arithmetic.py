@@ -1,15 +1,11 @@
 """Arithmetic on pairs of words, the low one first, without a branch. `words.py` applies it."""
 
 from compiler.ir import ops
-from compiler.ir.builder import constant
+from compiler.ir.builder import constant, is_zero
 from compiler.ir.model import Symbol, Value
 from compiler.ir.types import I32
 from compiler.passes.abilities import Abilities
 from compiler.passes.rewriter import Rewriter
-
-
-def is_zero(value: Value) -> bool:
-    return value.op == ops.CONSTANT and value.number == 0
 
 
 class PairArithmetic(Rewriter):

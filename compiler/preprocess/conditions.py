@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Final, final
 
-from compiler.preprocess.constants import character_value
 from compiler.preprocess.expander import Expander
+from compiler.preprocess.quoted import character_value
 from compiler.tokens import CHARACTER, END, IDENTIFIER, NUMBER, PUNCTUATOR, Token
 
 MAX_NESTING: Final = 1000
@@ -124,9 +124,8 @@ class Condition:
         elif token.kind == NUMBER:
             value = self._number(token.text)
         elif token.kind == CHARACTER:
-            number, is_unsigned = character_value(token, self._expander.options)
-            value = self._fail("empty character constant") if number is None else _Value(number)
-            value.is_unsigned = is_unsigned
+            is_char_signed = self._expander.options.is_char_signed
+            value = _Value(*character_value(self._expander.reporter, token, is_char_signed))
         elif token.kind == END:
             return self._fail(f"expected a value after '{self._previous.text}'")
         else:

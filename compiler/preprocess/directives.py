@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from binutils.diagnostics import FormatError
-from compiler.preprocess.constants import string_value
 from compiler.preprocess.expander import retexted
 from compiler.preprocess.headers import Header
 from compiler.preprocess.macros import Macro, spell
+from compiler.preprocess.quoted import string_value
 from compiler.source import Inclusion, Source, Stretch
 from compiler.tokens import END, IDENTIFIER, NUMBER, PRAGMA, STRING, Token
 from compiler.warnings import ERROR, IGNORED, WARNING
@@ -57,7 +57,7 @@ def _set_line(cpp: Preprocessor, directive: Token, tokens: list[Token]) -> None:
         if tokens[1].kind != STRING or tokens[1].text[0] != '"':
             cpp.reporter.error(tokens[1], f"'{tokens[1].text}' is not a valid file name")
             return
-        stretch.path = string_value(tokens[1])
+        stretch.path = string_value(cpp.reporter, tokens[1])
         if directive.text == "line":
             cpp.end_directive(directive, tokens[2:])
         else:
@@ -87,9 +87,9 @@ def pragma(cpp: Preprocessor, place: Token, tokens: list[Token]) -> Token | None
     elif name == "GCC poison":
         cpp.poisoned.update(token.text for token in rest if token.kind == IDENTIFIER)
     elif name == "GCC error":
-        cpp.reporter.error(place, _message(rest))
+        cpp.reporter.error(place, _message(cpp, rest))
     elif name == "GCC warning":
-        cpp.reporter.warn(place, "", _message(rest))
+        cpp.reporter.warn(place, "", _message(cpp, rest))
     elif cpp.output.is_text:
         rest = cpp.expand(rest) if name in ("message", "redefine_extname") else rest
         return retexted(place, PRAGMA, f"#pragma {spell(tokens[:length] + rest)}".rstrip())
@@ -105,19 +105,19 @@ def _compiler_pragma(cpp: Preprocessor, place: Token, name: str, rest: list[Toke
     if name == "GCC diagnostic":
         _set_diagnostic(cpp, place, rest)
     elif name == "message":
-        cpp.reporter.inform(place, f"'#pragma message: {_message(cpp.expand(rest))}'")
+        cpp.reporter.inform(place, f"'#pragma message: {_message(cpp, cpp.expand(rest))}'")
     elif name in _REFUSED:
         cpp.reporter.error(place, f"#pragma {name} is not supported")
     elif not name.startswith(("GCC ", "STDC ")):
         cpp.reporter.warn(place, "unknown-pragmas", f"ignoring '#pragma {name}'")
 
 
-def _message(tokens: list[Token]) -> str:
-    return "".join(string_value(token) for token in tokens if token.kind == STRING)
+def _message(cpp: Preprocessor, tokens: list[Token]) -> str:
+    return "".join(string_value(cpp.reporter, token) for token in tokens if token.kind == STRING)
 
 
 def _set_diagnostic(cpp: Preprocessor, place: Token, tokens: list[Token]) -> None:
-    action, flag = tokens[0].text if tokens else "", _message(tokens)
+    action, flag = tokens[0].text if tokens else "", _message(cpp, tokens)
     if action == "push":
         cpp.reporter.levels.push()
     elif action == "pop":
@@ -133,7 +133,7 @@ def _save_or_restore(cpp: Preprocessor, place: Token, action: str, tokens: list[
     if len(tokens) < 3 or (tokens[0].text, tokens[1].kind, tokens[2].text) != ("(", STRING, ")"):
         cpp.reporter.error(place, f'#pragma {action} needs ("NAME")')
         return
-    name = string_value(tokens[1])
+    name = string_value(cpp.reporter, tokens[1])
     saved = cpp.pushed_macros.setdefault(name, [])
     if action == "push_macro":
         saved.append(cpp.macros.get(name))

@@ -5,11 +5,11 @@
 from collections.abc import Iterable
 from typing import Final, final
 
+from binutils.suggestions import suggestion
 from compiler.diagnostics import Reporter
 from compiler.ir import model
 from compiler.options import CompileOptions
 from compiler.parse import syntax
-from compiler.sema.spelling import suggestion
 from compiler.sema.tree import (
     FUNCTION,
     HELD,
@@ -124,16 +124,16 @@ class Context:
             self.warn(token, name, cause)
 
     def tolerate(self, token: Token, name: str, cause: str) -> None:
-        """A breach of the standard that is an error only with -pedantic-errors."""
-        if self.options.pedantic == "error" and not token.is_in_system_header():
-            self.reporter.error(token, cause)
-        else:
-            self.reporter.warn(token, name, cause)
+        self.reporter.tolerate(token, name, cause)
 
     def suggestion(self, name: str, candidates: Iterable[str]) -> str:
         """A guess takes time for each candidate, so only the first few messages get one."""
         self.guesses += 1
-        return suggestion(name, candidates) if self.guesses <= _MOST_GUESSES else ""
+        if self.guesses > _MOST_GUESSES:
+            return ""
+        is_reserved = name.startswith("_")
+        known = [each for each in candidates if is_reserved or not each.startswith("_")]
+        return suggestion(name, [each for each in known if each != name], 0.72, ignore_case=True)
 
     def open_scope(self) -> None:
         self.outer_scopes.append(self.scope)

@@ -1,10 +1,7 @@
 """Where the members of a struct or union lie: the System V rules, with GCC's ways of packing."""
 
+from compiler.ir.types import align_up
 from compiler.sema.types import CONST, CType, Member, Tag
-
-
-def round_up(number: int, multiple: int) -> int:
-    return -(-number // multiple) * multiple
 
 
 def lay_out(record: CType, tag: Tag, alignment: int, pack: int, wide_alignment: int) -> None:
@@ -19,7 +16,7 @@ def lay_out(record: CType, tag: Tag, alignment: int, pack: int, wide_alignment: 
         position = 0 if is_union else end
         if member.bit_width < 0:
             member.alignment = _member_alignment(member, pack)
-            position = round_up(position, member.alignment * 8)
+            position = align_up(position, member.alignment * 8)
             width = max(member.type.size, 0) * 8
         else:
             position = _bit_field_position(member, position, pack)
@@ -32,7 +29,7 @@ def lay_out(record: CType, tag: Tag, alignment: int, pack: int, wide_alignment: 
         if member.type.qualifiers & CONST or (inner is not None and inner.has_const_member):
             tag.has_const_member = True
     record.alignment = tag.preferred_alignment = alignment
-    record.size = round_up(end, alignment * 8) >> 3
+    record.size = align_up(end, alignment * 8) >> 3
     if record.size == alignment == 8 and not tag.is_aligned_on_request:
         record.alignment = wide_alignment  # GCC aligns it as it does a long long.
     complete_variants(record, tag)
@@ -60,12 +57,12 @@ def _bit_field_position(member: Member, position: int, pack: int) -> int:
     type, width, requested = member.type, member.bit_width, member.alignment
     unit = type.alignment * 8
     if width == 0:
-        return round_up(position, max(unit, requested * 8))
+        return align_up(position, max(unit, requested * 8))
     # One that fills an integer and is aligned as that integer counts as such, whatever its type.
     is_whole = type.is_realigned and width >= 8 and width & width - 1 == 0
     is_whole = is_whole and position % width == 0 and not member.is_packed
     if requested:
-        position = round_up(position, (min(requested, pack) if pack else requested) * 8)
+        position = align_up(position, (min(requested, pack) if pack else requested) * 8)
     alignment = max(requested, width // 8 if is_whole else 1)
     if pack:
         member.alignment = min(max(alignment, type.alignment), pack)
@@ -74,5 +71,5 @@ def _bit_field_position(member: Member, position: int, pack: int) -> int:
     else:
         member.alignment = max(alignment, type.alignment)
         if not is_whole and position % unit + width > type.size * 8 // unit * unit:
-            return round_up(position, unit)
+            return align_up(position, unit)
     return position

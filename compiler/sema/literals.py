@@ -4,10 +4,10 @@
 
 from typing import Final, final
 
-from binutils.text import encode
 from compiler import floats
 from compiler.ir.model import Datum
 from compiler.parse import syntax
+from compiler.preprocess.quoted import character_value, contents, prefix_of
 from compiler.sema.context import Context
 from compiler.sema.nodes import constant, variable
 from compiler.sema.tree import STATIC, Entity, Expression
@@ -17,7 +17,6 @@ from compiler.tokens import Token
 _DECIMAL: Final = "0123456789"
 _HEXADECIMAL: Final = "0123456789abcdefABCDEF"
 _LENGTHS: Final = {"": 3, "l": 4, "L": 4, "ll": 5, "LL": 5}  # The least rank for each suffix.
-_ESCAPES: Final = dict(zip("abefnrtvE\\'\"?({[%", b"\a\b\x1b\f\n\r\t\v\x1b\\'\"?({[%", strict=True))
 _LONGEST_INTEGER: Final = 200  # Digits before these cannot reach the low bits that are kept.
 
 
@@ -124,11 +123,6 @@ def floating_type(context: Context, suffix: str) -> CType | None:
     return types.float if letter == "f" else types.long_double if letter == "l" else None
 
 
-def _prefix(token: Token) -> str:
-    text = token.text
-    return text[: text.index(text[-1])]
-
-
 def _character_type(context: Context, prefix: str) -> CType:
     types = context.types
     if prefix == "" or prefix == "u8":
@@ -136,82 +130,11 @@ def _character_type(context: Context, prefix: str) -> CType:
     return types.wchar_t if prefix == "L" else types.unsigned[1 if prefix == "u" else 2]
 
 
-def _encoded(context: Context, token: Token, text: str, size: int) -> bytes:
-    if size == 1:
-        return encode(text)
-    try:
-        return text.encode("utf-16-le" if size == 2 else "utf-32-le")
-    except UnicodeEncodeError:
-        context.error(token, "a wide literal holds bytes that are not UTF-8")
-        return bytes(size)
-
-
-def _contents(context: Context, token: Token, size: int) -> bytes:
-    """What stands between the quotes, in characters of this size."""
-    text = token.text[len(_prefix(token)) + 1 : -1]
-    pieces: list[bytes] = []
-    start = 0
-    while (slash := text.find("\\", start)) >= 0:
-        if slash > start:
-            pieces.append(_encoded(context, token, text[start:slash], size))
-        letter = text[slash + 1]
-        start = slash + 2
-        if letter in _ESCAPES:
-            pieces.append(_ESCAPES[letter].to_bytes(size, "little"))
-        elif letter in "01234567":
-            start = slash + _skip(text[slash : slash + 4], 1, "01234567")
-            pieces.append(_numeric_escape(context, token, text[slash + 1 : start], 8, size))
-        elif letter == "x":
-            start = _skip(text, start, _HEXADECIMAL)
-            pieces.append(_numeric_escape(context, token, text[slash + 2 : start], 16, size))
-        elif letter in "uU":
-            length = 6 if letter == "u" else 10
-            start = slash + _skip(text[slash : slash + length], 2, _HEXADECIMAL)
-            name = _universal(context, token, text[slash:start], length)
-            pieces.append(_encoded(context, token, name, size))
-        else:
-            context.tolerate(token, "", f"unknown escape sequence: '\\{letter}'")
-            start = slash + 1
-    pieces.append(_encoded(context, token, text[start:], size))
-    return b"".join(pieces)
-
-
-def _numeric_escape(context: Context, token: Token, digits: str, base: int, size: int) -> bytes:
-    if not digits:
-        context.error(token, "\\x used with no following hex digits")
-    value = int(digits or "0", base)
-    if value >> size * 8:
-        name = "hex" if base == 16 else "octal"
-        context.tolerate(token, "", f"{name} escape sequence out of range")
-    return (value & (1 << size * 8) - 1).to_bytes(size, "little")
-
-
-def _universal(context: Context, token: Token, escape: str, length: int) -> str:
-    if len(escape) < length:
-        context.error(token, f"incomplete universal character name {escape}")
-        return "?"
-    code = int(escape[2:], 16)
-    if code > 0x10FFFF or 0xD800 <= code < 0xE000 or (code < 0xA0 and chr(code) not in "$@`"):
-        context.error(token, f"{escape} is not a valid universal character")
-        return "?"
-    return chr(code)
-
-
 def character(context: Context, token: Token) -> Expression:
-    prefix = _prefix(token)
-    type = _character_type(context, prefix)
-    data = _contents(context, token, type.size)
-    if not data:
-        return context.invalid(token, "empty character constant")
-    if len(data) > (type.size if prefix else 4):
-        context.warn(token, "", "character constant too long for its type")
-    elif len(data) > type.size:
-        context.warn(token, "multichar", "multi-character character constant")
-    if prefix:
-        return constant(type, type.wrap(int.from_bytes(data[-type.size :], "little")), token)
-    integer = context.types.int
-    value = type.wrap(data[0]) if len(data) == 1 else integer.wrap(int.from_bytes(data, "big"))
-    return constant(integer, value, token)
+    prefix = prefix_of(token)
+    type = _character_type(context, prefix) if prefix else context.types.int
+    value, _ = character_value(context.reporter, token, context.options.is_char_signed)
+    return constant(type, type.wrap(value), token)
 
 
 @final
@@ -226,12 +149,13 @@ class Text:
 def text_of(context: Context, node: syntax.StringLiteral) -> Text:
     prefix = ""
     for piece in node.pieces:
-        own = _prefix(piece)
+        own = prefix_of(piece)
         if own and prefix and own != prefix:
             context.error(piece, "unsupported non-standard concatenation of string literals")
         prefix = prefix or own
     element = _character_type(context, prefix)
-    return Text(b"".join([_contents(context, each, element.size) for each in node.pieces]), element)
+    pieces = [contents(context.reporter, each, element.size) for each in node.pieces]
+    return Text(b"".join(pieces), element)
 
 
 def plain_text(context: Context, node: syntax.StringLiteral) -> str:

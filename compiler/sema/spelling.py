@@ -1,6 +1,4 @@
-"""Types as C spells them, and guesses at what a misspelt name was meant to be."""
-
-from collections.abc import Iterable
+"""Types as C spells them."""
 
 from compiler.sema.types import (
     ARRAY,
@@ -60,13 +58,3 @@ def _name(type: CType) -> str:
     if not tag.name and tag.typedef_name:
         return tag.typedef_name
     return f"{tag.keyword} {tag.name or '<anonymous>'}"
-
-
-def suggestion(name: str, candidates: Iterable[str]) -> str:
-    """The end of a message that offers the closest candidate, if one is close."""
-    from difflib import get_close_matches
-
-    is_reserved = name.startswith("_")
-    known = {each.lower(): each for each in candidates if is_reserved or not each.startswith("_")}
-    matches = [known[each] for each in get_close_matches(name.lower(), known, 1, 0.72)]
-    return f"; did you mean '{matches[0]}'?" if matches and matches[0] != name else ""

@@ -66,9 +66,6 @@ class CType:
     def is_integer(self) -> bool:
         return self.kind <= INTEGER
 
-    def is_arithmetic(self) -> bool:
-        return self.kind <= FLOAT
-
     def is_scalar(self) -> bool:
         return self.kind <= POINTER
 
@@ -278,7 +275,6 @@ class BasicTypes:
         self.size_t = self.unsigned[3 if word == 8 else 2]
         self.ptrdiff_t = self.signed[3 if word == 8 else 2]
         self.wchar_t = self.long if target.name == I386 else self.int
-        self.char32_t = self.unsigned[2]
         self.float = _floating("float", 4, 4, ir.F32)
         self.double = _floating("double", 8, wide, ir.F64)
         self.long_double = _floating(

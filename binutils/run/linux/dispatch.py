@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Final
 
+from binutils.arch.numbering import signed
 from binutils.run.linux import file_calls, memory_calls, path_calls, process_calls, status_calls
 from binutils.run.linux.errors import NUMBERS, Failure, host_failure
 from binutils.run.linux.table import CALLS, Call
-from binutils.run.machines import signed
 from binutils.run.settings import Ended
 from binutils.text import decode
 

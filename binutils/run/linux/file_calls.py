@@ -5,11 +5,11 @@ import stat
 import struct
 from typing import TYPE_CHECKING, Final
 
+from binutils.arch.numbering import signed
 from binutils.run.linux import files
 from binutils.run.linux.errors import Failure
 from binutils.run.linux.signals import SIGPIPE
 from binutils.run.linux.table import serves
-from binutils.run.machines import signed
 from binutils.run.memory import READ, WRITE
 
 if TYPE_CHECKING:

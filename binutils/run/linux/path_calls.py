@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
+from binutils.arch.numbering import signed
 from binutils.run.linux import files
 from binutils.run.linux.errors import Failure
 from binutils.run.linux.files import AT_FDCWD
 from binutils.run.linux.paths import Place
 from binutils.run.linux.table import Handler, serves
-from binutils.run.machines import signed
 from binutils.text import decode, encode
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ import os
 import time
 from typing import TYPE_CHECKING, Final
 
+from binutils.arch.numbering import signed
 from binutils.run.linux.errors import Failure
 from binutils.run.linux.files import MAX_DESCRIPTORS, USER
 from binutils.run.linux.signals import PID, SIGKILL
 from binutils.run.linux.table import serves
-from binutils.run.machines import signed
 from binutils.run.memory import WRITE
 from binutils.run.settings import Ended
 

@@ -6,6 +6,8 @@ from compiler.backend.machine import NONE, TIED, Address
 from compiler.backend.riscv.registers import ZERO, fits_immediate
 from compiler.backend.selection import Selector
 from compiler.ir import ops
+from compiler.ir.builder import is_zero
+from compiler.ir.folding import is_commutative
 from compiler.ir.model import Value
 from compiler.ir.types import F32, I8, I32, SIZES
 
@@ -80,7 +82,7 @@ OPPOSITES.update({second: first for first, second in OPPOSITES.items()})
 
 
 def source(selector: Selector, value: Value) -> int:
-    if value.op == ops.CONSTANT and value.number == 0 and value.type == I32:
+    if is_zero(value) and value.type == I32:
         return ZERO
     return selector.register(value)
 
@@ -131,7 +133,7 @@ def select_arithmetic(selector: Selector, value: Value) -> None:
 
 
 def select_binary(selector: Selector, op: int, result: int, left: Value, right: Value) -> None:
-    if left.op == ops.CONSTANT and (op == ops.ADD or ops.MULTIPLY <= op <= ops.XOR):
+    if left.op == ops.CONSTANT and is_commutative(op):
         left, right = right, left
     if right.op != ops.CONSTANT:
         selector.emit(BINARY[op], I32, result, source(selector, left), source(selector, right))
@@ -145,7 +147,7 @@ def select_binary(selector: Selector, op: int, result: int, left: Value, right: 
 def select_comparison(selector: Selector, op: int, result: int, left: Value, right: Value) -> None:
     """Those that no single instruction makes."""
     is_equality = op == ops.EQUAL or op == ops.NOT_EQUAL
-    if is_equality and right.op == ops.CONSTANT and right.number == 0:
+    if is_equality and is_zero(right):
         tested = source(selector, left)
     else:
         tested = selector.temporary(I32)

@@ -4,10 +4,10 @@ from typing import Final, final
 
 from compiler.backend.convention import Convention, Layout, Piece, Placement, is_void, size_of
 from compiler.backend.expansion import next_in_memory
-from compiler.backend.machine import NONE, align_up
+from compiler.backend.machine import NONE
 from compiler.backend.riscv.registers import A0, ARGUMENT_REGISTERS, FA0
 from compiler.ir.model import Value
-from compiler.ir.types import F32, I8, I16, I32, SIZES, Passed, Signature
+from compiler.ir.types import F32, I8, I16, I32, SIZES, Passed, Signature, align_up
 
 WORD: Final = 4
 

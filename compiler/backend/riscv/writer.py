@@ -16,7 +16,6 @@ from compiler.backend.machine import (
     Instruction,
     Machine,
     MachineFunction,
-    align_up,
 )
 from compiler.backend.riscv import attributes
 from compiler.backend.riscv.convention import unnamed_register_bytes
@@ -32,6 +31,7 @@ from compiler.backend.riscv.registers import (
     hardware_float_size,
 )
 from compiler.backend.writer import Writer
+from compiler.ir.types import align_up
 from compiler.options import CompileOptions
 
 LARGEST_STEP: Final = 2032  # What one `addi` can both take from sp and give back.

@@ -3,9 +3,10 @@
 from typing import Final
 
 from compiler.backend.machine import EARLY, NONE, TAKES_MEMORY, TIED, Address
-from compiler.backend.x86.operands import Forms, Operands, is_zero
+from compiler.backend.x86.operands import Forms, Operands
 from compiler.ir import ops
-from compiler.ir.folding import signed
+from compiler.ir.builder import constant, is_zero
+from compiler.ir.folding import is_comparison
 from compiler.ir.model import Cases, Value
 from compiler.ir.types import F32, F80, I32
 
@@ -35,10 +36,6 @@ TEST: Final = Forms("test{s}", ", {a}")
 SUBTRACT: Final = Forms("sub{s}")
 QUIET_COMPARE: Final = Forms("ucomi{s}", ", {a}")
 SIGNALLING_COMPARE: Final = Forms("comi{s}", ", {a}")
-
-
-def is_comparison(value: Value) -> bool:
-    return ops.EQUAL <= value.op <= ops.ABOVE_EQUAL
 
 
 def compare(selector: Operands, value: Value) -> str:
@@ -88,9 +85,9 @@ def compare_floats(selector: Operands, value: Value) -> None:
 def test(selector: Operands, value: Value) -> str:
     """Set the flags, and give the condition that means the value is not zero."""
     is_inverted = False
-    while is_comparison(value) and selector.is_only_use(value):
-        inner = value.operands[0]
-        if value.op > ops.NOT_EQUAL or not is_zero(value.operands[1]) or not is_comparison(inner):
+    while is_comparison(value.op) and selector.is_only_use(value):
+        inner, right = value.operands
+        if value.op > ops.NOT_EQUAL or not is_zero(right) or not is_comparison(inner.op):
             code = compare(selector, value)
             return OPPOSITES[code] if is_inverted else code
         is_inverted ^= value.op == ops.EQUAL
@@ -156,9 +153,7 @@ def select_switch(selector: Operands, value: Value) -> None:
     table, low, count = selector.jump_table(cases)
     first, index = selector.register(value.operands[0]), selector.temporary(type)
     if low:
-        lowest = Value(ops.CONSTANT, type, [])
-        lowest.number = signed(low, type)
-        selector.operate(SUBTRACT, type, index, first, lowest).flags = TIED
+        selector.operate(SUBTRACT, type, index, first, constant(type, low)).flags = TIED
     else:  # Not a MOVE: the upper half must be cleared, and the register is overwritten below.
         selector.emit("mov{s}\t{a}, {r}", type, index, first)
     check = f"cmp{{s}}\t${count - 1}, {{a}}\nja\t{selector.label(default)}\n"

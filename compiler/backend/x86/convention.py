@@ -4,7 +4,7 @@ from typing import Final, final
 
 from compiler.backend.convention import Convention, Layout, Piece, Placement, is_void, size_of
 from compiler.backend.expansion import Sequence, next_in_memory
-from compiler.backend.machine import NONE, align_up
+from compiler.backend.machine import NONE
 from compiler.backend.x86.registers import AX, CX, DI, DX, SI, ST0, XMM0
 from compiler.ir import ops
 from compiler.ir.model import Value
@@ -20,6 +20,7 @@ from compiler.ir.types import (
     Passed,
     Shape,
     Signature,
+    align_up,
     integer_of_size,
 )
 

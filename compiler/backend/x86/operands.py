@@ -8,6 +8,7 @@ from compiler.backend.names import binds_locally, name_of, with_offset
 from compiler.backend.selection import Selector, symbol_of
 from compiler.backend.x86.registers import BX
 from compiler.ir import ops
+from compiler.ir.builder import is_zero
 from compiler.ir.folding import signed
 from compiler.ir.model import Value
 from compiler.ir.types import F32, F80, I32, SIZES
@@ -29,10 +30,6 @@ class Forms:
 
 def small_constant(value: Value, limit: int = LARGEST_FOLDED) -> bool:
     return value.op == ops.CONSTANT and value.type < F32 and -limit <= value.number < limit
-
-
-def is_zero(value: Value) -> bool:
-    return value.op == ops.CONSTANT and value.number == 0
 
 
 class Operands(Selector):

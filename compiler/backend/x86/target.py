@@ -3,9 +3,9 @@
 from compiler.backend.selection import Selector
 from compiler.backend.writer import Writer
 from compiler.backend.x86.convention import Convention32, Convention64
-from compiler.backend.x86.frames import X86Writer
 from compiler.backend.x86.registers import make_machine
-from compiler.backend.x86.selector import X86Selector
+from compiler.backend.x86.selection import X86Selector
+from compiler.backend.x86.writer import X86Writer
 from compiler.options import CompileOptions
 
 

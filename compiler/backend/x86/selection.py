@@ -11,6 +11,7 @@ from compiler.backend.x86 import arithmetic, conditions, special, x87
 from compiler.backend.x86.operands import Operands
 from compiler.backend.x86.registers import AX, SP, ST0
 from compiler.ir import ops
+from compiler.ir.folding import is_comparison
 from compiler.ir.model import Value
 from compiler.ir.types import F32, F80, I32, Signature
 
@@ -59,7 +60,7 @@ class X86Selector(Operands):
             arithmetic.select_extend(self, value)
         elif op == ops.TRUNCATE:
             self.move(value.index, self.register(value.operands[0]), I32)
-        elif conditions.is_comparison(value):
+        elif is_comparison(op):
             conditions.set_truth(self, conditions.compare(self, value), value.index)
         elif op == ops.SELECT:
             conditions.select_choice(self, value)
