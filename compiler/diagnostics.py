@@ -6,7 +6,7 @@ from typing import NoReturn
 from binutils.diagnostics import BinutilsError
 from compiler.options import CompileOptions
 from compiler.tokens import Token
-from compiler.warnings import ERROR, IGNORED, WarningLevels
+from compiler.warning_levels import ERROR, IGNORED, WarningLevels
 
 
 class Message:
@@ -64,7 +64,7 @@ class Reporter:
     def warn(self, token: Token, name: str, cause: str) -> None:
         """`name` is what follows -W, or "" for a warning that only -w turns off.
 
-        A name is on by default unless `compiler/warnings.py` lists it as off.
+        A name is on by default unless `compiler/warning_levels.py` lists it as off.
         """
         level = self.levels.level_at(name, token)
         if level == IGNORED:

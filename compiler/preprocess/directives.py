@@ -9,7 +9,7 @@ from compiler.preprocess.macros import Macro, spell
 from compiler.preprocess.quoted import string_value
 from compiler.source import Inclusion, Source, Stretch
 from compiler.tokens import END, IDENTIFIER, NUMBER, PRAGMA, STRING, Token
-from compiler.warnings import ERROR, IGNORED, WARNING
+from compiler.warning_levels import ERROR, IGNORED, WARNING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -50,7 +50,7 @@ def tree(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("case", CASES, ids=lambda path: path.name)
 def test_hard_cases_give_gccs_tokens_on_gccs_lines(case):
-    result = pycc("-E", "-P", case)
+    result = pycc("-E", "-P", "-Wno-multichar", case)
     expected = case.with_suffix(".expected").read_text(encoding="utf-8")
     assert (result.status, result.stderr) == (0, "")
     lines = [tokens(line) for line in result.stdout.decode().splitlines()]
@@ -125,6 +125,9 @@ def test_places_count_in_the_file_as_written():
         ("#if 1 2\n#endif", "missing binary operator before token '2'"),
         ("#if (1\n#endif", "missing ')' in the condition"),
         ("#if 1 / 0\n#endif", "division by zero in the condition"),
+        ("#if ''\n#endif", "empty character constant"),
+        ("#if '\\x'\n#endif", "\\x used with no following hex digits"),
+        ("#if '\\u12'\n#endif", "incomplete universal character name \\u12"),
         ("#if 1.5\n#endif", "'1.5' is not an integer constant"),
         ("#if 08\n#endif", "'08' is not an integer constant"),
         ("#if 1uu\n#endif", "'1uu' is not an integer constant"),
