@@ -26,3 +26,8 @@ class Target:
         self.long_double_alignment = 4 if name == I386 else 16
         self.is_char_signed = name != RV32
         self.stack_alignment = 16
+
+
+def riscv_abi(flags: int) -> str:
+    """The -mabi that a file with these `e_flags` was made with."""
+    return "ilp32" + ("", "f", "d", "q")[flags >> 1 & 3]

@@ -2,6 +2,7 @@
 
 from compiler.backend.convention import Convention, size_of
 from compiler.ir import ops
+from compiler.ir.builder import constant
 from compiler.ir.model import Function, Value
 from compiler.ir.types import SIZES, VOID, Passed, Signature, align_up
 
@@ -19,11 +20,7 @@ class Sequence:
         """A number has the type of the value before it."""
         made: list[Value] = []
         for operand in operands:
-            if isinstance(operand, int):
-                made.append(Value(ops.CONSTANT, made[-1].type, []))
-                made[-1].number = operand
-            else:
-                made.append(operand)
+            made.append(constant(made[-1].type, operand) if isinstance(operand, int) else operand)
         self.values.append(Value(op, type, made))
         return self.values[-1]
 

@@ -24,7 +24,7 @@ from compiler.backend.machine import (
 )
 from compiler.backend.names import name_of
 from compiler.ir import ops
-from compiler.ir.folding import signed
+from compiler.ir.builder import constant
 from compiler.ir.model import Block, Cases, Function, Symbol, Value
 from compiler.ir.types import F80, I32, SIZES, Signature
 from compiler.options import CompileOptions
@@ -262,9 +262,7 @@ class Selector(Emitter):
             self.move(result, self.register(value), self.function.types[result])
 
     def put_number(self, result: int, number: int, type: int) -> None:
-        constant = Value(ops.CONSTANT, type, [])
-        constant.number = signed(number, type)
-        self.materialise(constant, result)
+        self.materialise(constant(type, number), result)
 
     def place(self, value: Value) -> Address | None:
         """What a pointer points at, if that is a fixed part of the frame."""

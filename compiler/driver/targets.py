@@ -4,7 +4,7 @@ import os
 
 from binutils.cli.options import Arguments
 from binutils.diagnostics import UsageError
-from compiler.target import I386, RV32, X86_64, Target
+from compiler.target import I386, RV32, X86_64, Target, riscv_abi
 
 TRIPLES = {X86_64: "x86_64-linux-gnu", I386: "i686-linux-gnu", RV32: "riscv32-unknown-linux-gnu"}
 MULTIARCH = {X86_64: "x86_64-linux-gnu", I386: "i386-linux-gnu", RV32: "riscv32-linux-gnu"}
@@ -57,12 +57,10 @@ def _target_of(path: str) -> Target:
         return Target(X86_64)  # It may be a script. If not, the linker will say so.
     if elf.machine != c.EM_RISCV or elf.bits != 32:
         return Target(I386 if elf.machine == c.EM_386 else X86_64)
+    from binutils.arch.riscv.attributes import TAG_ARCH
     from binutils.arch.riscv.isa import parse_isa
-    from binutils.text import c_string
+    from binutils.elf.attributes import file_attributes
 
-    section = elf.section(".riscv.attributes")
-    attributes = bytes(section.data()) if section else b""
-    extensions = parse_isa("rv32" + (c_string(attributes.partition(b"rv32")[2]) or "g"))
+    extensions = parse_isa(str(file_attributes(elf, "riscv").get(TAG_ARCH, "rv32g")))
     letters = "".join(letter for letter in "imafdc" if letter in extensions)
-    abi = "ilp32" + ("", "f", "d", "q")[elf.header.e_flags >> 1 & 3]
-    return _riscv("rv32" + letters.replace("imafd", "g"), abi)
+    return _riscv("rv32" + letters.replace("imafd", "g"), riscv_abi(elf.header.e_flags))

@@ -14,6 +14,7 @@ from compiler.ir.folding import (
     fold_unary,
     is_commutative,
     is_comparison,
+    is_shift,
     signed,
     unsigned,
 )
@@ -140,8 +141,7 @@ class Builder:
         return None
 
     def with_number(self, op: int, left: Value, number: int) -> Value:
-        is_shift = ops.SHIFT_LEFT <= op <= ops.SHIFT_RIGHT_SIGNED
-        return self.binary(op, left, constant(I32 if is_shift else left.type, number))
+        return self.binary(op, left, constant(I32 if is_shift(op) else left.type, number))
 
     def offset(self, address: Value, distance: int) -> Value:
         return self.with_number(ops.ADD, address, distance) if distance else address

@@ -24,6 +24,10 @@ def is_comparison(op: int) -> bool:
     return ops.EQUAL <= op <= ops.ABOVE_EQUAL
 
 
+def is_shift(op: int) -> bool:
+    return ops.SHIFT_LEFT <= op <= ops.SHIFT_RIGHT_SIGNED
+
+
 def fold_binary(op: int, type: int, left: int, right: int) -> int | None:
     """`type` is that of `left`. None where the result is left to the machine."""
     if op in (ops.SHIFT_RIGHT, ops.MULTIPLY_HIGH, ops.DIVIDE_UNSIGNED, ops.REMAINDER_UNSIGNED) or (
@@ -34,7 +38,7 @@ def fold_binary(op: int, type: int, left: int, right: int) -> int | None:
         return int(_compare(op, left, right))
     if op >= ops.DIVIDE:
         return _divide(op, left, right) if right else None
-    if ops.SHIFT_LEFT <= op <= ops.SHIFT_RIGHT_SIGNED:
+    if is_shift(op):
         if not 0 <= right < 8 * SIZES[type]:
             return None
         return left << right if op == ops.SHIFT_LEFT else left >> right

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from compiler.ir import ops
 from compiler.ir.dominance import Dominators
-from compiler.ir.folding import is_comparison, signed
+from compiler.ir.folding import is_comparison, is_shift, signed
 from compiler.ir.model import Block, Cases, Function, InlineAssembly, Module, Value
 from compiler.ir.text import FunctionText
 from compiler.ir.types import F32, I8, I16, I32, SIZES, VOID, Passed, Signature, is_float
@@ -203,7 +203,7 @@ def _is_valid_arithmetic(value: Value, types: list[int], word: int) -> bool:
     if ops.NEGATE <= op <= ops.SWAP_BYTES:
         wanted = [first]
     else:
-        wanted = [first, I32 if ops.SHIFT_LEFT <= op <= ops.SHIFT_RIGHT_SIGNED else first]
+        wanted = [first, I32 if is_shift(op) else first]
     return types == wanted and value.type == (I32 if gives_i32 else first)
 
 

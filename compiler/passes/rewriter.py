@@ -1,7 +1,8 @@
 """The frame of a pass that puts straight-line code in the place of single values."""
 
 from compiler.ir import ops
-from compiler.ir.builder import constant
+from compiler.ir.builder import address_of, constant
+from compiler.ir.folding import is_comparison, is_shift
 from compiler.ir.model import GLOBAL, Function, Position, Symbol, Value
 from compiler.ir.types import I32, SIZES, VOID, Passed, Signature
 from compiler.passes.abilities import Abilities
@@ -61,14 +62,12 @@ class Rewriter:
         return value
 
     def binary(self, op: int, left: Value, right: Value) -> Value:
-        is_comparison = ops.EQUAL <= op <= ops.ABOVE_EQUAL
-        return self.add(op, I32 if is_comparison else left.type, [left, right])
+        return self.add(op, I32 if is_comparison(op) else left.type, [left, right])
 
     def with_number(self, op: int, left: Value, number: int) -> Value:
-        is_shift = ops.SHIFT_LEFT <= op <= ops.SHIFT_RIGHT_SIGNED
-        if number == 0 and (is_shift or op == ops.ADD):
+        if number == 0 and (is_shift(op) or op == ops.ADD):
             return left
-        return self.binary(op, left, constant(I32 if is_shift else left.type, number))
+        return self.binary(op, left, constant(I32 if is_shift(op) else left.type, number))
 
     def extend(self, op: int, value: Value, source_type: int, type: int) -> Value:
         if source_type == type:
@@ -106,10 +105,9 @@ class Rewriter:
         return access
 
     def call(self, name: str, type: int, arguments: list[Value]) -> Value:
-        callee = Value(ops.GLOBAL, self.word_type, [])
         if name not in self.symbols:
             self.symbols[name] = Symbol(name, GLOBAL, True)
-        callee.symbol = self.symbols[name]
+        callee = address_of(self.symbols[name], self.word_type)
         call = self.add(ops.CALL, type, [callee, *arguments])
         parameters = [Passed(argument.type) for argument in arguments]
         call.detail = Signature(Passed(type), parameters, False, len(parameters))

@@ -8,6 +8,7 @@ from typing import final
 
 from compiler.ir import ops
 from compiler.ir.builder import constant
+from compiler.ir.folding import is_shift
 from compiler.ir.model import Function, Symbol, Value
 from compiler.ir.types import I32, SIZES
 from compiler.passes.abilities import Abilities
@@ -103,7 +104,7 @@ class Words(PairArithmetic):
         left = self._words(operands[0])
         if op == ops.COPY or op == ops.TRUNCATE:
             return left[: len(numbers)]
-        if ops.SHIFT_LEFT <= op <= ops.SHIFT_RIGHT_SIGNED:
+        if is_shift(op):
             return self.shift(op, left, operands[1])
         if op == ops.SWAP_BYTES:
             return [self.add(op, self.word_type, [part]) for part in left[::-1]]

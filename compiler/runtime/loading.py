@@ -22,11 +22,9 @@ A static program needs only the stack, with AT_PHDR and AT_PHNUM: it sets up its
 import os
 from typing import Final
 
-from compiler.target import I386, RV32, X86_64, Target
+from compiler.target import I386, RV32, X86_64, Target, riscv_abi
 
 LIBRARY_NAME: Final = "libc-pycc.so.1"
-_EM_386: Final = 3
-_EM_X86_64: Final = 62
 
 
 def shared_library(machine: int, flags: int, interpreter: str) -> str:
@@ -34,14 +32,15 @@ def shared_library(machine: int, flags: int, interpreter: str) -> str:
 
     Another release's copy may follow other conventions, so ours is taken, and built if need be.
     """
+    from binutils.elf import constants as c
     from compiler.runtime.cache import built, fingerprint
 
     parts = interpreter.split("/")
     if parts[-3:][::2] == [fingerprint(), LIBRARY_NAME] and os.path.isfile(interpreter):
         return interpreter
-    if machine in (_EM_386, _EM_X86_64):
-        target = Target(I386 if machine == _EM_386 else X86_64)
+    if machine in (c.EM_386, c.EM_X86_64):
+        target = Target(I386 if machine == c.EM_386 else X86_64)
     else:
-        isa = "rv32gc" if flags & 1 else "rv32g"
-        target = Target(RV32, isa, ("ilp32", "ilp32f", "ilp32d")[min(flags >> 1 & 3, 2)])
+        isa = "rv32gc" if flags & c.EF_RISCV_RVC else "rv32g"
+        target = Target(RV32, isa, riscv_abi(flags).replace("q", "d"))
     return f"{built(target, 'libc')}/{LIBRARY_NAME}"

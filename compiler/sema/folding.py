@@ -2,7 +2,7 @@
 
 from compiler import floats
 from compiler.ir import folding, ops
-from compiler.ir.folding import is_comparison
+from compiler.ir.folding import is_comparison, is_shift
 from compiler.sema.types import BOOL, FLOAT, CType
 
 
@@ -37,6 +37,6 @@ def fold_binary(op: int, type: CType, left: int, right: int) -> int | None:
         left, right = floats.compare(type.ir_type, left, right), 0
         if left == floats.UNORDERED:
             return int(op == ops.NOT_EQUAL)
-    elif ops.SHIFT_LEFT <= op <= ops.SHIFT_RIGHT_SIGNED and right >= type.bits:
+    elif is_shift(op) and right >= type.bits:
         return left << type.bits if op == ops.SHIFT_LEFT else left >> type.bits
     return folding.fold_binary(op, type.ir_type, left, right)

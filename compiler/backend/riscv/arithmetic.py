@@ -7,7 +7,7 @@ from compiler.backend.riscv.registers import ZERO, fits_immediate
 from compiler.backend.selection import Selector
 from compiler.ir import ops
 from compiler.ir.builder import is_zero
-from compiler.ir.folding import is_commutative
+from compiler.ir.folding import is_commutative, is_shift
 from compiler.ir.model import Value
 from compiler.ir.types import F32, I8, I32, SIZES
 
@@ -95,7 +95,7 @@ def with_number(selector: Selector, op: int, result: int, first: int, number: in
         op, number = ops.ADD, -number
     elif op == ops.MULTIPLY and number > 0 and number & number - 1 == 0:
         op, number = ops.SHIFT_LEFT, number.bit_length() - 1
-    elif ops.SHIFT_LEFT <= op <= ops.SHIFT_RIGHT_SIGNED:
+    elif is_shift(op):
         number &= 31
     if op in WITH_IMMEDIATE and fits_immediate(number):
         selector.emit(WITH_IMMEDIATE[op], I32, result, first, NONE, str(number))
