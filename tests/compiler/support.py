@@ -62,7 +62,9 @@ def run(machine, program, *words, stdin=b"", emulated=False):
     It runs in its own folder, and finds its shared libraries there.
     """
     program = Path(program).absolute()
-    loader = [sys.executable, "-m", "binutils.cli.elfrun"]
+    loader = [sys.executable, "-m", "binutils.cli.elfrun", "--dir", "."]
+    if "zbb" in machine.name:  # pyelfrun lacks it.
+        require(machine.qemu)
     if emulated:
         runner = loader
     elif IS_X86_LINUX and machine.qemu != RV32.qemu:
