@@ -23,6 +23,10 @@ class Record:
         self.fields: tuple[str, ...] = tuple(field.name for field in schema.subcons)
         self._codes = [_format_code(field.subcon) for field in schema.subcons]
         self._packing = struct.Struct((">" if big_endian else "<") + "".join(self._codes))
+        self._offsets = {
+            field: struct.calcsize("<" + "".join(self._codes[:position]))
+            for position, field in enumerate(self.fields)
+        }
         self._is_swapped = big_endian != (sys.byteorder == "big")
         self.size: int = self._packing.size
 
@@ -41,6 +45,9 @@ class Record:
             return rows
         return map(itemgetter(*[self.fields.index(field) for field in fields]), rows)
 
+    def offset_of(self, field: str) -> int:
+        return self._offsets[field]
+
     def values(self, data: bytes) -> list[int]:
         """The first field of every whole record in `data`."""
         return self.column(data, self.fields[0])
@@ -50,7 +57,7 @@ class Record:
         position = self.fields.index(field)
         code = _ARRAY_CODES.get(self._codes[position], self._codes[position])
         words = array(code, data[: len(data) - len(data) % self.size])
-        first = struct.calcsize("<" + "".join(self._codes[:position])) // words.itemsize
+        first = self.offset_of(field) // words.itemsize
         words = words[first :: self.size // words.itemsize]
         if self._is_swapped:
             words.byteswap()

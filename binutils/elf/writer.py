@@ -15,6 +15,8 @@ from binutils.elf.table_writers import StringWriter, SymbolWriter
 UNPLACED: Final = -1
 MAX_FILE_SIZE: Final = 1 << 32  # The file is built in memory.
 
+Part = bytes | bytearray
+
 _NEEDS_SYMBOLS: Final = (c.SHT_REL, c.SHT_RELA, c.SHT_GROUP)
 
 
@@ -97,19 +99,23 @@ class ElfWriter:
         table.link = self.add(NewSection(".strtab", c.SHT_STRTAB, 0, symbols.strings.build())).index
 
     def build(self) -> bytearray:
-        """The whole file. This adds `.shstrtab`, so it is called once."""
+        return bytearray().join(self.parts())
+
+    def parts(self) -> list[Part]:
+        """The file in pieces, each section's `data` among them. It can be called only once."""
         name_offsets = self._add_section_names()
         table_offset = align_up(self._place_sections(), self.layout.bits // 8)
         if table_offset >= MAX_FILE_SIZE:
             raise BinutilsError(f"the output would have {table_offset} bytes; the limit is 4 GiB")
-        image = bytearray(table_offset)
-        headers = self._file_header(table_offset) + self._program_headers()
-        image[: len(headers)] = headers
-        for section in self.sections:
-            if section.type != c.SHT_NOBITS:
-                image[section.offset : section.offset + len(section.data)] = section.data
-        image += self._section_headers(name_offsets)
-        return image
+        parts: list[Part] = [self._file_header(table_offset) + self._program_headers()]
+        end = len(parts[0])
+        stored = [s for s in self.sections if s.data and s.type != c.SHT_NOBITS]
+        for section in sorted(stored, key=lambda section: section.offset):
+            gap = section.offset - end
+            # Sections overlap only where the user has turned the check off.
+            parts += [bytes(gap), section.data] if gap >= 0 else [section.data[-gap:]]
+            end = max(end, section.offset + len(section.data))
+        return [*parts, bytes(table_offset - end), self._section_headers(name_offsets)]
 
     def _add_section_names(self) -> list[int]:
         table = self.add(NewSection(".shstrtab", c.SHT_STRTAB))

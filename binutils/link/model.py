@@ -4,6 +4,9 @@
 
 from typing import Final, final
 
+from librt.strings import read_i32_le, read_i64_le
+from mypy_extensions import i64
+
 from binutils.diagnostics import FormatError
 from binutils.elf import constants as c
 from binutils.elf import schemas
@@ -275,20 +278,34 @@ def _read_relocations(section: InputSection) -> list[Relocation]:
     layout, symbols = table.image.layout, section.file.symbols
     has_addends = table.type == c.SHT_RELA
     record = layout.record(schemas.rela if has_addends else schemas.rel)
-    shift = 32 if layout.bits == 64 else 8
-    mask = (1 << shift) - 1
-    size = len(section.data)
-    for row in record.rows(table.table(record.size)):
-        offset: int = row[0]
-        info: int = row[1]
-        index = info >> shift
-        if index >= len(symbols) or offset > size:
-            what = "lies outside it" if offset > size else f"refers to missing symbol {index}"
-            raise FormatError(section.file.label, f"a relocation of {section.name} {what}")
-        addend: int = row[2] if has_addends else 0
-        relocations.append(Relocation(offset, info & mask, symbols[index], addend))
+    raw, size, is_64 = table.table(record.size), len(section.data), layout.bits == 64
+    offset_at, info_at = record.offset_of("r_offset"), record.offset_of("r_info")
+    addend_at = record.offset_of("r_addend") if has_addends else 0
+    start: i64 = 0
+    step: i64 = record.size
+    # Field by field, no tuple is built. Every machine that we link for is little-endian.
+    while start + step <= len(raw):
+        offset, info = _word(raw, start + offset_at, is_64), _word(raw, start + info_at, is_64)
+        index = info >> 32 & 0xFFFFFFFF if is_64 else info >> 8 & 0xFFFFFF
+        type = info & 0xFFFFFFFF if is_64 else info & 0xFF
+        if not 0 <= offset <= size:
+            raise FormatError(section.file.label, f"a relocation of {section.name} lies outside it")
+        if index >= len(symbols):
+            cause = f"a relocation of {section.name} refers to missing symbol {index}"
+            raise FormatError(section.file.label, cause)
+        addend: i64 = 0
+        if has_addends:
+            addend = _word(raw, start + addend_at, is_64)
+        relocations.append(Relocation(offset, type, symbols[index], addend))
+        start += step
     if not has_addends:
         from binutils.link.machines.i386_addends import read_addends
 
         read_addends(section, relocations)
     return relocations
+
+
+def _word(raw: bytes, at: i64, is_64: bool) -> i64:
+    if is_64:
+        return read_i64_le(raw, at)
+    return i64(read_i32_le(raw, at))

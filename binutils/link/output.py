@@ -1,7 +1,7 @@
 """Putting the output file together: its header, its sections and its symbol table."""
 
 from binutils.elf import constants as c
-from binutils.elf.writer import ElfWriter
+from binutils.elf.writer import ElfWriter, Part
 from binutils.link.contents import describe_table, os_abi
 from binutils.link.model import DEFINED
 from binutils.link.options import read_number
@@ -22,7 +22,7 @@ def number_sections(link: Link) -> ElfWriter:
     return writer
 
 
-def finish(link: Link, writer: ElfWriter) -> bytearray:
+def finish(link: Link, writer: ElfWriter) -> list[Part]:
     writer.entry = _entry_address(link)
     writer.os_abi = os_abi(link)
     if link.options.emit_relocations:
@@ -34,7 +34,7 @@ def finish(link: Link, writer: ElfWriter) -> bytearray:
     elif link.options.strip != "all":
         writer.add_symbols(SymbolTableBuilder(link).build())
     compress_debug_sections(link)
-    return writer.build()
+    return writer.parts()
 
 
 def compress_debug_sections(link: Link) -> None:

@@ -1,6 +1,7 @@
 """A link, told as its passes in order."""
 
 from binutils.diagnostics import BinutilsError
+from binutils.elf.writer import Part
 from binutils.link import output, saving
 from binutils.link.contents import gather_contents
 from binutils.link.dynamic.exports import decide_exports
@@ -39,7 +40,7 @@ def run_link(options: LinkOptions, report: Report) -> None:
         raise report.fatal(str(error)) from error
 
 
-def _link(link: Link) -> bytearray:
+def _link(link: Link) -> list[Part]:
     options, report = link.options, link.report
     load_inputs(link)
     explain_inputs(link)
@@ -87,7 +88,7 @@ def _link(link: Link) -> bytearray:
     if link.unresolved:
         report_unresolved(link)
     frames.fill_header()
-    image = output.finish(link, writer)
+    parts = output.finish(link, writer)
     report.stop_on_errors()
-    build_id.fill(image)
-    return image
+    build_id.fill(parts)
+    return parts

@@ -6,7 +6,7 @@ merged, relaxed or resolved: the relocations are restated against the joined sec
 
 from binutils.elf import constants as c
 from binutils.elf import schemas
-from binutils.elf.writer import NewSection
+from binutils.elf.writer import NewSection, Part
 from binutils.link import output
 from binutils.link.contents import gather_contents, os_abi
 from binutils.link.explanations import write_reports
@@ -27,7 +27,7 @@ from binutils.link.state import Link
 from binutils.link.undefined import report_unresolved
 
 
-def link_relocatable(link: Link) -> bytearray:
+def link_relocatable(link: Link) -> list[Part]:
     link.script.dissolves_groups |= link.options.dissolves_groups
     if link.script.dissolves_groups:
         _dissolve_groups(link)
@@ -66,9 +66,9 @@ def link_relocatable(link: Link) -> bytearray:
     writer.os_abi = c.ELFOSABI_GNU if retains else os_abi(link)
     writer.add_symbols(symbols)
     link.report.stop_on_errors()
-    image = writer.build()
-    build_id.fill(image)
-    return image
+    parts = writer.parts()
+    build_id.fill(parts)
+    return parts
 
 
 def _dissolve_groups(link: Link) -> None:

@@ -1,23 +1,24 @@
 """Writing the output file, as ELF or as a flat image of memory."""
 
 from binutils.elf import constants as c
+from binutils.elf.writer import Part
 from binutils.files import is_among, replace_file
 from binutils.link.state import Link
 
 MAX_FLAT_SIZE = 1 << 30
 
 
-def save(link: Link, image: bytearray) -> None:
+def save(link: Link, parts: list[Part]) -> None:
     options, path = link.options, link.output_path
     if is_among(path, link.paths_read):
         link.report.error(f"{path} is both an input and the output")
     if (options.output_format or link.script.output_format) == "binary":
-        image = _flat_image(link, image)
+        parts = [_flat_image(link)]
     link.report.stop_on_errors()
-    replace_file(path, [image], 0o666 if options.relocatable else 0o777)
+    replace_file(path, parts, 0o666 if options.relocatable else 0o777)
 
 
-def _flat_image(link: Link, elf_image: bytearray) -> bytearray:
+def _flat_image(link: Link) -> bytearray:
     """Memory as it is loaded, from the lowest load address to the highest."""
     loaded = [
         output
@@ -38,5 +39,5 @@ def _flat_image(link: Link, elf_image: bytearray) -> bytearray:
     image = bytearray(size)
     for output in loaded:
         start, header = output.load_address - first.load_address, output.header
-        image[start : start + header.size] = elf_image[header.offset : header.offset + header.size]
+        image[start : start + header.size] = header.data
     return image

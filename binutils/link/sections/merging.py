@@ -47,7 +47,8 @@ def _merge(sections: list[InputSection]) -> None:
     pool = _Pool(holder.entry_size, holder.alignment, holder.flags & c.SHF_STRINGS != 0)
     owners = sections if holder.flags & c.SHF_ALLOC else [holder] * len(sections)
     contents = [pool.add(s.data, owner) for s, owner in zip(sections, owners, strict=True)]
-    shares = pool.build()
+    # Sorting the many names of debug information would slow the link for little gain.
+    shares = pool.build(shares_endings=holder.name != ".debug_str")
     for section, (starts, pieces) in zip(sections, contents, strict=True):
         section.offsets = OffsetMap(starts, list(map(pool.offsets.__getitem__, pieces)))
         section.set_data(b"".join(shares.get(section, [])))
@@ -96,10 +97,10 @@ class _Pool:
             elif piece and start & -start > alignments.get(piece, 1):
                 alignments[piece] = start & -start
 
-    def build(self) -> dict[InputSection, list[bytes]]:
+    def build(self, shares_endings: bool) -> dict[InputSection, list[bytes]]:
         """The parts of each owner's new contents."""
         offsets, alignments, terminator = self.offsets, self._alignments, self._terminator
-        hosts = self._find_hosts() if terminator else {}
+        hosts = self._find_hosts() if terminator and shares_endings else {}
         parts: list[bytes] = []
         shares: dict[InputSection, list[bytes]] = {}
         size = 0

@@ -4,6 +4,7 @@ import os
 
 from binutils.elf import constants as c
 from binutils.elf.table_writers import build_note
+from binutils.elf.writer import Part
 from binutils.link.state import Link
 from binutils.text import encode
 
@@ -31,13 +32,16 @@ class BuildId:
         self._note = link.add_section(".note.gnu.build-id", c.SHT_NOTE, c.SHF_ALLOC, 4)
         self._note.set_data(build_note(link.layout, "GNU", c.NT_GNU_BUILD_ID, identity))
 
-    def fill(self, image: bytearray) -> None:
+    def fill(self, parts: list[Part]) -> None:
+        """The note's bytes are among the parts, so they are changed in place."""
         if self._style not in HASH_SIZES or self._note.output is None:
             return
         import hashlib
 
         header = self._note.output.header
-        if header.type != c.SHT_NOBITS:
-            end = header.offset + self._note.address - header.address + self._note.size
-            digest = hashlib.new(self._style, image, usedforsecurity=False).digest()
-            image[end - len(digest) : end] = digest
+        if isinstance(header.data, bytearray):
+            digest = hashlib.new(self._style, usedforsecurity=False)
+            for part in parts:
+                digest.update(part)
+            end = self._note.address - header.address + self._note.size
+            header.data[end - digest.digest_size : end] = digest.digest()

@@ -58,7 +58,7 @@ def test_debug_strings_and_comments_are_merged(shop):
     objects = [unit(shop, name, pieces, flags="MS", section=".debug_str") for name in "ab"]
     objects += [shop.object(name, '.ident "a compiler"') for name in "cd"]
     elf = shop.link(*objects)
-    assert pointed_at(elf, pieces * 2, section=".debug_str") == b"unsigned int\0"
+    assert pointed_at(elf, pieces * 2, section=".debug_str") == b"int\0unsigned int\0"
     assert elf.section(".comment").data() == b"a compiler\0"
 
 
