@@ -65,6 +65,7 @@ class _Pool:
     def __init__(self, unit: int, alignment: int, holds_strings: bool) -> None:
         self.offsets: dict[bytes, int] = {}  # Within the owner; known after `build`.
         self.owners: dict[bytes, InputSection] = {}
+        self._firsts: dict[bytes, bytes] = {}
         self._unit = unit
         self._alignment = alignment
         self._terminator = bytes(unit) if holds_strings else b""
@@ -82,10 +83,13 @@ class _Pool:
         else:
             starts = list(range(0, len(data), unit))
             pieces = [data[start : start + unit] for start in starts]
-        owners = self.owners
-        for piece in pieces:
-            if piece not in owners:
-                owners[piece] = owner
+        owners, firsts = self.owners, self._firsts
+        for index, piece in enumerate(pieces):
+            first = firsts.get(piece)
+            if first is None:
+                owners[piece], firsts[piece] = owner, piece
+            else:
+                pieces[index] = first  # Most of debug information's names are repeats.
         return starts, pieces
 
     def _note_alignments(self, starts: list[int], pieces: list[bytes]) -> None:
