@@ -173,10 +173,15 @@ def fchmod(process: "Process", number: int, mode: int) -> None:
     os.chmod(process.tree.writable(_opened(process, number)), mode & 0o777)
 
 
-@serves("fchown fchown32", "iii")
-def fchown(process: "Process", number: int, user: int, group: int) -> None:
+def _check_owner(user: int, group: int) -> None:
     if not {user, group} <= {-1, files.USER}:
         raise Failure("EPERM")
+
+
+@serves("fchown fchown32", "iii")
+def fchown(process: "Process", number: int, user: int, group: int) -> None:
+    process.descriptors[number].status()
+    _check_owner(user, group)
 
 
 @serves("chown chown32 lchown lchown32", "sii")
@@ -187,7 +192,7 @@ def chown(process: "Process", path: str, user: int, group: int) -> None:
 @serves("fchownat", "dsii")
 def fchownat(process: "Process", folder: int, path: str, user: int, group: int) -> None:
     files.status_of(process.tree, process.descriptors.resolve(folder, path, follow=False))
-    fchown(process, folder, user, group)
+    _check_owner(user, group)
 
 
 @serves("utimensat_time64", "dppi")
