@@ -1,7 +1,7 @@
 """A process's address space: its areas, their permissions and their bytes."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from binutils.run.linux.errors import Failure
@@ -40,6 +40,7 @@ class Memory:
         self.areas: list[Area] = []
         self.ceiling = machine.top  # Free room is sought downwards from here.
         self.code_has_changed = False
+        self.on_new_code: Callable[[int, bytes], None] | None = None
         self.has_met_limit = False
         self._pages = pages
 
@@ -95,6 +96,8 @@ class Memory:
             if is_backed:
                 self._pages.allow(area.start, area.end, access)
             self._insert(area._replace(access=access, is_backed=is_backed))
+            if self.on_new_code and area.is_backed and access & ~area.access & EXECUTE:
+                self.on_new_code(area.start, self.read(area.start, area.end - area.start))
 
     def move(self, start: int, end: int, target: int) -> None:
         """The range lies in one area, and the target is free."""

@@ -69,6 +69,7 @@ class Process:
         cpu.boot()
         if not self.machine.is_riscv:
             cpu.watch_translation(self._refuse_avx)
+            self.memory.on_new_code = cpu.inspect_code
         if self.settings.traces_calls:
             from binutils.run.reports.trace import Tracer
 

@@ -47,6 +47,13 @@ def test_libraries(compiler, mode, tmp_path):
     assert "libone.so: " in done.report
 
 
+@pytest.mark.parametrize("compiler", [pycc.X86_64, pycc.I386], ids=str)
+@pytest.mark.parametrize("count", [False, True])
+def test_remainders_are_exact(compiler, count, tmp_path):
+    program = make(compiler, tmp_path / "remainders", "remainders.c")
+    assert binutils.run_program(program, count=count).status == 0
+
+
 def test_a_program_from_another_host_gets_this_one_s_runtime(tmp_path):
     program = make(pycc.I386, tmp_path / "system", "system.c", "-fPIE", "-pie")
     path = binutils.open_elf(program.read_bytes()).interpreter.encode()

@@ -115,6 +115,9 @@ class Cpu:
     def restore(self, context: UcContext) -> None:
         self.engine.context_restore(context)
 
+    def inspect_code(self, address: int, code: bytes) -> None:
+        """Prepare for what unicorn would get wrong in code that has become executable."""
+
     def forget_code(self) -> None:
         self.engine.ctl_flush_tb()
 

@@ -11,6 +11,7 @@ from unicorn.unicorn_py3.unicorn import Uc
 
 from binutils.run.cpu.base import Cpu, Trap
 from binutils.run.cpu.paging import TableFormat
+from binutils.run.cpu.remainder import FPREM, FPREM1, find_remainders, take_remainder
 from binutils.run.machines import PAGE, Machine
 
 _PRESENT, _WRITABLE, _USER, _ACCESSED, _DIRTY, _NO_EXECUTE = 1, 2, 4, 0x20, 0x40, 1 << 63
@@ -58,6 +59,7 @@ class X86(Cpu):
         self.pc_register, self.sp_register, self.frame_register = special[:3]
         self.result_register, self.exit_function_register = special[3:]
         self.number_register = self.result_register
+        self._remainders: set[int] = set()
         if self._is_long:
             self.system_call_registers = _registers("rdi rsi rdx r10 r8 r9")
             self.argument_registers = _registers("rdi rsi rdx")
@@ -153,6 +155,18 @@ class X86(Cpu):
         if number >= 32:
             return Trap("foreign call" if number == 0x80 else "protection", pc - 2)
         return Trap(_KINDS.get(number, "protection"), pc)
+
+    def inspect_code(self, address: int, code: bytes) -> None:
+        for place in {address + offset for offset in find_remainders(code)} - self._remainders:
+            self._remainders.add(place)
+            self.engine.hook_add(unicorn.UC_HOOK_CODE, self._on_remainder, begin=place, end=place)
+
+    def _on_remainder(self, engine: Uc, address: int, size: int, data: None) -> None:
+        code = bytes(
+            self.pages.view(at & -PAGE)[at % PAGE] for at in range(address, address + size)
+        )
+        if code in (FPREM, FPREM1) and take_remainder(engine, code == FPREM1):
+            self.set(self.pc_register, address + size)
 
     def _on_syscall(self, engine: Uc, data: None) -> None:
         self.stop_at(Trap("system call", self.pc), skipped=2)

@@ -111,11 +111,12 @@ class Module:
         memory.map(start, end, READ, self.path)
         lead = min(address - start, segment.offset) if segment.file_size else 0
         memory.fill(address - lead, self.elf.image.data[segment.offset - lead : segment.offset])
-        memory.protect(start, end, _access(segment))
-        for page, access, data in pages:
+        for page, _, data in pages:
             memory.fill(page, data)
-            memory.protect(page, page + PAGE, access | _access(segment))
         memory.fill(address, segment.data())
+        memory.protect(start, end, _access(segment))
+        for page, access, _ in pages:
+            memory.protect(page, page + PAGE, access | _access(segment))
 
     def protect_relro(self, memory: Memory) -> None:
         if segment := self.elf.segment_of_type(c.PT_GNU_RELRO):
