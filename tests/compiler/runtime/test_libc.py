@@ -124,6 +124,16 @@ def test_faults_abort_with_a_message(body, message, tmp_path):
     assert message in result.stderr
 
 
+@each_machine
+def test_ticks_and_owners(machine, tmp_path):
+    body = """
+        struct tms used = {-1, -1, -1, -1};
+        times(&used);
+        printf("%d %ld %ld", used.tms_cstime >= 0, sysconf(_SC_CLK_TCK), sysconf(-1));
+        printf(" %d %d", fchown(1, -1, -1), fchown(99, -1, -1));"""
+    assert output_of(machine, tmp_path, "sys/times.h unistd.h", body) == "1 100 -1 0 -1"
+
+
 def test_the_hardest_angle(tmp_path):
     """No double is nearer to a multiple of a right angle. The value is mpmath's."""
     body = 'volatile double x = 0x1.6ac5b262ca1ffp849; printf("%a", cos(x));'

@@ -15,6 +15,9 @@
 #define X_OK 1
 #define W_OK 2
 #define R_OK 4
+#define _SC_CLK_TCK 2
+#define _SC_PAGESIZE 30
+#define _SC_PAGE_SIZE _SC_PAGESIZE
 
 typedef __INTPTR_TYPE__ intptr_t;
 
@@ -28,7 +31,7 @@ int fsync(int), ftruncate(int, off_t);
 
 int access(const char *, int), unlink(const char *), rmdir(const char *), chdir(const char *);
 int link(const char *, const char *), symlink(const char *, const char *);
-int chown(const char *, uid_t, gid_t);
+int chown(const char *, uid_t, gid_t), fchown(int, uid_t, gid_t);
 ssize_t readlink(const char *, char *, size_t);
 char *getcwd(char *, size_t);
 
@@ -41,5 +44,5 @@ unsigned sleep(unsigned);
 int usleep(useconds_t), getpagesize(void), getopt(int, char *const[], const char *);
 int brk(void *);
 void *sbrk(intptr_t);
-long syscall(long, ...);
+long sysconf(int), syscall(long, ...);
 #endif

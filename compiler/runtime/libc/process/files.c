@@ -38,10 +38,20 @@ int munmap(void *address, size_t size) { return CALL(munmap, address, size); }
 int mprotect(void *address, size_t size, int mode) { return CALL(mprotect, address, size, mode); }
 int getpagesize(void) { return PAGE; }
 
+long sysconf(int name)
+{
+    if (name == _SC_CLK_TCK || name == _SC_PAGESIZE)
+        return name == _SC_CLK_TCK ? 100 : PAGE;
+    errno = EINVAL;
+    return -1;
+}
+
 void *mmap(void *address, size_t size, int protection, int flags, int file, off_t offset)
 {
     return __map(address, size, protection, flags, file, offset);
 }
+
+int fchown(int file, uid_t user, gid_t group) { return CALL(fchown, file, user, group); }
 
 int chown(const char *path, uid_t user, gid_t group)
 {

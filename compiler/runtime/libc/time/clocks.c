@@ -2,6 +2,7 @@
 #include "../internal.h"
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <sys/times.h>
 #include <time.h>
 
 /* Where the kernel's nanoseconds have 64 bits and ours 32, it ignores the upper half. */
@@ -41,6 +42,8 @@ clock_t clock(void)
         return -1;
     return (unsigned long)used.tv_sec * CLOCKS_PER_SEC + used.tv_nsec / 1000;
 }
+
+clock_t times(struct tms *used) { return CALL(times, used); }
 
 static int pause_for(const struct timespec *span, struct timespec *left)
 {
