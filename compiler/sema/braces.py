@@ -19,7 +19,7 @@ from compiler.sema.conversions import INITIALISING, as_if_assigned
 from compiler.sema.image import Image, Place
 from compiler.sema.members import find_member
 from compiler.sema.relations import are_alike
-from compiler.sema.spelling import spell
+from compiler.sema.spelling import quoted
 from compiler.sema.tree import CONSTANT, Expression
 from compiler.sema.types import ARRAY, BOOL, FLOAT, INTEGER, INVALID, RECORD, CType, Member
 from compiler.tokens import Token
@@ -134,13 +134,13 @@ class Filler:
     def _fill_string(self, place: Place, text: literals.Text, node: syntax.Expression) -> int:
         type, unit = place.type, text.element.size
         if not (type.base.size == unit == 1 or are_alike(type.base, text.element)):
-            cause = f"cannot initialize array of '{spell(type.base.plain)}' from a string literal"
-            self.context.error(node.token, f"{cause} with type array of '{spell(text.element)}'")
+            cause = f"cannot initialize array of {quoted(type.base.plain)} from a string literal"
+            self.context.error(node.token, f"{cause} with type array of {quoted(text.element)}")
             return 1
         data = text.data + bytes(unit)
         if type.size >= 0:
             if len(text.data) > type.size:
-                cause = f"initializer-string for array of '{spell(type.base.plain)}' is too long"
+                cause = f"initializer-string for array of {quoted(type.base.plain)} is too long"
                 self.context.tolerate(node.token, "", cause)
             data = data[: type.size]
         self.image.clear(place.offset, type.size)

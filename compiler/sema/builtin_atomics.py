@@ -10,14 +10,18 @@ from compiler.sema.conversions import cast, value
 from compiler.sema.nodes import convert
 from compiler.sema.operators import assignment
 from compiler.sema.recipe import Recipe, Refusal
-from compiler.sema.spelling import spell
+from compiler.sema.spelling import quoted
 from compiler.sema.tree import Expression
 from compiler.sema.types import ATOMIC, CONST, FLOAT, POINTER, CType, opaque
 
 _OPERATORS = {"add": "+", "sub": "-", "and": "&", "or": "|", "xor": "^", "nand": "&"}
+_SIZES = ("1", "2", "4", "8")  # At the end of a name, they override the pointer's type.
 
 
 def atomic_builtin(name: str) -> Callable[[Recipe], Expression] | None:
+    stem, _, size = name.rpartition("_")
+    if size in _SIZES:
+        return _EXPANDERS.get(f"{stem}_n") or atomic_builtin(stem)
     if name in _EXPANDERS:
         return _EXPANDERS[name]
     for word in _OPERATORS:
@@ -36,9 +40,11 @@ class _Object:
         recipe.count(count - is_sync, len(recipe.nodes) if is_sync else count)
         self.recipe, self.is_indirect = recipe, is_indirect
         self.pointer = recipe.hold(recipe.pointer(0))
-        self.type = self.pointer.type.base.plain
+        self.type, size = self.pointer.type.base.plain, recipe.name.rpartition("_")[2]
+        if size in _SIZES:
+            self.type = recipe.types.integer_of_size(int(size), False)
         if not is_indirect and (not self.type.is_scalar() or self.type.kind == FLOAT):
-            given = f"operand type '{spell(self.pointer.type)}'"
+            given = f"operand type {quoted(self.pointer.type)}"
             raise Refusal(f"{given} is incompatible with argument 1 of '{recipe.name}'")
         if self.type.size <= 0:
             raise recipe.wrong(0, "must point to an object of a known size other than zero")

@@ -11,7 +11,7 @@ from compiler.sema.context import Context
 from compiler.sema.conversions import as_if_assigned, promote_argument, targets_agree, value
 from compiler.sema.members import member_of
 from compiler.sema.relations import are_alike
-from compiler.sema.spelling import spell
+from compiler.sema.spelling import quoted
 from compiler.sema.tree import Entity, Expression
 from compiler.sema.types import (
     ARRAY,
@@ -156,7 +156,7 @@ def apply(context: Context, callee: Expression, arguments: list[Expression]) -> 
     if type.unsupported or result.unsupported:
         return context.invalid(token, type.unsupported or result.unsupported)
     if result.size < 0 and result.kind != VOID:
-        return context.invalid(token, f"invalid use of undefined type '{spell(result)}'")
+        return context.invalid(token, f"invalid use of undefined type {quoted(result)}")
     extra = len(arguments) - len(parameters)
     if extra < 0 or (extra > 0 and type.has_prototype and not type.is_variadic):
         context.error(token, f"too {'few' if extra < 0 else 'many'} arguments to function '{name}'")

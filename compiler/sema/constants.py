@@ -7,11 +7,13 @@ from bisect import bisect_left
 from typing import Final, final
 
 from compiler.ir import ops
+from compiler.ir.folding import is_comparison
 from compiler.ir.model import Datum, Symbol
 from compiler.parse import syntax
 from compiler.sema import tree
 from compiler.sema.context import Context
 from compiler.sema.folding import convert_number, fold_binary, fold_unary
+from compiler.sema.nodes import has_effects
 from compiler.sema.tree import Entity, Expression, Label
 from compiler.sema.types import BOOL, FLOAT, INVALID, POINTER, CType
 
@@ -81,6 +83,8 @@ def _evaluate(expression: Expression, depth: int, may_read: bool) -> Known | Non
     if not operands or not (is_wrapper or tree.CONVERT <= form <= tree.CONDITIONAL):
         return None
     first = _evaluate(operands[0], depth, may_read)
+    if first is None and may_read and (form == tree.AND or form == tree.OR):
+        return _decided_by_second(expression, depth)
     if first is None or is_wrapper:
         return first
     if form == tree.CONVERT:
@@ -102,6 +106,14 @@ def _evaluate(expression: Expression, depth: int, may_read: bool) -> Known | Non
     return None if truth is None else Known(truth)
 
 
+def _decided_by_second(logical: Expression, depth: int) -> Known | None:
+    """GCC takes `y && 0` and `y || 1` in a static initialiser."""
+    second, truth = _evaluate(logical.operands[1], depth, True), int(logical.form == tree.OR)
+    if second is None or second.truth() != truth or has_effects(logical.operands[0]):
+        return None
+    return Known(truth)
+
+
 def _converted(known: Known, source: CType, target: CType) -> Known | None:
     if target.kind > POINTER:
         return None
@@ -117,7 +129,7 @@ def _combined(expression: Expression, left: Known, right: Known) -> Known | None
     op, type = expression.number, expression.type
     if op > ops.PHI or left.minus is not None or right.minus is not None:
         return left.plus(right.number) if op == ops.ADD and right.symbol is None else None
-    is_relative = op == ops.SUBTRACT or ops.EQUAL <= op <= ops.ABOVE_EQUAL
+    is_relative = op == ops.SUBTRACT or is_comparison(op)
     if left.symbol is right.symbol and (left.symbol is None or is_relative):
         number = fold_binary(op, expression.operands[0].type, left.number, right.number)
         if number is None:

@@ -34,6 +34,7 @@ class Scope:
     def __init__(self) -> None:
         self.names: dict[str, Entity | None] = {}
         self.tags: dict[str, CType | None] = {}
+        self.outer_types: list[tuple[Entity, CType]] = []  # Of functions that it says more of.
 
 
 @final
@@ -150,6 +151,8 @@ class Context:
                 del self.tags[name]
             else:
                 self.tags[name] = type
+        for function, outer_type in reversed(self.scope.outer_types):
+            function.type = outer_type
         self.scope = self.outer_scopes.pop()
 
     def bind(self, entity: Entity) -> None:

@@ -9,7 +9,7 @@ from compiler.sema import locks, nodes, tree
 from compiler.sema.context import Context
 from compiler.sema.nodes import convert
 from compiler.sema.relations import are_alike, are_interchangeable
-from compiler.sema.spelling import spell, spell_qualifiers
+from compiler.sema.spelling import quoted, spell_qualifiers
 from compiler.sema.tree import CONSTANT, Expression
 from compiler.sema.types import (
     ARRAY,
@@ -50,7 +50,7 @@ def decayed(context: Context, expression: Expression) -> Expression:
         if expression.form == tree.DEREFERENCE:
             return convert(expression.operands[0], type)
     elif type.size < 0:
-        return context.invalid(token, f"invalid use of undefined type '{spell(type)}'")
+        return context.invalid(token, f"invalid use of undefined type {quoted(type)}")
     return locks.access(context, expression) if type.needs_lock() else expression
 
 
@@ -190,9 +190,9 @@ def as_if_assigned(
         if purpose > 0:
             action = _action(purpose, callee)
         elif purpose == RETURNING:
-            action = f"returning '{spell(source)}' from a function with return type '{spell(type)}'"
+            action = f"returning {quoted(source)} from a function with return type {quoted(type)}"
         else:
-            action = f"{_action_on(type, purpose)} from '{spell(source)}'"
+            action = f"{_action_on(type, purpose)} from {quoted(source)}"
         context.tolerate(token, "int-conversion", f"{action} makes {made} without a cast")
         _note_argument(context, token, source, type, purpose)
     return _convert_scalar(context, operand, type)
@@ -204,7 +204,7 @@ def _check_range(context: Context, operand: Expression, type: CType) -> None:
         kind = "overflow in conversion" if type.is_signed else "conversion"
         if source.is_signed and not type.is_signed:
             kind = "unsigned conversion"
-        cause = f"{kind} from '{spell(source)}' to '{spell(type)}' changes value"
+        cause = f"{kind} from {quoted(source)} to {quoted(type)} changes value"
         cause += f" from '{number}' to '{type.wrap(number)}'"
         context.warn_if_evaluated(operand.token, "overflow", cause)
 
@@ -216,11 +216,11 @@ def _action(purpose: int, callee: str) -> str:
 
 
 def _action_on(type: CType, purpose: int) -> str:
-    return f"{'assignment to' if purpose == ASSIGNING else 'initialization of'} '{spell(type)}'"
+    return f"{'assignment to' if purpose == ASSIGNING else 'initialization of'} {quoted(type)}"
 
 
 def _incompatible(source: CType, type: CType, purpose: int, callee: str) -> str:
-    given, wanted = f"type '{spell(source)}'", f"'{spell(type)}'"
+    given, wanted = f"type {quoted(source)}", quoted(type)
     if purpose > 0:
         start = f"incompatible type for argument {purpose} of '{callee}'"
         return f"{start}: expected {wanted} but argument is of {given}"
@@ -233,7 +233,7 @@ def _incompatible(source: CType, type: CType, purpose: int, callee: str) -> str:
 
 def _note_argument(context: Context, token: Token, given: CType, type: CType, purpose: int) -> None:
     if purpose > 0:
-        cause = f"expected '{spell(type)}' but argument is of type '{spell(given)}'"
+        cause = f"expected {quoted(type)} but argument is of type {quoted(given)}"
         context.reporter.note(token, cause)
 
 
@@ -263,9 +263,9 @@ def _check_pointers(
     else:
         cause = f"{action} from incompatible pointer type"
         if purpose == RETURNING:
-            cause = f"returning '{spell(source)}' from a function with incompatible return type"
-            cause += f" '{spell(type)}'"
+            cause = f"returning {quoted(source)} from a function with incompatible return type"
+            cause += f" {quoted(type)}"
         elif purpose <= 0:
-            cause = f"{_action_on(type, purpose)} from incompatible pointer type '{spell(source)}'"
+            cause = f"{_action_on(type, purpose)} from incompatible pointer type {quoted(source)}"
         context.tolerate(token, "incompatible-pointer-types", cause)
     _note_argument(context, token, source, type, purpose)

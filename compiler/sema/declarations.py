@@ -18,7 +18,7 @@ from compiler.sema.specifiers import (
 )
 from compiler.sema.tags import tagged_type
 from compiler.sema.tree import Entity, Expression, Traits
-from compiler.sema.types import ARRAY, FUNCTION, INVALID, VOID, CType
+from compiler.sema.types import ARRAY, FUNCTION, INVALID, POINTER, VOID, CType
 
 
 def declare(context: Context, node: syntax.Declaration) -> list[Expression]:
@@ -132,6 +132,9 @@ def _declare_one(
             context.error(token, f"typedef '{name}' is initialized (use '__typeof__' instead)")
         if type.tag is not None and not type.tag.typedef_name:
             type.tag.typedef_name = name
+        if (type.kind < POINTER or type.tag is not None) and not type.qualifiers:
+            entity.type = entity.type.copy()
+            entity.type.alias = name
         declare_unlinked(context, entity)
     elif not context.outer_scopes or storage == "extern":
         _declare_global(context, entity, storage, initialiser)

@@ -14,7 +14,7 @@ from compiler.sema.initialisers import compound_literal
 from compiler.sema.jumps import named_label
 from compiler.sema.relations import are_alike, are_compatible
 from compiler.sema.specifiers import unevaluated
-from compiler.sema.spelling import spell
+from compiler.sema.spelling import quoted
 from compiler.sema.tree import CONSTANT, Expression
 from compiler.sema.types import ARRAY, CONST, FUNCTION, INVALID, POINTER, VOID, CType
 from compiler.sema.usage import check_operands
@@ -211,7 +211,7 @@ def _unary(context: Context, operator: str, operand: Expression, token: Token) -
         return nodes.dereference(pointer, type.base, token)
     if type.kind == INVALID:
         return pointer
-    return context.invalid(token, f"invalid type argument of unary '*' (have '{spell(type)}')")
+    return context.invalid(token, f"invalid type argument of unary '*' (have {quoted(type)})")
 
 
 def _measure(context: Context, node: syntax.Measure) -> Expression:
@@ -233,7 +233,7 @@ def _measure(context: Context, node: syntax.Measure) -> Expression:
             token, "pointer-arith", f"invalid application of '{operator}' to a {kind} type"
         )
     elif not type.is_complete() and (operator == "sizeof" or operand is None):
-        cause = f"invalid application of '{operator}' to incomplete type '{spell(type)}'"
+        cause = f"invalid application of '{operator}' to incomplete type {quoted(type)}"
         return context.invalid(token, cause)
     if operator != "sizeof":
         is_least = operator == "_Alignof" and operand is None
@@ -241,7 +241,7 @@ def _measure(context: Context, node: syntax.Measure) -> Expression:
         return nodes.constant(context.types.size_t, alignment, token)
     if operand is not None and operand.entity is not None and operand.entity.is_written_as_array:
         cause = f"'sizeof' on array function parameter '{operand.entity.name}' will return size of"
-        context.warn(token, "sizeof-array-argument", f"{cause} '{spell(type)}'")
+        context.warn(token, "sizeof-array-argument", f"{cause} {quoted(type)}")
     size = nodes.size_of(context.types, type, token)
     return nodes.sequence(sizes, size) if type.is_variable else size
 
@@ -288,7 +288,7 @@ def _generic(context: Context, node: syntax.Generic) -> Expression:
             unevaluated(context, association.value)
             context.take_sizes(start)
     if chosen is None and type.kind != INVALID:
-        cause = f"'_Generic' selector of type '{spell(type)}' is not compatible"
+        cause = f"'_Generic' selector of type {quoted(type)} is not compatible"
         context.error(node.control.token, f"{cause} with any association")
     return result
 
@@ -313,11 +313,11 @@ def _next_argument(context: Context, node: syntax.VaArg) -> Expression:
     if state.type.kind == INVALID or type.kind == INVALID:
         return context.invalid(token)
     if type.size < 0 or type.kind == ARRAY or type.unsupported:
-        cause = f"second argument to 'va_arg' is of incomplete or array type '{spell(type)}'"
+        cause = f"second argument to 'va_arg' is of incomplete or array type {quoted(type)}"
         return context.invalid(token, type.unsupported or cause)
     passed = promote_argument(context, nodes.held(type, token)).type
     if passed.size != type.size:
-        cause = f"'{spell(type)}' is promoted to '{spell(passed)}' when passed through '...'"
+        cause = f"{quoted(type)} is promoted to {quoted(passed)} when passed through '...'"
         context.warn(token, "", cause)
     argument = Expression(tree.VA_ARGUMENT, passed, token, [state])
     return nodes.sequence(sizes, nodes.convert(argument, type))

@@ -5,7 +5,7 @@ from functools import cache
 
 from compiler.sema.constants import constant_string
 from compiler.sema.context import Context
-from compiler.sema.spelling import spell
+from compiler.sema.spelling import quoted
 from compiler.sema.tree import Entity, Expression
 from compiler.sema.types import FLOAT, INTEGER, INVALID, POINTER, VOID, CType
 
@@ -54,12 +54,12 @@ def _check(
         for type in wanted:
             start = f"format '%{found['length']}{found['letter']}' expects"
             if number > len(arguments):
-                context.warn(token, "format", f"{start} a matching '{spell(type)}' argument")
+                context.warn(token, "format", f"{start} a matching {quoted(type)} argument")
                 return
             given = arguments[number - 1]
             if not _suits(given.type, type):
-                cause = f"{start} argument of type '{spell(type)}', but argument {number} has type"
-                context.warn(token, "format", f"{cause} '{spell(given.type.plain)}'")
+                cause = f"{start} argument of type {quoted(type)}, but argument {number} has type"
+                context.warn(token, "format", f"{cause} {quoted(given.type)}")
             number += 1
     if number <= len(arguments):
         context.warn(token, "format-extra-args", "too many arguments for format")

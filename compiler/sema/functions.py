@@ -166,7 +166,7 @@ def _define_body(
     block = fill_block(context, function, node, body)
     resolve_gotos(context, function)
     context.function = None
-    if entity.name == "main" and type.base is context.types.int:
+    if entity.name == "main" and type.base.plain is context.types.int:
         zero = nodes.constant(type.base, 0, node.end)
         body.append(Statement(tree.RETURN, node.end, [zero]))
     elif type.base.kind not in (VOID, INVALID) and errors == context.reporter.error_count:

@@ -9,7 +9,7 @@ from compiler.sema.constants import Known, static_value
 from compiler.sema.context import Context
 from compiler.sema.conversions import INITIALISING, as_if_assigned
 from compiler.sema.image import Image, Place
-from compiler.sema.spelling import spell
+from compiler.sema.spelling import quoted
 from compiler.sema.tree import Entity, Expression
 from compiler.sema.types import ARRAY, ATOMIC, CONST, INVALID, CType, array_of, opaque
 from compiler.tokens import Token
@@ -141,7 +141,7 @@ def compound_literal(context: Context, node: syntax.CompoundLiteral) -> Expressi
     if type.is_variable:
         return context.invalid(token, "compound literal has variable size")
     if type.size < 0 and type.kind != ARRAY:
-        return context.invalid(token, f"compound literal has incomplete type '{spell(type)}'")
+        return context.invalid(token, f"compound literal has incomplete type {quoted(type)}")
     is_outside = context.function is None and not context.prototype_depth and not context.skipped
     if is_outside or context.is_in_static_initialiser:
         entity = Entity(tree.STATIC, context.unique(".Lliteral"), type, token)

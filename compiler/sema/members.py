@@ -4,7 +4,7 @@ from compiler.parse import syntax
 from compiler.sema import nodes, operators, tree
 from compiler.sema.context import Context
 from compiler.sema.conversions import value
-from compiler.sema.spelling import spell
+from compiler.sema.spelling import quoted
 from compiler.sema.tree import Expression
 from compiler.sema.types import (
     ARRAY,
@@ -30,9 +30,9 @@ def find_member(context: Context, record: CType, name: Token) -> list[Member] | 
     assert tag is not None
     path = tag.paths.get(name.text)
     if path is None:
-        cause = f"'{spell(record)}' has no member named '{name.text}'"
+        cause = f"{quoted(record)} has no member named '{name.text}'"
         if record.size < 0:
-            cause = f"invalid use of undefined type '{spell(record)}'"
+            cause = f"invalid use of undefined type {quoted(record)}"
         context.error(name, record.unsupported or cause + context.suggestion(name.text, tag.paths))
     return path
 
@@ -44,7 +44,7 @@ def select(context: Context, base: Expression, node: syntax.Member) -> Expressio
         if base.type.kind == POINTER:
             base = nodes.dereference(base, base.type.base, token)
         elif base.type.kind != INVALID:
-            cause = f"invalid type argument of '->' (have '{spell(base.type)}')"
+            cause = f"invalid type argument of '->' (have {quoted(base.type)})"
             return context.invalid(token, cause)
     elif base.type.kind == POINTER and base.type.base.kind == RECORD:
         what = "the left operand" if base.entity is None else f"'{base.entity.name}'"

@@ -22,7 +22,7 @@ from compiler.sema.conversions import (
 from compiler.sema.folding import fold_binary
 from compiler.sema.nodes import constant, convert
 from compiler.sema.relations import are_alike, composite
-from compiler.sema.spelling import spell
+from compiler.sema.spelling import quoted
 from compiler.sema.tree import CONSTANT, Expression
 from compiler.sema.types import (
     ARRAY,
@@ -87,7 +87,7 @@ def binary(
             return _step_pointer(context, op, right, left, token)
         if op == ops.SUBTRACT and first == second and are_alike(left.type.base, right.type.base):
             return _distance(context, left, right, token)
-    types = f"'{spell(left.type.plain)}' and '{spell(right.type.plain)}'"
+    types = f"{quoted(left.type.plain)} and {quoted(right.type.plain)}"
     return context.invalid(token, f"invalid operands to binary {operator} (have {types})")
 
 
@@ -109,7 +109,7 @@ def _arithmetic(
 
 
 def _warn_of_overflow(context: Context, result: Expression) -> None:
-    cause = f"integer overflow in expression of type '{spell(result.type)}'"
+    cause = f"integer overflow in expression of type {quoted(result.type)}"
     context.warn_if_evaluated(result.token, "overflow", f"{cause} results in '{result.number}'")
 
 
@@ -136,7 +136,7 @@ def _stride(context: Context, pointer: CType, token: Token) -> Expression:
     elif not target.is_complete():
         what = "array with unspecified bounds"
         if target.kind != ARRAY:
-            what = f"undefined type '{spell(target)}'"
+            what = f"undefined type {quoted(target)}"
         context.error(token, f"invalid use of {what}")
     return convert(nodes.size_of(context.types, target, token), context.types.ptrdiff_t)
 

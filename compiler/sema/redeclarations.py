@@ -3,7 +3,7 @@
 from compiler.sema import attributes, tree
 from compiler.sema.context import Context
 from compiler.sema.relations import are_alike, are_compatible, composite
-from compiler.sema.spelling import spell
+from compiler.sema.spelling import quoted
 from compiler.sema.tree import Entity
 from compiler.sema.types import INVALID, VOID, CType, function_returning
 
@@ -17,14 +17,14 @@ def complain(context: Context, new: Entity, earlier: Entity, cause: str) -> None
 def _note_earlier(context: Context, earlier: Entity) -> None:
     what = "definition" if earlier.is_defined else "declaration"
     what = "implicit declaration" if earlier.is_implicit else what
-    cause = f"previous {what} of '{earlier.name}' with type '{spell(earlier.type)}'"
+    cause = f"previous {what} of '{earlier.name}' with type {quoted(earlier.type)}"
     context.reporter.note(earlier.token, cause)
 
 
 def _conflict(new: Entity, earlier: Entity) -> str:
     if are_alike(new.type, earlier.type):
         return f"conflicting type qualifiers for '{new.name}'"
-    return f"conflicting types for '{new.name}'; have '{spell(new.type)}'"
+    return f"conflicting types for '{new.name}'; have {quoted(new.type)}"
 
 
 def report_clash(context: Context, new: Entity, earlier: Entity) -> None:
@@ -71,6 +71,8 @@ def declare_linked(context: Context, new: Entity, storage: str) -> Entity:
     if here is not None and here is not earlier:
         report_clash(context, new, here)
     elif earlier is not None and _agrees(context, new, earlier, storage):
+        if new.kind == tree.FUNCTION and context.outer_scopes and name in context.names:
+            context.scope.outer_types.append((earlier, earlier.type))
         _merge(context, new, earlier)
         context.bind(earlier)
         return earlier

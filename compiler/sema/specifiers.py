@@ -10,7 +10,7 @@ from compiler.sema import attributes, nodes, tree
 from compiler.sema.constants import integer_constant, integer_value
 from compiler.sema.context import Context
 from compiler.sema.conversions import value
-from compiler.sema.spelling import spell
+from compiler.sema.spelling import quoted
 from compiler.sema.tree import Entity, Expression, Traits
 from compiler.sema.types import (
     ARRAY,
@@ -251,7 +251,7 @@ def _array(
         kind = "voids" if element.kind == VOID else "functions"
         cause = f"declaration of {_quoted(declarator)} as array of {kind}"
     elif not element.is_complete():
-        cause = f"array type has incomplete element type '{spell(element)}'"
+        cause = f"array type has incomplete element type {quoted(element)}"
     elif element.size > 0 and element.size % element.alignment:
         cause = "alignment of array elements is greater than element size"
     elif length is not None and not length.type.is_integer():

@@ -42,6 +42,7 @@ class CType:
         self.rank = 0
         self.bits = 0  # Of an integer's or pointer's value. A wide bit-field's has fewer than fit.
         self.name = ""  # Of a basic type.
+        self.alias = ""  # The typedef by which the program named it, for messages.
         self.qualifiers = 0  # Those of an array are its element's.
         self.plain: CType = self
         self.base: CType = self if base is None else base  # What is pointed to, held or returned.
@@ -93,6 +94,7 @@ class CType:
         copy = CType(self.kind, self.size, self.alignment, self.base)
         copy.take_layout(self)
         copy.name = self.name
+        copy.alias = self.alias
         copy.qualifiers = self.qualifiers
         copy.plain = self.plain
         copy.length = self.length
