@@ -19,6 +19,7 @@ _MODE_WORDS = {
 }
 _GLIBC_STARTS = {"static": "crt1.o", "static-pie": "rcrt1.o", "pie": "Scrt1.o", "dynamic": "crt1.o"}
 _PASSED_ON = ("e", "u", "z", "T", "Ttext", "Tdata", "Tbss")
+_STANDING_ALONE = ("nostdlib", "nodefaultlibs", "T", "Ttext", "Tdata", "Tbss")
 _HOSTING = ("freestanding", "no-freestanding", "hosted", "no-hosted")
 _PLACING = ("-T", "--script", "--section-start", "--oformat")
 
@@ -42,7 +43,7 @@ def _stands_alone(request: Request) -> bool:
     features = [each for each in arguments.values("f") if each in _HOSTING]
     passed = [word for words in arguments.values("Wl") for word in words.split(",")]
     return (
-        any(name in arguments for name in ("nostdlib", "T", "Ttext", "Tdata", "Tbss"))
+        any(name in arguments for name in _STANDING_ALONE)
         or features[-1:] in (["freestanding"], ["no-hosted"])
         or any(word.startswith(_PLACING) for word in passed + arguments.values("Xlinker"))
     ) and not _wants_loader(request)
@@ -125,12 +126,12 @@ def _with_bundled_libc(
     target = request.target
     # The system's libraries are made for glibc, so its folders are not searched.
     first, last = ["-nostdlib"], []
-    if mode in ("pie", "dynamic") and has_libraries:
-        first += ["-dynamic-linker", runtime.interpreter(target)]
     if has_start:
         first += runtime.start_files(target, mode)
     if has_libraries or "c" in request.arguments.values("l"):
         last.append(f"-L{runtime.libc_folder(target)}")
+        if mode in ("pie", "dynamic"):
+            first += ["-dynamic-linker", runtime.interpreter(target)]
     if has_libraries:
         last += runtime.bundled_libraries(target, mode)
     return first, last

@@ -93,6 +93,8 @@ def test_hello_world(machine, cc, mode):
         ("-Wl,-Ttext,0x900000", False),
         ("-Xlinker --section-start=.text=0x900000", False),
         ("-Ttext 0x900000 -ldl", True),
+        ("-nodefaultlibs -lc -lgcc", False),
+        ("-nodefaultlibs -pie -lc -lgcc", True),
     ],
 )
 def test_a_program_that_stands_alone_is_static(flags, expected):
