@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,17 @@ def require(*needs):
     """Skip without these programs or absolute paths. CI installs them all, so there it fails."""
     for need in map(str, needs):
         if not (Path(need).exists() if os.path.isabs(need) else shutil.which(need)):
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {need}")
+            _lack(need)
+
+
+def require_module(name):
+    """Like `require`, for a Python package that not every host can install."""
+    if find_spec(name) is None:
+        _lack(f"the package {name}")
+
+
+def _lack(need):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {need}")
 
 
 class Result(NamedTuple):

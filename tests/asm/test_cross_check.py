@@ -10,7 +10,7 @@ import binutils
 from binutils.asm import contents
 from binutils.asm.cross_check import keystone_check, riscv, x86
 from binutils.asm.cross_check.sample import Disagreement, Sample, Unchecked, plain_number
-from tests.support import ours
+from tests.support import ours, require_module
 
 # The text, GNU's bytes for it, and the bytes of something that is nearly the same.
 ATT = [
@@ -75,7 +75,7 @@ def test_capstone_tells_right_bytes_from_wrong(judge, bits, syntax, text, right,
 
 
 def test_keystone_tells_right_bytes_from_wrong():
-    pytest.importorskip("keystone")
+    require_module("keystone")
     for code in "83c00a", "050a000000":  # Its own choice, and another that means the same.
         keystone_check.check(Sample("add $10, %eax", bytes.fromhex(code), 64, "att"), plain_number)
     with pytest.raises(Disagreement, match="keystone gives 83 c0 0a"):

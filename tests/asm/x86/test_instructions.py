@@ -12,7 +12,7 @@ from tests.arch.x86.gnu import MACHINES, PADDING, decoder_for
 from tests.asm.x86 import cases, differential
 from tests.asm.x86.generate import assemblable_forms, form_lines
 from tests.asm.x86.lines import SETUPS, by_gnu, by_pyas
-from tests.support import require
+from tests.support import require, require_module
 
 FORMS = assemblable_forms()
 
@@ -58,7 +58,7 @@ def test_a_sample_of_the_forms_agrees_with_gnu_and_capstone():
 
 def test_a_sample_of_the_forms_agrees_with_keystone():
     require("as")
-    pytest.importorskip("keystone")
+    require_module("keystone")
     tally = differential.Tally()
     differential.check_forms(tally, random.Random(2), 1, ["keystone"], FORMS[1::11])
     assert tally.failures == []

@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-import pytest
+from elftools.elf.elffile import ELFFile
 
 from compiler.diagnostics import CompileError, Reporter
 from compiler.options import CompileOptions
@@ -59,7 +59,6 @@ def run_gcc(machine, *words, text=None, folder=None):
 
 
 def gcc_contents(text, machine, folder):
-    ELFFile = pytest.importorskip("elftools.elf.elffile").ELFFile
     path = Path(folder) / "gcc.o"
     flags = ["-w", "-fno-zero-initialized-in-bss", "-fno-common", "-c", "-xc", "-", "-o", path]
     done = run_gcc(machine, *flags, text=text)

@@ -5,7 +5,6 @@ import socket
 import sys
 import time
 from functools import partial
-from importlib.util import find_spec
 from operator import call
 
 import pytest
@@ -15,7 +14,7 @@ from binutils.forensics import executor
 from binutils.forensics.executor import WORTH_WORKERS, Executor, Failure, cluster
 from binutils.forensics.scan.trees import scan_paths
 from tests.forensics.scan.samples import SCAN, copies, rows
-from tests.support import ours
+from tests.support import ours, require_module
 
 NUMBERS = [partial(int, number) for number in range(6)]
 
@@ -81,8 +80,7 @@ def test_a_scheduler_without_the_extra(monkeypatch):
 
 @pytest.fixture(scope="module")
 def start_cluster():
-    if find_spec("distributed") is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the extra 'cluster'")
+    require_module("distributed")
     from distributed import LocalCluster
 
     return partial(

@@ -1,6 +1,5 @@
 import io
 import os
-from importlib.util import find_spec
 
 import pytest
 
@@ -8,7 +7,7 @@ from binutils.forensics import executor
 from binutils.forensics.diff import trees
 from binutils.forensics.diff.paths import compare
 from tests.forensics.diff.report.samples import NEW, OLD, archive, as_json, report, tree
-from tests.support import ours
+from tests.support import ours, require_module
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes and modes")
 
@@ -110,8 +109,7 @@ def test_workers_give_the_same_result(roots, monkeypatch):
 
 
 def test_a_cluster_gives_the_same_result(roots, monkeypatch):
-    if find_spec("distributed") is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the extra 'cluster'")
+    require_module("distributed")
     from distributed import LocalCluster
 
     monkeypatch.chdir(roots[0].parent)
