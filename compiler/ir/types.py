@@ -37,6 +37,7 @@ class Field:
         self.type = type
         self.bit_offset = bit_offset
         self.bit_width = bit_width  # -1 unless it is a bit-field.
+        self.is_repeat = False  # It is in an array, past the first element.
 
 
 @final
@@ -52,7 +53,7 @@ class Shape:
         self.alignment = alignment
         self.fields = fields
         self.has_union = has_union
-        self.scalar_alignment = 1  # The greatest that the type of a scalar within it has.
+        self.scalar_alignment = 1  # The greatest of a scalar within it, where not packed away.
         self.is_padding = False  # It holds nothing but unnamed bit-fields.
         self.empty_arrays: list[tuple[int, Shape]] = []  # Where each is, and its element.
         # On RISC-V these keep it out of the float registers.

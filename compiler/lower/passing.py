@@ -61,7 +61,9 @@ class Signatures:
                 width = member.bit_width or int(record.is_union())
                 shape.fields.append(Field(member.offset, type, member.bit_offset, width))
         if shape.has_union:  # Unions of unions would otherwise multiply their fields.
-            distinct = {(f.offset, f.type, f.bit_offset, f.bit_width): f for f in shape.fields}
+            distinct = {
+                (f.offset, f.type, f.bit_offset, f.bit_width, f.is_repeat): f for f in shape.fields
+            }
             shape.fields = list(distinct.values())
         return shape
 
@@ -73,7 +75,7 @@ class Signatures:
         if inner is None:
             is_padding, alignment = member.bit_width >= 0 and not member.name, type.alignment
         else:
-            is_padding, alignment = inner.is_padding, inner.scalar_alignment
+            is_padding, alignment = inner.is_padding, min(inner.alignment, inner.scalar_alignment)
         shape.is_padding = shape.is_padding and is_padding
         shape.scalar_alignment = max(shape.scalar_alignment, alignment)
         has_pointer = type.kind == POINTER if inner is None else inner.has_pointer
@@ -98,9 +100,9 @@ class Signatures:
         shape.has_union = shape.has_union or (inner is not None and inner.has_union)
         for offset in range(start, start + size, type.size):
             for each in fields:
-                shape.fields.append(
-                    Field(offset + each.offset, each.type, each.bit_offset, each.bit_width)
-                )
+                field = Field(offset + each.offset, each.type, each.bit_offset, each.bit_width)
+                field.is_repeat = each.is_repeat or offset > start
+                shape.fields.append(field)
 
 
 def value_type(type: CType, word_type: int) -> int:

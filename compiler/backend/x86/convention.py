@@ -64,7 +64,7 @@ def classes_of(shape: Shape, base: int = 0) -> list[int]:
         start = 8 * (base + field.offset) + field.bit_offset
         if bits < 0:
             bits = 128 if type == F80 else 8 * SIZES[type]
-            if start % bits:
+            if start % bits and not field.is_repeat:  # GCC looks only at an array's first element.
                 return [MEMORY, MEMORY]
         if type >= F80:
             classes[0] = merged(classes[0], X87 if type == F80 else SSE)
@@ -82,8 +82,8 @@ def classify(passed: Passed) -> list[Piece] | None:
         if passed.type == I128:
             return [Piece(0, 8, I64, NONE), Piece(8, 8, I64, NONE)]
         return [Piece(0, SIZES[passed.type], max(passed.type, I32), NONE)]
-    if shape.size > 16:
-        return [] if shape.is_padding else None
+    if not 0 < shape.size <= 16:
+        return [] if shape.is_padding or not shape.size else None
     classes = classes_of(shape)
     if classes == [X87, X87_UP] or classes == [SSE, SSE_UP]:
         return [Piece(0, 16, F80 if classes[0] == X87 else F128, NONE)]
