@@ -37,7 +37,8 @@ class Field:
         self.type = type
         self.bit_offset = bit_offset
         self.bit_width = bit_width  # -1 unless it is a bit-field.
-        self.is_repeat = False  # It is in an array, past the first element.
+        # On x86-64, an offset that is no multiple of this sends the aggregate to memory.
+        self.alignment = (16 if type == F80 else SIZES[type]) if bit_width < 0 else 1
 
 
 @final

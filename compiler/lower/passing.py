@@ -56,13 +56,10 @@ class Signatures:
             if member.bit_width < 0:
                 self._spread(shape, member.type, member.offset)
             else:
-                type = member.type.ir_type
-                # For GCC, one of no width makes a union an integer all the same.
-                width = member.bit_width or int(record.is_union())
-                shape.fields.append(Field(member.offset, type, member.bit_offset, width))
+                shape.fields.append(_bit_field(record, member))
         if shape.has_union:  # Unions of unions would otherwise multiply their fields.
             distinct = {
-                (f.offset, f.type, f.bit_offset, f.bit_width, f.is_repeat): f for f in shape.fields
+                (f.offset, f.type, f.bit_offset, f.bit_width, f.alignment): f for f in shape.fields
             }
             shape.fields = list(distinct.values())
         return shape
@@ -76,7 +73,7 @@ class Signatures:
             is_padding, alignment = member.bit_width >= 0 and not member.name, type.alignment
         else:
             is_padding, alignment = inner.is_padding, min(inner.alignment, inner.scalar_alignment)
-        shape.is_padding = shape.is_padding and is_padding
+        shape.is_padding = shape.is_padding and (is_padding or member.type.size == 0)
         shape.scalar_alignment = max(shape.scalar_alignment, alignment)
         has_pointer = type.kind == POINTER if inner is None else inner.has_pointer
         if member.type.size < 0 or (member.type.size > 0 and has_pointer):
@@ -101,8 +98,21 @@ class Signatures:
         for offset in range(start, start + size, type.size):
             for each in fields:
                 field = Field(offset + each.offset, each.type, each.bit_offset, each.bit_width)
-                field.is_repeat = each.is_repeat or offset > start
+                # GCC looks at the alignment of an array's first element only.
+                field.alignment = each.alignment if offset == start else 1
                 shape.fields.append(field)
+
+
+def _bit_field(record: CType, member: Member) -> Field:
+    """GCC takes one for a plain integer in a union, and where it is just as wide and aligned."""
+    is_union = record.is_union()
+    width = member.bit_width or int(is_union)
+    field = Field(member.offset, member.type.ir_type, member.bit_offset, width)
+    size = 1 << max((width + 7) // 8 - 1, 0).bit_length()
+    is_whole = width == 8 * size and (8 * member.offset + member.bit_offset) % width == 0
+    if is_union or (is_whole and record.alignment >= size):
+        field.alignment = size
+    return field
 
 
 def value_type(type: CType, word_type: int) -> int:

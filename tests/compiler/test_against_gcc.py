@@ -12,6 +12,11 @@ def test_our_functions_and_gccs_call_each_other(machine, tmp_path):
     assert cross_calls.faults(machine, tmp_path, seed=1, count=12) == []
 
 
+def test_an_aggregate_of_no_size_aligns_the_stack_on_rv32(tmp_path):
+    """Signature 9 of this seed has one among its stack arguments."""
+    assert cross_calls.faults(cross_calls.MACHINES["rv32i-ilp32"], tmp_path, 8018, 10) == []
+
+
 @pytest.mark.parametrize("target", csmith.MACHINES)
 def test_a_csmith_program_gives_gccs_checksum(target, tmp_path, tmp_path_factory):
     require("csmith", HEADERS, "gcc", "i686-linux-gnu-gcc", "prlimit")

@@ -49,6 +49,9 @@ class RiscvConvention(Convention):
         size = size_of(passed) if passed.shape else max(size_of(passed), WORD)
         if size > 2 * WORD:
             return Placement(take_words(layout, WORD, WORD), True)
+        if not size and passed.shape and is_named:
+            # It takes no room, but GCC aligns the stack for it all the same.
+            layout.stack_size = align_up(layout.stack_size, min(passed.shape.alignment, 16))
         alignment = self.stack_alignment(passed)
         if alignment > WORD and not is_named:
             layout.integer_count += layout.integer_count & 1

@@ -62,10 +62,10 @@ def classes_of(shape: Shape, base: int = 0) -> list[int]:
     for field in shape.fields:
         type, bits = field.type, field.bit_width
         start = 8 * (base + field.offset) + field.bit_offset
+        if field.alignment > 1 and start % (8 * field.alignment):
+            return [MEMORY, MEMORY]
         if bits < 0:
             bits = 128 if type == F80 else 8 * SIZES[type]
-            if start % bits and not field.is_repeat:  # GCC looks only at an array's first element.
-                return [MEMORY, MEMORY]
         if type >= F80:
             classes[0] = merged(classes[0], X87 if type == F80 else SSE)
             classes[1] = merged(classes[1], X87_UP if type == F80 else SSE_UP)
