@@ -57,6 +57,7 @@ class Shape:
         self.scalar_alignment = 1  # The greatest of a scalar within it, where not packed away.
         self.is_padding = False  # It holds nothing but unnamed bit-fields.
         self.empty_arrays: list[tuple[int, Shape]] = []  # Where each is, and its element.
+        self.inner_unions: list[Shape] = []  # Those that fill it, which x86-64 judges first.
         # On RISC-V these keep it out of the float registers.
         self.has_pointer = False  # Or a flexible array.
         self.has_empty_part = False  # An array or union of no size.

@@ -94,6 +94,9 @@ class Signatures:
             shape.empty_arrays += [(start + at, each) for at, each in inner.empty_arrays[:16]]
         if size <= 0:
             return
+        if inner is not None and inner.has_union and inner.size == shape.size == 16:
+            found = [*shape.inner_unions, inner, *inner.inner_unions]
+            shape.inner_unions = list(dict.fromkeys(found))
         shape.has_union = shape.has_union or (inner is not None and inner.has_union)
         for offset in range(start, start + size, type.size):
             for each in fields:

@@ -84,6 +84,10 @@ def classify(passed: Passed) -> list[Piece] | None:
         return [Piece(0, SIZES[passed.type], max(passed.type, I32), NONE)]
     if not 0 < shape.size <= 16:
         return [] if shape.is_padding or not shape.size else None
+    for inner in shape.inner_unions:
+        found_within = classes_of(inner)
+        if max(found_within) >= X87 and found_within != [X87, X87_UP]:
+            return None
     classes = classes_of(shape)
     if classes == [X87, X87_UP] or classes == [SSE, SSE_UP]:
         return [Piece(0, 16, F80 if classes[0] == X87 else F128, NONE)]

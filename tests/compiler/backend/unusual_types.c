@@ -19,6 +19,7 @@ struct odd_elements { struct __attribute__((packed)) { short x; char c; } each[3
 struct packed_quad { char x; _Alignas(16) struct __attribute__((packed)) { quad q; } inner; };
 struct __attribute__((packed)) odd_union { short x; union { int bits : 18; } u; };
 struct __attribute__((packed)) odd_whole { short x; struct { long long bits : 32; } s; };
+union nested_extended { union { long double e; double d; } inner; long pair[2], x; };
 union no_size { float none[0]; long : 0; };
 
 #define TRY(n, type, path)                                                                 \
@@ -55,6 +56,7 @@ TRY(13, struct odd_elements, .each[2].x)
 TRY(14, struct packed_quad, .x)
 TRY(16, struct odd_union, .x)
 TRY(17, struct odd_whole, .x)
+TRY(18, union nested_extended, .x)
 
 int OWN(sizeless)(union no_size a, int b) { return b; }
 __typeof__(OWN(sizeless)) OTHER(sizeless);
@@ -86,7 +88,7 @@ void OWN(all)(void) {
     static struct padding nothing;
     if (OTHER(padded)(nothing, 1, 0, 0, 0, 0, nothing, 2) != 3) report(NAME, 11, -1);
     try_0(), try_1(), try_2(), try_3(), try_4(), try_5();
-    try_6(), try_7(), try_8(), try_9(), try_10(), try_13(), try_14(), try_16(), try_17();
+    try_6(), try_7(), try_8(), try_9(), try_10(), try_13(), try_14(), try_16(), try_17(), try_18();
     static union no_size sizeless;
     if (OTHER(sizeless)(sizeless, 9) != 9) report(NAME, 15, -1);
 }
