@@ -13,7 +13,7 @@ MARKER = "# Compiled by mypyc."
 BUILD_COMMANDS = {"bdist_wheel", "build", "build_ext"}
 # The folders of each package that are libraries of their own; the rest make one more. Packages
 # are translated, and libraries built, side by side. A command loads only those that it needs.
-PACKAGES = {"binutils": ["asm", "link"], "compiler": ["backend"]}
+PACKAGES = {"binutils": ["asm", "link"], "compiler": ["backend", "optimise"]}
 
 
 class BuildAllOrNone(build_ext):

@@ -1,15 +1,16 @@
 """The stages from C source to assembly text, in order."""
 
 import sys
+from collections.abc import Callable
 
 from compiler.backend.emit import emit_assembly
 from compiler.backend.machine import BackendError
 from compiler.diagnostics import Reporter
-from compiler.ir.model import Position
+from compiler.fitting.fit import fit_module
+from compiler.ir.model import Function, Module, Position
 from compiler.lower.unit import lower_unit
 from compiler.options import CompileOptions
 from compiler.parse.unit import parse_unit
-from compiler.passes.fit import fit_module
 from compiler.preprocess.preprocessor import Preprocessor
 from compiler.sema.features import supports
 from compiler.sema.tree import Unit
@@ -42,11 +43,29 @@ def generate(
     unit: Unit, tokens: list[Token], path: str, options: CompileOptions, reporter: Reporter
 ) -> str:
     module = lower_unit(unit, path, options)
-    fit_module(module, options.target)
+    transform(module, options, _ignore)
     try:
         return emit_assembly(module, options)
     except BackendError as error:
         reporter.fatal(token_at(tokens, error.position), error.message)
+
+
+def transform(
+    module: Module, options: CompileOptions, watch: Callable[[str, Function], None]
+) -> None:
+    """Optimise the IR and fit it to the target. `watch` sees each function after each pass."""
+    if options.optimisation == "0":
+        fit_module(module, options.target)
+        for function in module.functions:
+            watch("fit", function)
+    else:
+        from compiler.optimise.order import optimise_module
+
+        optimise_module(module, options, watch)
+
+
+def _ignore(name: str, function: Function) -> None:
+    pass
 
 
 def token_at(tokens: list[Token], position: Position | None) -> Token:

@@ -1,20 +1,11 @@
-"""Whatever a test compiles in this process has its IR verified, before and after it is fitted."""
+"""Whatever a test compiles in this process has its IR verified, before and after each pass."""
 
 import pytest
 
 from compiler import pipeline
-from compiler.ir.types import integer_of_size
-from compiler.ir.verify import verify_module
-from compiler.passes.fit import fit_module
-
-
-def fit_and_verify(module, target):
-    word_type = integer_of_size(target.word)
-    verify_module(module, word_type)
-    fit_module(module, target)
-    verify_module(module, word_type)
+from tests.compiler.verifying import transform_and_verify
 
 
 @pytest.fixture(autouse=True)
 def verified_ir(monkeypatch):
-    monkeypatch.setattr(pipeline, "fit_module", fit_and_verify)
+    monkeypatch.setattr(pipeline, "transform", transform_and_verify)

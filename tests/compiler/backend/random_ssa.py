@@ -11,13 +11,13 @@ import tempfile
 from pathlib import Path
 
 from compiler.backend.emit import emit_assembly
+from compiler.fitting.fit import fit_module
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.folding import signed
 from compiler.ir.model import LOCAL, Block, Cases, Datum, Function, Module, Symbol, Value
 from compiler.ir.types import F32, F64, F80, I8, I16, I32, I64, SIZES, VOID, Passed, Signature
 from compiler.options import CompileOptions
-from compiler.passes.fit import fit_module
 from compiler.target import Target
 from tests.compiler.support import I386, X86_64, run, rv32
 from tests.support import ours

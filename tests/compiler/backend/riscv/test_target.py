@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from compiler.backend.riscv import far_jumps
-from tests.compiler.passes.support import assert_passes
+from tests.compiler.fitting.support import assert_passes
 from tests.compiler.support import RV32, build, pycc, rv32
 from tests.support import require
 

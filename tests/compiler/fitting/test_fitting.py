@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.compiler.passes.support import MACHINES, assert_passes
+from tests.compiler.fitting.support import MACHINES, assert_passes
 
 FLOATS = """
 #define TRY(T) { \\

@@ -1,11 +1,11 @@
 """Arithmetic on pairs of words, the low one first, without a branch. `words.py` applies it."""
 
+from compiler.fitting.abilities import Abilities
+from compiler.fitting.rewriter import Rewriter
 from compiler.ir import ops
 from compiler.ir.builder import constant, is_zero
 from compiler.ir.model import Symbol, Value
 from compiler.ir.types import I32
-from compiler.passes.abilities import Abilities
-from compiler.passes.rewriter import Rewriter
 
 
 class PairArithmetic(Rewriter):

@@ -13,16 +13,16 @@
 - Only SWITCHes that suit a jump table, with cases that fit an I32. The back end checks the range.
 """
 
+from compiler.fitting.abilities import Abilities
+from compiler.fitting.atomics import Atomics
+from compiler.fitting.conversions import UnsignedConversions
+from compiler.fitting.float_bits import floats_to_bits
+from compiler.fitting.helper_calls import HelperCalls
+from compiler.fitting.memory import BulkMemory
+from compiler.fitting.misaligned import MisalignedAccesses
+from compiler.fitting.switches import split_switches
+from compiler.fitting.words import Words
 from compiler.ir.model import Module
-from compiler.passes.abilities import Abilities
-from compiler.passes.atomics import Atomics
-from compiler.passes.conversions import UnsignedConversions
-from compiler.passes.float_bits import floats_to_bits
-from compiler.passes.helper_calls import HelperCalls
-from compiler.passes.memory import BulkMemory
-from compiler.passes.misaligned import MisalignedAccesses
-from compiler.passes.switches import split_switches
-from compiler.passes.words import Words
 from compiler.target import Target
 
 

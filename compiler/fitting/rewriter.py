@@ -1,11 +1,11 @@
 """The frame of a pass that puts straight-line code in the place of single values."""
 
+from compiler.fitting.abilities import Abilities
 from compiler.ir import ops
 from compiler.ir.builder import address_of, constant
 from compiler.ir.folding import is_comparison, is_shift
 from compiler.ir.model import GLOBAL, Function, Position, Symbol, Value
 from compiler.ir.types import I32, SIZES, VOID, Passed, Signature
-from compiler.passes.abilities import Abilities
 
 
 def alignment_at(access: Value, offset: int) -> int:

@@ -3,11 +3,11 @@
 Their arithmetic is already calls, whose signatures still say that they are floats.
 """
 
+from compiler.fitting.abilities import Abilities
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.model import Function, Value
 from compiler.ir.types import SIZES, integer_of_size
-from compiler.passes.abilities import Abilities
 
 
 def floats_to_bits(function: Function, abilities: Abilities) -> None:

@@ -3,15 +3,15 @@
 import pytest
 
 from compiler.backend.emit import emit_assembly
+from compiler.fitting.fit import fit_module
+from compiler.fitting.switches import split_switches
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.model import GLOBAL, Block, Cases, Function, Module, Symbol, Value
 from compiler.ir.types import F64, I32, I64, VOID, Passed, Signature
 from compiler.options import CompileOptions
-from compiler.passes.fit import fit_module
-from compiler.passes.switches import split_switches
 from compiler.target import Target
-from tests.compiler.passes.support import assert_passes
+from tests.compiler.fitting.support import assert_passes
 from tests.compiler.support import I386, X86_64, rv32
 
 

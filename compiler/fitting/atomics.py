@@ -2,11 +2,11 @@
 
 from typing import Final, final
 
+from compiler.fitting.rewriter import Rewriter
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.model import Value
 from compiler.ir.types import I32, SIZES, VOID
-from compiler.passes.rewriter import Rewriter
 
 SEQUENTIALLY_CONSISTENT: Final = 5
 

@@ -6,13 +6,13 @@ masked. Division, and what else needs a helper, is already a call.
 
 from typing import final
 
+from compiler.fitting.abilities import Abilities
+from compiler.fitting.pair_arithmetic import PairArithmetic
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.folding import is_shift
 from compiler.ir.model import Function, Symbol, Value
 from compiler.ir.types import I32, SIZES
-from compiler.passes.abilities import Abilities
-from compiler.passes.pair_arithmetic import PairArithmetic
 
 
 @final

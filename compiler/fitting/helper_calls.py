@@ -2,10 +2,10 @@
 
 from typing import Final, final
 
+from compiler.fitting.rewriter import Rewriter
 from compiler.ir import ops
 from compiler.ir.model import Value
 from compiler.ir.types import F32, I32, I64
-from compiler.passes.rewriter import Rewriter
 
 MODES: Final = ["", "qi", "hi", "si", "di", "ti", "sf", "df", "xf", "tf"]  # By type.
 # {a} is the mode of the first operand, and {r} that of the result.

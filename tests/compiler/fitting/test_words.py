@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from tests.compiler.passes.support import MACHINES, assert_passes, literal
+from tests.compiler.fitting.support import MACHINES, assert_passes, literal
 from tests.compiler.support import X86_64
 
 

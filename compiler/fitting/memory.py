@@ -2,11 +2,11 @@
 
 from typing import Final, final
 
+from compiler.fitting.rewriter import Rewriter, alignment_at
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.model import Value
 from compiler.ir.types import I32, integer_of_size
-from compiler.passes.rewriter import Rewriter, alignment_at
 
 MOST_STEPS: Final = 8
 

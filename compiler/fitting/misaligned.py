@@ -2,10 +2,10 @@
 
 from typing import final
 
+from compiler.fitting.rewriter import Rewriter
 from compiler.ir import ops
 from compiler.ir.model import Value
 from compiler.ir.types import F32, I32, SIZES, integer_of_size
-from compiler.passes.rewriter import Rewriter
 
 
 @final

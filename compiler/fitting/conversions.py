@@ -3,11 +3,11 @@
 from typing import final
 
 from compiler import floats
+from compiler.fitting.rewriter import Rewriter
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.model import Value
 from compiler.ir.types import F64, F80, I32, SIZES
-from compiler.passes.rewriter import Rewriter
 
 
 @final

@@ -1,0 +1,1 @@
+"""The optimiser: a file a pass. `order.py` names them in the order in which they run."""

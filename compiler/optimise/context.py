@@ -1,0 +1,30 @@
+"""What every pass may know beyond the function that it works on."""
+
+# Compiled by mypyc.
+
+from typing import final
+
+from compiler.fitting.abilities import Abilities
+from compiler.ir.model import GLOBAL, LOCAL, Datum, Function, Module, Symbol
+from compiler.options import CompileOptions
+
+
+@final
+class Context:
+    def __init__(self, module: Module, options: CompileOptions) -> None:
+        self.module = module
+        self.options = options
+        self.abilities = Abilities(options.target)
+        self.word_type: int = self.abilities.word_type
+        self.for_size: bool = options.optimisation == "s"
+        self.is_fitted = False  # From then on a pass makes only what `fitting/fit.py` allows.
+        self.functions: dict[Symbol, Function] = {each.symbol: each for each in module.functions}
+        self.data: dict[Symbol, Datum] = {each.symbol: each for each in module.data}
+        self._may_be_preempted: bool = options.pic == "pic"
+
+    def is_final(self, symbol: Symbol) -> bool:
+        """Is this module's definition the one that the program will use?"""
+        if symbol.binding == LOCAL:
+            return True
+        is_preemptible = self._may_be_preempted and symbol.visibility == "default"
+        return symbol.is_defined and symbol.binding == GLOBAL and not is_preemptible

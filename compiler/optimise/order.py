@@ -1,0 +1,50 @@
+"""The optimiser's passes, in order. Their names are those of `--print-after`.
+
+A pass takes valid SSA and leaves valid SSA, in which every block can be reached, and says whether
+it changed anything.
+"""
+
+from collections.abc import Callable
+from typing import Final
+
+from compiler.fitting.fit import fit_module
+from compiler.ir.model import Function, Module
+from compiler.ir.unused import remove_unused_symbols
+from compiler.optimise.context import Context
+from compiler.options import CompileOptions
+
+Watcher = Callable[[str, Function], None]
+
+PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {}
+
+# Each step is a pass and the levels at which it runs.
+# Callees come first, so that what is inlined has been through these.
+EARLY: Final[list[tuple[str, str]]] = []
+# On the functions that are left after inlining.
+LATE: Final[list[tuple[str, str]]] = []
+# Once the IR fits the target.
+FITTED: Final[list[tuple[str, str]]] = []
+
+
+def optimise_module(module: Module, options: CompileOptions, watch: Watcher) -> None:
+    """Leaves the module fitted to the target. `watch` sees each function after each pass."""
+    context = Context(module, options)
+    _run(EARLY, module.functions, context, watch)
+    remove_unused_symbols(module)
+    _run(LATE, module.functions, context, watch)
+    fit_module(module, options.target)
+    context.is_fitted = True
+    for function in module.functions:
+        watch("fit", function)
+    _run(FITTED, module.functions, context, watch)
+    remove_unused_symbols(module)
+
+
+def _run(
+    steps: list[tuple[str, str]], functions: list[Function], context: Context, watch: Watcher
+) -> None:
+    names = [name for name, levels in steps if context.options.optimisation in levels]
+    for function in functions:
+        for name in names:
+            PASSES[name](function, context)
+            watch(name, function)
