@@ -44,6 +44,11 @@ class Symbol:
         self.is_kept = False  # Though nothing names it: by the attribute `used`, or at -O0.
         self.never_returns = False
         self.returns_twice = False
+        # Of a function, from its attributes or, with optimisation, from its body.
+        self.reads_memory = True  # Other than its own frame, its arguments and constants.
+        self.writes_memory = True  # If not, it has no effect at all, and is sure to return.
+        self.is_cold = False
+        self.allocates = False  # What it returns aliases nothing else, as with `malloc`.
 
 
 @final
@@ -74,6 +79,7 @@ class Block:
         self.successors: list[Block] = []
         self.predecessors: list[Block] = []
         self.symbol: Symbol | None = None  # Set if its address is taken.
+        self.frequency = 1.0  # Its runs for each call, as the optimiser's last passes guess.
         self.index = -1  # For a pass's own use.
 
 

@@ -1,0 +1,183 @@
+"""Changing the edges between blocks, with the phis kept right.
+
+A new block is given to the caller, who puts it in `Function.blocks`. An edge from a JUMP_INDIRECT
+can be neither split nor redirected. Each change of one edge searches the predecessors of its
+target, so for many edges to one block there are `keep_predecessors` and `gather_predecessors`.
+"""
+
+# Compiled by mypyc.
+
+from compiler.ir import ops
+from compiler.ir.model import Block, Cases, Value
+from compiler.ir.types import VOID
+
+
+def phis_of(block: Block) -> list[Value]:
+    values = block.values
+    count = 0
+    while values[count].op == ops.PHI:
+        count += 1
+    return values[:count]
+
+
+def brought(source: Block, target: Block) -> list[Value]:
+    """What each of the target's phis takes from the source."""
+    if target.values[0].op != ops.PHI:
+        return []
+    number = target.predecessors.index(source)
+    return [phi.operands[number] for phi in phis_of(target)]
+
+
+def are_same(left: Value, right: Value) -> bool:
+    """Equal constants and addresses need not be one object."""
+    if left is right:
+        return True
+    if left.op != right.op or (left.op > ops.UNDEFINED and left.op != ops.GLOBAL):
+        return False
+    return left.number == right.number and left.type == right.type and left.symbol is right.symbol
+
+
+def are_all_same(lefts: list[Value], rights: list[Value]) -> bool:
+    for number in range(len(lefts)):
+        if not are_same(lefts[number], rights[number]):
+            return False
+    return True
+
+
+def add_predecessor(block: Block, source: Block, operands: list[Value]) -> None:
+    """`operands` are for the block's phis. The source's own side is left to the caller."""
+    block.predecessors.append(source)
+    for number in range(len(operands)):
+        block.values[number].operands.append(operands[number])
+
+
+def remove_predecessor(block: Block, source: Block) -> None:
+    number = block.predecessors.index(source)
+    del block.predecessors[number]
+    for phi in phis_of(block):
+        del phi.operands[number]
+
+
+def replace_predecessor(block: Block, old: Block, new: Block) -> None:
+    block.predecessors[block.predecessors.index(old)] = new
+
+
+def keep_predecessors(block: Block, numbers: list[int]) -> None:
+    block.predecessors = [block.predecessors[number] for number in numbers]
+    for phi in phis_of(block):
+        phi.operands = [phi.operands[number] for number in numbers]
+
+
+def make_jump(like: Value) -> Value:
+    jump = Value(ops.JUMP, VOID, [])
+    jump.position = like.position
+    return jump
+
+
+def end_with_jump(block: Block, target: Block) -> None:
+    """Keep the edge to one of the block's successors, and remove the others."""
+    for successor in block.successors:
+        if successor is not target:
+            remove_predecessor(successor, block)
+    block.values[-1] = make_jump(block.values[-1])
+    block.successors = [target]
+
+
+def chosen_successor(block: Block, number: int) -> Block:
+    """Where the block's BRANCH or SWITCH leads if its operand is this number."""
+    cases = block.values[-1].detail
+    if not isinstance(cases, Cases):
+        return block.successors[0 if number else 1]
+    low, high = 0, len(cases.lows)
+    while low < high:
+        middle = (low + high) >> 1
+        if cases.highs[middle] < number:
+            low = middle + 1
+        else:
+            high = middle
+    is_found = low < len(cases.lows) and cases.lows[low] <= number
+    return block.successors[cases.targets[low] if is_found else 0]
+
+
+def set_successors(block: Block, successors: list[Block]) -> None:
+    """Give one in place of each that it has; they may repeat. Their side is left to the caller."""
+    numbers: dict[Block, int] = {}
+    for successor in successors:
+        if successor not in numbers:
+            numbers[successor] = len(numbers)
+    block.successors = list(numbers)
+    if len(numbers) == len(successors):
+        return
+    end = block.values[-1]
+    cases = end.detail
+    if len(numbers) == 1:
+        block.values[-1] = make_jump(end)
+    elif isinstance(cases, Cases):
+        targets = [numbers[successors[target]] for target in cases.targets]
+        end.detail = Cases(cases.lows, cases.highs, targets)
+
+
+def redirect_edge(source: Block, old: Block, new: Block, operands: list[Value]) -> bool:
+    """`operands` are for the phis of `new`. Refused if the source brings it others already."""
+    if new not in source.successors:
+        add_predecessor(new, source, operands)
+    elif not are_all_same(brought(source, new), operands):
+        return False
+    remove_predecessor(old, source)
+    set_successors(source, [new if each is old else each for each in source.successors])
+    return True
+
+
+def forwarder(target: Block, like: Value) -> Block:
+    """A block that only jumps to the target, which does not know of it yet."""
+    block = Block()
+    block.values.append(make_jump(like))
+    block.successors.append(target)
+    return block
+
+
+def split_edge(source: Block, target: Block) -> Block:
+    middle = forwarder(target, source.values[-1])
+    middle.frequency = min(source.frequency, target.frequency)
+    middle.predecessors.append(source)
+    source.successors[source.successors.index(target)] = middle
+    replace_predecessor(target, source, middle)
+    return middle
+
+
+def gather_predecessors(block: Block, sources: list[Block]) -> Block:
+    """Lead these predecessors through one new block, which becomes the last predecessor."""
+    middle = forwarder(block, sources[0].values[-1])
+    chosen, old = set(sources), block.predecessors
+    moved = [number for number in range(len(old)) if old[number] in chosen]
+    operands: list[Value] = []
+    phis: list[Value] = []
+    for phi in phis_of(block):
+        values = [phi.operands[number] for number in moved]
+        if are_all_same(values, [values[0]] * len(values)):
+            operands.append(values[0])
+        else:
+            phis.append(Value(ops.PHI, phi.type, values))
+            phis[-1].position = phi.position
+            operands.append(phis[-1])
+    middle.values = phis + middle.values
+    middle.predecessors = [old[number] for number in moved]
+    for source in middle.predecessors:
+        source.successors[source.successors.index(block)] = middle
+    keep_predecessors(block, [number for number in range(len(old)) if old[number] not in chosen])
+    add_predecessor(block, middle, operands)
+    return middle
+
+
+def split_block(block: Block, place: int) -> Block:
+    """Move the values from `place` on to a new block, to which the old one jumps."""
+    tail = Block()
+    tail.frequency = block.frequency
+    tail.values = block.values[place:]
+    tail.successors = block.successors
+    for successor in tail.successors:
+        replace_predecessor(successor, block, tail)
+    block.values = [*block.values[:place], make_jump(tail.values[0])]
+    block.successors = [tail]
+    tail.predecessors.append(block)
+    return tail
