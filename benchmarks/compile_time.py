@@ -1,6 +1,6 @@
 """Time pycc beside GCC, Clang, tcc and ppci, and print Markdown tables.
 
-pip install . ppci && python -P benchmarks/compiler.py
+pip install . ppci && python -P benchmarks/compile_time.py
 """
 
 import argparse
