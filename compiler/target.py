@@ -14,7 +14,7 @@ class Target:
         self.name = name
         self.isa = isa  # RISC-V's -march.
         self.abi = abi  # RISC-V's -mabi.
-        self.extensions: frozenset[str] = frozenset()  # All that `isa` names or implies.
+        self.extensions: frozenset[str] = frozenset()  # What `isa` or x86's -m flags allow.
         if isa:
             from binutils.arch.riscv.isa import parse_isa
 

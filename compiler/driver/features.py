@@ -17,6 +17,8 @@ _SWITCHES = {
     "strict-aliasing": "strict_aliasing",
     "preprocessed": "is_preprocessed",
     "hosted": "hosted",
+    "math-errno": "math_errno",
+    "jump-tables": "jump_tables",
 }
 _OPPOSITES = {"unsigned-char": "signed-char", "strict-overflow": "wrapv", "freestanding": "hosted"}
 _VISIBILITIES = ("default", "hidden", "internal", "protected")
@@ -26,10 +28,10 @@ _VISIBILITIES = ("default", "hidden", "internal", "protected")
 _HARMLESS = """align-* associative-math branch-* caller-saves cf-protection* code-hoisting
     color-diagnostics conserve-stack crossjumping cse-* cx-* dce debug-* defer-pop
     delete-null-pointer-checks devirtualize* diagnostics-* dse dwarf2-cfi-asm eliminate-unused-*
-    exceptions excess-precision=* expensive-optimizations fast-math fat-lto-objects
-    finite-math-only float-store fp-contract=* gcse* graphite* guess-branch-probability ident
-    if-conversion* inline* ipa-* ira-* isolate-erroneous-* ivopts jump-tables lifetime-dse* loop-*
-    lto* math-errno merge-* message-length=* modulo-sched* move-loop-* omit-frame-pointer
+    exceptions excess-precision=* expensive-optimizations fat-lto-objects
+    finite-math-only float-store gcse* graphite* guess-branch-probability ident
+    if-conversion* inline* ipa-* ira-* isolate-erroneous-* ivopts lifetime-dse* loop-*
+    lto* merge-* message-length=* modulo-sched* move-loop-* omit-frame-pointer
     optimize-* partial-inlining peel-loops peephole* plt predictive-commoning prefetch-loop-arrays
     random-seed=* reciprocal-math record-gcc-switches rename-registers reorder-* sched*
     semantic-interposition show-column shrink-wrap* signed-zeros split-ivs-* split-loops
@@ -47,10 +49,10 @@ _DEFAULTS = """asm dollars-in-identifiers extended-identifiers signed-bitfields
     no-instrument-functions no-leading-underscore no-split-stack no-keep-* no-non-call-exceptions"""
 _HARMLESS_ON_X86 = """tune=* cmodel=small fpmath=* mmx sse* ssse3 avx* bmi* fma popcnt lzcnt aes
     pclmul sha f16c cx16 crc32 movbe adx rdrnd no-mmx no-3dnow no-sse3 no-ssse3 no-sse4* no-avx*
-    no-fma no-bmi* red-zone omit-leaf-frame-pointer no-omit-leaf-frame-pointer ieee-fp hard-float
-    80387 tls-dialect=* shstk accumulate-outgoing-args no-accumulate-outgoing-args vzeroupper
-    no-vzeroupper asm=att no-ms-bitfields prefer-vector-width=* preferred-stack-boundary=4
-    no-red-zone"""
+    no-fma no-bmi* no-popcnt no-lzcnt red-zone omit-leaf-frame-pointer no-omit-leaf-frame-pointer
+    ieee-fp hard-float 80387 tls-dialect=* shstk accumulate-outgoing-args
+    no-accumulate-outgoing-args vzeroupper no-vzeroupper asm=att no-ms-bitfields
+    prefer-vector-width=* preferred-stack-boundary=4 no-red-zone"""
 _HARMLESS_ON_RISCV = """tune=* cmodel=medlow cmodel=medany relax no-relax strict-align
     no-strict-align save-restore no-save-restore explicit-relocs no-explicit-relocs plt no-plt div
     fdiv small-data-limit=* branch-cost=* riscv-attribute little-endian isa-spec=*"""
@@ -75,6 +77,10 @@ def apply_feature(options: CompileOptions, text: str) -> None:
     elif name in ("pic", "PIC", "pie", "PIE"):
         keeps_pic = name.lower() == "pie" and options.pic == "pic"
         options.pic = name.lower() if is_on else "pic" * keeps_pic
+    elif name == "fp-contract" and value in ("off", "on", "fast"):
+        options.contracts = value == "fast"
+    elif name == "fast-math":
+        options.math_errno = not is_on
     elif text.startswith("no-builtin-"):
         options.builtins = False
     elif name == "visibility" and value in _VISIBILITIES:
@@ -94,3 +100,8 @@ def check_machine_flag(options: CompileOptions, text: str) -> None:
         raise UsageError(f"option '-m{text}' is not supported for {options.target.name}")
     if text.startswith("cmodel="):
         options.code_model = text.partition("=")[2]
+    elif text.startswith("small-data-limit="):
+        number = text.partition("=")[2]
+        if not number.isdecimal():
+            raise UsageError(f"'-m{text}': the limit is a number of bytes")
+        options.small_data_limit = int(number[:9])

@@ -29,7 +29,7 @@ FLAGS: list[Option] = [
     Flag("-m32", "", "Compile for i386"),
     Flag("-march=", "ISA", "With rv32g, rv32imac and the like, compile for RISC-V"),
     Flag("-mabi=", "ABI", "RISC-V's ilp32, ilp32f or ilp32d"),
-    Flag("-m", "[no-]NAME", "Other machine options of GCC's that change no result"),
+    Flag("-m", "[no-]NAME", "-mpopcnt, -mbmi2, -mcmodel=medany, -msmall-data-limit=N and others"),
     Flag("--libc", " WHICH", "Use the bundled or the system C library"),
     Flag("--sysroot", " DIR", "Look for the system's headers and libraries under DIR"),
     Flag("-std=", "STANDARD", "c89, c99, c11, c17, or gnu89 to gnu17 (the default)"),

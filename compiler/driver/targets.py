@@ -12,6 +12,9 @@ EMULATIONS = {X86_64: "elf_x86_64", I386: "elf_i386", RV32: "elf32lriscv"}
 
 _OTHER_MACHINES = ("rv", "arm", "aarch", "mips", "power", "ppc", "loong")
 _RISCV_ABIS = ("ilp32", "ilp32f", "ilp32d")
+_X86_EXTENSIONS = ("popcnt", "lzcnt", "bmi", "bmi2")
+_WITH_POPCNT = ("x86-64-v2", "nehalem", "westmere", "sandybridge", "ivybridge", "corei7")
+_WITH_BMI = ("x86-64-v3", "x86-64-v4", "haswell", "broadwell", "skylake", "icelake", "znver")
 
 
 def choose_target(arguments: Arguments) -> Target:
@@ -29,7 +32,26 @@ def choose_target(arguments: Arguments) -> Target:
         for path in arguments.files:
             if path.endswith(".o") and os.path.isfile(path):
                 return _target_of(path)
-    return Target(I386 if size == "m32" else X86_64)
+    target = Target(I386 if size == "m32" else X86_64)
+    target.extensions = _x86_extensions(isa, arguments.values("m"))
+    return target
+
+
+def _x86_extensions(processor: str, flags: list[str]) -> frozenset[str]:
+    """Those that the code may use. `-march=native` adds none: output never depends on the host."""
+    found: set[str] = set()
+    if processor.startswith(_WITH_BMI):
+        found.update(_X86_EXTENSIONS)
+    elif processor.startswith(_WITH_POPCNT):
+        found.add("popcnt")
+    if any(flag.startswith(("sse4.2", "avx")) or flag == "sse4" for flag in flags):
+        found.add("popcnt")
+    for flag in flags:
+        if flag in _X86_EXTENSIONS:
+            found.add(flag)
+        elif flag.startswith("no-"):
+            found.discard(flag[3:])
+    return frozenset(found)
 
 
 def _riscv(isa: str, abi: str) -> Target:

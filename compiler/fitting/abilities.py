@@ -15,7 +15,7 @@ class Abilities:
         self.multiplies = is_x86 or "zmmul" in extensions
         self.divides = is_x86 or "m" in extensions
         self.scans_bits = is_x86 or "zbb" in extensions  # Counts zeros, and swaps bytes.
-        self.counts_ones = "zbb" in extensions
+        self.counts_ones = "zbb" in extensions or "popcnt" in extensions
         self.has_atomics = is_x86 or "a" in extensions
         self.has_atomic_pairs = is_x86 and target.word == 4
         self.swaps_small_atomics = is_x86

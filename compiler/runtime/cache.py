@@ -18,6 +18,7 @@ _fingerprints: list[str] = []
 
 def built(target: Target, part: str) -> str:
     """The folder that holds `part`, which is "helpers" or "libc", with forward slashes."""
+    target = Target(target.name, target.isa, target.abi)  # Without x86's extensions.
     name = "-".join(filter(None, [target.isa or target.name, target.abi, part]))
     key = (os.environ.get("PYCC_CACHE", ""), name)
     if key not in _folders or not os.path.isdir(_folders[key]):
