@@ -33,6 +33,8 @@ def emit_assembly(module: Module, options: CompileOptions) -> str:
         expand(source, selector.convention)
         function = selector.run(source)
         allocate_registers(function, selector.machine)
+        if options.optimisation != "0":
+            writer.polish(function)
         output.write_function(function)
     output.finish(selector.constants)
     return "\n".join(writer.lines) + "\n"

@@ -3,6 +3,17 @@
 A register is a number. Those below FIRST_VIRTUAL are the target's own, and a set of them is a
 mask. A virtual register may be written more than once. A real one is named only from the
 instruction that writes it to the last that reads it, within one block; a MOVE connects the two.
+
+A selector need not say more of an instruction than its text, operands, TIED, COMMUTES and EARLY.
+From the text, the target's `traits.py` tells the shared passes its latency, its use of the flags
+and of memory, and which operands may be spill slots. A mnemonic that it lacks is left as it is.
+
+- A constant or an address that one instruction, of however many lines, makes from no register is
+  shared, kept out of loops and made again as registers allow. So select it anew at each use.
+- A jump names its target in `immediate` or by way of `Selector.jump_table`, so that its edge can
+  be split. `traits.py` knows its opposite.
+- `calls.py` makes tail calls out of what `Selector.call` gives.
+- Peepholes on real registers go in `Writer.polish`.
 """
 
 # Compiled by mypyc.
@@ -118,6 +129,8 @@ class MachineBlock:
         self.is_labelled = False  # Something names its label.
         self.instructions: list[Instruction] = []
         self.predecessors: list[MachineBlock] = []
+        self.successors: list[MachineBlock] = []
+        self.frequency = 1.0  # Relative to the entry.
         self.live_out: list[int] = []  # Only the virtual registers whose home is a real one.
 
 

@@ -125,6 +125,7 @@ class Selector(Emitter):
         for block in source.blocks:
             for successor in block.successors:
                 function.blocks[successor.index].predecessors.append(function.blocks[block.index])
+                function.blocks[block.index].successors.append(function.blocks[successor.index])
             first, last = block.values[0].index, block.values[-1].index
             for value in block.values:
                 for operand in value.operands:

@@ -68,6 +68,9 @@ class Writer:
     def start(self) -> None:
         """Write what the file begins with."""
 
+    def polish(self, function: MachineFunction) -> None:
+        """Peepholes, after allocation and when optimising. Flags are dead between blocks."""
+
     def prologue(self) -> None:
         """Lay out the frame, by way of `place_slots`, and write the code that makes it."""
         raise NotImplementedError
