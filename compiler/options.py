@@ -33,6 +33,7 @@ class CompileOptions:
         self.max_errors = 50  # 0 for no limit.
 
         self.optimisation = "0"  # Or "1", "2" or "s".
+        self.turned_off: set[str] = set()  # Optimisations, such as "inline" for -fno-inline.
         self.debug = False
         self.pic = ""  # "pic" for a shared library, "pie" for a program.
         self.code_model = ""  # From -mcmodel.

@@ -20,6 +20,8 @@ _SWITCHES = {
     "math-errno": "math_errno",
     "jump-tables": "jump_tables",
 }
+_OPTIMISATIONS = """crossjumping if-conversion inline inline-functions inline-functions-called-once
+    jump-tables optimize-sibling-calls reorder-blocks thread-jumps tree-switch-conversion"""
 _OPPOSITES = {"unsigned-char": "signed-char", "strict-overflow": "wrapv", "freestanding": "hosted"}
 _VISIBILITIES = ("default", "hidden", "internal", "protected")
 
@@ -74,6 +76,8 @@ def apply_feature(options: CompileOptions, text: str) -> None:
         setattr(options, _SWITCHES[name], is_on)
         if name == "hosted":
             options.builtins = is_on
+    elif _is_among(name, _OPTIMISATIONS):
+        (options.turned_off.discard if is_on else options.turned_off.add)(name)
     elif name in ("pic", "PIC", "pie", "PIE"):
         keeps_pic = name.lower() == "pie" and options.pic == "pic"
         options.pic = name.lower() if is_on else "pic" * keeps_pic

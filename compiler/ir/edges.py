@@ -38,10 +38,7 @@ def are_same(left: Value, right: Value) -> bool:
 
 
 def are_all_same(lefts: list[Value], rights: list[Value]) -> bool:
-    for number in range(len(lefts)):
-        if not are_same(lefts[number], rights[number]):
-            return False
-    return True
+    return all(are_same(lefts[number], rights[number]) for number in range(len(lefts)))
 
 
 def add_predecessor(block: Block, source: Block, operands: list[Value]) -> None:

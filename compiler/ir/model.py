@@ -45,7 +45,7 @@ class Symbol:
         self.never_returns = False
         self.returns_twice = False
         # Of a function, from its attributes or, with optimisation, from its body.
-        self.reads_memory = True  # Other than its own frame, its arguments and constants.
+        self.reads_memory = True  # Other than its own frame and constants.
         self.writes_memory = True  # If not, it has no effect at all, and is sure to return.
         self.is_cold = False
         self.allocates = False  # What it returns aliases nothing else, as with `malloc`.

@@ -3,6 +3,7 @@
 # Compiled by mypyc.
 
 from compiler.ir import ops
+from compiler.ir.edges import keep_predecessors
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.types import VOID
 
@@ -33,11 +34,30 @@ def _forget_unreached_predecessors(block: Block) -> None:
     old = block.predecessors
     kept = [number for number in range(len(old)) if old[number].index]
     if len(kept) < len(old):
-        block.predecessors = [old[number] for number in kept]
-        for phi in block.values:
-            if phi.op != ops.PHI:
-                break
-            phi.operands = [phi.operands[number] for number in kept]
+        keep_predecessors(block, kept)
+
+
+def reverse_post_order(function: Function) -> list[Block]:
+    """The blocks that can be reached, as `Dominators` orders them. Each `index` is the place."""
+    for block in function.blocks:
+        block.index = -1
+    order: list[Block] = []
+    path = [function.blocks[0]]
+    path[0].index = len(path[0].successors)  # During the search, the successors yet to be tried.
+    while path:
+        block = path[-1]
+        if not block.index:
+            order.append(path.pop())
+            continue
+        block.index -= 1
+        successor = block.successors[block.index]
+        if successor.index < 0:
+            successor.index = len(successor.successors)
+            path.append(successor)
+    order.reverse()
+    for number, block in enumerate(order):
+        block.index = number
+    return order
 
 
 def join_straight_blocks(function: Function) -> None:

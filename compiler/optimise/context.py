@@ -20,6 +20,7 @@ class Context:
         self.is_fitted = False  # From then on a pass makes only what `fitting/fit.py` allows.
         self.functions: dict[Symbol, Function] = {each.symbol: each for each in module.functions}
         self.data: dict[Symbol, Datum] = {each.symbol: each for each in module.data}
+        self.mentions: dict[Symbol, int] = {}  # How many operands name each function.
         self._may_be_preempted: bool = options.pic == "pic"
 
     def is_final(self, symbol: Symbol) -> bool:

@@ -1,7 +1,8 @@
 """The optimiser's passes, in order. Their names are those of `--print-after`.
 
 A pass takes valid SSA and leaves valid SSA, in which every block can be reached, and says whether
-it changed anything.
+it changed anything. One that comes again in a list is left out if no other has changed anything
+since it ran.
 """
 
 from collections.abc import Callable
@@ -10,26 +11,36 @@ from typing import Final
 from compiler.fitting.fit import fit_module
 from compiler.ir.model import Function, Module
 from compiler.ir.unused import remove_unused_symbols
+from compiler.optimise.calls import callees_first
+from compiler.optimise.cfg import clean_control_flow
 from compiler.optimise.context import Context
 from compiler.options import CompileOptions
 
 Watcher = Callable[[str, Function], None]
 
-PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {}
+PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
+    "cfg": clean_control_flow,
+}
 
 # Each step is a pass and the levels at which it runs.
 # Callees come first, so that what is inlined has been through these.
-EARLY: Final[list[tuple[str, str]]] = []
+EARLY: Final[list[tuple[str, str]]] = [
+    ("cfg", "12s"),
+]
 # On the functions that are left after inlining.
-LATE: Final[list[tuple[str, str]]] = []
+LATE: Final[list[tuple[str, str]]] = [
+    ("cfg", "12s"),
+]
 # Once the IR fits the target.
-FITTED: Final[list[tuple[str, str]]] = []
+FITTED: Final[list[tuple[str, str]]] = [
+    ("cfg", "12s"),
+]
 
 
 def optimise_module(module: Module, options: CompileOptions, watch: Watcher) -> None:
     """Leaves the module fitted to the target. `watch` sees each function after each pass."""
     context = Context(module, options)
-    _run(EARLY, module.functions, context, watch)
+    _run(EARLY, callees_first(module, context.mentions), context, watch)
     remove_unused_symbols(module)
     _run(LATE, module.functions, context, watch)
     fit_module(module, options.target)
@@ -45,6 +56,9 @@ def _run(
 ) -> None:
     names = [name for name, levels in steps if context.options.optimisation in levels]
     for function in functions:
+        settled: set[str] = set()
         for name in names:
-            PASSES[name](function, context)
+            if name not in settled and PASSES[name](function, context):
+                settled.clear()
+            settled.add(name)
             watch(name, function)

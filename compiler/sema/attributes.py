@@ -18,18 +18,19 @@ NO_PRIORITY: Final = 65536
 _LARGEST_ALIGNMENT: Final = 1 << 28
 
 HARMLESS: Final = frozenset(
-    """access alloc_align alloc_size artificial assume_aligned cdecl cf_check const designated_init
-    error externally_visible fallthrough flatten format_arg gcc_struct hot leaf malloc
+    """access alloc_align alloc_size artificial assume_aligned cdecl cf_check designated_init
+    error externally_visible fallthrough format_arg gcc_struct hot leaf
     no_address_safety_analysis no_icf no_instrument_function no_profile_instrument_function
     no_reorder no_sanitize no_sanitize_address no_sanitize_coverage no_sanitize_thread
     no_sanitize_undefined no_split_stack no_stack_limit no_stack_protector nocf_check noclone
-    nonnull nonstring noplt nothrow optimize pure returns_nonnull sentinel simd stack_protect
+    nonnull nonstring noplt nothrow optimize returns_nonnull sentinel simd stack_protect
     sysv_abi target target_clones tls_model warn_if_not_aligned warn_unused warning
     indirect_return""".split()
 )
 _FLAGS: Final = frozenset(
-    """always_inline cold common gnu_inline may_alias nocommon noinline noipa noreturn packed retain
-    returns_twice transparent_union unused used warn_unused_result weak""".split()
+    """always_inline cold common const flatten gnu_inline malloc may_alias nocommon noinline noipa
+    noreturn packed pure retain returns_twice transparent_union unused used warn_unused_result
+    weak""".split()
 )
 _WITH_TEXT: Final = ("alias", "section", "visibility", "deprecated", "unavailable", "weakref")
 _WITH_NUMBER: Final = ("aligned", "constructor", "destructor", "vector_size", "regparm")
@@ -58,6 +59,8 @@ def _read_one(context: Context, attribute: syntax.Attribute, traits: Traits) -> 
     name, token, arguments = attribute.name, attribute.token, attribute.arguments
     first = arguments[0] if arguments else None
     word = first.token.text.strip("_") if isinstance(first, syntax.Name) else ""
+    if name == "malloc" and first is not None:  # This form only names what frees the result.
+        return
     if name in _FLAGS and first is not None:
         context.error(token, f"wrong number of arguments specified for '{name}' attribute")
     elif name in _WITH_TEXT:

@@ -16,7 +16,7 @@ from compiler.sema.tree import Entity, Function, Statement
 from compiler.sema.types import INVALID, VOID, CType, function_returning
 from compiler.tokens import Token
 
-_FOR_THE_OPTIMISER: Final = ("always_inline", "noinline", "noipa", "cold")
+_FOR_THE_OPTIMISER: Final = ("always_inline", "noinline", "noipa", "cold", "flatten")
 _FOR_LATER_STAGES: Final = (*_FOR_THE_OPTIMISER, "naked", "interrupt", "user", "supervisor")
 
 

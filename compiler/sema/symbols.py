@@ -9,7 +9,7 @@ from compiler.sema.declarations import require_size
 from compiler.sema.initialisers import is_read_only
 from compiler.sema.redeclarations import is_inline_only
 from compiler.sema.tree import Entity, Function, Traits, Unit
-from compiler.sema.types import ARRAY, INVALID, array_of
+from compiler.sema.types import ARRAY, INVALID, RECORD, VOID, array_of
 from compiler.sema.usage import may_go_unused
 from compiler.target import X86_64
 
@@ -184,6 +184,12 @@ def _settle(context: Context, entity: Entity) -> model.Symbol:
     if entity.kind == tree.FUNCTION:
         is_known = entity.is_external and entity.name.lstrip("_") in _RETURNING_TWICE
         symbol.returns_twice = is_known or "returns_twice" in flags
+        symbol.is_cold, symbol.allocates = "cold" in flags, "malloc" in flags
+        if type.base.kind not in (VOID, RECORD) and not symbol.never_returns:
+            symbol.writes_memory = "const" not in flags and "pure" not in flags
+            is_fixed = type.has_prototype and not type.is_variadic
+            takes_scalars = is_fixed and all(each.kind != RECORD for each in type.parameters)
+            symbol.reads_memory = "const" not in flags or not takes_scalars
         if has_body and "constructor" in traits.numbers:
             context.module.constructors.append((traits.numbers["constructor"], symbol))
         if has_body and "destructor" in traits.numbers:
