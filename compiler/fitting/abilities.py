@@ -16,6 +16,10 @@ class Abilities:
         self.divides = is_x86 or "m" in extensions
         self.scans_bits = is_x86 or "zbb" in extensions  # Counts zeros, and swaps bytes.
         self.counts_ones = "zbb" in extensions or "popcnt" in extensions
+        # A target turns these on once it selects the operations.
+        self.rotates = False  # ROTATE_LEFT and ROTATE_RIGHT: for x86 and Zbb.
+        self.has_roots = False  # ABSOLUTE and SQUARE_ROOT: for x86 and RISC-V.
+        self.has_pairs = False  # The FUNNELs, ADD_HIGH and SUBTRACT_HIGH: for x86.
         self.has_atomics = is_x86 or "a" in extensions
         self.has_atomic_pairs = is_x86 and target.word == 4
         self.swaps_small_atomics = is_x86

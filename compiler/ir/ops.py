@@ -55,36 +55,50 @@ CONVERT_FLOAT: Final = 47
 REINTERPRET: Final = 48  # Between I32 and F32, or I64 and F64.
 THREAD_LOCAL: Final = 49  # The address of this thread's copy of symbol.
 
-# These too, but with integers they may trap, so they must not move out of a condition.
-DIVIDE: Final = 50  # Signed, or of floats.
-DIVIDE_UNSIGNED: Final = 51
-REMAINDER: Final = 52
-REMAINDER_UNSIGNED: Final = 53
+# The optimiser and the fitting make these only where `Abilities` says that the target has them.
+ROTATE_LEFT: Final = 50  # (an I32 or a word, an I32) The count is taken modulo the width.
+ROTATE_RIGHT: Final = 51
+ABSOLUTE: Final = 52  # Of a float that a register holds, like the next.
+SQUARE_ROOT: Final = 53
+# Of pairs of words. A count is an I32, and is taken modulo the width of one word.
+FUNNEL_LEFT: Final = 54  # (high, low, count) gives the high word of the pair shifted left.
+FUNNEL_RIGHT: Final = 55  # (low, high, count) gives the low word of the pair shifted right.
+# (high, high, low, low) give the high word of the sum or difference. The fitting puts the ADD or
+# SUBTRACT of the two low words just before, where its carry may be used if it is still there.
+ADD_HIGH: Final = 56
+SUBTRACT_HIGH: Final = 57
 
-PHI: Final = 55  # An operand for each of the block's predecessors, in their order.
+# These too depend on their operands alone, but with integers they may trap, so they must not
+# move out of a condition.
+DIVIDE: Final = 60  # Signed, or of floats.
+DIVIDE_UNSIGNED: Final = 61
+REMAINDER: Final = 62
+REMAINDER_UNSIGNED: Final = 63
+
+PHI: Final = 65  # An operand for each of the block's predecessors, in their order.
 
 # Memory. Each has an alignment, which may be less than the natural one, and may be VOLATILE.
-LOAD: Final = 60  # (address) memory_type, extended by its sign if SIGNED; number: an alias class.
-STORE: Final = 61  # (address, value) memory_type; number: an alias class. Class 0 aliases all.
-COPY_MEMORY: Final = 62  # (to, from) number: the size. The two are the same or do not overlap.
-ZERO_MEMORY: Final = 63  # (address) number: the size.
+LOAD: Final = 70  # (address) memory_type, extended by its sign if SIGNED; number: an alias class.
+STORE: Final = 71  # (address, value) memory_type; number: an alias class. Class 0 aliases all.
+COPY_MEMORY: Final = 72  # (to, from) number: the size. The two are the same or do not overlap.
+ZERO_MEMORY: Final = 73  # (address) number: the size.
 # All are sequentially consistent, work on an integer memory_type, and extend with zeros.
-ATOMIC_LOAD: Final = 64  # (address)
-ATOMIC_STORE: Final = 65  # (address, value)
-ATOMIC_SWAP_IF: Final = 66  # (address, expected, new) gives what was there.
-FENCE: Final = 67
+ATOMIC_LOAD: Final = 74  # (address)
+ATOMIC_STORE: Final = 75  # (address, value)
+ATOMIC_SWAP_IF: Final = 76  # (address, expected, new) gives what was there.
+FENCE: Final = 77
 
 # (callee, arguments...) detail: a Signature. For an aggregate result, one more operand comes
 # last: the address to put it at, which nothing that the callee can reach overlaps.
-CALL: Final = 70
-VA_START: Final = 71  # (address of a va_list)
-VA_ARGUMENT: Final = 72  # (address of a va_list) detail: a Passed. Gives the argument's address.
-ALLOCATE: Final = 73  # (size) alignment. Gives an address on the stack.
-SAVE_STACK: Final = 74
-RESTORE_STACK: Final = 75  # (what SAVE_STACK gave)
-FRAME_ADDRESS: Final = 76
-RETURN_ADDRESS: Final = 77
-ASSEMBLY: Final = 78  # (one for each of its operands) detail: an InlineAssembly.
+CALL: Final = 80
+VA_START: Final = 81  # (address of a va_list)
+VA_ARGUMENT: Final = 82  # (address of a va_list) detail: a Passed. Gives the argument's address.
+ALLOCATE: Final = 83  # (size) alignment. Gives an address on the stack.
+SAVE_STACK: Final = 84
+RESTORE_STACK: Final = 85  # (what SAVE_STACK gave)
+FRAME_ADDRESS: Final = 86
+RETURN_ADDRESS: Final = 87
+ASSEMBLY: Final = 88  # (one for each of its operands) detail: an InlineAssembly.
 
 # Each block ends in one of these. It leads to the block's `successors`.
 JUMP: Final = 90

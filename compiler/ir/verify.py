@@ -193,6 +193,13 @@ def _is_valid_arithmetic(value: Value, types: list[int], word: int) -> bool:
         return types == [I32, value.type, value.type]
     if op == ops.COPY:
         return types == [value.type]
+    if op == ops.ABSOLUTE or op == ops.SQUARE_ROOT:
+        return types == [value.type] and is_float(first)
+    if op == ops.ROTATE_LEFT or op == ops.ROTATE_RIGHT:
+        return types == [value.type, I32] and first <= word
+    if ops.FUNNEL_LEFT <= op <= ops.SUBTRACT_HIGH:
+        rest = [I32] if op <= ops.FUNNEL_RIGHT else [word, word]
+        return types == [word, word, *rest] and value.type == word
     if op == ops.JOIN:
         return set(types) == {word} and len(types) * SIZES[word] == SIZES[value.type]
     if op == ops.PART:

@@ -14,17 +14,23 @@ from compiler.ir.unused import remove_unused_symbols
 from compiler.optimise.calls import callees_first
 from compiler.optimise.cfg import clean_control_flow
 from compiler.optimise.context import Context
+from compiler.optimise.dce import remove_dead_code
+from compiler.optimise.mem2reg import promote_slots
 from compiler.options import CompileOptions
 
 Watcher = Callable[[str, Function], None]
 
 PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
+    "mem2reg": promote_slots,
+    "dce": remove_dead_code,
     "cfg": clean_control_flow,
 }
 
 # Each step is a pass and the levels at which it runs.
 # Callees come first, so that what is inlined has been through these.
 EARLY: Final[list[tuple[str, str]]] = [
+    ("mem2reg", "12s"),
+    ("dce", "12s"),
     ("cfg", "12s"),
 ]
 # On the functions that are left after inlining.
@@ -33,6 +39,7 @@ LATE: Final[list[tuple[str, str]]] = [
 ]
 # Once the IR fits the target.
 FITTED: Final[list[tuple[str, str]]] = [
+    ("dce", "12s"),
     ("cfg", "12s"),
 ]
 
