@@ -113,3 +113,5 @@ TRAP: Final = 96
 VOLATILE: Final = 1
 SIGNED: Final = 2
 NO_SIGNED_WRAP: Final = 4  # C leaves this operation's signed overflow undefined.
+# On a CALL: the RETURN that follows gives its result or none, and the frame is no longer needed.
+TAIL: Final = 256

@@ -3,14 +3,20 @@
 import struct
 
 from compiler.ir import ops
+from compiler.ir.alias_classes import class_text
 from compiler.ir.model import Cases, Datum, Function, InlineAssembly, Module, Symbol, Value
 from compiler.ir.types import F32, F64, NAMES, VOID, Passed, Signature
 
-_FLAGS = {ops.VOLATILE: "volatile", ops.SIGNED: "signed", ops.NO_SIGNED_WRAP: "no_wrap"}
+_FLAGS = {
+    ops.VOLATILE: "volatile",
+    ops.SIGNED: "signed",
+    ops.NO_SIGNED_WRAP: "no_wrap",
+    ops.TAIL: "tail",
+}
 OPERATION_NAMES = {
     number: name.lower()
     for name, number in vars(ops).items()
-    if name.isupper() and name not in ("VOLATILE", "SIGNED", "NO_SIGNED_WRAP")
+    if name.isupper() and name not in ("VOLATILE", "SIGNED", "NO_SIGNED_WRAP", "TAIL")
 }
 _BINDINGS = ["local", "global", "weak", "common"]
 
@@ -142,7 +148,7 @@ def _remarks(value: Value) -> list[str]:
     if value.op == ops.BRANCH:
         return [["", "likely", "unlikely"][value.number]] if value.number else []
     if value.op in (ops.LOAD, ops.STORE):
-        remarks += [f"class {value.number}"] if value.number else []
+        remarks += [f"class {class_text(value.number)}"] if value.number else []
     elif value.number or value.op == ops.PART:
         remarks.append(f"{'word' if value.op == ops.PART else 'size'} {value.number}")
     return remarks + [f"align {value.alignment}"] * bool(value.alignment)
