@@ -1,0 +1,48 @@
+"""The walk through a unit's entries, which reads the attributes of only those that are wanted."""
+
+# Compiled by mypyc.
+
+from typing import final
+
+from binutils.dwarf.abbreviations import Abbreviation, Abbreviations, Field
+from binutils.dwarf.reader import Reader
+
+# Each attribute's form, and its number, string or block as stored.
+Stored = dict[int, tuple[int, int | bytes]]
+
+
+@final
+class Walk:
+    """`offset` and `depth` are those of the entry that `next` last returned."""
+
+    def __init__(self, reader: Reader, table: Abbreviations, storages: dict[int, int]) -> None:
+        self.reader = reader
+        self.offset = reader.position
+        self.depth = 0
+        self._table = table
+        self._storages = storages
+        self._next_depth = 0
+
+    def next(self, tags: frozenset[int] | None = None) -> Abbreviation | None:
+        """Go to the next entry that has one of `tags`; `read` must follow. None at the end."""
+        reader = self.reader
+        while reader.position < reader.end:
+            self.offset, self.depth = reader.position, self._next_depth
+            code = reader.uleb()
+            if not code:
+                self._next_depth -= 1
+                continue
+            abbreviation = self._table.get(code)
+            if abbreviation.has_children:
+                self._next_depth += 1
+            if tags is None or abbreviation.tag in tags:
+                return abbreviation
+            abbreviation.skip(reader, self._storages)
+        return None
+
+    def read(self, fields: list[Field]) -> Stored:
+        stored: Stored = {}
+        for listed in fields:
+            field = listed.direct(self.reader, self._storages)
+            stored[field.attribute] = (field.form, field.value(self.reader))
+        return stored
