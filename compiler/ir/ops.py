@@ -115,3 +115,4 @@ SIGNED: Final = 2
 NO_SIGNED_WRAP: Final = 4  # C leaves this operation's signed overflow undefined.
 # On a CALL: the RETURN that follows gives its result or none, and the frame is no longer needed.
 TAIL: Final = 256
+RESTRICT: Final = 64  # Of a PARAMETER, as in C.

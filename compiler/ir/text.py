@@ -16,7 +16,7 @@ _FLAGS = {
 OPERATION_NAMES = {
     number: name.lower()
     for name, number in vars(ops).items()
-    if name.isupper() and name not in ("VOLATILE", "SIGNED", "NO_SIGNED_WRAP", "TAIL")
+    if name.isupper() and name not in ("VOLATILE", "SIGNED", "NO_SIGNED_WRAP", "RESTRICT", "TAIL")
 }
 _BINDINGS = ["local", "global", "weak", "common"]
 

@@ -31,7 +31,7 @@ def _is_link(expression: Expression) -> bool:
 
 class ExpressionLowering(Objects):
     def __init__(self, code: Builder, options: CompileOptions, signatures: Signatures) -> None:
-        super().__init__(code, options)
+        super().__init__(code, options, signatures.records)
         self.signatures = signatures
         self.takes_last_argument_first = options.target.name != RV32
         self.chain: list[Expression] = []

@@ -6,42 +6,55 @@ is most often the object itself.
 
 # Compiled by mypyc.
 
-from typing import Final
-
 from compiler.ir import ops
+from compiler.ir.alias_classes import POINTER_CLASS, member_class
 from compiler.ir.builder import Builder, address_of
 from compiler.ir.model import Value
-from compiler.ir.types import F128, I8, I32, integer_of_size
+from compiler.ir.types import I8, I32, integer_of_size
 from compiler.lower.bit_fields import BitField
 from compiler.lower.conversions import wrapped
 from compiler.options import CompileOptions
 from compiler.sema import tree
 from compiler.sema.tree import Entity, Expression
-from compiler.sema.types import ARRAY, ATOMIC, FLOAT, POINTER, RECORD, VOLATILE, CType
+from compiler.sema.types import ARRAY, ATOMIC, FLOAT, POINTER, RECORD, VOLATILE, CType, Member, Tag
 from compiler.target import X86_64
-
-_POINTER_CLASS: Final = F128 + 1  # The alias class of any other scalar is its type in the IR.
 
 
 def alignment_of(place: Expression) -> int:
     return place.alignment if place.form == tree.MEMBER else place.type.alignment
 
 
-def alias_class(place: Expression) -> int:
+def alias_class(place: Expression, records: dict[Tag, int]) -> int:
+    """`records` numbers the unit's structs."""
+    if _may_be_punned(place):
+        return 0
+    type = POINTER_CLASS if place.type.kind == POINTER else place.type.ir_type
+    whole = place
+    while whole.form == tree.DEREFERENCE and isinstance(whole.detail, Expression):
+        whole = whole.detail
+    if whole.form == tree.MEMBER and isinstance(whole.detail, Member):
+        tag = whole.operands[0].type.tag
+        if tag is not None:
+            record = records.setdefault(tag, len(records) + 1)
+            return member_class(type, record, whole.number, whole is not place)
+    return 0 if type == I8 else type
+
+
+def _may_be_punned(place: Expression) -> bool:
     """As in GCC, what is plainly reached through a union may be any of the union's members."""
-    type = place.type
     while not place.type.may_alias and not place.type.is_union():
         is_cast = place.form == tree.CONVERT and place.operands[0].type.kind != POINTER
         if is_cast or not place.operands or place.form > tree.OPERATION:
-            return _POINTER_CLASS if type.kind == POINTER else type.ir_type * (type.ir_type != I8)
+            return False
         place = place.operands[0]
-    return 0
+    return True
 
 
 class Objects:
-    def __init__(self, code: Builder, options: CompileOptions) -> None:
+    def __init__(self, code: Builder, options: CompileOptions, records: dict[Tag, int]) -> None:
         self.code = code
         self.options = options
+        self.records = records
         self.word_type = code.word_type
         self.has_alias_classes = options.strict_aliasing and options.optimisation != "0"
         self.busy_rooms: list[Value] = []
@@ -101,7 +114,7 @@ class Objects:
             return address if is_fit else self.copied(address, type, alignment, flags)
         value = self.load(address, type, alignment, flags)
         if self.has_alias_classes:
-            value.number = alias_class(place)
+            value.number = alias_class(place, self.records)
         return value
 
     def load(self, address: Value, type: CType, alignment: int, flags: int) -> Value:
@@ -124,7 +137,7 @@ class Objects:
         else:
             store = self.code.access(ops.STORE, type.ir_type, [address, value], alignment, flags)
             if self.has_alias_classes:
-                store.number = alias_class(place)
+                store.number = alias_class(place, self.records)
         return value
 
     # Atomic objects move as integers of their size.

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from compiler.ir import types as ir
 from compiler.ir.types import Field, Passed, Shape, Signature
-from compiler.sema.types import ARRAY, POINTER, RECORD, CType, Member
+from compiler.sema.types import ARRAY, POINTER, RECORD, CType, Member, Tag
 
 _LARGEST_WITH_FIELDS: Final = 32
 
@@ -15,6 +15,7 @@ class Signatures:
 
     def __init__(self, word_type: int) -> None:
         self.word_type = word_type
+        self.records: dict[Tag, int] = {}  # The numbers of structs, in alias classes.
         self._passed: dict[CType, Passed] = {}
         self._signatures: dict[CType, Signature] = {}
 

@@ -14,7 +14,7 @@ from compiler.lower.passing import Signatures, value_type
 from compiler.options import CompileOptions
 from compiler.sema import tree
 from compiler.sema.tree import Entity, Expression, Function, Label, Statement
-from compiler.sema.types import RECORD
+from compiler.sema.types import RECORD, RESTRICT
 from compiler.tokens import Token
 
 
@@ -55,6 +55,8 @@ class FunctionLowering(ExpressionLowering):
         type, parameters = entity.type, self.code.function.parameters
         value = Value(ops.PARAMETER, value_type(type, self.word_type), [])
         value.number = len(parameters)
+        if type.qualifiers & RESTRICT:
+            value.flags = ops.RESTRICT
         parameters.append(value)
         if "naked" in self.code.function.attributes:  # Its assembly finds them in their registers.
             return

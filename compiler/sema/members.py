@@ -83,7 +83,10 @@ def subscript(context: Context, base: Expression, index: Expression, token: Toke
         return context.invalid(token, "subscripted value is pointer to function")
     if base.type.kind == ARRAY and nodes.known_alignment(base) < element.alignment:
         element = element.aligned(nodes.known_alignment(base))  # It lies in a packed struct.
-    return nodes.dereference(operators.binary(context, "+", pointer, index, token), element, token)
+    place = nodes.dereference(operators.binary(context, "+", pointer, index, token), element, token)
+    if base.type.kind == ARRAY:
+        place.detail = base
+    return place
 
 
 def take_address(context: Context, operand: Expression, token: Token) -> Expression:
