@@ -21,7 +21,8 @@ _SWITCHES = {
     "jump-tables": "jump_tables",
 }
 _OPTIMISATIONS = """crossjumping if-conversion inline inline-functions inline-functions-called-once
-    jump-tables optimize-sibling-calls reorder-blocks thread-jumps tree-switch-conversion"""
+    jump-tables optimize-sibling-calls reorder-blocks semantic-interposition thread-jumps
+    tree-switch-conversion"""
 _OPPOSITES = {"unsigned-char": "signed-char", "strict-overflow": "wrapv", "freestanding": "hosted"}
 _VISIBILITIES = ("default", "hidden", "internal", "protected")
 

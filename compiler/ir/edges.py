@@ -65,6 +65,13 @@ def keep_predecessors(block: Block, numbers: list[int]) -> None:
         phi.operands = [phi.operands[number] for number in numbers]
 
 
+def remove_edges(sources: dict[Block, set[Block]]) -> None:
+    """By target, the predecessors that it has lost. Their own side is left to the caller."""
+    for block, lost in sources.items():
+        old = block.predecessors
+        keep_predecessors(block, [place for place in range(len(old)) if old[place] not in lost])
+
+
 def make_jump(like: Value) -> Value:
     jump = Value(ops.JUMP, VOID, [])
     jump.position = like.position

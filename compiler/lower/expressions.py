@@ -237,16 +237,15 @@ class ExpressionLowering(Objects):
 
     # Conditions.
 
-    def branch(self, condition: Expression, yes: Block, no: Block) -> None:
-        later: list[tuple[Block, Expression, Block, Block]] = []
-        likelihood = 0
+    def branch(self, condition: Expression, yes: Block, no: Block, likelihood: int = 0) -> None:
+        later: list[tuple[Block, Expression, Block, Block, int]] = []
         while True:
             form, operands = condition.form, condition.operands
             if form == tree.AND or form == tree.OR:
                 middle = Block()
-                later.append((middle, operands[1], yes, no))
+                later.append((middle, operands[1], yes, no, likelihood))
                 yes, no = (middle, no) if form == tree.AND else (yes, middle)
-                likelihood = 0
+                likelihood = max(likelihood, 0) if form == tree.AND else min(likelihood, 0)
             elif form == tree.SEQUENCE:
                 condition = self._all_but_last(operands)
                 continue
@@ -260,10 +259,10 @@ class ExpressionLowering(Objects):
             condition = operands[0]
         self.code.branch(self.value(condition), yes, no, likelihood)
         while later:
-            middle, condition, yes, no = later.pop()
+            middle, condition, yes, no, likelihood = later.pop()
             self.code.enter(middle)
             self.locate(condition.token)
-            self.branch(condition, yes, no)
+            self.branch(condition, yes, no, likelihood)
 
     def _truth(self, condition: Expression) -> Value:
         yes, no, merge = Block(), Block(), Merge(I32)

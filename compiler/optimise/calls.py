@@ -3,7 +3,7 @@
 # Compiled by mypyc.
 
 from compiler.ir import ops
-from compiler.ir.model import Function, Module, Symbol, Value
+from compiler.ir.model import LOCAL, Function, Module, Symbol, Value
 
 
 def callee_of(call: Value) -> Symbol | None:
@@ -11,14 +11,29 @@ def callee_of(call: Value) -> Symbol | None:
     return target.symbol if target.op == ops.GLOBAL and not target.number else None
 
 
-def count_mentions(function: Function, counts: dict[Symbol, int], step: int) -> None:
-    """Add `step` for each operand that is the address of a function, called or not."""
+def count_mentions(function: Function, counts: dict[Symbol, int]) -> None:
+    """Count each operand that is the address of a function, called or not."""
     for block in function.blocks:
         for value in block.values:
             for operand in value.operands:
                 symbol = operand.symbol
                 if symbol is not None and symbol.is_function:
-                    counts[symbol] = counts.get(symbol, 0) + step
+                    counts[symbol] = counts.get(symbol, 0) + 1
+
+
+def exposed_symbols(module: Module) -> set[Symbol]:
+    """Those that something other than the module's C code may name."""
+    exposed = {symbol for _, symbol in module.constructors + module.destructors}
+    names = {symbol.name: symbol for symbol in module.symbols}
+    for symbol in module.symbols:
+        if symbol.binding != LOCAL or symbol.is_kept:
+            exposed.add(symbol)
+        if symbol.alias_of is not None:
+            exposed.add(symbol.alias_of)
+    for datum in module.data:
+        for reference in datum.references:
+            exposed.add(names.get(reference.symbol.name, reference.symbol))
+    return exposed
 
 
 def callees_first(module: Module, mentions: dict[Symbol, int]) -> list[Function]:
@@ -33,7 +48,7 @@ def callees_first(module: Module, mentions: dict[Symbol, int]) -> list[Function]
         elif unseen.pop(function.symbol, None) is not None:
             waiting.append((function, True))
             counts: dict[Symbol, int] = {}
-            count_mentions(function, counts, 1)
+            count_mentions(function, counts)
             for symbol, count in counts.items():
                 mentions[symbol] = mentions.get(symbol, 0) + count
                 if symbol in unseen:

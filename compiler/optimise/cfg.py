@@ -12,6 +12,7 @@ from compiler.ir.edges import (
     keep_predecessors,
     make_jump,
     phis_of,
+    remove_edges,
     set_successors,
 )
 from compiler.ir.model import Block, Function, Value, resolved
@@ -53,9 +54,7 @@ def _settle_known_ends(function: Function) -> bool:
                     lost.setdefault(successor, set()).add(block)
             block.values[-1] = make_jump(block.values[-1])
             block.successors = [target]
-    for block, sources in lost.items():
-        old = block.predecessors
-        keep_predecessors(block, [place for place in range(len(old)) if old[place] not in sources])
+    remove_edges(lost)
     return bool(lost)
 
 

@@ -6,6 +6,8 @@ from typing import final
 
 from compiler.fitting.abilities import Abilities
 from compiler.ir.model import GLOBAL, LOCAL, Datum, Function, Module, Symbol
+from compiler.optimise.calls import exposed_symbols
+from compiler.optimise.summary import Summary
 from compiler.options import CompileOptions
 
 
@@ -21,7 +23,10 @@ class Context:
         self.functions: dict[Symbol, Function] = {each.symbol: each for each in module.functions}
         self.data: dict[Symbol, Datum] = {each.symbol: each for each in module.data}
         self.mentions: dict[Symbol, int] = {}  # How many operands name each function.
-        self._may_be_preempted: bool = options.pic == "pic"
+        self.exposed: set[Symbol] = exposed_symbols(module)
+        self.summaries: dict[Symbol, Summary] = {}  # Of those that are through the early passes.
+        is_interposed = "semantic-interposition" not in options.turned_off
+        self._may_be_preempted: bool = options.pic == "pic" and is_interposed
 
     def is_final(self, symbol: Symbol) -> bool:
         """Is this module's definition the one that the program will use?"""

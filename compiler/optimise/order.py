@@ -15,7 +15,11 @@ from compiler.optimise.calls import callees_first
 from compiler.optimise.cfg import clean_control_flow
 from compiler.optimise.context import Context
 from compiler.optimise.dce import remove_dead_code
+from compiler.optimise.facts import cut_after_final_calls, find_facts
+from compiler.optimise.inline import inline_calls
+from compiler.optimise.layout import lay_out_blocks
 from compiler.optimise.mem2reg import promote_slots
+from compiler.optimise.tail_calls import loop_tail_recursion, mark_tail_calls
 from compiler.options import CompileOptions
 
 Watcher = Callable[[str, Function], None]
@@ -24,6 +28,12 @@ PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
     "mem2reg": promote_slots,
     "dce": remove_dead_code,
     "cfg": clean_control_flow,
+    "layout": lay_out_blocks,
+    "tail-calls": mark_tail_calls,
+    "recursion": loop_tail_recursion,
+    "facts": find_facts,
+    "noreturn": cut_after_final_calls,
+    "inline": inline_calls,
 }
 
 # Each step is a pass and the levels at which it runs.
@@ -32,6 +42,14 @@ EARLY: Final[list[tuple[str, str]]] = [
     ("mem2reg", "12s"),
     ("dce", "12s"),
     ("cfg", "12s"),
+    ("recursion", "2s"),
+    ("inline", "12s"),
+    ("noreturn", "12s"),
+    ("cfg", "12s"),
+    ("mem2reg", "12s"),
+    ("dce", "12s"),
+    ("cfg", "12s"),
+    ("facts", "12s"),
 ]
 # On the functions that are left after inlining.
 LATE: Final[list[tuple[str, str]]] = [
@@ -41,6 +59,8 @@ LATE: Final[list[tuple[str, str]]] = [
 FITTED: Final[list[tuple[str, str]]] = [
     ("dce", "12s"),
     ("cfg", "12s"),
+    ("tail-calls", "2s"),
+    ("layout", "12s"),
 ]
 
 

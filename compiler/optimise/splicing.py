@@ -1,0 +1,102 @@
+"""Putting copies of functions in the place of calls to them."""
+
+from typing import Final
+
+from compiler.ir import ops
+from compiler.ir.builder import undefined
+from compiler.ir.cloning import Cloner, copy_of
+from compiler.ir.edges import make_jump
+from compiler.ir.model import Block, Function, Value
+from compiler.ir.reachability import remove_unreachable_blocks
+from compiler.ir.types import VOID, Shape
+
+SMALLEST_SHARED: Final = 128  # A smaller slot may yet be split, which sharing would hinder.
+
+
+class Splicer:
+    def __init__(self, function: Function, callees: dict[Value, Function], word_type: int) -> None:
+        self.function = function
+        self.callees = callees  # By call.
+        self.word_type = word_type
+        self.shared: dict[Value, Value] = {}  # Two copies of one callee never run at once.
+        self.blocks: list[Block] = []
+
+    def run(self, homes: set[Block]) -> None:
+        """`homes` are the blocks that hold the calls."""
+        ends: dict[Block, Block] = {}
+        for block in self.function.blocks:
+            self.blocks.append(block)
+            if block in homes:
+                ends[block] = self._rebuild(block)
+        for block in self.function.blocks:
+            block.predecessors = [ends.get(each, each) for each in block.predecessors]
+        self.function.blocks = self.blocks
+        self.function.apply_replacements()
+        remove_unreachable_blocks(self.function)
+
+    def _rebuild(self, block: Block) -> Block:
+        """Gives the block that now has this one's end."""
+        values, successors = block.values, block.successors
+        block.values = []
+        for value in values:
+            if value in self.callees:
+                block = self._splice(block, value)
+            else:
+                block.values.append(value)
+        block.successors = successors
+        return block
+
+    def _splice(self, block: Block, call: Value) -> Block:
+        callee, cloner = self.callees[call], Cloner()
+        for slot in callee.slots:
+            cloner.values[slot] = self._slot_like(slot)
+        for place, parameter in enumerate(callee.parameters):
+            argument, shape = call.operands[place + 1], callee.signature.parameters[place].shape
+            if shape is not None:
+                slot = Value(ops.SLOT, self.word_type, [])
+                slot.number, slot.alignment = max(shape.size, 1), shape.alignment
+                self.function.slots.append(slot)
+                block.values += _copying(slot, argument, shape, call)
+                argument = slot
+            cloner.values[parameter] = argument
+        body = cloner.copy_blocks(callee.blocks)
+        block.values.append(make_jump(call))
+        block.successors = [body[0]]
+        body[0].predecessors.append(block)
+        self.blocks += body
+        self.blocks.append(_gather_returns(body, call, callee.signature.result.shape))
+        return self.blocks[-1]
+
+    def _slot_like(self, slot: Value) -> Value:
+        if slot not in self.shared or slot.number < SMALLEST_SHARED:
+            self.shared[slot] = copy_of(slot, [])
+            self.function.slots.append(self.shared[slot])
+        return self.shared[slot]
+
+
+def _gather_returns(body: list[Block], call: Value, shape: Shape | None) -> Block:
+    after = Block()
+    results: list[Value] = []
+    for block in body:
+        end = block.values[-1]
+        if end.op == ops.RETURN:
+            block.values.pop()
+            if shape is not None and end.operands:
+                block.values += _copying(call.operands[-1], end.operands[0], shape, end)
+            results.append(end.operands[0] if end.operands else undefined(call.type))
+            block.values.append(make_jump(end))
+            block.successors = [after]
+            after.predecessors.append(block)
+    if call.type != VOID and len(results) > 1:
+        call.replacement = Value(ops.PHI, call.type, results)
+        call.replacement.position = call.position
+        after.values.append(call.replacement)
+    elif call.type != VOID:
+        call.replacement = results[0] if results else undefined(call.type)
+    return after
+
+
+def _copying(to: Value, source: Value, shape: Shape, like: Value) -> list[Value]:
+    copy = Value(ops.COPY_MEMORY, VOID, [to, source])
+    copy.number, copy.alignment, copy.position = shape.size, shape.alignment, like.position
+    return [copy] if shape.size else []
