@@ -3,6 +3,7 @@
 Each block is walked backwards, and a value without effects is selected only if something has
 asked for its register. So a target folds an operand into an instruction just by not asking for
 it: it looks at the operand's own operands instead, where `is_near` or `can_fold_load` allows.
+A block is selected after those that it dominates, so an operand from another may be folded too.
 
 A value of a type that no register holds lies either in consecutive virtual registers, a word
 in each and the lowest first, or (an F80) in a slot.
@@ -32,6 +33,25 @@ from compiler.options import CompileOptions
 
 def has_effect(value: Value) -> bool:
     return value.op > ops.LOAD or (value.op == ops.LOAD and value.flags & ops.VOLATILE != 0)
+
+
+def users_first(blocks: list[Block]) -> list[Block]:
+    """Each block comes before those that dominate it. Their `index` must be their place."""
+    order: list[Block] = []
+    tried = [0] * len(blocks)  # Of each one's successors, plus one once it is seen.
+    tried[0] = 1
+    path = blocks[:1]
+    while path:
+        block = path[-1]
+        if tried[block.index] > len(block.successors):
+            order.append(path.pop())
+            continue
+        successor = block.successors[tried[block.index] - 1]
+        tried[block.index] += 1
+        if not tried[successor.index]:
+            tried[successor.index] = 1
+            path.append(successor)
+    return [block for block in blocks if not tried[block.index]] + order
 
 
 class Selector(Emitter):
@@ -98,7 +118,7 @@ class Selector(Emitter):
         self.position = source.position
         self.code = function.blocks[0].instructions
         self.enter()
-        for block in source.blocks:
+        for block in users_first(source.blocks):
             index = block.index + 1
             self.following = source.blocks[index] if index < len(source.blocks) else None
             self._select_block(block)
@@ -126,13 +146,12 @@ class Selector(Emitter):
             for successor in block.successors:
                 function.blocks[successor.index].predecessors.append(function.blocks[block.index])
                 function.blocks[block.index].successors.append(function.blocks[successor.index])
-            first, last = block.values[0].index, block.values[-1].index
             for value in block.values:
                 for operand in value.operands:
                     if operand.op >= ops.PARAMETER:
                         index = operand.index
                         uses[index] += 1
-                        if index < first or index > last or value.op == ops.PHI:
+                        if value.op == ops.PHI:
                             wanted[index] = True
         self._pair_phis(source)
 

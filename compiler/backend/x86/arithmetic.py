@@ -1,14 +1,14 @@
-"""Integer and SSE arithmetic, loads and stores."""
+"""Integer sums, products and bitwise operations."""
 
 from typing import Final
 
-from compiler.backend.machine import COMMUTES, NONE, TIED
+from compiler.backend import patterns
+from compiler.backend.machine import COMMUTES, NONE, TIED, Address
+from compiler.backend.x86 import bits, pairs
 from compiler.backend.x86.operands import Forms, Operands, small_constant
-from compiler.backend.x86.registers import AX, CX, DX, SUFFIXES
 from compiler.ir import ops
-from compiler.ir.folding import signed
 from compiler.ir.model import Value
-from compiler.ir.types import F32, I8, I16, I32, SIZES
+from compiler.ir.types import I32
 
 MNEMONICS: Final = {
     ops.ADD: "add",
@@ -16,178 +16,140 @@ MNEMONICS: Final = {
     ops.AND: "and",
     ops.OR: "or",
     ops.XOR: "xor",
-    ops.MULTIPLY: "mul",
-    ops.DIVIDE: "div",
 }
 BINARY: Final = {op: Forms(name + "{s}") for op, name in MNEMONICS.items()}
-MULTIPLY: Final = Forms("imul{s}")
-SHIFTS: Final = {ops.SHIFT_LEFT: "shl", ops.SHIFT_RIGHT: "shr", ops.SHIFT_RIGHT_SIGNED: "sar"}
+BINARY[ops.MULTIPLY] = Forms("imul{s}")
+LEA: Final = "lea{s}\t{m}, {r}"
+LEA_FACTORS: Final = (9, 5, 3)
 
 
-def folds(selector: Operands, value: Value) -> bool:
-    return value.op == ops.CONSTANT or selector.can_fold_load(value)
-
-
-def select_binary(selector: Operands, value: Value) -> None:
-    op, type = value.op, value.type
+def operate(selector: Operands, forms: Forms, value: Value, commutes: bool) -> None:
+    """An instruction that overwrites its first operand."""
     left, right = value.operands[0], value.operands[1]
-    commutes = op != ops.SUBTRACT and op != ops.DIVIDE
     if commutes and folds(selector, left) and not folds(selector, right):
         left, right = right, left
-    if type < F32 and select_shortcut(selector, value, left, right):
-        return
-    forms = MULTIPLY if op == ops.MULTIPLY and type < F32 else BINARY[op]
-    instruction = selector.operate(forms, type, value.index, selector.register(left), right)
+    instruction = selector.operate(forms, value.type, value.index, selector.register(left), right)
     instruction.flags |= TIED | COMMUTES if commutes else TIED
 
 
-def select_shortcut(selector: Operands, value: Value, left: Value, right: Value) -> bool:
-    """Integer operations for which there is something better than the plain instruction."""
-    op, type, result = value.op, value.type, value.index
-    if op == ops.ADD and type == selector.word_type:
-        if left.op == ops.SLOT or selector.scale_of(left) + selector.scale_of(right) > 2:
-            selector.access("lea{s}\t{m}, {r}", type, result, selector.sum_address(value))
+def folds(selector: Operands, value: Value) -> bool:
+    return value.op == ops.CONSTANT or value.op == ops.GLOBAL or selector.can_fold_load(value)
+
+
+def select_add(selector: Operands, value: Value) -> None:
+    if is_worth_lea(selector, value):
+        selector.access(LEA, value.type, value.index, selector.sum_address(value, False))
+    else:
+        operate(selector, BINARY[ops.ADD], value, True)
+
+
+def is_worth_lea(selector: Operands, value: Value) -> bool:
+    """Does it do the work of two instructions? A peephole finds those that save a move."""
+    left, right = value.operands[0], value.operands[1]
+    if left.op == ops.SLOT or right.op == ops.SLOT:
+        return True
+    if is_scaled(selector, left) or is_scaled(selector, right):
+        return True
+    if right.op == ops.CONSTANT:
+        return selector.is_displacement(right) and is_plain_sum(selector, left)
+    if selector.can_fold_load(left) or selector.can_fold_load(right):
+        return False
+    for each in value.operands:
+        if is_plain_sum(selector, each) and small_constant(each.operands[1]):
             return True
-    elif op == ops.MULTIPLY and small_constant(right, 1 << 31):
-        factor, first = right.number, selector.register(left)
-        if factor > 1 and factor & (factor - 1) == 0:
-            count = str(factor.bit_length() - 1)
-            selector.emit("shl{s}\t${i}, {r}", type, result, first, NONE, count).flags = TIED
-        else:
-            selector.emit("imul{s}\t${i}, {a}, {r}", type, result, first, NONE, str(factor))
-        return True
-    elif op == ops.XOR and right.op == ops.CONSTANT and right.number == -1:
-        selector.emit("not{s}\t{r}", type, result, selector.register(left)).flags = TIED
-        return True
     return False
 
 
-def select_shift(selector: Operands, value: Value) -> None:
-    type, count = value.type, value.operands[1]
-    first, name = selector.register(value.operands[0]), SHIFTS[value.op]
-    if count.op == ops.CONSTANT:
-        number = str(count.number & (8 * SIZES[type] - 1))
-        instruction = selector.emit(name + "{s}\t${i}, {r}", type, value.index, first, NONE, number)
-    else:
-        selector.move(CX, selector.register(count), I32)
-        instruction = selector.emit(name + "{s}\t%cl, {r}", type, value.index, first)
-        instruction.reads = 1 << CX
-    instruction.flags = TIED
+def is_scaled(selector: Operands, value: Value) -> bool:
+    return selector.scale_of(value) > 1 and not selector.wanted[value.index]
 
 
-def select_double_width(selector: Operands, value: Value) -> None:
-    """Division and the upper half of a product, which work on the pair %dx:%ax."""
-    op, type = value.op, value.type
-    second = selector.register(value.operands[1])
-    selector.move(AX, selector.register(value.operands[0]), type)
-    reads = 1 << AX | 1 << DX
-    if op == ops.DIVIDE or op == ops.REMAINDER:
-        selector.emit("cltd" if type == I32 else "cqto", type, DX, AX)
-        text = "idiv{s}\t{b}"
-    elif op == ops.DIVIDE_UNSIGNED or op == ops.REMAINDER_UNSIGNED:
-        selector.put_number(DX, 0, I32)
-        text = "div{s}\t{b}"
-    else:
-        reads = 1 << AX
-        text = "mul{s}\t{b}" if op == ops.MULTIPLY_HIGH else "imul{s}\t{b}"
-    instruction = selector.emit(text, type, NONE, NONE, second)
-    instruction.reads = reads
-    instruction.clobbers = 1 << AX | 1 << DX
-    selector.move(value.index, AX if op == ops.DIVIDE or op == ops.DIVIDE_UNSIGNED else DX, type)
-
-
-def select_negate(selector: Operands, value: Value) -> None:
-    type, first = value.type, selector.register(value.operands[0])
-    if type < F32:
-        instruction = selector.emit("neg{s}\t{r}", type, value.index, first)
-    else:
-        sign = selector.nearby(selector.constant_label(1 << (8 * SIZES[type] - 1), 16))
-        instruction = selector.access("xorps\t{m}, {r}", type, value.index, sign, first)
-    instruction.flags = TIED
-
-
-def select_bits(selector: Operands, value: Value) -> None:
-    operand = value.operands[0]
-    type, result, first = operand.type, value.index, selector.register(operand)
-    if value.op == ops.SWAP_BYTES:
-        selector.emit("bswap\t{r}", type, result, first).flags = TIED
-    elif value.op == ops.LEADING_ZEROS:
-        highest = str(8 * SIZES[type] - 1)
-        selector.emit("bsr{s}\t{a}, {r}\nxorl\t${i}, {r4}", type, result, first, NONE, highest)
-    else:
-        selector.emit("bsf{s}\t{a}, {r}", type, result, first)
-
-
-def select_extend(selector: Operands, value: Value) -> None:
-    operand, narrow = value.operands[0], value.memory_type
-    is_signed = value.op == ops.EXTEND_SIGNED
-    if narrow == value.type:
-        selector.put(value.index, operand)
-    elif selector.can_fold_load(operand):
-        load_extended(selector, value, operand.operands[0], is_signed)
-    else:
-        first = selector.register(operand)
-        source = f"{{a{SIZES[narrow]}}}"
-        if is_signed:
-            text = f"movs{SUFFIXES[narrow]}{{s}}\t{source}, {{r}}"
-        elif narrow == I32:
-            text = "movl\t{a4}, {r4}"
-        else:
-            text = f"movz{SUFFIXES[narrow]}l\t{source}, {{r4}}"
-        first = selector.as_byte(first) if narrow == I8 else first
-        selector.emit(text, value.type, value.index, first)
-
-
-def load_extended(selector: Operands, value: Value, pointer: Value, is_signed: bool) -> None:
-    machine, stored = selector.machine, value.memory_type
-    texts = machine.signed_loads if is_signed and stored < value.type else machine.loads
-    selector.access(texts[stored], value.type, value.index, selector.address(pointer))
-
-
-def select_store(selector: Operands, value: Value) -> None:
-    pointer, stored, type = value.operands[0], value.operands[1], value.memory_type
-    if type == stored.type and is_update(selector, pointer, stored):
-        name, source = MNEMONICS[stored.op], stored.operands[1]
-    else:
-        name, source = "mov", stored
-    immediate = selector.immediate(source)
-    if immediate:
-        if type <= I16 and source.op == ops.CONSTANT:
-            immediate = str(signed(source.number, type))
-        instruction = selector.access(
-            name + "{s}\t${i}, {m}", type, NONE, selector.address(pointer)
-        )
-        instruction.immediate = immediate
-    else:
-        first = selector.register(source)
-        address = selector.address(pointer)
-        first = selector.as_byte(first) if type == I8 else first
-        selector.access(name + "{s}\t{a}, {m}", type, NONE, address, first)
-
-
-def is_update(selector: Operands, pointer: Value, stored: Value) -> bool:
-    """Is it like `*p += n`, with no other use for the old value or the new?"""
-    if stored.op not in MNEMONICS or stored.op == ops.MULTIPLY or stored.op == ops.DIVIDE:
+def is_plain_sum(selector: Operands, value: Value) -> bool:
+    if value.op != ops.ADD or not selector.is_only_use(value):
         return False
-    old = stored.operands[0]
-    return (
-        stored.type < F32
-        and selector.is_only_use(stored)
-        and selector.can_fold_load(old)
-        and old.operands[0] is pointer
+    return not (
+        selector.can_fold_load(value.operands[0]) or selector.can_fold_load(value.operands[1])
     )
 
 
-def select_conversion(selector: Operands, value: Value) -> None:
-    op, type, source = value.op, value.type, value.operands[0].type
-    if op == ops.REINTERPRET:
-        text = "movd\t{a}, {r}" if SIZES[type] == 4 else "movq\t{a}, {r}"
-    elif op == ops.CONVERT_FLOAT:
-        text = f"cvt{SUFFIXES[source]}2{{s}}\t{{a}}, {{r}}"
-    elif op == ops.FLOAT_TO_SIGNED:
-        text = f"cvtt{SUFFIXES[source]}2si\t{{a}}, {{r}}"
+def select_subtract(selector: Operands, value: Value) -> None:
+    operate(selector, BINARY[ops.SUBTRACT], value, False)
+
+
+def select_multiply(selector: Operands, value: Value) -> None:
+    left, right = value.operands[0], value.operands[1]
+    if left.op == ops.CONSTANT:
+        left, right = right, left
+    if value in selector.twins:
+        pairs.select_double_width(selector, value)
+    elif not small_constant(right, 1 << 31):
+        operate(selector, BINARY[ops.MULTIPLY], value, True)
+    elif not multiply_in_steps(selector, value, left, right.number):
+        if selector.can_fold_load(left):
+            text, address = "imul{s}\t${i}, {m}, {r}", selector.memory(left)
+            product = selector.access(text, value.type, value.index, address)
+        else:
+            text, first = "imul{s}\t${i}, {a}, {r}", selector.register(left)
+            product = selector.emit(text, value.type, value.index, first)
+        product.immediate = str(right.number)
+
+
+def steps_of(factor: int) -> list[int]:
+    """At most two numbers of which it is the product, each a job for `lea` or a shift."""
+    if factor in LEA_FACTORS or patterns.single_bit(factor) > 0:
+        return [factor]
+    for first in LEA_FACTORS:
+        rest = factor // first
+        if factor % first == 0 and (rest in LEA_FACTORS or patterns.single_bit(rest) > 0):
+            return [first, rest]
+    return []
+
+
+def multiply_in_steps(selector: Operands, value: Value, left: Value, factor: int) -> bool:
+    type, steps = value.type, steps_of(factor)
+    if not steps or (selector.for_size and len(steps) > 1):
+        return False
+    source = selector.register(left)
+    for number, step in enumerate(steps):
+        result = value.index if number == len(steps) - 1 else selector.temporary(type)
+        if step in LEA_FACTORS:
+            address = Address(source)
+            address.index, address.scale = source, step - 1
+            selector.access(LEA, type, result, address)
+        else:
+            bits.shift_left(selector, type, result, source, patterns.single_bit(step))
+        source = result
+    return True
+
+
+def select_and(selector: Operands, value: Value) -> None:
+    type, left, right = value.type, value.operands[0], value.operands[1]
+    if right.op == ops.CONSTANT:
+        narrow = bits.MASKS.get(right.number)
+        if narrow is not None and (selector.is_64 or right.number > 255 or folds(selector, left)):
+            bits.extend(selector, value, left, narrow, False)
+            return
+        if type > I32 and 0 <= right.number < 1 << 32:  # The shorter form clears the upper half.
+            first, mask = selector.register(left), str(right.number)
+            selector.emit("andl\t${i}, {r4}", type, value.index, first, NONE, mask).flags = TIED
+            return
+    elif "bmi" in selector.extensions and bits.select_with_bmi(selector, value):
+        return
+    operate(selector, BINARY[ops.AND], value, True)
+
+
+def select_or(selector: Operands, value: Value) -> None:
+    operate(selector, BINARY[ops.OR], value, True)
+
+
+def select_xor(selector: Operands, value: Value) -> None:
+    if patterns.is_number(value.operands[1], -1):
+        first = selector.register(value.operands[0])
+        selector.emit("not{s}\t{r}", value.type, value.index, first).flags = TIED
     else:
-        # Clearing the register first ends the wait for whatever last wrote its upper part.
-        convert = f"cvtsi2{{s}}{SUFFIXES[source]}\t{{a{SIZES[source]}}}, {{r}}"
-        text = "xorps\t{r}, {r}\n" + convert
-    selector.emit(text, type, value.index, selector.register(value.operands[0]))
+        operate(selector, BINARY[ops.XOR], value, True)
+
+
+def select_negate(selector: Operands, value: Value) -> None:
+    first = selector.register(value.operands[0])
+    selector.emit("neg{s}\t{r}", value.type, value.index, first).flags = TIED

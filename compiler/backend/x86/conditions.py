@@ -1,99 +1,19 @@
-"""Comparisons, and what uses the flags they set: branches, truth values and selections."""
+"""What uses the flags: branches, truth values, selections and jump tables."""
 
 from typing import Final
 
+from compiler.backend import patterns
 from compiler.backend.machine import EARLY, NONE, TAKES_MEMORY, TIED, Address
+from compiler.backend.x86.comparisons import FLOAT_EQUAL, FLOAT_UNEQUAL, OPPOSITES, compare, test
+from compiler.backend.x86.floats import select_extreme
 from compiler.backend.x86.operands import Forms, Operands
 from compiler.ir import ops
-from compiler.ir.builder import constant, is_zero
-from compiler.ir.folding import is_comparison
+from compiler.ir.builder import constant
 from compiler.ir.model import Cases, Value
 from compiler.ir.types import F32, F80, I32
 
-# From ops.EQUAL on.
-CODES: Final = ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae"]
-MIRRORED: Final = ["e", "ne", "g", "ge", "l", "le", "a", "ae", "b", "be"]
-# With a NaN the flags say "equal", "below" and "parity" at once.
-FLOAT_EQUAL: Final = "e and np"
-FLOAT_UNEQUAL: Final = "ne or p"
-FLOAT_CODES: Final = [FLOAT_EQUAL, FLOAT_UNEQUAL, "a", "ae", "a", "ae"]
-OPPOSITES: Final = {
-    "e": "ne",
-    "ne": "e",
-    "l": "ge",
-    "ge": "l",
-    "le": "g",
-    "g": "le",
-    "b": "ae",
-    "ae": "b",
-    "be": "a",
-    "a": "be",
-    FLOAT_EQUAL: FLOAT_UNEQUAL,
-    FLOAT_UNEQUAL: FLOAT_EQUAL,
-}
-COMPARE: Final = Forms("cmp{s}", ", {a}")
-TEST: Final = Forms("test{s}", ", {a}")
 SUBTRACT: Final = Forms("sub{s}")
-QUIET_COMPARE: Final = Forms("ucomi{s}", ", {a}")
-SIGNALLING_COMPARE: Final = Forms("comi{s}", ", {a}")
-
-
-def compare(selector: Operands, value: Value) -> str:
-    """Set the flags for a comparison, and give the condition that means it holds."""
-    left, right, number = value.operands[0], value.operands[1], value.op - ops.EQUAL
-    if left.type >= F32:
-        compare_floats(selector, value)
-        return FLOAT_CODES[number]
-    codes = CODES
-    if left.op == ops.CONSTANT:
-        left, right, codes = right, left, MIRRORED
-    immediate = selector.immediate(right)
-    if immediate and selector.can_fold_load(left):
-        address = selector.memory(left)
-        selector.access("cmp{s}\t${i}, {m}", left.type, NONE, address).immediate = immediate
-    elif is_zero(right):
-        compare_with_zero(selector, left)
-    else:
-        selector.operate(COMPARE, left.type, NONE, selector.register(left), right)
-    return codes[number]
-
-
-def compare_with_zero(selector: Operands, value: Value) -> None:
-    if selector.can_fold_load(value):
-        selector.access("cmp{s}\t$0, {m}", value.type, NONE, selector.memory(value))
-    elif value.op == ops.AND and selector.is_only_use(value):
-        first = selector.register(value.operands[0])
-        selector.operate(TEST, value.type, NONE, first, value.operands[1])
-    else:
-        selector.emit("test{s}\t{a}, {a}", value.type, NONE, selector.register(value))
-
-
-def compare_floats(selector: Operands, value: Value) -> None:
-    left, right = value.operands[0], value.operands[1]
-    if value.op == ops.LESS or value.op == ops.LESS_EQUAL:
-        left, right = right, left
-    is_quiet = value.op <= ops.NOT_EQUAL
-    if left.type == F80:
-        selector.access("fldt\t{m}", F80, NONE, selector.memory(right))
-        selector.access("fldt\t{m}", F80, NONE, selector.memory(left))
-        selector.emit(("fucomip" if is_quiet else "fcomip") + "\t%st(1), %st\nfstp\t%st(0)", F80)
-    else:
-        forms = QUIET_COMPARE if is_quiet else SIGNALLING_COMPARE
-        selector.operate(forms, left.type, NONE, selector.register(left), right)
-
-
-def test(selector: Operands, value: Value) -> str:
-    """Set the flags, and give the condition that means the value is not zero."""
-    is_inverted = False
-    while is_comparison(value.op) and selector.is_only_use(value):
-        inner, right = value.operands
-        if value.op > ops.NOT_EQUAL or not is_zero(right) or not is_comparison(inner.op):
-            code = compare(selector, value)
-            return OPPOSITES[code] if is_inverted else code
-        is_inverted ^= value.op == ops.EQUAL
-        value = inner
-    compare_with_zero(selector, value)
-    return "e" if is_inverted else "ne"
+SET_TRUTH: Final = "set{i}\t{r1}\nmovzbl\t{r1}, {r}"
 
 
 def set_truth(selector: Operands, code: str, result: int) -> None:
@@ -105,8 +25,12 @@ def set_truth(selector: Operands, code: str, result: int) -> None:
         text = f"set{first}\t{{r1}}\n{combine}b\t{{a1}}, {{r1}}\nmovzbl\t{{r1}}, {{r}}"
         selector.emit(text, I32, register, parity).flags = EARLY
     else:
-        selector.emit("set{i}\t{r1}\nmovzbl\t{r1}, {r}", I32, register, NONE, NONE, code)
+        selector.emit(SET_TRUTH, I32, register, NONE, NONE, code)
     selector.finish_byte(result, register)
+
+
+def select_comparison(selector: Operands, value: Value) -> None:
+    set_truth(selector, compare(selector, value), value.index)
 
 
 def select_branch(selector: Operands, value: Value) -> None:
@@ -121,6 +45,11 @@ def select_branch(selector: Operands, value: Value) -> None:
 
 def select_choice(selector: Operands, value: Value) -> None:
     type, result = value.type, value.index
+    if type >= F32 and select_extreme(selector, value):
+        return
+    if patterns.pair_comparison(selector, value):
+        set_truth(selector, test(selector, value), result)
+        return
     if type == F80:  # Choose between the addresses.
         type = selector.word_type
         result = selector.temporary(type)
@@ -154,15 +83,21 @@ def select_switch(selector: Operands, value: Value) -> None:
     first, index = selector.register(value.operands[0]), selector.temporary(type)
     if low:
         selector.operate(SUBTRACT, type, index, first, constant(type, low)).flags = TIED
-    else:  # Not a MOVE: the upper half must be cleared, and the register is overwritten below.
+    elif selector.is_64:  # Not a MOVE: it clears the upper half, and is overwritten below.
         selector.emit("mov{s}\t{a}, {r}", type, index, first)
-    check = f"cmp{{s}}\t${count - 1}, {{a}}\nja\t{selector.label(default)}\n"
+    else:
+        index = first
+    check = label = ""
+    if default.values[0].op != ops.UNREACHABLE:
+        check, label = f"cmp{{s}}\t${count - 1}, {{a}}\nja\t{{i}}\n", selector.label(default)
+    if not selector.pic:
+        load = f"movl\t{table}(,{{a8}},4), {{a4}}\njmp\t*{{a8}}"
+        jump = load if selector.is_64 else f"jmp\t*{table}(,{{a}},4)"
+        selector.emit(check + jump, type, NONE, index, NONE, label)
+        return
     if selector.is_64:
         jump = "movslq\t({b8},{a8},4), {a8}\naddq\t{b8}, {a8}\njmp\t*{a8}"
-    elif selector.pic:
-        jump = "addl\t({b},{a},4), {b}\njmp\t*{b}"
     else:
-        selector.emit(f"{check}jmp\t*{table}(,{{a}},4)", type, NONE, index)
-        return
+        jump = "addl\t({b},{a},4), {b}\njmp\t*{b}"
     base = selector.address_in_register(selector.nearby(table))
-    selector.emit(check + jump, type, NONE, index, base)
+    selector.emit(check + jump, type, NONE, index, base, label)

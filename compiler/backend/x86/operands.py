@@ -14,7 +14,8 @@ from compiler.ir.model import Value
 from compiler.ir.types import F32, F80, I32, SIZES
 from compiler.options import CompileOptions
 
-LARGEST_FOLDED: Final = 1 << 22  # Added to any place in a frame or a program, it fits 32 bits.
+# A few of these, scaled and added to any place in a frame or a program, fit 32 bits.
+LARGEST_FOLDED: Final = 1 << 19
 MOST_FOLDED_SUMS: Final = 3
 
 
@@ -37,6 +38,9 @@ class Operands(Selector):
         super().__init__(machine, convention, options)
         self.is_64 = self.word == 8
         self.pic = options.pic
+        self.for_size = options.optimisation == "s"
+        self.extensions = options.target.extensions
+        self.twins: dict[Value, Value] = {}  # The second result of the instruction for a value.
         self.save_area = Address()  # Of the registers of a variadic function.
 
     def immediate(self, value: Value) -> str:
@@ -45,8 +49,9 @@ class Operands(Selector):
             if value.type == I32:
                 return str(signed(value.number, I32))
             return str(value.number) if small_constant(value, 1 << 31) else ""
-        if value.op == ops.GLOBAL and not self.pic and not self.is_64:
-            return with_offset(name_of(symbol_of(value)), value.number)
+        if value.op == ops.GLOBAL and not self.pic:
+            is_in_reach = not self.is_64 or 0 <= value.number < LARGEST_FOLDED
+            return with_offset(name_of(symbol_of(value)), value.number) if is_in_reach else ""
         return ""
 
     def operate(
@@ -68,16 +73,13 @@ class Operands(Selector):
         elif type >= F32:
             self.load(type, result, self.memory(value))
         elif immediate := self.immediate(value):
-            is_short = value.op == ops.CONSTANT and value.number > 0
-            text = "movl\t${i}, {r4}" if is_short else "mov{s}\t${i}, {r}"
+            # Only for an absolute reference does the linker give a library's function one address.
+            is_short = value.op == ops.GLOBAL or value.number > 0 or type == I32
+            text = "movl\t${i}, {r4}" if is_short else "movq\t${i}, {r}"
             self.emit(text, type, result, NONE, NONE, immediate)
         elif value.op == ops.CONSTANT:
             text = "movl\t${i}, {r4}" if value.number >> 32 == 0 else "movabsq\t${i}, {r}"
             self.emit(text, type, result, NONE, NONE, str(value.number))
-        elif not self.pic and 0 <= value.number < LARGEST_FOLDED:
-            # Only for an absolute reference does the linker give a library's function one address.
-            name = with_offset(name_of(symbol_of(value)), value.number)
-            self.emit("movl\t${i}, {r4}", type, result, NONE, NONE, name)
         elif value.number == 0 and not binds_locally(symbol_of(value), self.pic):
             self.load(type, result, self._table_entry(value))
         else:
@@ -122,8 +124,8 @@ class Operands(Selector):
         return address
 
     def address(self, value: Value) -> Address:
-        if value.op == ops.ADD and self.is_near(value):
-            return self.sum_address(value)
+        if value.op == ops.ADD and self._folds_into_address(value):
+            return self.sum_address(value, True)
         return self._base(value)
 
     def _base(self, value: Value) -> Address:
@@ -132,18 +134,48 @@ class Operands(Selector):
         place = self.place(value)
         return Address(self.register(value)) if place is None else place
 
-    def sum_address(self, value: Value) -> Address:
-        """An ADD as an address."""
+    def _folds_into_address(self, sum: Value) -> bool:
+        """One that has a register anyway is best read there, which lets its operands die."""
+        if sum.operands[0].op == ops.SLOT and sum.operands[1].op == ops.CONSTANT:
+            return True
+        if self.wanted[sum.index]:
+            return False
+        return self.is_near(sum) or sum.operands[1].op == ops.CONSTANT
+
+    def _is_part(self, value: Value, of_access: bool) -> bool:
+        """Is it a sum to take apart? For `lea`, only if that saves its instruction."""
+        if value.op != ops.ADD:
+            return False
+        return self._folds_into_address(value) if of_access else self.is_only_use(value)
+
+    def _without_offset(self, value: Value, of_access: bool) -> tuple[Value, int]:
         offset = 0
         for _ in range(MOST_FOLDED_SUMS):
-            base, other = value.operands[0], value.operands[1]
-            if not small_constant(other):
-                return self._indexed(base, other).plus(offset)
-            offset += other.number
-            value = base
-            if value.op != ops.ADD or not self.is_near(value):
+            if not self._is_part(value, of_access) or not small_constant(value.operands[1]):
                 break
-        return self._base(value).plus(offset)
+            value, offset = value.operands[0], offset + value.operands[1].number
+        return value, offset
+
+    def sum_address(self, value: Value, of_access: bool) -> Address:
+        """An ADD as an address."""
+        left, right = value.operands[0], value.operands[1]
+        if right.op != ops.CONSTANT or not self.is_displacement(right):
+            return self._indexed(left, right, of_access)
+        left, offset = self._without_offset(left, of_access)
+        if self._is_part(left, of_access):
+            address = self._indexed(left.operands[0], left.operands[1], of_access)
+        elif self.scale_of(left) > 1 and self.is_only_use(left):
+            address = self._scaled(Address(), left, of_access)
+        else:
+            address = self._base(left)
+        if address.slot is not None and not small_constant(right):
+            address = Address(self.address_in_register(address))
+        offset += right.number
+        return address.plus(signed(address.offset + offset, I32) - address.offset)
+
+    def is_displacement(self, value: Value) -> bool:
+        """A sum of 32 bits wraps, so any number will do for it."""
+        return value.type == I32 or small_constant(value)
 
     def scale_of(self, value: Value) -> int:
         """By how much an address can multiply the value's first operand to get it, or 1."""
@@ -155,17 +187,31 @@ class Operands(Selector):
                     return scale
         return 1
 
-    def _indexed(self, base: Value, index: Value) -> Address:
-        if self.scale_of(base) > 1 or index.op == ops.SLOT or index.op == ops.GLOBAL:
+    def _indexed(self, base: Value, index: Value, of_access: bool) -> Address:
+        if self.scale_of(base) > self.scale_of(index) or ops.SLOT <= index.op <= ops.GLOBAL:
             base, index = index, base
+        base, offset = self._without_offset(base, of_access)
         start = self._base(base)
         is_from_rip = self.is_64 and start.symbol != "" and self.pic != ""
         if is_from_rip or start.index != NONE:
             start = Address(self.address_in_register(start))
-        address = Address(start.base, start.offset, start.slot, start.symbol)
-        address.scale = self.scale_of(index)
-        address.index = self.register(index.operands[0] if address.scale > 1 else index)
+        return self._scaled(start.plus(offset), index, of_access)
+
+    def _scaled(self, start: Address, index: Value, of_access: bool) -> Address:
+        scale = self.scale_of(index)
+        index, offset = self._without_offset(index.operands[0] if scale > 1 else index, of_access)
+        address = Address(start.base, start.offset + scale * offset, start.slot, start.symbol)
+        address.scale = scale
+        address.index = self.register(index)
         return address
+
+    def can_fold_narrow(self, value: Value) -> bool:
+        """Like `can_fold_load`, but it may extend what it loads."""
+        return (
+            value.op == ops.LOAD
+            and self.epochs[value.index] == self.epoch
+            and self.uses[value.index] == 1
+        )
 
     def byte_result(self, result: int) -> int:
         """Where to compute `result` by way of its lowest byte; `finish_byte` comes after."""

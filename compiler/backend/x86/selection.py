@@ -1,19 +1,82 @@
 """Which code selects each operation on x86, and the instruction that calls."""
 
-from typing import final
+from collections.abc import Callable
+from typing import Final, final
 
 from compiler.backend.calls import receive_parameters, select_call, select_return
 from compiler.backend.convention import Layout, Piece
 from compiler.backend.machine import NONE, Address, Instruction
 from compiler.backend.names import binds_locally, name_of
 from compiler.backend.selection import symbol_of
-from compiler.backend.x86 import arithmetic, conditions, special, x87
+from compiler.backend.x86 import arithmetic, bits, conditions, floats, memory, pairs, special, x87
 from compiler.backend.x86.operands import Operands
 from compiler.backend.x86.registers import AX, SP, ST0
 from compiler.ir import ops
-from compiler.ir.folding import is_comparison
 from compiler.ir.model import Value
-from compiler.ir.types import F32, F80, I32, Signature
+from compiler.ir.types import F32, F80, I32, SIZES, Signature
+
+Select = Callable[[Operands, Value], None]
+
+
+def select_load(selector: Operands, value: Value) -> None:
+    is_signed = value.flags & ops.SIGNED != 0
+    bits.load_extended(selector, value, value.operands[0], value.memory_type, is_signed)
+
+
+def select_store(selector: Operands, value: Value) -> None:
+    if value.memory_type == F80:
+        selector.store_value(selector.address(value.operands[0]), value.operands[1])
+    else:
+        memory.select_store(selector, value)
+
+
+CONVERSIONS: Final = (ops.SIGNED_TO_FLOAT, ops.FLOAT_TO_SIGNED, ops.CONVERT_FLOAT)
+OPERATIONS: Final[dict[int, Select]] = {
+    ops.ADD: arithmetic.select_add,
+    ops.SUBTRACT: arithmetic.select_subtract,
+    ops.MULTIPLY: arithmetic.select_multiply,
+    ops.AND: arithmetic.select_and,
+    ops.OR: arithmetic.select_or,
+    ops.XOR: arithmetic.select_xor,
+    ops.NEGATE: arithmetic.select_negate,
+    **dict.fromkeys(bits.SHIFTS, bits.select_shift),
+    **dict.fromkeys(bits.COUNTS, bits.select_count),
+    **dict.fromkeys(pairs.TWINS, pairs.select_double_width),
+    **dict.fromkeys(range(ops.EQUAL, ops.ABOVE_EQUAL + 1), conditions.select_comparison),
+    ops.ROTATE_LEFT: bits.select_rotate,
+    ops.ROTATE_RIGHT: bits.select_rotate,
+    ops.FUNNEL_LEFT: bits.select_funnel,
+    ops.FUNNEL_RIGHT: bits.select_funnel,
+    ops.ADD_HIGH: pairs.select_with_carry,
+    ops.SUBTRACT_HIGH: pairs.select_with_carry,
+    ops.SWAP_BYTES: bits.select_swap,
+    ops.EXTEND: bits.select_extend,
+    ops.EXTEND_SIGNED: bits.select_extend,
+    ops.TRUNCATE: bits.select_truncate,
+    ops.SELECT: conditions.select_choice,
+    ops.LOAD: select_load,
+    ops.STORE: select_store,
+    ops.COPY_MEMORY: memory.select_copy,
+    ops.ZERO_MEMORY: memory.select_zero,
+    ops.CALL: select_call,
+    ops.BRANCH: conditions.select_branch,
+    ops.SWITCH: conditions.select_switch,
+    ops.RETURN: select_return,
+    **special.OPERATIONS,
+}
+ON_FLOATS: Final[dict[int, Select]] = {
+    **dict.fromkeys(floats.BINARY, floats.select_binary),
+    **dict.fromkeys(CONVERSIONS, floats.select_conversion),
+    ops.NEGATE: floats.select_sign,
+    ops.ABSOLUTE: floats.select_sign,
+    ops.SQUARE_ROOT: floats.select_root,
+    ops.REINTERPRET: floats.select_reinterpret,
+}
+ON_X87: Final[dict[int, Select]] = {
+    **dict.fromkeys([*x87.OPERATIONS, *x87.UNARY], x87.select_arithmetic),
+    **dict.fromkeys(CONVERSIONS, x87.select_conversion),
+    ops.LOAD: x87.select_load,
+}
 
 
 @final
@@ -27,65 +90,17 @@ class X86Selector(Operands):
 
     def select(self, value: Value) -> None:
         op = value.op
-        if op == ops.LOAD:
-            self._select_load(value)
-        elif op == ops.STORE:
-            if value.memory_type == F80:
-                self.store_value(self.address(value.operands[0]), value.operands[1])
-            else:
-                arithmetic.select_store(self, value)
-        elif op == ops.BRANCH:
-            conditions.select_branch(self, value)
-        elif op == ops.CALL:
-            select_call(self, value)
-        elif op == ops.RETURN:
-            select_return(self, value)
-        elif op == ops.SWITCH:
-            conditions.select_switch(self, value)
-        elif op < ops.PHI and op != ops.THREAD_LOCAL:
-            self._select_computation(value)
-        else:
-            special.OPERATIONS[op](self, value)
-
-    def _select_load(self, value: Value) -> None:
-        if value.type == F80:
-            x87.push(self, F80, self.address(value.operands[0]))
-            x87.pop(self, F80, self.room(value.index))
-        else:
-            arithmetic.load_extended(self, value, value.operands[0], value.flags & ops.SIGNED != 0)
-
-    def _select_computation(self, value: Value) -> None:
-        op = value.op
-        if op == ops.EXTEND or op == ops.EXTEND_SIGNED:
-            arithmetic.select_extend(self, value)
-        elif op == ops.TRUNCATE:
-            self.move(value.index, self.register(value.operands[0]), I32)
-        elif is_comparison(op):
-            conditions.set_truth(self, conditions.compare(self, value), value.index)
-        elif op == ops.SELECT:
-            conditions.select_choice(self, value)
-        elif ops.SIGNED_TO_FLOAT <= op <= ops.REINTERPRET:
-            if value.type == F80 or value.operands[0].type == F80:
-                x87.select_conversion(self, value)
-            else:
-                arithmetic.select_conversion(self, value)
-        elif value.type == F80:
-            x87.select_arithmetic(self, value)
-        elif op <= ops.XOR or (op == ops.DIVIDE and value.type >= F32):
-            arithmetic.select_binary(self, value)
-        elif op <= ops.SHIFT_RIGHT_SIGNED:
-            arithmetic.select_shift(self, value)
-        elif op == ops.NEGATE:
-            arithmetic.select_negate(self, value)
-        elif ops.LEADING_ZEROS <= op <= ops.SWAP_BYTES:
-            arithmetic.select_bits(self, value)
-        else:
-            arithmetic.select_double_width(self, value)
+        if value.type >= F32 or (ops.SIGNED_TO_FLOAT <= op <= ops.REINTERPRET):
+            is_long = value.type == F80 or (op < ops.PHI and value.operands[0].type == F80)
+            select = (ON_X87 if is_long else ON_FLOATS).get(op)
+            if select is not None:
+                select(self, value)
+                return
+        OPERATIONS[op](self, value)
 
     def store_value(self, address: Address, value: Value) -> None:
-        immediate = self.immediate(value) if value.type <= self.word_type else ""
-        if immediate:
-            self.access("mov{s}\t${i}, {m}", value.type, NONE, address).immediate = immediate
+        if SIZES[value.type] <= self.word:
+            memory.write(self, "mov", value.type, address, value)
         elif value.type == F80:
             x87.push(self, F80, self.memory(value))
             x87.pop(self, F80, address)

@@ -85,6 +85,3 @@ class X86Writer(Writer):
         if base != NONE:
             return f"{start}({self.names[base]})"
         return start + "(%rip)" if self.word == 8 else start
-
-    def table_entry(self, label: str, table: str) -> str:
-        return f"{label}-{table}" if self.word == 8 or self.options.pic else label

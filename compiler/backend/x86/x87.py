@@ -11,6 +11,7 @@ LOADS = {I32: "fildl", I64: "fildll", F32: "flds", F64: "fldl", F80: "fldt"}
 STORES = {I32: "fistpl", I64: "fistpll", F32: "fstps", F64: "fstpl", F80: "fstpt"}
 # The left operand is on top. In AT&T syntax these leave "top OP second".
 OPERATIONS = {ops.ADD: "faddp", ops.SUBTRACT: "fsubp", ops.MULTIPLY: "fmulp", ops.DIVIDE: "fdivp"}
+UNARY = {ops.NEGATE: "fchs", ops.ABSOLUTE: "fabs", ops.SQUARE_ROOT: "fsqrt"}
 ROUND_TO_ZERO = 0xC00
 
 
@@ -22,10 +23,15 @@ def pop(selector: Operands, type: int, address: Address) -> None:
     selector.access(STORES[type] + "\t{m}", F80, NONE, address)
 
 
+def select_load(selector: Operands, value: Value) -> None:
+    push(selector, F80, selector.address(value.operands[0]))
+    pop(selector, F80, selector.room(value.index))
+
+
 def select_arithmetic(selector: Operands, value: Value) -> None:
     for operand in reversed(value.operands):
         push(selector, F80, selector.memory(operand))
-    text = "fchs" if value.op == ops.NEGATE else OPERATIONS[value.op] + "\t%st, %st(1)"
+    text = UNARY.get(value.op) or OPERATIONS[value.op] + "\t%st, %st(1)"
     selector.emit(text, F80)
     pop(selector, F80, selector.room(value.index))
 

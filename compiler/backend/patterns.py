@@ -1,0 +1,91 @@
+"""Shapes of IR for which more than one target has an instruction."""
+
+from bisect import bisect_left
+from typing import Final
+
+from compiler.backend.selection import Selector
+from compiler.ir import ops
+from compiler.ir.model import Value
+from compiler.ir.types import F32, SIZES
+
+NEIGHBOURS: Final = 24  # How far back in its block a value's companion is sought.
+# From ops.EQUAL on: the comparison that gives the same with the operands exchanged.
+MIRRORED: Final = [ops.EQUAL, ops.NOT_EQUAL, ops.GREATER, ops.GREATER_EQUAL, ops.LESS]
+MIRRORED.extend([ops.LESS_EQUAL, ops.ABOVE, ops.ABOVE_EQUAL, ops.BELOW, ops.BELOW_EQUAL])
+
+
+def is_number(value: Value, number: int) -> bool:
+    return value.op == ops.CONSTANT and value.number == number
+
+
+def is_same(one: Value, other: Value) -> bool:
+    """Equal constants and addresses need not be one object."""
+    return one is other or (
+        one.op == other.op
+        and (one.op == ops.CONSTANT or one.op == ops.GLOBAL)
+        and one.number == other.number
+        and one.symbol is other.symbol
+        and one.type == other.type
+    )
+
+
+def has_operands(value: Value, op: int, left: Value, right: Value) -> bool:
+    return value.op == op and is_same(value.operands[0], left) and is_same(value.operands[1], right)
+
+
+def single_bit(number: int) -> int:
+    """Which bit is set, if just one is; else -1."""
+    return number.bit_length() - 1 if number > 0 and number & number - 1 == 0 else -1
+
+
+def inverted(selector: Selector, value: Value) -> Value | None:
+    """The x of a `~x` that nothing else needs."""
+    if value.op == ops.XOR and is_number(value.operands[1], -1) and selector.is_only_use(value):
+        return value.operands[0]
+    return None
+
+
+def shift_count(value: Value, type: int) -> Value:
+    """Without a mask that the instruction applies anyway."""
+    mask = 8 * SIZES[type] - 1
+    if value.op == ops.AND:
+        kept = value.operands[1]
+        if kept.op == ops.CONSTANT and kept.number & mask == mask:
+            return value.operands[0]
+    return value
+
+
+def _index_of(value: Value) -> int:
+    return value.index
+
+
+def companion(selector: Selector, value: Value, op: int, left: Value, right: Value) -> Value | None:
+    """A `left op right` shortly before the value in its block."""
+    values = selector.block.values
+    place = bisect_left(values, value.index, key=_index_of)
+    for number in range(place - 1, max(place - NEIGHBOURS, 0) - 1, -1):
+        each = values[number]
+        if each.op == op and (
+            has_operands(each, op, left, right)
+            or (op != ops.SUBTRACT and op < ops.DIVIDE and has_operands(each, op, right, left))
+        ):
+            return each
+    return None
+
+
+def pair_comparison(selector: Selector, value: Value) -> list[Value]:
+    """Of `high == high2 ? low < low2 : high < high2`, the last two comparisons; else nothing."""
+    if value.op != ops.SELECT or not selector.is_near(value):
+        return []
+    same, low, high = value.operands
+    if same.op == ops.NOT_EQUAL:
+        low, high = high, low
+    elif same.op != ops.EQUAL:
+        return []
+    if not (ops.BELOW <= low.op <= ops.ABOVE_EQUAL and ops.LESS <= high.op <= ops.ABOVE_EQUAL):
+        return []
+    if not low.operands[0].type == high.operands[0].type < F32:
+        return []
+    is_one_way = (low.op - ops.LESS) & 2 == (high.op - ops.LESS) & 2
+    is_of_highs = has_operands(same, same.op, high.operands[0], high.operands[1])
+    return [low, high] if is_one_way and is_of_highs else []
