@@ -19,6 +19,7 @@ class Program(NamedTuple):
 _LUA = """api auxlib baselib code corolib ctype dblib debug do dump func gc init iolib lex mathlib
     mem oadlib object opcodes oslib parser state string strlib table tablib tm undump utf8lib vm
     zio"""
+_LUA_FLAGS = '-Isrc -DDEB_HOST_MULTIARCH=""'
 _ZLIB = "adler32 compress crc32 deflate inffast inflate inftrees trees uncompr zutil"
 _BZIP2 = "blocksort bzlib compress crctable decompress huffman randtable"
 _YAML = "src/api.c src/parser.c src/reader.c src/scanner.c"
@@ -41,12 +42,14 @@ TUNED = [
 ]
 # Nobody looks at these while working on the optimiser.
 HELD_OUT = [
-    Program("lua", "interpreter", "lua5.4", _files("src/l*.c", _LUA), "-Isrc", 600, 5),
+    Program("lua", "interpreter", "lua5.4", _files("src/l*.c", _LUA), _LUA_FLAGS, 600, 5),
     Program("zlib", "compression", "zlib", _files("*.c", _ZLIB), "", 50, 2),
     Program("xxhash", "hashing", "xxhash", "xxhash.c", "-DXXH_VECTOR=0", 12000, 30),
     Program("cjson", "parsing", "cjson", "cJSON.c", "", 3000, 15),
     Program("kissfft", "floating point", "kissfft", "kiss_fft.c", "", 25000, 150),
 ]
+# Debian's build makes these for libmd and Lua. Empty ones serve here.
+_GENERATED_HEADERS = ["config.h", "lua5.4-deb-multiarch.h"]
 # For the package's own files, and not for the driver.
 LIBRARY_FLAGS = {"stb": _STB}
 
@@ -57,7 +60,8 @@ def source_folder(program, cache):
     if not folder.exists():
         with tempfile.TemporaryDirectory(dir=cache) as scratch:
             _fetch(program.package, Path(scratch)).rename(folder)
-        (folder / "config.h").touch()  # libmd includes it, and needs nothing from it.
+        for name in _GENERATED_HEADERS:
+            (folder / name).touch()
     return folder
 
 
