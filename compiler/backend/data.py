@@ -7,6 +7,7 @@ from compiler.backend.machine import MachineFunction
 from compiler.backend.names import name_of, quoted, with_offset
 from compiler.backend.writer import Writer
 from compiler.ir.model import COMMON, GLOBAL, LOCAL, WEAK, Datum, Module, Reference, Symbol
+from compiler.target import RV32
 
 NO_PRIORITY = 65536
 NUMBERS = {1: (".byte", "B"), 2: (".short", "H"), 4: (".long", "i"), 8: (".quad", "q")}
@@ -68,7 +69,8 @@ class ModuleWriter:
         for datum in module.data:
             self.write_datum(datum)
         for data, label in constants.items():
-            self.enter(f".rodata.cst{len(data)}", "aM", len(data))
+            section = ".srodata" if self.is_small(len(data)) else ".rodata"
+            self.enter(f"{section}.cst{len(data)}", "aM", len(data))
             self.align(len(data))
             self.lines.append(f"{label}:")
             self.write_numbers(data, min(len(data), 8))
@@ -141,6 +143,12 @@ class ModuleWriter:
         is_relocated = self.options.pic and any(not each.minus for each in datum.references)
         return "a" if datum.is_constant and not is_relocated else "aw"
 
+    def is_small(self, size: int) -> bool:
+        """RISC-V's linker gathers such data around gp, where one instruction reaches it."""
+        options = self.options
+        is_fixed = options.target.name == RV32 and not options.pic
+        return is_fixed and 0 < size <= options.small_data_limit
+
     def enter_for(self, datum: Datum) -> None:
         symbol, flags = datum.symbol, self.flags_of(datum)
         if symbol.section:
@@ -155,6 +163,8 @@ class ModuleWriter:
             name = ".rodata" if flags == "a" else ".data.rel.ro"
         else:
             name = ".bss" if is_zero(datum) else ".data"
+        if not symbol.is_thread_local and self.is_small(datum.size):
+            name = ".s" + name[1:]
         self.enter(f"{name}.{symbol.name}" if self.options.data_sections else name, flags)
 
     def write_datum(self, datum: Datum) -> None:

@@ -324,9 +324,12 @@ class Selector(Emitter):
 
     def can_fold_load(self, value: Value) -> bool:
         """Is it a whole load that only this needs, of memory that has not changed since?"""
+        return value.memory_type == value.type and self.can_fold_narrow(value)
+
+    def can_fold_narrow(self, value: Value) -> bool:
+        """The same, but it may extend what it loads."""
         return (
             value.op == ops.LOAD
-            and value.memory_type == value.type
             and self.epochs[value.index] == self.epoch
             and self.uses[value.index] == 1
         )

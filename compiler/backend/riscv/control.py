@@ -1,31 +1,20 @@
-"""Selecting branches, jump tables, atomic operations and changes to the stack."""
+"""Selecting jump tables, atomic operations and changes to the stack."""
 
 from typing import Final
 
 from compiler.backend.calls import on_stack
 from compiler.backend.machine import EARLY, INCOMING, NONE, Address
-from compiler.backend.riscv.arithmetic import OPPOSITES, source, with_number
+from compiler.backend.riscv.arithmetic import source, with_number
 from compiler.backend.riscv.convention import unnamed_register_bytes
-from compiler.backend.riscv.registers import T5, ZERO
+from compiler.backend.riscv.registers import T5
 from compiler.backend.selection import Selector
 from compiler.ir import ops
 from compiler.ir.folding import signed
 from compiler.ir.model import Cases, Value
 from compiler.ir.types import I32
 
-BRANCHES: Final = {
-    ops.EQUAL: "beq\t{a}, {b}, {i}",
-    ops.NOT_EQUAL: "bne\t{a}, {b}, {i}",
-    ops.LESS: "blt\t{a}, {b}, {i}",
-    ops.LESS_EQUAL: "ble\t{a}, {b}, {i}",
-    ops.GREATER: "bgt\t{a}, {b}, {i}",
-    ops.GREATER_EQUAL: "bge\t{a}, {b}, {i}",
-    ops.BELOW: "bltu\t{a}, {b}, {i}",
-    ops.BELOW_EQUAL: "bleu\t{a}, {b}, {i}",
-    ops.ABOVE: "bgtu\t{a}, {b}, {i}",
-    ops.ABOVE_EQUAL: "bgeu\t{a}, {b}, {i}",
-}
 TABLE_ENTRY: Final = "slli\tt6, {a}, 2\nadd\tt6, t6, {b}\nlw\tt6, 0(t6)\n"
+SHIFTED_ENTRY: Final = "sh2add\tt6, {a}, {b}\nlw\tt6, 0(t6)\n"
 SWAP_IF: Final = """{i}:
 lr.w.aqrl\t{r}, {m}
 bne\t{r}, {a}, {i}_end
@@ -43,20 +32,6 @@ bnez\tt6, {i}
 {i}_end:"""
 
 
-def select_branch(selector: Selector, value: Value) -> None:
-    test = value.operands[0]
-    if test.op in BRANCHES and selector.is_only_use(test) and test.operands[0].type == I32:
-        op = test.op
-        first, second = source(selector, test.operands[0]), source(selector, test.operands[1])
-    else:
-        op, first, second = ops.NOT_EQUAL, source(selector, test), ZERO
-    taken, other = selector.block.successors[0], selector.block.successors[1]
-    if taken is selector.following:
-        op, taken, other = OPPOSITES[op], other, taken
-    selector.emit(BRANCHES[op], I32, NONE, first, second, selector.label(taken))
-    selector.jump(other)
-
-
 def select_switch(selector: Selector, value: Value) -> None:
     cases = value.detail
     assert isinstance(cases, Cases)
@@ -64,12 +39,14 @@ def select_switch(selector: Selector, value: Value) -> None:
     index = selector.register(value.operands[0])
     if low:
         index = with_number(selector, ops.SUBTRACT, NONE, index, signed(low, I32))
-    table = selector.temporary(I32)
+    table, default = selector.temporary(I32), selector.block.successors[0]
     put_address(selector, table, label)
-    check = f"li\tt6, {count}\n" + BRANCHES[ops.ABOVE_EQUAL].replace("{b}", "t6")
-    selector.emit(check, I32, NONE, index, NONE, selector.label(selector.block.successors[0]))
+    if default.values[0].op != ops.UNREACHABLE:
+        check = f"li\tt6, {count}\nbgeu\t{{a}}, t6, {{i}}"
+        selector.emit(check, I32, NONE, index, NONE, selector.label(default))
+    entry = SHIFTED_ENTRY if "zba" in selector.options.target.extensions else TABLE_ENTRY
     relative = "add\tt6, t6, {b}\n" if selector.options.pic else ""
-    selector.emit(TABLE_ENTRY + relative + "jr\tt6", I32, NONE, index, table)
+    selector.emit(entry + relative + "jr\tt6", I32, NONE, index, table)
 
 
 def is_absolute(selector: Selector) -> bool:

@@ -1,25 +1,40 @@
 """Instruction selection for RV32: constants, addresses, memory and calls."""
 
+from collections.abc import Callable
 from typing import Final, final
 
 from compiler.backend import calls
 from compiler.backend.convention import Layout
 from compiler.backend.machine import INCOMING, NONE, Address, Instruction
 from compiler.backend.names import binds_locally, name_of, thread_model, with_offset
-from compiler.backend.riscv import control
-from compiler.backend.riscv.arithmetic import select_arithmetic, source, with_number
+from compiler.backend.riscv import arithmetic, conditions, control
+from compiler.backend.riscv.arithmetic import source, with_number
 from compiler.backend.riscv.convention import WORD, unnamed_register_bytes
+from compiler.backend.riscv.floats import select_float
 from compiler.backend.riscv.registers import A0, ARGUMENT_REGISTERS, fits_immediate
 from compiler.backend.selection import Selector, symbol_of
 from compiler.ir import ops
+from compiler.ir.builder import address_of, constant
+from compiler.ir.folding import signed
 from compiler.ir.model import Value
-from compiler.ir.types import F32, I32, Signature
+from compiler.ir.types import F32, I32, SIZES, Signature
 
+MOST_FOLDED_SUMS: Final = 3
 THREAD_LOCAL: Final = {
     "local-exec": "lui\t{r}, %tprel_hi({i})\n"
     "add\t{r}, {r}, tp, %tprel_add({i})\n"
     "addi\t{r}, {r}, %tprel_lo({i})",
     "initial-exec": "la.tls.ie\t{r}, {i}\nadd\t{r}, {r}, tp",
+}
+OPERATIONS: Final[dict[int, Callable[[Selector, Value], None]]] = {
+    **dict.fromkeys(arithmetic.BINARY, arithmetic.select_arithmetic),
+    **dict.fromkeys(arithmetic.UNARY, arithmetic.select_unary),
+    **dict.fromkeys(conditions.BRANCHES, arithmetic.select_comparison),
+    **dict.fromkeys((ops.EXTEND, ops.EXTEND_SIGNED, ops.TRUNCATE), arithmetic.select_extension),
+    ops.SELECT: conditions.select_choice,
+    ops.BRANCH: conditions.select_branch,
+    ops.CALL: calls.select_call,
+    ops.RETURN: calls.select_return,
 }
 
 
@@ -40,24 +55,31 @@ class RiscvSelector(Selector):
             loads = self.machine.signed_loads if value.flags & ops.SIGNED else self.machine.loads
             self.access(loads[value.memory_type], value.type, value.index, self._accessed(value))
         elif op == ops.STORE:
-            stored = source(self, value.operands[1])
-            self.store(value.memory_type, self._accessed(value), stored)
-        elif op == ops.THREAD_LOCAL:
-            self._select_thread_local(value)
-        elif op < ops.LOAD:
-            select_arithmetic(self, value)
-        elif op == ops.CALL:
-            calls.select_call(self, value)
-        elif op == ops.BRANCH:
-            control.select_branch(self, value)
-        elif op == ops.RETURN:
-            calls.select_return(self, value)
-        else:
+            self._select_store(value)
+        elif op not in OPERATIONS:
             self._select_rare(value)
+        elif op < ops.PHI and op != ops.SELECT and max(value.type, value.operands[0].type) >= F32:
+            select_float(self, value)
+        else:
+            OPERATIONS[op](self, value)
+
+    def _select_store(self, value: Value) -> None:
+        stored, type = value.operands[1], value.memory_type
+        if type == F32 and stored.op == ops.CONSTANT:
+            stored, type = constant(I32, stored.number), I32
+        elif SIZES[type] == WORD and stored.op == ops.REINTERPRET and self.is_only_use(stored):
+            stored = stored.operands[0]
+            type = stored.type
+        first = source(self, stored)
+        self.store(type, self._accessed(value), first)
 
     def _select_rare(self, value: Value) -> None:
         op = value.op
-        if op <= ops.FENCE:
+        if op == ops.THREAD_LOCAL:
+            self._select_thread_local(value)
+        elif op < ops.PHI:
+            select_float(self, value)
+        elif op <= ops.FENCE:
             control.select_atomic(self, value)
         elif op == ops.VA_START:
             control.select_va_start(self, value)
@@ -113,21 +135,37 @@ class RiscvSelector(Selector):
 
     def address(self, value: Value) -> Address:
         offset = 0
-        while value.op == ops.ADD and self.is_near(value):
-            term = value.operands[1]
-            if term.op != ops.CONSTANT or not fits_immediate(offset + term.number):
+        for _ in range(MOST_FOLDED_SUMS):
+            if value.op != ops.ADD or value.operands[1].op != ops.CONSTANT:
                 break
-            value, offset = value.operands[0], offset + term.number
-            if value.op == ops.ADD and not self.is_only_use(value):
+            base, number = value.operands[0], value.operands[1].number
+            # One that has a register anyway is best read there, which lets its base die.
+            if base.op != ops.SLOT and self.wanted[value.index]:
                 break
+            if not fits_immediate(offset + number):
+                return self._far_address(base, offset + number)
+            value, offset = base, offset + number
         place = self.place(value)
         return Address(self.register(value), offset) if place is None else place.plus(offset)
+
+    def _far_address(self, base: Value, offset: int) -> Address:
+        place = self.place(base)
+        if place is not None and abs(offset) < 1 << 24:
+            return place.plus(offset)
+        near = (offset + 2048 & 4095) - 2048
+        far = with_number(self, ops.ADD, NONE, self.register(base), signed(offset - near, I32))
+        return Address(far, near)
 
     def _accessed(self, access: Value) -> Address:
         """Unlike what `address` gives, it is good for one offset only."""
         pointer = access.operands[0]
-        if pointer.op != ops.GLOBAL or not control.is_absolute(self):
+        if pointer.op != ops.GLOBAL:
             return self.address(pointer)
+        is_member = pointer.number != 0 and self.options.optimisation != "0"
+        if is_member or not control.is_absolute(self):  # Its neighbours will share the register.
+            near = pointer.number if fits_immediate(pointer.number) else pointer.number & 2047
+            start = address_of(symbol_of(pointer), I32, pointer.number - near)
+            return Address(self.register(start), near)
         name, upper = with_offset(name_of(symbol_of(pointer)), pointer.number), self.temporary(I32)
         self.emit("lui\t{r}, %hi({i})", I32, upper, NONE, NONE, name)
         return Address(upper, 0, None, name)

@@ -160,8 +160,8 @@ class RiscvWriter(Writer):
         return "sp", offset + self.size
 
     def address_text(self, address: Address, base: int, index: int) -> str:
-        if index != NONE:  # No address has one, so it serves as a third operand.
-            return NAMES[index]
+        if index != NONE:  # No address has one, so it serves as one or two more operands.
+            return NAMES[index] if base == NONE else f"{NAMES[base]}, {NAMES[index]}"
         name, offset = self._resolved(address, base)
         if address.symbol:
             return f"%lo({address.symbol})({name})"

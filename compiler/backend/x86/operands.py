@@ -205,14 +205,6 @@ class Operands(Selector):
         address.index = self.register(index)
         return address
 
-    def can_fold_narrow(self, value: Value) -> bool:
-        """Like `can_fold_load`, but it may extend what it loads."""
-        return (
-            value.op == ops.LOAD
-            and self.epochs[value.index] == self.epoch
-            and self.uses[value.index] == 1
-        )
-
     def byte_result(self, result: int) -> int:
         """Where to compute `result` by way of its lowest byte; `finish_byte` comes after."""
         return result if self.is_64 else self.byte_temporary()
