@@ -1,14 +1,18 @@
 """What the machines that capstone decodes have in common.
 
-Capstone names the instructions, a batch at a time. Each machine then respells them as GNU does.
+Capstone names the instructions that have not been met before, a batch at a time. Each machine then
+respells them as GNU does.
 """
 
 import re
+import struct
+from functools import cache, lru_cache
 from typing import ClassVar
 
 import capstone
 
-from binutils.arch.decoder import Decoder, DecoderSetup
+from binutils.arch.caching_decoder import NO_CODE, WORDS, CachingDecoder, Spelling
+from binutils.arch.decoder import DecoderSetup
 from binutils.arch.instruction import Address, Flow, Instruction, Operand, data_instruction
 from binutils.arch.numbering import signed
 from binutils.arch.operand_text import parse_operands
@@ -17,16 +21,17 @@ from binutils.diagnostics import UsageError
 
 # The text up to a target, the target, and the text after it.
 Line = tuple[str, int | None, str]
-# Capstone's address, length, mnemonic and operands.
-Row = tuple[int, int, str, str]
+# The lowest bit and the width of a branch's distance in words.
+Field = tuple[int, int]
 
 DATA = "data"
-_SMALLEST_BATCH = 64
-_LARGEST_BATCH = 4096
-_MOST_REMEMBERED = 1 << 16
+# Where instructions are taken to lie while they are spelled: far from where addresses wrap.
+ORIGIN = 0x4000_0000
+_BATCH_SIZE = 4096
 _HEXADECIMAL = re.compile(r"\b0x[0-9a-f]+")
 
 _engines: dict[tuple[int, int], capstone.Cs] = {}
+_known: dict[tuple[object, ...], dict[str, dict[int, Spelling]]] = {}
 
 
 def engine_for(architecture: int, mode: int, big_endian: bool) -> capstone.Cs:
@@ -43,38 +48,42 @@ def check_options(setup: DecoderSetup, supported: tuple[str, ...]) -> None:
 
 
 def in_decimal(text: str) -> str:
-    return _HEXADECIMAL.sub(lambda number: str(int(number[0], 16)), text)
+    return _HEXADECIMAL.sub(_decimal, text) if "0x" in text else text
 
 
-class CapstoneDecoder(Decoder):
+def _decimal(number: re.Match[str]) -> str:
+    return str(int(number[0], 16))
+
+
+class CapstoneDecoder(CachingDecoder):
     """`engines` has one for each kind of region that holds code; other kinds are data."""
 
     register_pattern: ClassVar[str]
     comment_mark: ClassVar[str] = "#"
     # The first pattern that matches the start of an instruction's text gives its flow.
     flows: ClassVar[tuple[tuple[str, Flow], ...]]
+    # By the top byte of a word. The text must not depend on the field.
+    branch_fields: ClassVar[dict[int, Field]] = {}
 
     def __init__(self, setup: DecoderSetup, engines: dict[str, capstone.Cs], bits: int) -> None:
-        super().__init__()
+        super().__init__(Regions([], next(iter(engines))), bits)
         self.setup = setup
         self.engines = engines
-        self.regions = Regions([], next(iter(engines)))
         self.code_big_endian = setup.big_endian
-        self._address_mask = (1 << bits) - 1
-        self.is_instruction = False
         # For each kind of region, engines to ask about what its own does not know.
         self.other_engines: dict[str, list[capstone.Cs]] = {}
-        self._code = b""
-        self._rows: list[Row] = []  # What is left of the batch, last first.
-        self._row_offset = -1
-        self._batch_size = _SMALLEST_BATCH
-        self._texts: dict[tuple[bytes, str, str], bytes] = {}
+        self.key_masks = _key_masks(type(self))
+        # The members of an archive share what is known, each with a decoder of its own.
+        header = (setup.elf.bits, setup.elf.header.e_flags) if setup.elf else None
+        dialect = setup.machine, setup.big_endian, setup.options, header
+        self._known_by_kind = _known.setdefault((type(self), *dialect), {})
 
-    def length_at(self, code: bytes, offset: int) -> int:
-        """The length of what starts here, instruction or not. It also sets the byte grouping."""
+    def enter_region(self) -> None:
+        kind = self.regions.kind
+        self.known = self._known_by_kind.setdefault(kind, {})
+        self.encoding = WORDS if kind in self.engines else NO_CODE
         self.bytes_per_chunk = 4
         self.chunks_big_endian = self.code_big_endian
-        return 4
 
     def respell(self, mnemonic: str, operands: str, word: int, address: int) -> Line:
         """GNU's text for capstone's. If capstone knows no instruction, `mnemonic` is empty.
@@ -83,8 +92,8 @@ class CapstoneDecoder(Decoder):
         """
         raise NotImplementedError
 
-    def trim(self, rows: list[Row]) -> None:
-        """Drop from the end of a batch what must be decoded together with its sequel."""
+    def place(self, spelling: Spelling, word: int) -> None:
+        """Say what the target counts from, if that is not the instruction's own address."""
 
     def second_opinion(self, raw: bytes, address: int) -> tuple[str, str]:
         """The mnemonic and operands of an instruction that its region's engine refuses."""
@@ -96,53 +105,53 @@ class CapstoneDecoder(Decoder):
     def word_of(self, raw: bytes) -> int:
         return int.from_bytes(raw, "big" if self.code_big_endian else "little")
 
-    def decode(self, code: bytes, offset: int, end: int, address: int) -> int:
-        self.has_target = self.is_instruction = False
-        regions = self.regions
-        if not regions.holds(offset):
-            regions.enter(offset)
-            self._rows = []
-        is_code = regions.kind in self.engines
-        length = self.length_at(code, offset) if is_code else self._data_length(code, offset)
+    def learn(self, key: int, code: bytes, offset: int, length: int) -> Spelling:
+        if self.encoding != WORDS:
+            self._learn_one(key, code[offset : offset + length])
+            return self.known[key]
+        stop = min(len(code), max(offset + 4, self.regions.end), (offset | _BATCH_SIZE - 1) + 4)
+        order, masks = "<>"[self.code_big_endian], self.key_masks
+        words = set(struct.unpack_from(f"{order}{(stop - offset) // 4}I", code, offset))
+        keys = list({word & masks[word >> 24] for word in words}.difference(self.known))
+        self._learn_words(keys, struct.pack(f"{order}{len(keys)}I", *keys))
+        return self.known[key]
+
+    def _learn_words(self, keys: list[int], packed: bytes) -> None:
+        """Capstone stops at each word that it does not know."""
+        engine, enter, done = self.engines[self.regions.kind], self.enter, 0
+        while done < len(keys):
+            for address, _, mnemonic, operands in engine.disasm_lite(packed[4 * done :], ORIGIN):
+                enter(keys[done], keys[done], mnemonic, operands, address)
+                done += 1
+            if done < len(keys):
+                opinion = self.second_opinion(packed[4 * done : 4 * done + 4], ORIGIN)
+                enter(keys[done], keys[done], *opinion, ORIGIN)
+                done += 1
+
+    def _learn_one(self, word: int, raw: bytes) -> None:
+        rows = list(self.engines[self.regions.kind].disasm_lite(raw, ORIGIN, 1))
+        is_known = rows and rows[0][1] == len(raw)
+        mnemonic, operands = rows[0][2:] if is_known else self.second_opinion(raw, ORIGIN)
+        self.enter(word, word, mnemonic, operands, ORIGIN)
+
+    def enter(self, key: int, word: int, mnemonic: str, operands: str, address: int) -> Spelling:
+        text, target, tail = self.respell(mnemonic, operands, word, address)
+        spelling = self.known[key] = Spelling(text.encode())
+        if target is not None:
+            spelling.has_target, spelling.tail = True, tail.encode()
+            self.place(spelling, word)
+            spelling.distance = target - (address + spelling.lead & spelling.anchor)
+            if self.encoding == WORDS and word >> 24 in self.branch_fields:
+                spelling.field_shift, spelling.field_bits = self.branch_fields[word >> 24]
+        return spelling
+
+    def decode_data(self, code: bytes, offset: int, end: int, address: int) -> int:
+        length = self._data_length(code, offset)
         if offset + length > end:
             self.text, self.target = b"", address
             return 0
-        raw = code[offset : offset + length]
-        if not is_code:
-            self.text = data_text(raw, self.setup.big_endian)
-            return length
-        _, _, mnemonic, operands = self._next_row(code, offset, length, address)
-        text = self._texts.get((raw, mnemonic, operands))
-        self.text = text or self._spell(raw, mnemonic, operands, address)
-        self.is_instruction = not self.text.startswith((b".", b"\t"))
+        self.text = data_text(code[offset : offset + length], self.setup.big_endian)
         return length
-
-    def _spell(self, raw: bytes, mnemonic: str, operands: str, address: int) -> bytes:
-        text, target, tail = self.respell(mnemonic, operands, self.word_of(raw), address)
-        encoded = text.encode()
-        if target is not None:
-            self.has_target = True
-            self.target = target & self._address_mask
-            self.tail = tail.encode()
-        elif len(self._texts) < _MOST_REMEMBERED:
-            self._texts[raw, mnemonic, operands] = encoded
-        return encoded
-
-    def _next_row(self, code: bytes, offset: int, length: int, address: int) -> Row:
-        rows = self._rows
-        follows = offset == self._row_offset and code is self._code
-        if not (follows and rows and rows[-1][0] == address):
-            larger = min(2 * self._batch_size, _LARGEST_BATCH)
-            self._batch_size = larger if follows else _SMALLEST_BATCH
-            window = code[offset : offset + self._batch_size]
-            rows = self._rows = list(self.engines[self.regions.kind].disasm_lite(window, address))
-            self.trim(rows)
-            rows.reverse()
-            self._code = code
-        self._row_offset = offset + length
-        if rows and rows[-1][1] == length:
-            return rows.pop()
-        return address, length, *self.second_opinion(code[offset : offset + length], address)
 
     def _data_length(self, code: bytes, offset: int) -> int:
         """Data goes in aligned words, and in smaller pieces up to the next mark."""
@@ -154,7 +163,7 @@ class CapstoneDecoder(Decoder):
         return length
 
     def displacement(self, address: int) -> int:
-        return signed(self.target - address, self._address_mask.bit_length())
+        return signed(self.target - address, self.address_mask.bit_length())
 
     def instruction(self, code: bytes, offset: int, end: int, address: int) -> Instruction:
         length = self.decode(code, offset, end, address)
@@ -170,11 +179,25 @@ class CapstoneDecoder(Decoder):
             text += hex(target) + self.tail.decode()
             if not comment:
                 operands.append(Address(target))
-        flow = self._flow(f"{mnemonic} {operand_text.strip()}")
+        flow = self.flow()
         return Instruction(address, raw, text, mnemonic, (), tuple(operands), flow, target)
 
-    def _flow(self, text: str) -> Flow:
-        for pattern, flow in self.flows:
-            if re.match(pattern, text):
-                return flow
-        return "next"
+    def flow(self) -> Flow:
+        """That of what has just been decoded."""
+        return _flow(type(self), self.text) if self.is_instruction else "data"
+
+
+@cache
+def _key_masks(machine: type[CapstoneDecoder]) -> list[int]:
+    fields = [machine.branch_fields.get(top, (0, 0)) for top in range(256)]
+    return [0xFFFFFFFF ^ (1 << width) - 1 << shift for shift, width in fields]
+
+
+@lru_cache(1 << 16)
+def _flow(machine: type[CapstoneDecoder], text: bytes) -> Flow:
+    statement = text.decode().partition(machine.comment_mark)[0]
+    mnemonic, _, operands = statement.replace("\t", " ").partition(" ")
+    for pattern, flow in machine.flows:
+        if re.match(pattern, f"{mnemonic} {operands.strip()}"):
+            return flow
+    return "next"

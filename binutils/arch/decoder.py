@@ -57,6 +57,8 @@ class Decoder:
         self.follows_relocations = False
         # If not 0, GNU lists what is out of bounds as an instruction of this length, and goes on.
         self.fault_length: i64 = 0
+        # The offset after the last branch with a delay slot. Zeroes there are shown as a `nop`.
+        self.delay_slot: i64 = -1
 
     def begin_section(self, symbols: "list[Symbol]", base: int, is_code: bool = True) -> None:
         """Meet a section and its symbols. A symbol's offset in the code is `value - base`."""

@@ -177,7 +177,7 @@ class Walk:
         return min(offset, stop)
 
     def _zeroes_to_skip(self, offset: i64, stop: i64) -> i64:
-        if not self._skips_zeroes:
+        if not self._skips_zeroes or offset == self.decoder.delay_slot:
             return 0
         length = self._end_of_zeroes(offset, stop) - offset
         decoder = self.decoder

@@ -1,15 +1,26 @@
 """The AArch64 decoder. Code is little-endian even where data is not."""
 
+from typing import ClassVar
+
 import capstone
 
 from binutils.arch.aarch64.syntax import respell
-from binutils.arch.capstone_decoder import DATA, CapstoneDecoder, Line, check_options, engine_for
+from binutils.arch.caching_decoder import Spelling
+from binutils.arch.capstone_decoder import (
+    DATA,
+    CapstoneDecoder,
+    Field,
+    Line,
+    check_options,
+    engine_for,
+)
 from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.regions import Regions, mapping_letter
 from binutils.elf.constants import STT_FUNC
 from binutils.elf.symbols import Symbol
 
 _CODE = "code"
+_CONDITIONS = "eq ne cs cc mi pl vs vc hi ls ge lt gt le al nv"
 
 
 def make_decoder(setup: DecoderSetup) -> Decoder:
@@ -26,6 +37,11 @@ class Aarch64Decoder(CapstoneDecoder):
         (r"bc?\.|[ct]bn?z ", "branch"),
         (r"(brk|hlt|udf) ", "stop"),
     )
+    branch_fields: ClassVar[dict[int, Field]] = {
+        **dict.fromkeys((*range(0x14, 0x18), *range(0x94, 0x98)), (0, 26)),
+        **dict.fromkeys((0x54, 0x34, 0x35, 0xB4, 0xB5), (5, 19)),
+        **dict.fromkeys((0x36, 0x37, 0xB6, 0xB7), (5, 14)),
+    }
 
     def __init__(self, setup: DecoderSetup) -> None:
         check_options(setup, ("aliases", "notes", "no-notes"))
@@ -48,5 +64,11 @@ class Aarch64Decoder(CapstoneDecoder):
     def hides_symbol(self, name: str) -> bool:
         return mapping_letter(name) in ("x", "d")
 
+    def place(self, spelling: Spelling, word: int) -> None:
+        if spelling.text.startswith(b"adrp"):
+            spelling.anchor = ~0xFFF
+
     def respell(self, mnemonic: str, operands: str, word: int, address: int) -> Line:
+        if not mnemonic and word >> 24 == 0x54:
+            return respell(f"bc.{_CONDITIONS.split()[word & 15]}", f"#{address}", word)
         return respell(mnemonic, operands, word)

@@ -1,17 +1,22 @@
 """The decoder for 32-bit ARM. Symbols tell ARM code, Thumb code and data apart."""
 
+from typing import ClassVar
+
 import capstone
 
 from binutils.arch.arm.syntax import CONDITIONS, REGISTER_NAMES, Speller
+from binutils.arch.caching_decoder import CONDITION_SHIFT, THUMB, Spelling
 from binutils.arch.capstone_decoder import (
     DATA,
+    ORIGIN,
     CapstoneDecoder,
+    Field,
     Line,
-    Row,
     check_options,
     engine_for,
 )
 from binutils.arch.decoder import Decoder, DecoderSetup
+from binutils.arch.numbering import signed
 from binutils.arch.regions import Regions, mapping_letter
 from binutils.elf import constants as c
 from binutils.elf.symbols import Symbol
@@ -20,6 +25,8 @@ _ARM = "arm"
 _THUMB = "thumb"
 _KINDS = {"a": _ARM, "t": _THUMB, "d": DATA}
 _CONDITION = f"({CONDITIONS})"
+_HIGHER = 8
+_ODD_CONDITIONS = {14: b"al", 15: b"<und>"}  # Data that is read as code has them.
 _WIDTH = r"(\.[nw])? "
 
 
@@ -43,6 +50,9 @@ class ArmDecoder(CapstoneDecoder):
         (rf"(pop|ldm)\S* .*pc}}|(ldr|mov|add){_CONDITION}{_WIDTH}pc,", "branch"),
         (rf"(udf|bkpt){_WIDTH}", "stop"),
     )
+    branch_fields: ClassVar[dict[int, Field]] = {
+        condition << 4 | opcode: (0, 24) for condition in range(15) for opcode in (10, 11)
+    }
 
     def __init__(self, setup: DecoderSetup) -> None:
         check_options(setup, ("force-thumb", "no-force-thumb", *REGISTER_NAMES))
@@ -96,25 +106,51 @@ class ArmDecoder(CapstoneDecoder):
     def hides_symbol(self, name: str) -> bool:
         return name.startswith(("$", "__tagsym$$"))
 
-    def length_at(self, code: bytes, offset: int) -> int:
-        length = super().length_at(code, offset)
-        if self.regions.kind == _ARM:
-            return length
-        self.bytes_per_chunk = 2
-        return 4 if super().word_of(code[offset : offset + 2]) >= 0xE800 else 2
+    def enter_region(self) -> None:
+        super().enter_region()
+        self.it_state = 0
+        if self.regions.kind == _THUMB:
+            self.encoding, self.bytes_per_chunk = THUMB, 2
 
-    def word_of(self, raw: bytes) -> int:
-        """In Thumb code the first halfword is the high one, whatever the byte order."""
-        if self.regions.kind == _THUMB and len(raw) == 4:
-            return super().word_of(raw[:2]) << 16 | super().word_of(raw[2:])
-        return super().word_of(raw)
+    def learn(self, key: int, code: bytes, offset: int, length: int) -> Spelling:
+        if key >> CONDITION_SHIFT:
+            return self._learn_conditional(key, code[offset : offset + length])
+        if self.encoding == THUMB and key & 0xF800C000 == 0xF000C000 and key & 0x1001 != 1:
+            return self._learn_call(key)
+        return super().learn(key, code, offset, length)
 
-    def trim(self, rows: list[Row]) -> None:
-        """An `it` instruction gives its condition to as many as four more."""
-        for position in range(max(1, len(rows) - 4), len(rows)):
-            if rows[position][2].startswith("it"):
-                del rows[position:]
-                return
+    def _learn_call(self, word: int) -> Spelling:
+        """Calls seldom repeat, so they are worth spelling without capstone."""
+        spelling = self.known[word] = Spelling(b"bl\t" if word & 0x1000 else b"blx\t")
+        high = word >> 12 & 2 | word >> 11 & 1
+        high = 4 | high if word >> 26 & 1 else high ^ 3
+        spelling.distance = 4 + signed(high << 22 | word >> 4 & 0x3FF000 | word << 1 & 0xFFE, 25)
+        spelling.has_target = True
+        self.place(spelling, word)
+        return spelling
+
+    def _learn_conditional(self, key: int, raw: bytes) -> Spelling:
+        """Capstone is shown an IT block of this one instruction."""
+        condition, word = key >> CONDITION_SHIFT & 15, key & 0xFFFFFFFF
+        odd_name = _ODD_CONDITIONS.get(condition)
+        opening = 0xBF08 | (_HIGHER if odd_name else condition) << 4
+        block = opening.to_bytes(2, "big" if self.code_big_endian else "little") + raw
+        mnemonic = operands = ""
+        for engine in self.engines[_THUMB], *self.other_engines[_THUMB]:
+            rows = list(engine.disasm_lite(block, ORIGIN - 2))
+            if len(rows) == 2:
+                mnemonic, operands = rows[1][2:]
+                break
+        spelling = self.enter(key, word, mnemonic, operands, ORIGIN)
+        if odd_name:
+            spelling.text = spelling.text.replace(b"hi", odd_name, 1)
+        return spelling
+
+    def place(self, spelling: Spelling, word: int) -> None:
+        """All but Thumb's branches within Thumb code count from a whole word."""
+        is_exchange = word & 0xF800D000 == 0xF000C000
+        if self.encoding == THUMB and (is_exchange or not spelling.text.startswith((b"b", b"cb"))):
+            spelling.anchor = ~3
 
     def respell(self, mnemonic: str, operands: str, word: int, address: int) -> Line:
         return self._speller.respell(mnemonic, operands, word, address, self.regions.kind == _THUMB)

@@ -30,6 +30,7 @@ _REGISTER_LIST = re.compile(r"\{([^}]*)\}")
 _WITH_PATTERN = ("vmov", "vmvn", "vorr", "vbic")
 _ROTATED = re.compile(r"#(\d+), #(\d+)$")
 _SPECIAL_REGISTER = re.compile(r"\b(\w*ps[rp]|msp|\w+mask|basepri(_max)?|control)(?![a-z])")
+_BARRIERS = {0xF00000: "\t@ IMB", 0xF00001: "\t@ IMBRange"}
 _SHIFTS = ("lsl", "lsr", "asr", "ror")
 _NARROW_TRANSFER = re.compile(r"(ldr|str)[bh]?")
 # GNU marks the 32-bit Thumb encodings of these with ".w".
@@ -155,6 +156,7 @@ def _arm(text: _Text, word: int, address: int) -> Line:
         return "nop\t\t\t@ (mov r0, r0)", None, ""
     if text.stem == "svc":
         text.operands = f"{word & 0xFFFFFF:#010x}"
+        return text.line(_BARRIERS.get(word & 0xFFFFFF, ""))
     elif word & 0x0FFF0FFF in (0x052D0004, 0x049D0004):
         number = word >> 12 & 15
         name = f"r{number}" if number < 9 else _HIGH_REGISTERS[number - 9]

@@ -1,8 +1,19 @@
 """The MIPS decoder."""
 
+import re
+from typing import ClassVar
+
 import capstone
 
-from binutils.arch.capstone_decoder import DATA, CapstoneDecoder, Line, check_options, engine_for
+from binutils.arch.caching_decoder import Spelling
+from binutils.arch.capstone_decoder import (
+    DATA,
+    CapstoneDecoder,
+    Field,
+    Line,
+    check_options,
+    engine_for,
+)
 from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.mips.syntax import REGISTER_NAMES, Speller, second_coprocessor_access
 from binutils.arch.regions import Regions
@@ -15,6 +26,9 @@ _RELEASE_6 = (9, 10)  # In the top four bits of `e_flags`.
 _OCTEONS = (0x8B, 0x8D, 0x8E)  # In bits 23 to 16 of `e_flags`.
 _FLOATING_POINT = (17, 19)  # Major opcodes.
 _STO_COMPRESSED = 0x80  # Set for both MIPS16 and microMIPS.
+_DELAYED = re.compile(
+    rb"(j(al)?[rx]?(\.hb)?|b(al)?|b(eq|ne|[lg][te])z?(al)?l?|bc[12]([tf]l?|eqz|nez)|bbit\d+)\t"
+)
 _32_BIT_ISAS = ("mips:isa32", "mips:3000", "mips:3900", "mips:6000")
 
 
@@ -31,6 +45,8 @@ class MipsDecoder(CapstoneDecoder):
         (r"b(eq|ne|[lg][te]|c[12]|n?z\.|n?v|ovc|posge|bit)", "branch"),
         (r"(break|sdbbp) ", "stop"),
     )
+    # The branches that every release has: beq, bne, blez and bgtz.
+    branch_fields: ClassVar[dict[int, Field]] = dict.fromkeys(range(0x10, 0x20), (0, 16))
 
     def __init__(self, setup: DecoderSetup) -> None:
         check_options(setup, ("msa", *(f"gpr-names={abi}" for abi in REGISTER_NAMES)))
@@ -60,6 +76,7 @@ class MipsDecoder(CapstoneDecoder):
         return super().second_opinion(raw, address)
 
     def begin_section(self, symbols: list[Symbol], base: int, is_code: bool = True) -> None:
+        self.delay_slot = -1
         marks = [
             ((symbol.value & ~1) - base, DATA if symbol.other & _STO_COMPRESSED else _CODE)
             for symbol in symbols
@@ -69,6 +86,16 @@ class MipsDecoder(CapstoneDecoder):
         if is_mixed and self.setup.elf:
             self.setup.elf.image.warn("MIPS16 and microMIPS are not supported, and shown as data")
         self.regions = Regions(marks if is_mixed else [], _CODE)
+
+    def enter(self, key: int, word: int, mnemonic: str, operands: str, address: int) -> Spelling:
+        spelling = super().enter(key, word, mnemonic, operands, address)
+        if mnemonic.startswith(("b", "j")):
+            spelling.has_delay_slot = _DELAYED.match(spelling.text) is not None
+        return spelling
+
+    def place(self, spelling: Spelling, word: int) -> None:
+        if spelling.text.startswith(b"j"):
+            spelling.lead, spelling.anchor = 4, ~0xFFFFFFF
 
     def respell(self, mnemonic: str, operands: str, word: int, address: int) -> Line:
         if mnemonic.startswith("bbit") and not self._is_octeon:

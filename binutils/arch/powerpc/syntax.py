@@ -4,7 +4,7 @@ import re
 
 from binutils.arch.capstone_decoder import Line, in_decimal
 from binutils.arch.powerpc.branches import condition_bit, spell_branch
-from binutils.arch.powerpc.supplement import spell_missing, spell_prefixed
+from binutils.arch.powerpc.supplement import spell_missing
 
 Spelling = tuple[str, list[str]]
 
@@ -42,8 +42,8 @@ _TRAP_CONDITIONS = {"5": "lge", "6": "lle", "12": "ge", "20": "le"}
 def respell(mnemonic: str, operands: str, word: int, address: int) -> Line:
     if branch := spell_branch(word, address):
         return branch
-    if word > 0xFFFFFFFF:
-        return spell_prefixed(word, address)
+    if mnemonic == "attn" and word & 1:
+        mnemonic = ""
     if not mnemonic:
         mnemonic, operands = spell_missing(word)
     if not mnemonic:
@@ -77,7 +77,9 @@ def _extended(name: str, parts: list[str], word: int) -> Spelling:
         return name + parts[-1], parts[:-1]
     if name in ("tw", "td", "twi", "tdi") and parts[0] in _TRAP_CONDITIONS:
         return name[:2] + _TRAP_CONDITIONS[parts[0]] + name[2:], parts[1:]
-    if name == "mtfsf":
+    if name == "mtfsfi":
+        parts[0] = parts[0].removeprefix("cr")
+    if name in ("mtfsf", "mtfsfi"):
         while len(parts) > 2 and parts[-1] == "0":
             parts.pop()
     if name in ("sub", "subc"):

@@ -2,11 +2,14 @@
 
 import capstone
 
+from binutils.arch.caching_decoder import LENGTH_IN_TOP_BITS, Spelling
 from binutils.arch.capstone_decoder import CapstoneDecoder, Line, check_options, engine_for
 from binutils.arch.decoder import Decoder, DecoderSetup
+from binutils.arch.numbering import signed
 from binutils.arch.regions import data_text
 from binutils.arch.s390.syntax import respell
 
+_RELATIVE_LONG = 0xC0
 _HINTED = (0x06, 0x0E, 0x36, 0x3E)
 
 
@@ -31,18 +34,28 @@ class S390Decoder(CapstoneDecoder):
         self.bytes_per_line = 6
         self.other_engines = {"code": [engine]}
 
-    def decode(self, code: bytes, offset: int, end: int, address: int) -> int:
-        length = super().decode(code, offset, end, address)
-        if self.is_instruction or offset >= end:
+    def enter_region(self) -> None:
+        super().enter_region()
+        self.encoding, self.bytes_per_chunk = LENGTH_IN_TOP_BITS, 1
+
+    def learn(self, key: int, code: bytes, offset: int, length: int) -> Spelling:
+        """Calls, long jumps and `larl` seldom repeat, but for all before their distance."""
+        head = key & ~0xFFFFFFFF
+        if key >> 40 != _RELATIVE_LONG or key >> 32 & 15 not in (0, 4, 5) or key == head:
+            return super().learn(key, code, offset, length)
+        model = self.known.get(head) or super().learn(head, head.to_bytes(6), 0, 6)
+        spelling = self.known[key] = Spelling(model.text)
+        spelling.has_target, spelling.distance = True, 2 * signed(key, 32)
+        return spelling
+
+    def decode_unknown(self, code: bytes, offset: int, end: int, address: int, length: int) -> int:
+        if offset >= end:
             return length
         # Whatever length its first bits announce, GNU takes up to four bytes of the unknown.
         length = min(4, end - offset)
         raw = code[offset : offset + (2 if length == 3 else length)]
         self.text = data_text(raw, True).replace(b".word", b".long")
         return len(raw)
-
-    def length_at(self, code: bytes, offset: int) -> int:
-        return (2, 4, 4, 6)[code[offset] >> 6] if offset < len(code) else 2
 
     def second_opinion(self, raw: bytes, address: int) -> tuple[str, str]:
         """Capstone knows vector loads and stores only without their hint of alignment."""
