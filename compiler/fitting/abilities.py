@@ -16,10 +16,10 @@ class Abilities:
         self.divides = is_x86 or "m" in extensions
         self.scans_bits = is_x86 or "zbb" in extensions  # Counts zeros, and swaps bytes.
         self.counts_ones = "zbb" in extensions or "popcnt" in extensions
-        # A target turns these on once it selects the operations.
-        self.rotates = is_x86 or "zbb" in extensions  # ROTATE_LEFT and ROTATE_RIGHT: for x86 and Zbb.
-        self.has_roots = is_x86 or "f" in extensions  # ABSOLUTE and SQUARE_ROOT: for x86 and RISC-V.
-        self.has_pairs = is_x86  # The FUNNELs, ADD_HIGH and SUBTRACT_HIGH: for x86.
+        self.rotates = is_x86 or "zbb" in extensions
+        self.has_roots = is_x86 or "f" in extensions  # ABSOLUTE and SQUARE_ROOT.
+        self.has_pairs = is_x86  # The FUNNELs, ADD_HIGH and SUBTRACT_HIGH.
+        self.largest_copy = 256 if is_x86 else 0  # That the back end makes with wide registers.
         self.has_atomics = is_x86 or "a" in extensions
         self.has_atomic_pairs = is_x86 and target.word == 4
         self.swaps_small_atomics = is_x86

@@ -6,7 +6,7 @@
 - No value wider than a word, floats aside, but a PARAMETER or CALL that PARTs take apart, and a
   JOIN or CONSTANT that a CALL, RETURN or ASSEMBLY takes. No REINTERPRET wider than a word.
 - On x86, no UNSIGNED_TO_FLOAT or FLOAT_TO_UNSIGNED.
-- No COPY_MEMORY or ZERO_MEMORY; and on RISC-V, no misaligned LOAD or STORE.
+- No COPY_MEMORY or ZERO_MEMORY but short ones on x86; on RISC-V, no misaligned LOAD or STORE.
 - Atomic operations on at most a word, or on i386 a pair, which they take and give as a CALL does.
   On RISC-V an ATOMIC_SWAP_IF is of a whole word, and may have a fourth operand: the mask of the
   bits that it compares and changes.

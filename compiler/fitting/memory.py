@@ -14,7 +14,8 @@ MOST_STEPS: Final = 8
 @final
 class BulkMemory(Rewriter):
     def applies(self, value: Value) -> bool:
-        return value.op == ops.COPY_MEMORY or value.op == ops.ZERO_MEMORY
+        is_bulk = value.op == ops.COPY_MEMORY or value.op == ops.ZERO_MEMORY
+        return is_bulk and not self.word < value.number <= self.abilities.largest_copy
 
     def rewrite(self, value: Value) -> Value | None:
         step = self.word

@@ -11,7 +11,8 @@ arguments for calls    <- %rsp
 
 from typing import final
 
-from compiler.backend.machine import NONE, OUTGOING, Address, Machine, Slot
+from compiler.backend.machine import NONE, OUTGOING, Address, Machine, MachineFunction, Slot
+from compiler.backend.peephole import apply_rules
 from compiler.backend.writer import Writer
 from compiler.backend.x86.registers import BP, SP
 from compiler.options import CompileOptions
@@ -31,6 +32,11 @@ class X86Writer(Writer):
         self.saved: list[int] = []
         self.room = 0  # Below the saved registers.
         self.got_count = 0
+
+    def polish(self, function: MachineFunction) -> None:
+        from compiler.backend.x86.peepholes import FOR_SIZE, FOR_SPEED
+
+        apply_rules(function, FOR_SIZE if self.options.optimisation == "s" else FOR_SPEED)
 
     def prologue(self) -> None:
         lines, word, suffix = self.lines, self.word, self.suffix
