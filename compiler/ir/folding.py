@@ -1,5 +1,7 @@
 """The IR's integer operations, on numbers."""
 
+# Compiled by mypyc.
+
 from compiler.ir import ops
 from compiler.ir.types import SIZES
 
@@ -42,6 +44,9 @@ def fold_binary(op: int, type: int, left: int, right: int) -> int | None:
         if not 0 <= right < 8 * SIZES[type]:
             return None
         return left << right if op == ops.SHIFT_LEFT else left >> right
+    if op == ops.ROTATE_LEFT or op == ops.ROTATE_RIGHT:
+        width, bits = 8 * SIZES[type], unsigned(left, type)
+        return (bits << width | bits) >> (right if op == ops.ROTATE_RIGHT else -right) % width
     if op == ops.ADD or op == ops.SUBTRACT:
         return left + right if op == ops.ADD else left - right
     if op == ops.AND:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Final
 
 from compiler.fitting.fit import fit_module
+from compiler.fitting.switches import Style
 from compiler.ir.model import Function, Module
 from compiler.ir.unused import remove_unused_symbols
 from compiler.optimise.calls import callees_first
@@ -16,18 +17,32 @@ from compiler.optimise.cfg import clean_control_flow
 from compiler.optimise.context import Context
 from compiler.optimise.dce import remove_dead_code
 from compiler.optimise.facts import cut_after_final_calls, find_facts
+from compiler.optimise.if_chains import merge_if_chains
 from compiler.optimise.inline import inline_calls
 from compiler.optimise.layout import lay_out_blocks
 from compiler.optimise.mem2reg import promote_slots
+from compiler.optimise.sccp import propagate_constants
+from compiler.optimise.selects import make_selects
+from compiler.optimise.simplify import expand, simplify
+from compiler.optimise.statics import settle_statics
+from compiler.optimise.tables import make_tables
 from compiler.optimise.tail_calls import loop_tail_recursion, mark_tail_calls
+from compiler.optimise.thread import thread_jumps
 from compiler.options import CompileOptions
 
 Watcher = Callable[[str, Function], None]
 
 PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
     "mem2reg": promote_slots,
+    "simplify": simplify,
+    "expand": expand,
+    "sccp": propagate_constants,
     "dce": remove_dead_code,
     "cfg": clean_control_flow,
+    "tables": make_tables,
+    "if-chains": merge_if_chains,
+    "selects": make_selects,
+    "thread": thread_jumps,
     "layout": lay_out_blocks,
     "tail-calls": mark_tail_calls,
     "recursion": loop_tail_recursion,
@@ -40,6 +55,7 @@ PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
 # Callees come first, so that what is inlined has been through these.
 EARLY: Final[list[tuple[str, str]]] = [
     ("mem2reg", "12s"),
+    ("simplify", "12s"),
     ("dce", "12s"),
     ("cfg", "12s"),
     ("recursion", "2s"),
@@ -47,16 +63,27 @@ EARLY: Final[list[tuple[str, str]]] = [
     ("noreturn", "12s"),
     ("cfg", "12s"),
     ("mem2reg", "12s"),
+    ("simplify", "12s"),
     ("dce", "12s"),
     ("cfg", "12s"),
+    ("thread", "12s"),
+    ("if-chains", "12s"),
+    ("tables", "2s"),
     ("facts", "12s"),
 ]
 # On the functions that are left after inlining.
 LATE: Final[list[tuple[str, str]]] = [
+    ("sccp", "12s"),
     ("cfg", "12s"),
+    ("thread", "12s"),
+    ("if-chains", "12s"),
+    ("selects", "12s"),
+    ("expand", "12s"),
+    ("dce", "12s"),
 ]
 # Once the IR fits the target.
 FITTED: Final[list[tuple[str, str]]] = [
+    ("simplify", "12s"),
     ("dce", "12s"),
     ("cfg", "12s"),
     ("tail-calls", "2s"),
@@ -69,8 +96,9 @@ def optimise_module(module: Module, options: CompileOptions, watch: Watcher) -> 
     context = Context(module, options)
     _run(EARLY, callees_first(module, context.mentions), context, watch)
     remove_unused_symbols(module)
+    settle_statics(context)
     _run(LATE, module.functions, context, watch)
-    fit_module(module, options.target)
+    fit_module(module, options.target, Style(options))
     context.is_fitted = True
     for function in module.functions:
         watch("fit", function)
