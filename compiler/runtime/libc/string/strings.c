@@ -1,11 +1,17 @@
 /* ISO C's functions for comparing, copying and searching strings. */
 #include <string.h>
 
+#include "words.h"
+
 typedef const unsigned char *Bytes;
 
 int memcmp(const void *left, const void *right, size_t size)
 {
-    for (Bytes a = left, b = right; size--; a++, b++)
+    Bytes a = left, b = right;
+    if (CAN_LOAD((Word)a | (Word)b))
+        for (; size >= WORD && AT(a, 0) == AT(b, 0); a += WORD, b += WORD)
+            size -= WORD;
+    for (Bytes end = a + size; a != end; a++, b++)
         if (*a != *b)
             return *a - *b;
     return 0;
@@ -13,6 +19,9 @@ int memcmp(const void *left, const void *right, size_t size)
 
 int strcmp(const char *a, const char *b)
 {
+    if (IS_ALIGNED((Word)a | (Word)b))
+        for (; AT(a, 0) == AT(b, 0) && !has_zero(AT(a, 0)); a += WORD)
+            b += WORD;
     for (; *a && *a == *b; a++)
         b++;
     return *(Bytes)a - *(Bytes)b;
