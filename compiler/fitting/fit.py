@@ -14,19 +14,20 @@
 """
 
 from compiler.fitting.abilities import Abilities
+from compiler.fitting.atomic_updates import shorten_atomic_loops
 from compiler.fitting.atomics import Atomics
 from compiler.fitting.conversions import UnsignedConversions
 from compiler.fitting.float_bits import floats_to_bits
 from compiler.fitting.helper_calls import HelperCalls
 from compiler.fitting.memory import BulkMemory
 from compiler.fitting.misaligned import MisalignedAccesses
-from compiler.fitting.switches import split_switches
+from compiler.fitting.switches import Style, split_switches
 from compiler.fitting.words import Words
 from compiler.ir.model import Module
 from compiler.target import Target
 
 
-def fit_module(module: Module, target: Target) -> None:
+def fit_module(module: Module, target: Target, style: Style | None = None) -> None:
     abilities = Abilities(target)
     symbols = {symbol.name: symbol for symbol in module.symbols}
     known = len(symbols)
@@ -37,8 +38,9 @@ def fit_module(module: Module, target: Target) -> None:
     words = Words(abilities, symbols)
     misaligned = MisalignedAccesses(abilities, symbols)
     for function in module.functions:
-        split_switches(function, abilities.word_type)
+        split_switches(function, abilities.word_type, style or Style())
         memory.run(function)
+        shorten_atomic_loops(function, abilities)
         atomics.run(function)
         helpers.run(function)
         if not abilities.converts_unsigned:

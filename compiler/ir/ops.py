@@ -87,6 +87,8 @@ ATOMIC_LOAD: Final = 74  # (address)
 ATOMIC_STORE: Final = 75  # (address, value)
 ATOMIC_SWAP_IF: Final = 76  # (address, expected, new) gives what was there.
 FENCE: Final = 77
+# (address, operand) number: ADD, AND, OR, XOR, or COPY for an exchange. Gives what was there.
+ATOMIC_UPDATE: Final = 78  # Only the fitting makes it.
 
 # (callee, arguments...) detail: a Signature. For an aggregate result, one more operand comes
 # last: the address to put it at, which nothing that the callee can reach overlaps.

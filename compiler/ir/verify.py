@@ -143,6 +143,7 @@ class _Verifier:
             ops.STORE: [VOID, word, held],
             ops.ATOMIC_STORE: [VOID, word, held],
             ops.ATOMIC_SWAP_IF: [held, word, held, held],
+            ops.ATOMIC_UPDATE: [held, word, held],
             ops.COPY_MEMORY: [VOID, word, word],
             ops.ZERO_MEMORY: [VOID, word],
             ops.FENCE: [VOID],

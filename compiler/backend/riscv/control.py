@@ -15,6 +15,7 @@ from compiler.ir.types import I32
 
 TABLE_ENTRY: Final = "slli\tt6, {a}, 2\nadd\tt6, t6, {b}\nlw\tt6, 0(t6)\n"
 SHIFTED_ENTRY: Final = "sh2add\tt6, {a}, {b}\nlw\tt6, 0(t6)\n"
+UPDATES: Final = {ops.COPY: "swap", ops.ADD: "add", ops.AND: "and", ops.OR: "or", ops.XOR: "xor"}
 SWAP_IF: Final = """{i}:
 lr.w.aqrl\t{r}, {m}
 bne\t{r}, {a}, {i}_end
@@ -72,6 +73,10 @@ def select_atomic(selector: Selector, value: Value) -> None:
         text = f"fence\trw, w\n{machine.stores[value.memory_type]}\nfence\trw, rw"
         stored = source(selector, operands[1])
         selector.access(text, I32, NONE, selector.address(operands[0]), stored)
+    elif op == ops.ATOMIC_UPDATE:
+        text = f"amo{UPDATES[value.number]}.w.aqrl\t{{r}}, {{a}}, {{m}}"
+        address = Address(selector.register(operands[0]))
+        selector.access(text, I32, value.index, address, source(selector, operands[1]))
     else:
         select_swap(selector, value)
 

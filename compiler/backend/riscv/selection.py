@@ -79,7 +79,7 @@ class RiscvSelector(Selector):
             self._select_thread_local(value)
         elif op < ops.PHI:
             select_float(self, value)
-        elif op <= ops.FENCE:
+        elif op <= ops.ATOMIC_UPDATE:
             control.select_atomic(self, value)
         elif op == ops.VA_START:
             control.select_va_start(self, value)

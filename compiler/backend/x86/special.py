@@ -72,6 +72,12 @@ def select_atomic_store(selector: Operands, value: Value) -> None:
     selector.access("xchg{s}\t{r}, {m}", type, old, address, old).flags = TIED
 
 
+def select_atomic_update(selector: Operands, value: Value) -> None:
+    address, first = selector.address(value.operands[0]), selector.register(value.operands[1])
+    text = "xchg{s}\t{r}, {m}" if value.number == ops.COPY else "lock xadd{s}\t{r}, {m}"
+    selector.access(text, value.type, value.index, address, first).flags = TIED
+
+
 def select_swap_if(selector: Operands, value: Value) -> None:
     type = value.memory_type
     pointer, expected, new = (selector.register(operand) for operand in value.operands)
@@ -200,6 +206,7 @@ OPERATIONS: dict[int, Callable[[Operands, Value], None]] = {
     ops.ATOMIC_LOAD: select_atomic_load,
     ops.ATOMIC_STORE: select_atomic_store,
     ops.ATOMIC_SWAP_IF: select_swap_if,
+    ops.ATOMIC_UPDATE: select_atomic_update,
     ops.FENCE: select_fence,
     ops.THREAD_LOCAL: select_thread_local,
     ops.VA_START: select_va_start,
