@@ -4,6 +4,7 @@ import os
 
 from binutils.cli.command import Command, Console
 from binutils.cli.demangle_option import DEMANGLING_OPTIONS, demangling_style
+from binutils.cli.dwarf_options import dwarf_options, read_dwarf_options
 from binutils.cli.inputs import Opener, show_json, show_text
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import Diagnostics, Listener, UsageError
@@ -27,6 +28,7 @@ OPTIONS = [
     Option("-s --full-contents", "Show the contents of sections in hexadecimal"),
     Option("-d --disassemble", "Disassemble the code, or only SYMBOL", "SYMBOL", optional=True),
     Option("-D --disassemble-all", "Disassemble every section"),
+    *dwarf_options("-W", "--dwarf"),
     Option("--json", "Write the chosen views as JSON"),
     Option("-j --section", "Show only this section; may be repeated", "NAME"),
     Option("--start-address", "Skip what lies below ADDRESS", "ADDRESS"),
@@ -58,8 +60,7 @@ UNSUPPORTED = [
         *("-S --source", "--source-comment", "-l --line-numbers", "--inlines", "-I --include"),
         *("--file-start-context", "--prefix", "--prefix-strip", "--visualize-jumps"),
         *("-g --debugging", "-e --debugging-tags", "-G --stabs", "-L --process-links"),
-        *("--dwarf", "--dwarf-depth", "--dwarf-start", "--dwarf-check", "--ctf", "--ctf-parent"),
-        *("--sframe", "-i --info", "--private", "--unicode", "-W", "-P", "-U"),
+        *("--ctf", "--ctf-parent", "--sframe", "-i --info", "--private", "--unicode", "-P", "-U"),
     )
 ]
 
@@ -89,21 +90,6 @@ _SWITCHES = {
 }
 
 
-def _number(arguments: Arguments, name: str) -> int | None:
-    """In C's notation: a leading 0x means hexadecimal and a leading 0 octal."""
-    text = arguments.last(name)
-    if text is None:
-        return None
-    digits = text.lstrip("+-")
-    try:
-        value = int(text, 8 if digits.startswith("0") and digits.isdigit() else 0)
-    except ValueError:
-        raise UsageError(f"--{name}: '{text}' is not a number") from None
-    if abs(value) >> 64:
-        raise UsageError(f"--{name}: {text} does not fit in 64 bits")
-    return value
-
-
 def _choose_views(arguments: Arguments, options: DumpOptions) -> None:
     given = {name for name, _ in arguments.given}
     if "all-headers" in given:
@@ -114,12 +100,12 @@ def _choose_views(arguments: Arguments, options: DumpOptions) -> None:
 
 
 def _choose_range(arguments: Arguments, options: DumpOptions) -> None:
-    start, stop = _number(arguments, "start-address"), _number(arguments, "stop-address")
+    start, stop = arguments.number("start-address"), arguments.number("stop-address")
     options.start_address = start = None if start is None else start % (1 << 64)
     options.stop_address = stop = None if stop is None else stop % (1 << 64)
     if start is not None and stop is not None and start >= stop:
         raise UsageError("the stop address must lie after the start address")
-    options.adjust_vma = _number(arguments, "adjust-vma") or 0
+    options.adjust_vma = arguments.number("adjust-vma") or 0
     options.sections = arguments.values("section")
 
 
@@ -156,7 +142,7 @@ def _choose_listing(arguments: Arguments, options: DumpOptions) -> None:
     options.show_addresses = "no-addresses" not in arguments
     raw = [name for name, _ in arguments.given if name.endswith("show-raw-insn")]
     options.show_raw_insn = raw[-1] == "show-raw-insn" if raw else not options.prefix_addresses
-    options.insn_width = _number(arguments, "insn-width")
+    options.insn_width = arguments.number("insn-width")
     if options.insn_width is not None and not 0 < options.insn_width <= 4096:
         raise UsageError("--insn-width must be between 1 and 4096")
 
@@ -166,6 +152,7 @@ def read_options(arguments: Arguments, console: Console) -> DumpOptions:
     for choose in _choose_views, _choose_range, _choose_target, _choose_listing:
         choose(arguments, options)
     options.demangling_style = demangling_style(arguments)
+    options.dwarf = read_dwarf_options(arguments, console, "W", "dwarf")
     options.color = _wants_color(arguments, console)
     return options
 
@@ -181,7 +168,7 @@ def _raw_opener(options: DumpOptions) -> Opener:
 
 def _run(arguments: Arguments, console: Console) -> None:
     options = read_options(arguments, console)
-    if not any(getattr(options, field) for field in _VIEWS.values()):
+    if not options.dwarf and not any(getattr(options, field) for field in _VIEWS.values()):
         console.fail("nothing to show: give an option such as -d or -x; see 'pyobjdump --help'")
         console.status = _NOTHING_TO_SHOW
         return

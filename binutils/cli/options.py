@@ -51,6 +51,20 @@ class Arguments:
         values = self.values(name)
         return values[-1] if values else None
 
+    def number(self, name: str) -> int | None:
+        """In C's notation: a leading 0x means hexadecimal and a leading 0 octal."""
+        text = self.last(name)
+        if text is None:
+            return None
+        digits = text.lstrip("+-")
+        try:
+            value = int(text, 8 if digits.startswith("0") and digits.isdigit() else 0)
+        except ValueError:
+            raise UsageError(f"--{name}: '{text}' is not a number") from None
+        if abs(value) >> 64:
+            raise UsageError(f"--{name}: {text} does not fit in 64 bits")
+        return value
+
     def last_of(self, *names: str) -> str:
         """Which of these options was given last; "" if none was."""
         return next((name for name, _ in reversed(self.given) if name in names), "")
@@ -85,7 +99,9 @@ def parse(options: list[Option], words: list[str], one_dash: bool = False) -> Ar
         if not is_value:
             is_long = word.partition("=")[0] in lone_dashed
             is_long = is_long or (one_dash and _looks_long(word, lone_dashed, letters))
-            word = _mark_optional_value("-" * is_long + word, names)
+            bundle, word = _split_bundle("-" * is_long + word, names, letters)
+            spelled += bundle
+            word = _mark_optional_value(word, names)
         is_value = not is_value and _awaits_value(word, letters, longs)
         spelled.append(word)
     words = spelled
@@ -139,6 +155,16 @@ def _refuse_unsupported(options: list[Option], spelling: str) -> None:
         for known in () if option.help else option.spellings:
             if spelling in (known, "-" + known):
                 raise UsageError(f"option {known} is not supported")
+
+
+def _split_bundle(word: str, names: dict[str, str], letters: str) -> tuple[list[str], str]:
+    """`-Wwi` is `-W` and `-wi`, if the value of `-w` is optional."""
+    for place, letter in enumerate(word[1:] if word[:1] == "-" else "", 1):
+        if "--:" + letter in names and place > 1:
+            return [word[:place]], "-" + word[place:]
+        if letter not in letters or letter + ":" in letters or "--:" + letter in names:
+            break
+    return [], word
 
 
 def _mark_optional_value(word: str, names: dict[str, str]) -> str:

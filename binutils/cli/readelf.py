@@ -2,6 +2,7 @@
 
 from binutils.cli.command import Command, Console
 from binutils.cli.demangle_option import DEMANGLING_OPTIONS, demangling_style
+from binutils.cli.dwarf_options import dwarf_options, read_dwarf_options
 from binutils.cli.inputs import show_json, show_text
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import UsageError
@@ -29,6 +30,7 @@ OPTIONS = [
     Option("-x --hex-dump", "Dump a section, by name or number, as bytes", "SECTION"),
     Option("-p --string-dump", "Dump a section, by name or number, as strings", "SECTION"),
     Option("-z --decompress", "Decompress a section before dumping it"),
+    *dwarf_options("-w", "--debug-dump"),
     Option("-D --use-dynamic", "Find symbols and relocations as the loader does"),
     *DEMANGLING_OPTIONS,
     Option("--sym-base", "Show symbol sizes in base 8, 10 or 16", "BASE", optional=True),
@@ -37,21 +39,18 @@ OPTIONS = [
     Option("--json", "Write JSON instead of text"),
     Option("-H --help", "Show this help"),
     Option("-v --version", "Show the version"),
-    Option("-w --debug-dump", "", "PARTS", optional=True),
     Option("-R --relocated-dump", "", "SECTION"),
     Option("-U --unicode", "", "STYLE"),
     Option("-L --lint --enable-checks", ""),
     Option("-P --process-links", ""),
     Option("-N --full-section-name", ""),
     Option("--lto-syms", ""),
-    Option("--dwarf-depth --dwarf-start", "", "N"),
-    Option("--dwarf-check", ""),
     Option("--ctf --ctf-parent --ctf-symbols --ctf-strings", "", "SECTION"),
     Option("--sframe", "", "SECTION", optional=True),
 ]
 
 _VIEWS_OF_OPTION = {
-    "all": [view for view in VIEWS if view != "dumps"],
+    "all": [view for view in VIEWS if view not in ("dumps", "debug")],
     "file-header": ["header"],
     "program-headers": ["segments"],
     "section-headers": ["sections"],
@@ -67,6 +66,8 @@ _VIEWS_OF_OPTION = {
     "arch-specific": ["arch_specific"],
     "histogram": ["histograms"],
     "unwind": ["unwind_tables"],
+    "w": ["debug"],
+    "debug-dump": ["debug"],
     "hex-dump": ["dumps"],
     "string-dump": ["dumps"],
 }
@@ -112,6 +113,7 @@ def _section(text: str) -> int | str:
 def _run(arguments: Arguments, console: Console) -> None:
     options = _read_options(arguments)
     options.remark = console.say
+    options.dwarf = read_dwarf_options(arguments, console, "w", "debug-dump")
     if not options.views and not options.archive_index:
         raise UsageError("nothing to show: give at least one option such as -h or -a")
     report = Report(options, console.out, len(arguments.files) > 1)

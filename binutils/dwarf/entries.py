@@ -39,6 +39,19 @@ class Entry:
     def __repr__(self) -> str:
         return f"<Entry at {self.offset:#x}, tag {self.tag:#x}>"
 
+    @property
+    def tag_name(self) -> str:
+        from binutils.dwarf.names import TAGS
+
+        return TAGS.get(self.tag) or hex(self.tag)
+
+    @property
+    def attributes(self) -> dict[str, Value]:
+        """All of them, by name."""
+        from binutils.dwarf.names import ATTRIBUTES
+
+        return {ATTRIBUTES.get(code) or hex(code): self.get(code) for code in self.stored}
+
     def get(self, attribute: int) -> Value:
         """Indexes are looked up, and a reference is an offset in its section."""
         if attribute not in self.stored:
@@ -50,7 +63,7 @@ class Entry:
             if form in _STRINGS:
                 return decode(self.unit.string(form, value))
             if form in forms.ADDRESS_INDEXES:
-                return self.unit.address(value)
+                return self.unit.address(value) if self.unit.has_addresses else None
             if form in _LISTS:
                 return self.unit.list_offset(_LISTS[form], value)
         except DwarfError as error:
@@ -132,7 +145,7 @@ class Entry:
     def _list(self, attribute: int, has_expressions: bool) -> list[tuple[int, int, bytes]]:
         found: list[tuple[int, int, bytes]] = []
         offset = self.number(attribute)
-        if offset is not None:
+        if offset is not None and self.unit.has_addresses:
             is_indexed = self.stored[attribute][0] in _LISTS
             try:
                 found.extend(lists.spans(self.unit, offset, has_expressions, is_indexed))

@@ -12,6 +12,7 @@ from binutils.dwarf.entries import Entry
 from binutils.dwarf.reader import DwarfError
 from binutils.dwarf.sections import DebugSection, DebugSections
 from binutils.dwarf.units import Unit
+from binutils.elf.constants import SHF_GROUP
 from binutils.elf.file import ElfFile
 
 _UNIT_KINDS = ("info", "types")
@@ -71,8 +72,6 @@ class DebugInfo:
     @cached_property
     def main_section(self) -> DebugSection | None:
         """The `.debug_info` that other sections refer to: those in groups hold only types."""
-        from binutils.elf.constants import SHF_GROUP
-
         found = self.sections.every("info") or self.sections.every("info.dwo")
         return min(found, key=lambda section: section.header.flags & SHF_GROUP, default=None)
 
@@ -88,11 +87,15 @@ class DebugInfo:
                 section.warn("unit", offset, error)
         return self._opened.get((section, offset))
 
-    def entry_at(self, offset: int, section: DebugSection | None = None) -> Entry | None:
+    def unit_holding(self, offset: int, section: DebugSection | None = None) -> Unit | None:
         section = section if section and section.kind == "info" else self.main_section
         units = self.units_in(section) if section else []
         place = bisect_right(units, offset, key=attrgetter("offset"))
-        return units[place - 1].entry_at(offset) if place else None
+        return units[place - 1] if place and offset < units[place - 1].end else None
+
+    def entry_at(self, offset: int, section: DebugSection | None = None) -> Entry | None:
+        unit = self.unit_holding(offset, section)
+        return unit.entry_at(offset) if unit else None
 
     @cached_property
     def _by_signature(self) -> dict[int | None, Unit]:

@@ -92,6 +92,16 @@ class Unit:
         except DwarfError as error:
             self.section.warn("entry", walk.offset if walk else self.first_entry, error)
 
+    def numbers(self, attributes: frozenset[int]) -> list[tuple[int, int, int]]:
+        """The rows of `Walk.numbers`, which is quicker than `entries`."""
+        found: list[tuple[int, int, int]] = []
+        reader = self.reader(self.first_entry)
+        try:
+            Walk(reader, self.abbreviations, self.storages).numbers(attributes, found)
+        except DwarfError as error:
+            self.section.warn("unit", self.offset, f"has an entry that {error}")
+        return found
+
     def entry_at(self, offset: int) -> Entry | None:
         if not self.first_entry <= offset < self.end:
             return None
@@ -106,7 +116,7 @@ class Unit:
         """The first of these numbers that the root has."""
         for attribute in attributes:
             if self.root and isinstance(value := self.root.stored.get(attribute, (0, b""))[1], int):
-                return value
+                return value % (1 << 64)
         return None
 
     @cached_property
@@ -134,11 +144,13 @@ class Unit:
         position = self.address_base + index * self.address_size
         return self._look_up("addr", position, self.address_size)
 
-    def list_offset(self, kind: str, index: int) -> int:
-        """Where the list with this index lies in "rnglists" or "loclists"."""
+    def list_base(self, kind: str) -> int:
+        """Where its table of offsets lies in "rnglists" or "loclists"."""
         base = self.stored(d.DW_AT_rnglists_base if kind == "rnglists" else d.DW_AT_loclists_base)
-        if base is None:
-            base = self.share(kind) + 2 * self.offset_size + 4
+        return self.share(kind) + 2 * self.offset_size + 4 if base is None else base
+
+    def list_offset(self, kind: str, index: int) -> int:
+        base = self.list_base(kind)
         return base + self._look_up(kind, base + index * self.offset_size, self.offset_size)
 
     def _look_up(self, kind: str, position: int, size: int) -> int:
@@ -163,6 +175,16 @@ class Unit:
         if found is None:
             raise DwarfError(f"has a string that lies outside {table.name}")
         return found
+
+    @property
+    def may_be_skeleton(self) -> bool:
+        """What the header alone can tell."""
+        return self.type == d.DW_UT_skeleton or (self.version < 5 and not self.is_type_unit)
+
+    @property
+    def has_addresses(self) -> bool:
+        """Those of a split unit lie in the program, and are known only through its skeleton."""
+        return not self.section.suffix or self.skeleton is not None
 
     @property
     def split_id(self) -> int | None:

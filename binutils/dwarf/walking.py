@@ -5,6 +5,7 @@
 from typing import final
 
 from binutils.dwarf.abbreviations import Abbreviation, Abbreviations, Field
+from binutils.dwarf.constants import DW_TAG_entry_point, DW_TAG_subprogram
 from binutils.dwarf.reader import Reader
 
 # Each attribute's form, and its number, string or block as stored.
@@ -46,3 +47,17 @@ class Walk:
             field = listed.direct(self.reader, self._storages)
             stored[field.attribute] = (field.form, field.value(self.reader))
         return stored
+
+    def numbers(self, attributes: frozenset[int], found: list[tuple[int, int, int]]) -> None:
+        """Add the attribute, form and number of each of `attributes` in the rest of the unit.
+
+        Each function adds a row of zeroes first.
+        """
+        while abbreviation := self.next():
+            if abbreviation.tag == DW_TAG_subprogram or abbreviation.tag == DW_TAG_entry_point:
+                found.append((0, 0, 0))
+            for listed in abbreviation.fields:
+                field = listed.direct(self.reader, self._storages)
+                number = field.number(self.reader)
+                if field.attribute in attributes:
+                    found.append((field.attribute, field.form, number))

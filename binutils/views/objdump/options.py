@@ -2,6 +2,8 @@
 
 # Compiled by mypyc.
 
+from binutils.views.dwarf.options import DwarfOptions
+
 
 class DumpOptions:
     """A plain class, because importing `dataclasses` takes longer than most views."""
@@ -16,6 +18,7 @@ class DumpOptions:
         self.relocations = False
         self.dynamic_relocations = False
         self.contents = False
+        self.dwarf: DwarfOptions | None = None
         self.disassemble = False  # Also set by the two below.
         self.disassemble_all = False
         self.disassemble_symbol: str | None = None

@@ -35,6 +35,10 @@ class JsonDump:
         check_dynamic(elf, options)
         views: Json = {"format": shown_format(elf, options)}
         views |= self._headers(elf, member) | self._tables(elf)
+        if options.dwarf:
+            from binutils.views.dwarf.report import DebugReport
+
+            views["debug"] = DebugReport(elf, options.dwarf).describe()
         if options.contents:
             views["contents"] = _contents(elf, options)
         if options.disassemble:

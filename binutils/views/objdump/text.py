@@ -1,5 +1,7 @@
 """The views of a file in objdump's order. Each is imported only when it is asked for."""
 
+from typing import TYPE_CHECKING
+
 from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
 from binutils.elf.archive import Archive, Member
@@ -9,6 +11,9 @@ from binutils.views.archive_names import member_name, stored_member
 from binutils.views.objdump.options import DumpOptions
 from binutils.views.objdump.target import apply_format, shown_format
 from binutils.views.output import Output
+
+if TYPE_CHECKING:
+    from binutils.views.dwarf.report import DebugReport
 
 
 def begin_file(elf: ElfFile, options: DumpOptions) -> None:
@@ -42,8 +47,9 @@ class TextDump:
         name = elf.path
         if archive and member:
             name, member = member_name(archive, member), stored_member(archive, member)
+        debug = self._begin_debug(elf)
         self._show_headers(elf, display(name), member)
-        self._show_tables(elf)
+        self._show_tables(elf, debug)
         if self._options.contents:
             from binutils.views.objdump.contents import show_contents
 
@@ -52,6 +58,17 @@ class TextDump:
             from binutils.views.objdump.disassembly import show_disassembly
 
             show_disassembly(elf, self._options, self._out)
+
+    def _begin_debug(self, elf: ElfFile) -> "DebugReport | None":
+        """Linked files come before all else."""
+        if self._options.dwarf is None:
+            return None
+        from binutils.views.dwarf.report import DebugReport
+
+        debug = DebugReport(elf, self._options.dwarf)
+        self._out.write(debug.announcement)
+        debug.show_linked(self._out)
+        return debug
 
     def _show_headers(self, elf: ElfFile, name: str, member: Member | None) -> None:
         options, out = self._options, self._out
@@ -74,7 +91,7 @@ class TextDump:
 
             show_section_table(elf, options, out)
 
-    def _show_tables(self, elf: ElfFile) -> None:
+    def _show_tables(self, elf: ElfFile, debug: "DebugReport | None") -> None:
         options, out = self._options, self._out
         check_dynamic(elf, options)
         for wanted, dynamic in (options.symbols, False), (options.dynamic_symbols, True):
@@ -82,6 +99,8 @@ class TextDump:
                 from binutils.views.objdump.symbols import show_symbols
 
                 show_symbols(elf, options, out, dynamic)
+        if debug:
+            debug.show_main(out)
         if (options.relocations or options.dynamic_relocations) and not options.disassemble:
             from binutils.views.objdump import relocations
 

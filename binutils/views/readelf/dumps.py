@@ -31,7 +31,7 @@ def _chosen(elf: ElfFile, requests: list[int | str], options: ReadelfOptions) ->
     return chosen
 
 
-def _dumps(elf: ElfFile, options: ReadelfOptions) -> Iterator[tuple[Section, bool, bool]]:
+def chosen_dumps(elf: ElfFile, options: ReadelfOptions) -> Iterator[tuple[Section, bool, bool]]:
     """Each section asked for, whether it is as hex, and whether relocations apply to it."""
     as_hex = _chosen(elf, options.hex_dumps, options)
     as_strings = _chosen(elf, options.string_dumps, options)
@@ -48,26 +48,33 @@ def _contents(section: Section, options: ReadelfOptions) -> bytes:
 
 
 def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
-    for section, is_hex, relocated in _dumps(elf, options):
-        name = section_name(section.name)
-        if not section.size or section.type == c.SHT_NOBITS:
-            out.line(f"Section '{name}' has no data to dump.")
-            continue
-        data = _contents(section, options)
-        out.line(f"\n{'Hex' if is_hex else 'String'} dump of section '{name}':")
-        if relocated:
-            out.line(f"{' NOTE' if is_hex else '  Note'}: {_UNRELOCATED}")
-        if is_hex:
-            show_hex(data, section.address, out)
-        elif not show_strings(data, out):
-            out.write("  No strings found in this section.")
-        out.line()
+    # Debug views take turns with these, in the order of the sections.
+    for dump in () if options.dwarf else chosen_dumps(elf, options):
+        show_dump(*dump, options, out)
+
+
+def show_dump(
+    section: Section, is_hex: bool, relocated: bool, options: ReadelfOptions, out: Output
+) -> None:
+    name = section_name(section.name)
+    if not section.size or section.type == c.SHT_NOBITS:
+        out.line(f"Section '{name}' has no data to dump.")
+        return
+    data = _contents(section, options)
+    out.line(f"\n{'Hex' if is_hex else 'String'} dump of section '{name}':")
+    if relocated:
+        out.line(f"{' NOTE' if is_hex else '  Note'}: {_UNRELOCATED}")
+    if is_hex:
+        show_hex(data, section.address, out)
+    elif not show_strings(data, out):
+        out.write("  No strings found in this section.")
+    out.line()
 
 
 def describe(elf: ElfFile, options: ReadelfOptions) -> Iterator[object]:
     from binutils.views.json_output import Rows
 
-    for section, is_hex, relocated in _dumps(elf, options):
+    for section, is_hex, relocated in chosen_dumps(elf, options):
         data = _contents(section, options)
         record = {
             "section_index": section.index,

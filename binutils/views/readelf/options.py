@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from binutils.views.dwarf.options import DwarfOptions
+
 
 class ReadelfOptions:
     def __init__(self) -> None:
@@ -19,5 +21,6 @@ class ReadelfOptions:
         # A section is asked for by its index or by its name.
         self.hex_dumps: list[int | str] = []
         self.string_dumps: list[int | str] = []
+        self.dwarf: DwarfOptions | None = None
         # For what the user should hear of, but that does not make the run fail.
         self.remark: Callable[[str], None] = lambda message: None

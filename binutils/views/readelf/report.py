@@ -24,6 +24,7 @@ VIEWS = (
     "histograms",
     "versions",
     "dumps",
+    "debug",
     "notes",
     "arch_specific",
 )

@@ -1,0 +1,1 @@
+"""The views of debug sections that readelf -w and objdump -W share."""
