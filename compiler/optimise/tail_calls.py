@@ -1,4 +1,4 @@
-"""Calls after which a function only returns: those of itself become loops, and others get a flag."""
+"""Calls after which a function only returns: those of itself become loops, others get a flag."""
 
 # Compiled by mypyc.
 
@@ -107,13 +107,13 @@ def loop_tail_recursion(function: Function, context: Context) -> bool:
                 calls[block] = values[-2]
         elif len(values) > 2 and _is_own_call(values[-3], function):
             step = values[-2]
-            is_usable = (
-                step.op in (ops.ADD, ops.MULTIPLY) and op in (0, step.op) and step.type < F32
-            )
-            is_usable = is_usable and step.type == values[-3].type
-            if is_usable and step.operands.count(values[-3]) == 1:
-                if _returns_last_value(block, step.op):
-                    calls[block], op = values[-3], step.op
+            is_step = step.op in (ops.ADD, ops.MULTIPLY) and op in (0, step.op) and step.type < F32
+            if (
+                is_step
+                and step.operands.count(values[-3]) == 1
+                and _returns_last_value(block, step.op)
+            ):
+                calls[block], op = values[-3], step.op
     if not calls or not context.is_final(symbol) or not _may_leave_early(function, context):
         return False
     if any(each.shape is not None for each in signature.parameters):
@@ -139,6 +139,8 @@ def _close_loop(function: Function, calls: dict[Block, Value], op: int) -> None:
         for value in block.values:
             value.operands = [carried.get(operand, operand) for operand in value.operands]
     phis = list(carried.values())
+    for parameter in function.parameters:
+        parameter.flags &= ~ops.RESTRICT  # That held for one call, and there are now many.
     if op:
         type = next(iter(calls.values())).type
         phis.append(Value(ops.PHI, type, [constant(type, int(op == ops.MULTIPLY))]))

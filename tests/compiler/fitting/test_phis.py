@@ -4,7 +4,7 @@ import pytest
 
 from compiler.backend.emit import emit_assembly
 from compiler.fitting.fit import fit_module
-from compiler.fitting.switches import split_switches
+from compiler.fitting.switches import Style, split_switches
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.model import GLOBAL, Block, Cases, Function, Module, Symbol, Value
@@ -72,6 +72,6 @@ def test_phis_survive_fitting(machine, target, tmp_path):
 @pytest.mark.parametrize("step, tables, most_blocks", [(2, 1, 3), (1000, 0, 15000)])
 def test_ten_thousand_cases(step, tables, most_blocks):
     function = counting_function(list(range(0, 10000 * step, step)))
-    split_switches(function, I32)
+    split_switches(function, I32, Style())
     assert [block.values[-1].op for block in function.blocks].count(ops.SWITCH) == tables
     assert len(function.blocks) <= most_blocks
