@@ -37,6 +37,11 @@ def fits_immediate(number: int) -> bool:
     return -2048 <= number < 2048
 
 
+def lower_part(number: int) -> int:
+    """What is left for an immediate once `lui` has made the rest."""
+    return (number + 2048 & 4095) - 2048
+
+
 def hardware_float_size(target: Target) -> int:
     return 8 if "d" in target.extensions else 4 if "f" in target.extensions else 0
 

@@ -5,18 +5,19 @@ from typing import Final, final
 
 from compiler.backend import calls
 from compiler.backend.convention import Layout
-from compiler.backend.machine import INCOMING, NONE, Address, Instruction
+from compiler.backend.machine import INCOMING, NONE, Address, Instruction, MachineFunction
 from compiler.backend.names import binds_locally, name_of, thread_model, with_offset
 from compiler.backend.riscv import arithmetic, conditions, control
 from compiler.backend.riscv.arithmetic import source, with_number
 from compiler.backend.riscv.convention import WORD, unnamed_register_bytes
+from compiler.backend.riscv.far_members import share_far_bases
 from compiler.backend.riscv.floats import select_float
-from compiler.backend.riscv.registers import A0, ARGUMENT_REGISTERS, fits_immediate
+from compiler.backend.riscv.registers import A0, ARGUMENT_REGISTERS, fits_immediate, lower_part
 from compiler.backend.selection import Selector, symbol_of
 from compiler.ir import ops
 from compiler.ir.builder import address_of, constant
 from compiler.ir.folding import signed
-from compiler.ir.model import Value
+from compiler.ir.model import Function, Value
 from compiler.ir.types import F32, I32, SIZES, Signature
 
 MOST_FOLDED_SUMS: Final = 3
@@ -40,6 +41,11 @@ OPERATIONS: Final[dict[int, Callable[[Selector, Value], None]]] = {
 
 @final
 class RiscvSelector(Selector):
+    def run(self, source: Function) -> MachineFunction:
+        if self.options.optimisation != "0":
+            share_far_bases(source)
+        return super().run(source)
+
     def enter(self) -> None:
         signature = self.function.source.signature
         self.layout = self.convention.lay_out(signature)
@@ -152,7 +158,7 @@ class RiscvSelector(Selector):
         place = self.place(base)
         if place is not None and abs(offset) < 1 << 24:
             return place.plus(offset)
-        near = (offset + 2048 & 4095) - 2048
+        near = lower_part(offset)
         far = with_number(self, ops.ADD, NONE, self.register(base), signed(offset - near, I32))
         return Address(far, near)
 
