@@ -21,12 +21,14 @@ from compiler.optimise.if_chains import merge_if_chains
 from compiler.optimise.inline import inline_calls
 from compiler.optimise.layout import lay_out_blocks
 from compiler.optimise.mem2reg import promote_slots
+from compiler.optimise.parameters import trim_parameters
 from compiler.optimise.sccp import propagate_constants
 from compiler.optimise.selects import make_selects
 from compiler.optimise.simplify import expand, simplify
 from compiler.optimise.statics import settle_statics
 from compiler.optimise.tables import make_tables
 from compiler.optimise.tail_calls import loop_tail_recursion, mark_tail_calls
+from compiler.optimise.tails import merge_tails, share_edges
 from compiler.optimise.thread import thread_jumps
 from compiler.options import CompileOptions
 
@@ -39,6 +41,8 @@ PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
     "sccp": propagate_constants,
     "dce": remove_dead_code,
     "cfg": clean_control_flow,
+    "edges": share_edges,
+    "tails": merge_tails,
     "tables": make_tables,
     "if-chains": merge_if_chains,
     "selects": make_selects,
@@ -80,6 +84,7 @@ LATE: Final[list[tuple[str, str]]] = [
     ("selects", "12s"),
     ("expand", "12s"),
     ("dce", "12s"),
+    ("tails", "s"),
 ]
 # Once the IR fits the target.
 FITTED: Final[list[tuple[str, str]]] = [
@@ -87,6 +92,7 @@ FITTED: Final[list[tuple[str, str]]] = [
     ("dce", "12s"),
     ("cfg", "12s"),
     ("tail-calls", "2s"),
+    ("edges", "12s"),
     ("layout", "12s"),
 ]
 
@@ -97,6 +103,8 @@ def optimise_module(module: Module, options: CompileOptions, watch: Watcher) -> 
     _run(EARLY, callees_first(module, context.mentions), context, watch)
     remove_unused_symbols(module)
     settle_statics(context)
+    if options.optimisation != "1":
+        trim_parameters(context)
     _run(LATE, module.functions, context, watch)
     fit_module(module, options.target, Style(options))
     context.is_fitted = True

@@ -16,12 +16,19 @@ from compiler.optimise.context import Context
 def mark_tail_calls(function: Function, context: Context) -> bool:
     blocks = [block for block in function.blocks if _returns_last_value(block, ops.CALL)]
     blocks = [block for block in blocks if _leaves_nothing_over(block)]
+    if context.for_size and len(blocks) < _count_calls(function):
+        # With a frame, each early way out would need an epilogue of its own.
+        blocks = [block for block in blocks if not block.successors]
     if not blocks or not _may_leave_early(function, context):
         return False
     for block in blocks:
         block.values[-2].flags |= ops.TAIL
     _return_at_once(function, blocks)
     return True
+
+
+def _count_calls(function: Function) -> int:
+    return sum(value.op == ops.CALL for block in function.blocks for value in block.values)
 
 
 def _leaves_nothing_over(block: Block) -> bool:
