@@ -107,14 +107,14 @@ class Builder:
             elif left.op == ops.CONSTANT and is_commutative(op):
                 left, right = right, left
             if right.op == ops.CONSTANT:
-                simpler = self._simplified(op, left, right.number)
+                simpler = self._simplified(op, left, right.number, flags)
                 if simpler is not None:
                     return simpler
         value = self.add(op, type, [left, right])
         value.flags = flags
         return value
 
-    def _simplified(self, op: int, left: Value, number: int) -> Value | None:
+    def _simplified(self, op: int, left: Value, number: int, flags: int) -> Value | None:
         if number == 0:
             if op == ops.MULTIPLY or op == ops.AND:
                 return constant(left.type, 0)
@@ -130,7 +130,7 @@ class Builder:
         if op == ops.REMAINDER_UNSIGNED:
             return self.with_number(ops.AND, left, number - 1)
         shift = ops.SHIFT_LEFT if op == ops.MULTIPLY else ops.SHIFT_RIGHT
-        return self.with_number(shift, left, number.bit_length() - 1)
+        return self.binary(shift, left, constant(I32, number.bit_length() - 1), flags)
 
     def _displaced(self, left: Value, number: int) -> Value | None:
         if left.op == ops.GLOBAL and left.symbol is not None:

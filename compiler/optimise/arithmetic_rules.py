@@ -99,7 +99,8 @@ def multiply(code: Editor, value: Value, left: Value, right: Value) -> Value | N
     if right.number == -1:
         return code.unary(ops.NEGATE, value.type, left)
     if number & number - 1 == 0:
-        return code.with_number(ops.SHIFT_LEFT, left, number.bit_length() - 1)
+        flags = value.flags if right.number > 0 else 0
+        return code.with_number(ops.SHIFT_LEFT, left, number.bit_length() - 1, flags)
     if has_number(left, ops.MULTIPLY):
         return code.with_number(ops.MULTIPLY, left.operands[0], number * number_of(left))
     if has_number(left, ops.SHIFT_LEFT) and code.is_single(left):

@@ -15,21 +15,32 @@ from compiler.ir.unused import remove_unused_symbols
 from compiler.optimise.calls import callees_first
 from compiler.optimise.cfg import clean_control_flow
 from compiler.optimise.context import Context
+from compiler.optimise.costly import share_constants
+from compiler.optimise.cse import share_values
 from compiler.optimise.dce import remove_dead_code
+from compiler.optimise.dead_stores import remove_dead_stores
 from compiler.optimise.facts import cut_after_final_calls, find_facts
+from compiler.optimise.idioms import replace_loops
 from compiler.optimise.if_chains import merge_if_chains
 from compiler.optimise.inline import inline_calls
 from compiler.optimise.layout import lay_out_blocks
+from compiler.optimise.licm import hoist_invariants
+from compiler.optimise.loop_stores import sink_stores
 from compiler.optimise.mem2reg import promote_slots
 from compiler.optimise.parameters import trim_parameters
+from compiler.optimise.rotation import rotate_loops
 from compiler.optimise.sccp import propagate_constants
 from compiler.optimise.selects import make_selects
 from compiler.optimise.simplify import expand, simplify
+from compiler.optimise.sink import sink_values
 from compiler.optimise.statics import settle_statics
+from compiler.optimise.strength import reduce_strength
 from compiler.optimise.tables import make_tables
 from compiler.optimise.tail_calls import loop_tail_recursion, mark_tail_calls
 from compiler.optimise.tails import merge_tails, share_edges
 from compiler.optimise.thread import thread_jumps
+from compiler.optimise.unrolling import unroll_loops
+from compiler.optimise.widening import widen_counters
 from compiler.options import CompileOptions
 
 Watcher = Callable[[str, Function], None]
@@ -53,6 +64,17 @@ PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
     "facts": find_facts,
     "noreturn": cut_after_final_calls,
     "inline": inline_calls,
+    "cse": share_values,
+    "dse": remove_dead_stores,
+    "rotate": rotate_loops,
+    "licm": hoist_invariants,
+    "loop-stores": sink_stores,
+    "unroll": unroll_loops,
+    "widen": widen_counters,
+    "idioms": replace_loops,
+    "strength": reduce_strength,
+    "sink": sink_values,
+    "costly": share_constants,
 }
 
 # Each step is a pass and the levels at which it runs.
@@ -67,6 +89,7 @@ EARLY: Final[list[tuple[str, str]]] = [
     ("noreturn", "12s"),
     ("cfg", "12s"),
     ("mem2reg", "12s"),
+    ("cse", "12s"),
     ("simplify", "12s"),
     ("dce", "12s"),
     ("cfg", "12s"),
@@ -82,7 +105,22 @@ LATE: Final[list[tuple[str, str]]] = [
     ("thread", "12s"),
     ("if-chains", "12s"),
     ("selects", "12s"),
+    ("rotate", "12s"),
+    ("cfg", "12s"),
+    ("cse", "12s"),
+    ("simplify", "12s"),
+    ("dce", "12s"),
+    ("cfg", "12s"),
+    ("licm", "12s"),
+    ("loop-stores", "12"),
+    ("unroll", "2s"),
+    ("widen", "12"),
+    ("dce", "12s"),
+    ("idioms", "12s"),
+    ("strength", "12"),
     ("expand", "12s"),
+    ("cse", "12s"),
+    ("dse", "12s"),
     ("dce", "12s"),
     ("tails", "s"),
 ]
@@ -91,9 +129,11 @@ FITTED: Final[list[tuple[str, str]]] = [
     ("simplify", "12s"),
     ("dce", "12s"),
     ("cfg", "12s"),
+    ("sink", "12s"),
     ("tail-calls", "2s"),
     ("edges", "12s"),
     ("layout", "12s"),
+    ("costly", "12s"),
 ]
 
 
