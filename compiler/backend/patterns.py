@@ -55,14 +55,14 @@ def shift_count(value: Value, type: int) -> Value:
     return value
 
 
-def _index_of(value: Value) -> int:
+def index_of(value: Value) -> int:
     return value.index
 
 
 def companion(selector: Selector, value: Value, op: int, left: Value, right: Value) -> Value | None:
     """A `left op right` shortly before the value in its block."""
     values = selector.block.values
-    place = bisect_left(values, value.index, key=_index_of)
+    place = bisect_left(values, value.index, key=index_of)
     for number in range(place - 1, max(place - NEIGHBOURS, 0) - 1, -1):
         each = values[number]
         if each.op == op and (

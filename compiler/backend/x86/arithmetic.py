@@ -20,6 +20,7 @@ MNEMONICS: Final = {
 BINARY: Final = {op: Forms(name + "{s}") for op, name in MNEMONICS.items()}
 BINARY[ops.MULTIPLY] = Forms("imul{s}")
 LEA: Final = "lea{s}\t{m}, {r}"
+MOST_TERMS: Final = 6
 LEA_FACTORS: Final = (9, 5, 3)
 
 
@@ -37,10 +38,45 @@ def folds(selector: Operands, value: Value) -> bool:
 
 
 def select_add(selector: Operands, value: Value) -> None:
-    if is_worth_lea(selector, value):
+    terms = terms_of(selector, value)
+    if terms:
+        add_in_order(selector, value, terms)
+    elif is_worth_lea(selector, value):
         selector.access(LEA, value.type, value.index, selector.sum_address(value, False))
     else:
         operate(selector, BINARY[ops.ADD], value, True)
+
+
+def terms_of(selector: Operands, value: Value) -> list[Value]:
+    """Those of a long sum, or nothing."""
+    left, right = value.operands
+    if (left.op != ops.ADD and right.op != ops.ADD) or selector.options.optimisation != "2":
+        return []
+    terms, waiting = [], [left, right]
+    while waiting:
+        each = waiting.pop()
+        has_room = len(terms) + len(waiting) + 2 <= MOST_TERMS
+        if each.op == ops.ADD and has_room and selector.is_only_use(each):
+            waiting += each.operands
+        elif ops.SLOT <= each.op <= ops.GLOBAL or is_scaled(selector, each):
+            return []
+        elif each.op == ops.LOAD and selector.is_only_use(each) and not folds(selector, each):
+            return []  # It would have to wait in a register.
+        else:
+            terms.append(each)
+    return terms if len(terms) > 3 else []
+
+
+def add_in_order(selector: Operands, value: Value, terms: list[Value]) -> None:
+    """What is likely to be ready last is added last, so that the rest need not wait for it."""
+    computed = sorted([each for each in terms if not folds(selector, each)], key=patterns.index_of)
+    ready = [each for each in terms if folds(selector, each)]
+    first, *rest = computed[:1] + ready + computed[1:] if len(computed) > 1 else ready + computed
+    total = selector.register(first)
+    for number, term in enumerate(rest, 1):
+        result = value.index if number == len(rest) else selector.temporary(value.type)
+        selector.operate(BINARY[ops.ADD], value.type, result, total, term).flags |= TIED | COMMUTES
+        total = result
 
 
 def is_worth_lea(selector: Operands, value: Value) -> bool:
