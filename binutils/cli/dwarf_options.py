@@ -8,7 +8,7 @@ from binutils.views.dwarf.options import ON_REQUEST, VIEWS, DwarfOptions
 _LETTERS = {letter: view for view, (letter, _, _) in VIEWS.items()}
 _LETTERS |= {"K": "follow-links", "N": "no-follow-links"}
 _LETTERS |= {"u": "trace_abbrev", "T": "trace_aranges", "U": "trace_info"}
-_ALIASES = {"line": "rawline", "lines": "rawline", "ranges": "aranges"}
+_ALIASES = {"line": "rawline", "ranges": "aranges"}
 # Without other files there is only the disk to look at, which is all that is ever done.
 _IGNORED = ("do-not-use-debuginfod", "E")
 
@@ -35,6 +35,7 @@ def read_dwarf_options(
     options = DwarfOptions()
     for name, value in given:
         if not value:
+            options.everything = True
             options.views |= VIEWS.keys() - ON_REQUEST
         for word in [_LETTERS.get(c, c) for c in value] if name == letter else value.split(","):
             _choose(options, _ALIASES.get(word, word))

@@ -139,10 +139,17 @@ class DebugInfo:
         if split_name(skeleton) is None:
             return None
         for info in self._package, self.split_file(skeleton), self:
-            unit = info._by_signature.get(skeleton.split_id) if info else None
-            if unit and unit.section.suffix:
+            if info and (unit := info.join(skeleton)):
                 return unit
         return None
+
+    def join(self, skeleton: Unit) -> Unit | None:
+        """The split unit in this file that belongs to `skeleton`, which it is told of."""
+        unit = self._by_signature.get(skeleton.split_id)
+        if unit is None or not unit.section.suffix:
+            return None
+        unit.skeleton = skeleton
+        return unit
 
     @cached_property
     def _package(self) -> "DebugInfo | None":

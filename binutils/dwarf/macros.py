@@ -66,7 +66,9 @@ class MacroTable:
         if kind == "start_file":
             file, names = reader.uleb(), self.file_names
             return Macro(kind, line, file, names[file - 1] if 0 < file <= len(names) else None)
-        if kind.endswith("_strx"):
+        # GCC's split DWARF 4 stores an index where the offset should be.
+        is_early_split = self._section.suffix and self.version == 4
+        if kind.endswith("_strx") or (is_early_split and kind.endswith("_strp")):
             index = reader.uleb()
             return Macro(kind, line, index, self.unit and self.unit.string(d.DW_FORM_strx, index))
         if not kind.endswith(("_strp", "_sup")):
@@ -77,11 +79,6 @@ class MacroTable:
             strings = supplement.sections.get("str") if supplement else None
         else:
             strings = self._info.sections.beside(self._section, "str")
-            # GCC's split DWARF 4 stores an index where the offset should be.
-            if self._section.suffix and self.version == 4 and self.unit:
-                reader.position -= reader.offset_size
-                offset = reader.uleb()
-                return Macro(kind, line, offset, self.unit.string(d.DW_FORM_strx, offset))
         return Macro(kind, line, offset, strings.string(offset) if strings else None)
 
 

@@ -193,8 +193,4 @@ class Unit:
     @cached_property
     def full(self) -> "Unit":
         """For a skeleton, the split unit that holds its entries, if it is found; else itself."""
-        split = self.info.split_unit(self)
-        if split is None:
-            return self
-        split.skeleton = self
-        return split
+        return self.info.split_unit(self) or self

@@ -11,6 +11,7 @@ from binutils.views.dwarf import spelling
 from binutils.views.dwarf.dump import Dump, number, shown, string_at
 from binutils.views.dwarf.entry_lines import EntryLines, Style, Table
 from binutils.views.dwarf.expressions import block_text
+from binutils.views.dwarf.type_names import TypeNames
 
 _OP_ADDRX = b"\xa1"
 _LIST = " (location list)"
@@ -52,6 +53,8 @@ class Attributes:
         self._unit = unit
         self._wide = dump.options.wide
         self._tables: dict[str, Table] = {}
+        self._type_styles: list[Style] = []  # What they keep holds for one unit.
+        self._type_names = TypeNames()
         depth = dump.options.depth
         deepest = 1 << 60 if depth is None else depth
         self.lines = EntryLines(_title, self._style, self._spell, deepest, dump.options.start)
@@ -60,6 +63,8 @@ class Attributes:
         self._unit = unit
         for kind, table in self._tables.items():
             self._point(table, kind)
+        for style in self._type_styles:
+            style.kept = [{}, {}]
         reader = unit.reader(unit.first_entry)
         self.lines.begin(unit.offset, reader, unit.abbreviations, unit.storages)
 
@@ -102,11 +107,15 @@ class Attributes:
         method, opening, closing = self._layout(field)
         is_explained = field.attribute in (d.DW_AT_import, d.DW_AT_discr_list)
         is_plain = field.storage >= forms.STRING and field.form != d.DW_FORM_data16
-        if is_explained or field.attribute in spelling.ENUMERATED or not is_plain:
+        is_named = self._wide and field.attribute == d.DW_AT_type
+        if is_named or is_explained or field.attribute in spelling.ENUMERATED or not is_plain:
             method = how.KEPT
         label = f">   {spelling.attribute_name(field.attribute):<18}:{self._form_label(field.form)}"
         texts = label.encode(), opening.encode(), closing.encode() + b"\n"
-        return Style(method, field.form, *texts, self._table(field.form))
+        style = Style(method, field.form, *texts, self._table(field.form))
+        if is_named:
+            self._type_styles.append(style)
+        return style
 
     def _spell(self, field: Field, value: int | bytes, style: Style) -> bytes:
         """The whole line, from the end of its offset."""
@@ -114,7 +123,8 @@ class Attributes:
         may_keep = style.how == how.KEPT and not is_indirect
         if isinstance(value, int):
             text = self._number_text(field, value)
-            may_keep &= field.form in _DECIMALS or field.form == d.DW_FORM_GNU_strp_alt
+            is_universal = field.form in _DECIMALS or field.form == d.DW_FORM_GNU_strp_alt
+            may_keep &= is_universal or field.attribute == d.DW_AT_type
         elif field.form == d.DW_FORM_string:
             text = " " + shown(value[:-1])
         else:
@@ -135,6 +145,8 @@ class Attributes:
     def _number_text(self, field: Field, value: int) -> str:
         method, opening, closing = self._layout(field)
         unit, form = self._unit, field.form
+        if self._wide and field.attribute == d.DW_AT_type:
+            closing += self._type_names.of(unit, form, value)
         if method == how.REFERENCE:
             value += unit.offset
         text = opening + (str(value) if method == how.DECIMAL else number(value))

@@ -18,6 +18,7 @@ class Dump:
 
     def __init__(self, info: DebugInfo, options: DwarfOptions, out: Output) -> None:
         self.info = info
+        self.program = info  # The file that has the addresses, if this one is split off.
         self.elf = info.elf
         self.options = options
         self.out = out

@@ -79,7 +79,7 @@ def order_note(start: int, end: int) -> str:
 
 def stored_address(dump: Dump, position: int, size: int) -> int:
     """What lies at an offset in `.debug_addr`, or zero."""
-    table = dump.info.sections.get("addr")
+    table = dump.info.sections.get("addr") or dump.program.sections.get("addr")
     return table.reader(position).fixed(size) if table and position + size <= len(table.data) else 0
 
 

@@ -20,6 +20,7 @@ from binutils.views.dwarf.list_tables import (
 from binutils.views.dwarf.spelling import LOCATIONS
 
 _POINTERS = LOCATIONS - {d.DW_AT_loclists_base} | {d.DW_AT_GNU_locviews}
+_RELOCATED = "This section has relocations - addresses seen here may not be accurate."
 _NO_VIEWS = -1
 _BASES = (d.DW_LLE_base_address, d.DW_LLE_base_addressx)
 
@@ -37,6 +38,8 @@ def show(dump: Dump, section: DebugSection) -> None:
     if not dump.info.units:
         return
     dump.heading(section)
+    if section.data and 0 in section.relocated:
+        dump.out.line(f" Warning: {_RELOCATED}\n")
     columns = "    Offset   Begin            End              Expression\n"
     allowance = Allowance(section)
     for unit in units_of(dump, section):
@@ -112,11 +115,12 @@ class _UnitLists:
         unit, width, mask = self._unit, self._width, self._mask
         pairs = None if views == _NO_VIEWS else self._section.reader(views)
         base = unit.base_address if unit.has_addresses else 0
+        pair = (0, 0)
         for offset, kind, start, end, code in self._items(reader):
             if kind == d.DW_LLE_end_of_list:
                 text = "<End of list>"
             elif kind == d.DW_LLE_GNU_view_pair:
-                text = f"{self._pair(start, end)} views for:"
+                text, pair = f"{self._pair(start, end)} views for:", (start, end)
             elif kind in _BASES:
                 base = start if kind == d.DW_LLE_base_address else self._address(start)
                 text = f"{mask:x} " * (unit.version < 5) + f"{base:0{width}x} (base address)"
@@ -124,18 +128,22 @@ class _UnitLists:
                 text = ""
                 if pairs:
                     place = f"views at {pairs.position:08x} for:\n             "
-                    text = f"{self._pair(pairs.uleb(), pairs.uleb())} {place}"
-                span, note = self._span(kind, start, end, base)
+                    pair = pairs.uleb(), pairs.uleb()
+                    text = f"{self._pair(*pair)} {place}"
+                span, note = self._span(kind, start, end, base, pair)
+                pair = (0, 0)
                 text += f"{span} {self._expression(code, has_frame_base)}{note}"
             self.lines.append(f"    {offset:08x} {text}\n")
 
     def _address(self, index: int) -> int:
         return self._unit.address(index) if self._unit.has_addresses else 0
 
-    def _span(self, kind: int, start: int, end: int, base: int) -> tuple[str, str]:
+    def _span(
+        self, kind: int, start: int, end: int, base: int, views: tuple[int, int]
+    ) -> tuple[str, str]:
         if self._section.suffix and self._unit.version < 5:
-            first = f"{start:08x}" if kind == d.DW_LLE_offset_pair else f"{f'[{start:x}]':>8}"
-            second = f"{f'[{end:x}]':>8}" if kind == d.DW_LLE_startx_endx else f"{end:08x}"
+            first = f"{start:08x}" if kind == d.DW_LLE_offset_pair else f"{f'[{start}]':>8}"
+            second = f"{f'[{end}]':>8}" if kind == d.DW_LLE_startx_endx else f"{end:08x}"
             return f"{first} {second}", ""
         if kind in (d.DW_LLE_startx_endx, d.DW_LLE_startx_length):
             start = self._address(start)
@@ -144,7 +152,8 @@ class _UnitLists:
         elif kind != d.DW_LLE_start_end:
             end = self._address(end) if kind == d.DW_LLE_startx_endx else start + end
         width, mask = self._width, self._mask
-        return f"{start & mask:0{width}x} {end & mask:0{width}x}", order_note(start, end)
+        note = order_note(*views) if start == end else order_note(start, end)
+        return f"{start & mask:0{width}x} {end & mask:0{width}x}", note
 
     def _expression(self, code: bytes, has_frame_base: bool) -> str:
         unit, expressions = self._unit, self._expressions

@@ -32,6 +32,7 @@ ON_REQUEST = ("decodedline", "frames-interp")
 class DwarfOptions:
     def __init__(self) -> None:
         self.views: set[str] = set()
+        self.everything = False  # A bare -w, which also names the sections that have no view.
         self.follow_links = True
         self.depth: int | None = None  # Entries this deep are left out.
         self.start = 0  # The offset of the first entry to show.

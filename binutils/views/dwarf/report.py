@@ -46,13 +46,13 @@ class DebugReport:
                 self.announcement += f"  Name:      {display(name)}\n"
                 self.announcement += f"  Directory: {display(folder) or '<not-found>'}\n"
                 if unit.version < 5 and unit.split_id is not None:
-                    identity = unit.split_id.to_bytes(8, info.elf.byte_order)
-                    octets = "".join(f"{byte:02x} " for byte in identity)
-                    self.announcement += f"  ID:       {octets}\n"
+                    identity = (unit.split_id % (1 << 64)).to_bytes(8, info.elf.byte_order)
+                    self.announcement += f"  ID:        {identity.hex(' ')}"
                 self.announcement += "\n\n"
             if split := info.split_file(unit):
                 self._announce(info, "separate debug object file", split, "", "\n")
                 self._linked.insert(0, split)
+                split.join(unit)
             elif info.follow_links:
                 self._options.remark(f"{info.elf.path}: split debug file {name} was not found")
 
@@ -96,7 +96,13 @@ class DebugReport:
         wanted = self._options.views
         for section in info.sections.all:
             views = [view for view in VIEWS if view in wanted and section.kind in VIEWS[view][1]]
-            if views:
+            if not self._options.is_objdump and not self._options.everything:
+                # readelf chooses strings by the start of a section's name.
+                if section.kind == "line_str":
+                    continue
+                if section.kind == "str_offsets" and "str" in wanted:
+                    views = ["str-offsets"]
+            if views or (self._options.everything and _is_unknown(section)):
                 yield section, views
 
     def show_main(self, out: Output, before: Callable[[int], None] | None = None) -> None:
@@ -111,6 +117,7 @@ class DebugReport:
         self, info: DebugInfo, out: Output, before: Callable[[int], None] | None = None
     ) -> None:
         dump = Dump(info, self._options, out)
+        dump.program = self._main
         dump.names_file = bool(self._linked)
         for section, views in self._chosen(info):
             if before:
@@ -118,6 +125,8 @@ class DebugReport:
             if section.header.size and section.header.type != SHT_NOBITS:
                 for view in views:
                     _show_view(dump, section, view)
+                if not views and not self._options.is_objdump:
+                    out.line(f"Unrecognized debug section: {display(section.name)}")
             elif not self._options.is_objdump:
                 _show_absence(section, out)
 
@@ -132,6 +141,10 @@ class DebugReport:
                     place = {"file": unicode_text(info.elf.path), "index": section.header.index}
                     name = {"view": view, "section": unicode_text(section.name)}
                     yield name | place | _module(view).describe(dump, section)
+
+
+def _is_unknown(section: DebugSection) -> bool:
+    return not any(section.kind in kinds for _, kinds, _ in VIEWS.values())
 
 
 def _module(view: str) -> ModuleType:
