@@ -22,23 +22,27 @@ from compiler.fitting.helper_calls import HelperCalls
 from compiler.fitting.memory import BulkMemory
 from compiler.fitting.misaligned import MisalignedAccesses
 from compiler.fitting.switches import Style, split_switches
+from compiler.fitting.wide_branches import WideBranches
 from compiler.fitting.words import Words
 from compiler.ir.model import Module
 from compiler.target import Target
 
 
 def fit_module(module: Module, target: Target, style: Style | None = None) -> None:
-    abilities = Abilities(target)
+    abilities, style = Abilities(target), style or Style()
     symbols = {symbol.name: symbol for symbol in module.symbols}
     known = len(symbols)
-    memory = BulkMemory(abilities, symbols)
+    branches = WideBranches(abilities, symbols)
+    memory = BulkMemory(abilities, symbols, style.for_size)
     atomics = Atomics(abilities, symbols)
     helpers = HelperCalls(abilities, symbols)
     conversions = UnsignedConversions(abilities, symbols)
     words = Words(abilities, symbols)
     misaligned = MisalignedAccesses(abilities, symbols)
     for function in module.functions:
-        split_switches(function, abilities.word_type, style or Style())
+        split_switches(function, abilities.word_type, style)
+        if style.optimises and not abilities.has_pairs:
+            branches.run(function)
         memory.run(function)
         shorten_atomic_loops(function, abilities)
         atomics.run(function)

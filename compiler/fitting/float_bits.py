@@ -35,9 +35,10 @@ def _bits_of(type: int) -> int:
 def _retype(value: Value, is_soft: list[bool]) -> None:
     if is_soft[value.type]:
         value.type = _bits_of(value.type)
-    if value.op == ops.NEGATE:
-        value.op = ops.XOR
-        value.operands.append(constant(value.type, 1 << 8 * SIZES[value.type] - 1))
+    if value.op == ops.NEGATE or value.op == ops.ABSOLUTE:
+        sign = 1 << 8 * SIZES[value.type] - 1
+        value.operands.append(constant(value.type, sign if value.op == ops.NEGATE else ~sign))
+        value.op = ops.XOR if value.op == ops.NEGATE else ops.AND
     elif value.op == ops.REINTERPRET:
         source = value.operands[0].type
         if is_soft[source] or source == value.type:

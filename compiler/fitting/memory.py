@@ -2,17 +2,23 @@
 
 from typing import Final, final
 
+from compiler.fitting.abilities import Abilities
 from compiler.fitting.rewriter import Rewriter, alignment_at
 from compiler.ir import ops
 from compiler.ir.builder import constant
-from compiler.ir.model import Value
+from compiler.ir.model import Symbol, Value
 from compiler.ir.types import I32, integer_of_size
 
-MOST_STEPS: Final = 8
+MOST_STEPS: Final = 12
+MOST_STEPS_FOR_SIZE: Final = 3
 
 
 @final
 class BulkMemory(Rewriter):
+    def __init__(self, abilities: Abilities, symbols: dict[str, Symbol], for_size: bool) -> None:
+        super().__init__(abilities, symbols)
+        self.most_steps = MOST_STEPS_FOR_SIZE if for_size else MOST_STEPS
+
     def applies(self, value: Value) -> bool:
         is_bulk = value.op == ops.COPY_MEMORY or value.op == ops.ZERO_MEMORY
         return is_bulk and not self.word < value.number <= self.abilities.largest_copy
@@ -22,7 +28,7 @@ class BulkMemory(Rewriter):
         if not self.abilities.allows_misalignment:
             step = alignment_at(value, step)
         size = constant(self.word_type, value.number)
-        if value.number <= MOST_STEPS * step:
+        if value.number <= (self.most_steps + (value.op == ops.ZERO_MEMORY)) * step:
             self._in_steps(value, step)
         elif value.op == ops.COPY_MEMORY:
             self.call("memcpy", self.word_type, [*value.operands, size])

@@ -2,6 +2,7 @@
 
 from compiler.fitting.abilities import Abilities
 from compiler.fitting.rewriter import Rewriter
+from compiler.fitting.wide_branches import is_decided_by_high_word
 from compiler.ir import ops
 from compiler.ir.builder import constant, is_zero
 from compiler.ir.model import Symbol, Value
@@ -25,14 +26,29 @@ class PairArithmetic(Rewriter):
         """Of an operation that leaves `left` as it is if `right` is zero."""
         return left if is_zero(right) else self.binary(op, left, right)
 
+    def _is_signed_word(self, parts: list[Value]) -> bool:
+        low, high = parts
+        if low.op == high.op == ops.CONSTANT:
+            return high.number == low.number >> self.width
+        if high.op != ops.SHIFT_RIGHT_SIGNED or high.operands[0] is not low:
+            return False
+        return high.operands[1].op == ops.CONSTANT and high.operands[1].number == self.width - 1
+
     def arithmetic(self, op: int, left: list[Value], right: list[Value]) -> list[Value]:
         low = self.binary(op, left[0], right[0])
         if op == ops.MULTIPLY:
+            if self._is_signed_word(left) and self._is_signed_word(right):
+                return [low, self.binary(ops.MULTIPLY_HIGH_SIGNED, left[0], right[0])]
             high = self.binary(ops.MULTIPLY_HIGH, left[0], right[0])
             for upper, lower in [(left[1], right[0]), (right[1], left[0])]:
                 if not is_zero(upper):
                     high = self.binary(ops.ADD, high, self.binary(op, lower, upper))
             return [low, high]
+        if is_zero(right[0]) or (op == ops.ADD and is_zero(left[0])):
+            return [low, self.binary(op, left[1], right[1])]
+        if self.abilities.has_pairs:
+            upper = ops.ADD_HIGH if op == ops.ADD else ops.SUBTRACT_HIGH
+            return [low, self.add(upper, self.word_type, [left[1], right[1], left[0], right[0]])]
         if op == ops.ADD:
             carry = self.binary(ops.BELOW, low, left[0])
         else:
@@ -45,6 +61,8 @@ class PairArithmetic(Rewriter):
             low = self._unless_zero(ops.XOR, left[0], right[0])
             high = self._unless_zero(ops.XOR, left[1], right[1])
             return self.with_number(op, self.binary(ops.OR, low, high), 0)
+        if self.word_type == I32 and is_decided_by_high_word(op, right[0]):
+            return self.binary(op, left[1], right[1])
         unsigned = op if op >= ops.BELOW else op - ops.LESS + ops.BELOW
         by_low = self.binary(unsigned, left[0], right[0])
         by_high = self.binary(op, left[1], right[1])
@@ -71,10 +89,13 @@ class PairArithmetic(Rewriter):
             within = self.with_number(ops.AND, count, width - 1)
             is_far = self.with_number(ops.AND, count, width)
             moved = self.binary(op, source, within)
-            # In two steps, since a shift by the whole width is unspecified.
-            rest = self.with_number(ops.XOR, within, width - 1)
-            crossing = self.binary(back, self.with_number(back, source, 1), rest)
-            near = self.binary(ops.OR, self.binary(forth, sink, within), crossing)
+            if self.abilities.has_pairs:
+                funnel = ops.FUNNEL_LEFT if is_left else ops.FUNNEL_RIGHT
+                near = self.add(funnel, self.word_type, [sink, source, within])
+            else:  # In two steps, since a shift by the whole width is unspecified.
+                rest = self.with_number(ops.XOR, within, width - 1)
+                crossing = self.binary(back, self.with_number(back, source, 1), rest)
+                near = self.binary(ops.OR, self.binary(forth, sink, within), crossing)
             source, sink = self.select(is_far, filling, moved), self.select(is_far, moved, near)
         elif count.number & width:
             source, sink = filling, self.with_number(op, source, count.number % width)

@@ -26,6 +26,7 @@ class Style:
     def __init__(self, options: CompileOptions | None = None) -> None:
         self.has_tables = options is None or "jump-tables" not in options.turned_off
         self.tests_bits = options is not None and options.optimisation != "0"
+        self.optimises = self.tests_bits
         self.for_size = options is not None and options.optimisation == "s"
 
 

@@ -30,11 +30,11 @@ def reads_memory(value: Value) -> bool:
 def writes_memory(value: Value) -> bool:
     if value.op == ops.CALL:
         callee = value.operands[0].symbol
-        return callee is None or callee.writes_memory or _gives_aggregate(value)
+        return callee is None or callee.writes_memory or gives_aggregate(value)
     return ops.STORE <= value.op <= ops.ZERO_MEMORY or is_opaque(value)
 
 
-def _gives_aggregate(call: Value) -> bool:
+def gives_aggregate(call: Value) -> bool:
     signature = call.detail
     return isinstance(signature, Signature) and signature.result.shape is not None
 

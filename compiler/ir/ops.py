@@ -67,6 +67,9 @@ FUNNEL_RIGHT: Final = 55  # (low, high, count) gives the low word of the pair sh
 # SUBTRACT of the two low words just before, where its carry may be used if it is still there.
 ADD_HIGH: Final = 56
 SUBTRACT_HIGH: Final = 57
+# Questions to the optimiser, which it answers before the IR is fitted.
+IS_CONSTANT: Final = 58  # (an integer) gives an I32.
+OBJECT_SIZE: Final = 59  # (an address) gives at least the bytes from there to its variable's end.
 
 # These too depend on their operands alone, but with integers they may trap, so they must not
 # move out of a condition.

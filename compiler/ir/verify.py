@@ -201,6 +201,8 @@ def _is_valid_arithmetic(value: Value, types: list[int], word: int) -> bool:
     if ops.FUNNEL_LEFT <= op <= ops.SUBTRACT_HIGH:
         rest = [I32] if op <= ops.FUNNEL_RIGHT else [word, word]
         return types == [word, word, *rest] and value.type == word
+    if op == ops.IS_CONSTANT or op == ops.OBJECT_SIZE:
+        return len(types) == 1 and value.type == (I32 if op == ops.IS_CONSTANT else word)
     if op == ops.JOIN:
         return set(types) == {word} and len(types) * SIZES[word] == SIZES[value.type]
     if op == ops.PART:

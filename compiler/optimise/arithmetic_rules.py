@@ -30,10 +30,10 @@ def add(code: Editor, value: Value, left: Value, right: Value) -> Value | None:
         return left.operands[0]
     if right.op == ops.SUBTRACT and are_same(right.operands[1], left):
         return right.operands[0]
-    if has_number(left, ops.ADD) and has_number(right, ops.ADD):
-        if code.is_single(left) and code.is_single(right):
-            total = code.binary(ops.ADD, left.operands[0], right.operands[0])
-            return code.with_number(ops.ADD, total, number_of(left) + number_of(right))
+    have_numbers = has_number(left, ops.ADD) and has_number(right, ops.ADD)
+    if have_numbers and code.is_single(left) and code.is_single(right):
+        total = code.binary(ops.ADD, left.operands[0], right.operands[0])
+        return code.with_number(ops.ADD, total, number_of(left) + number_of(right))
     return None
 
 

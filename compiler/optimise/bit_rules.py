@@ -250,7 +250,8 @@ def truncate(code: Editor, type: int, operand: Value) -> Value | None:
         return code.resize(operands[0], type)
     if is_extension(operand):
         return code.extend(op, operands[0], operand.memory_type, type)
-    if ops.ADD <= op <= ops.XOR and code.is_single(operand):
-        if is_extension(operands[0]) or is_extension(operands[1]):
-            return code.binary(op, code.resize(operands[0], type), code.resize(operands[1], type))
+    if not ops.ADD <= op <= ops.XOR or not code.is_single(operand):
+        return None
+    if is_extension(operands[0]) or is_extension(operands[1]):
+        return code.binary(op, code.resize(operands[0], type), code.resize(operands[1], type))
     return None

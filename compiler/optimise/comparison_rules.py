@@ -81,10 +81,9 @@ def _equality(code: Editor, op: int, left: Value, number: int) -> Value | None:
         return code.binary(op, operands[0], operands[1])
     if has_number(left, ops.AND) and number_of(left) == LEAST[left.type]:
         return code.with_number(ops.GREATER_EQUAL if op == ops.EQUAL else ops.LESS, operands[0], 0)
-    if has_number(left, ops.REMAINDER) and number_of(left) > 0:
-        if number_of(left) & number_of(left) - 1 == 0:
-            rest = code.with_number(ops.AND, operands[0], number_of(left) - 1)
-            return code.with_number(op, rest, 0)
+    divisor = number_of(left) if has_number(left, ops.REMAINDER) else 0
+    if divisor > 0 and divisor & divisor - 1 == 0:
+        return code.with_number(op, code.with_number(ops.AND, operands[0], divisor - 1), 0)
     return None
 
 

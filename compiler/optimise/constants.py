@@ -58,6 +58,8 @@ def _of_integer(value: Value, operand: Value) -> int | None:
         return unsigned(number, value.memory_type)
     if op == ops.EXTEND_SIGNED:
         return signed(number, value.memory_type)
+    if op == ops.IS_CONSTANT:
+        return 1
     if op == ops.PART:
         return number >> 8 * SIZES[value.type] * value.number
     return number if op == ops.TRUNCATE else fold_unary(op, operand.type, number)

@@ -112,9 +112,10 @@ class Knowledge:
             ways &= ~relations.BELOW
         if first.high < second.low or first.low > second.high:
             ways &= ~relations.SAME
-        elif right.op == ops.CONSTANT:
-            if right.number & ~first.mask or (right.number == 0 and is_never_null(left)):
-                ways &= ~relations.SAME
+        if right.op == ops.CONSTANT and (
+            right.number & ~first.mask or (right.number == 0 and is_never_null(left))
+        ):
+            ways &= ~relations.SAME
         if self.relations and _can_relate(left, right):
             ways &= self.relations.get(_pair(left, right), ways)
         return ways

@@ -12,6 +12,7 @@ from compiler.fitting.fit import fit_module
 from compiler.fitting.switches import Style
 from compiler.ir.model import Function, Module
 from compiler.ir.unused import remove_unused_symbols
+from compiler.optimise.byte_idioms import merge_bytes
 from compiler.optimise.calls import callees_first
 from compiler.optimise.cfg import clean_control_flow
 from compiler.optimise.context import Context
@@ -19,11 +20,13 @@ from compiler.optimise.costly import share_constants
 from compiler.optimise.cse import share_values
 from compiler.optimise.dce import remove_dead_code
 from compiler.optimise.dead_stores import remove_dead_stores
+from compiler.optimise.demand import remove_unread_bits
 from compiler.optimise.facts import cut_after_final_calls, find_facts
 from compiler.optimise.idioms import replace_loops
 from compiler.optimise.if_chains import merge_if_chains
 from compiler.optimise.inline import inline_calls
 from compiler.optimise.layout import lay_out_blocks
+from compiler.optimise.library import open_library_calls, settle_library_calls
 from compiler.optimise.licm import hoist_invariants
 from compiler.optimise.loop_stores import sink_stores
 from compiler.optimise.mem2reg import promote_slots
@@ -33,6 +36,7 @@ from compiler.optimise.sccp import propagate_constants
 from compiler.optimise.selects import make_selects
 from compiler.optimise.simplify import expand, simplify
 from compiler.optimise.sink import sink_values
+from compiler.optimise.sroa import split_aggregates
 from compiler.optimise.statics import settle_statics
 from compiler.optimise.strength import reduce_strength
 from compiler.optimise.tables import make_tables
@@ -50,6 +54,11 @@ PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
     "simplify": simplify,
     "expand": expand,
     "sccp": propagate_constants,
+    "sroa": split_aggregates,
+    "library": open_library_calls,
+    "last-library": settle_library_calls,
+    "bytes": merge_bytes,
+    "bits": remove_unread_bits,
     "dce": remove_dead_code,
     "cfg": clean_control_flow,
     "edges": share_edges,
@@ -81,6 +90,8 @@ PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
 # Callees come first, so that what is inlined has been through these.
 EARLY: Final[list[tuple[str, str]]] = [
     ("mem2reg", "12s"),
+    ("library", "12s"),
+    ("sroa", "12s"),
     ("simplify", "12s"),
     ("dce", "12s"),
     ("cfg", "12s"),
@@ -88,9 +99,12 @@ EARLY: Final[list[tuple[str, str]]] = [
     ("inline", "12s"),
     ("noreturn", "12s"),
     ("cfg", "12s"),
+    ("library", "12s"),
     ("mem2reg", "12s"),
+    ("sroa", "12s"),
     ("cse", "12s"),
     ("simplify", "12s"),
+    ("bytes", "2s"),
     ("dce", "12s"),
     ("cfg", "12s"),
     ("thread", "12s"),
@@ -101,6 +115,8 @@ EARLY: Final[list[tuple[str, str]]] = [
 # On the functions that are left after inlining.
 LATE: Final[list[tuple[str, str]]] = [
     ("sccp", "12s"),
+    ("last-library", "12s"),
+    ("sroa", "12s"),
     ("cfg", "12s"),
     ("thread", "12s"),
     ("if-chains", "12s"),
@@ -127,6 +143,7 @@ LATE: Final[list[tuple[str, str]]] = [
 # Once the IR fits the target.
 FITTED: Final[list[tuple[str, str]]] = [
     ("simplify", "12s"),
+    ("bits", "12s"),
     ("dce", "12s"),
     ("cfg", "12s"),
     ("sink", "12s"),

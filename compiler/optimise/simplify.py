@@ -196,11 +196,11 @@ class _Simplifier(Editor):
 
     def _binary(self, value: Value) -> Value | None:
         op, left, right = value.op, value.operands[0], value.operands[1]
-        if left.op == ops.CONSTANT and right.op != ops.CONSTANT:
-            if is_commutative(op) or is_comparison(op):
-                left, right = right, left
-                value.operands = [left, right]
-                op = value.op = mirrored(op) if is_comparison(op) else op
+        is_backwards = left.op == ops.CONSTANT and right.op != ops.CONSTANT
+        if is_backwards and (is_commutative(op) or is_comparison(op)):
+            left, right = right, left
+            value.operands = [left, right]
+            op = value.op = mirrored(op) if is_comparison(op) else op
         if left.type >= F32:
             is_plain = right.op > ops.CONSTANT and right.op != ops.NEGATE
             if is_plain and right.op != ops.CONVERT_FLOAT:

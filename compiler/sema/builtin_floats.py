@@ -42,6 +42,8 @@ def _produce(word: str, suffix: str, recipe: Recipe) -> Expression:
     if word in ("nan", "nans"):
         return recipe.constant(floats.nan(type.ir_type, _payload(recipe), word == "nan"), type)
     operand = recipe.hold(recipe.argument(0, type))
+    if word == "fabs" and operand.form != CONSTANT and recipe.context.options.optimisation != "0":
+        return recipe.operation(ops.ABSOLUTE, type, operand)
     is_wrong = _sign(recipe, operand)
     if word == "copysign":
         is_wrong = recipe.op(is_wrong, "^", _sign(recipe, recipe.argument(1, type)))

@@ -13,7 +13,7 @@ from compiler.sema.builtin_integers import integer_builtin
 from compiler.sema.calls import argument_state, call_library
 from compiler.sema.constants import constant_string, integer_value
 from compiler.sema.context import Context
-from compiler.sema.conversions import value
+from compiler.sema.conversions import promote_argument, value
 from compiler.sema.literals import Text, string_object
 from compiler.sema.recipe import Recipe, Refusal
 from compiler.sema.specifiers import unevaluated
@@ -94,10 +94,28 @@ def _expect(recipe: Recipe, count: int = 2) -> Expression:
 
 def _constant_p(recipe: Recipe) -> Expression:
     recipe.count(1)
-    operand = unevaluated(recipe.context, recipe.nodes[0])
+    operand, may_ask = _queried(recipe)
     is_string = isinstance(recipe.nodes[0], syntax.StringLiteral)
     is_known = operand.form == tree.CONSTANT or integer_value(operand) is not None
+    if may_ask and not is_known and operand.type.is_integer():
+        promoted = promote_argument(recipe.context, value(recipe.context, operand))
+        return recipe.operation(ops.IS_CONSTANT, recipe.types.int, promoted)
     return recipe.constant(int(is_known or is_string))
+
+
+def _queried(recipe: Recipe) -> tuple[Expression, bool]:
+    """The first argument, and whether the optimiser may be given it to look at."""
+    context = recipe.context
+    if context.options.optimisation == "0" or context.function is None:
+        return unevaluated(context, recipe.nodes[0]), False
+    start = len(context.uses)
+    context.skipped += 1
+    operand = context.expression(recipe.nodes[0])
+    context.skipped -= 1
+    may_ask = not nodes.has_effects(operand)
+    if not may_ask:
+        del context.uses[start:]
+    return operand, may_ask
 
 
 def _choose_expr(recipe: Recipe) -> Expression:
@@ -140,12 +158,14 @@ def _keep_stack(context: Context) -> None:
 
 
 def _object_size(recipe: Recipe) -> Expression:
-    """Always the answer that means "unknown"."""
+    """Only the optimiser knows, and only an upper bound."""
     recipe.count(2)
-    unevaluated(recipe.context, recipe.nodes[0])
+    operand, may_ask = _queried(recipe)
     size_t, kind = recipe.types.size_t, recipe.number(1)
     if not 0 <= kind <= 3:
         raise recipe.wrong(1, "must be from 0 to 3")
+    if may_ask and kind < 2 and operand.type.kind in (POINTER, ARRAY):
+        return recipe.operation(ops.OBJECT_SIZE, size_t, value(recipe.context, operand))
     return recipe.constant(0 if kind & 2 else size_t.highest(), size_t)
 
 

@@ -82,6 +82,8 @@ def _evaluate(expression: Expression, depth: int, may_read: bool) -> Known | Non
     is_wrapper = form == tree.EXPECT or (form == tree.SEQUENCE and len(operands) == 1)
     if not operands or not (is_wrapper or tree.CONVERT <= form <= tree.CONDITIONAL):
         return None
+    if form == tree.OPERATION and expression.number in (ops.IS_CONSTANT, ops.OBJECT_SIZE):
+        return Known(0 if expression.number == ops.IS_CONSTANT else expression.type.highest())
     first = _evaluate(operands[0], depth, may_read)
     if first is None and may_read and (form == tree.AND or form == tree.OR):
         return _decided_by_second(expression, depth)

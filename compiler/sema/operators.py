@@ -160,12 +160,16 @@ def _distance(context: Context, left: Expression, right: Expression, token: Toke
         return nodes.binary(ops.DIVIDE, type, distance, stride, token)
     if stride.number == 0:
         return context.invalid(token, "arithmetic on pointer to an empty aggregate")
-    if stride.number & stride.number - 1:
-        return nodes.binary(ops.DIVIDE, type, distance, stride, token)
-    if stride.number == 1:
-        return distance
-    count = constant(context.types.int, stride.number.bit_length() - 1, token)
-    return nodes.binary(ops.SHIFT_RIGHT_SIGNED, type, distance, count, token)
+    zeros = (stride.number & -stride.number).bit_length() - 1
+    odd = stride.number >> zeros
+    if zeros:
+        count = constant(context.types.int, zeros, token)
+        distance = nodes.binary(ops.SHIFT_RIGHT_SIGNED, type, distance, count, token)
+    if odd > 1:  # The division is exact, so a product with the inverse will do.
+        inverse = constant(type, type.wrap(pow(odd, -1, 1 << type.bits)), token)
+        distance = nodes.binary(ops.MULTIPLY, type, distance, inverse, token)
+        distance.may_wrap = True
+    return distance
 
 
 def _compare_pointers(

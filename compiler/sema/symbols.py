@@ -184,6 +184,8 @@ def _settle(context: Context, entity: Entity) -> model.Symbol:
     if entity.kind == tree.FUNCTION:
         is_known = entity.is_external and entity.name.lstrip("_") in _RETURNING_TWICE
         symbol.returns_twice = is_known or "returns_twice" in flags
+        is_built_in = context.options.builtins or context.library.get(entity.name) is entity
+        symbol.is_standard = is_built_in and not symbol.is_defined and "weak" not in flags
         symbol.is_cold, symbol.allocates = "cold" in flags, "malloc" in flags
         if type.base.kind not in (VOID, RECORD) and not symbol.never_returns:
             symbol.writes_memory = "const" not in flags and "pure" not in flags
