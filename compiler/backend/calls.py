@@ -283,7 +283,8 @@ def select_call(selector: Selector, value: Value) -> None:
         else:
             pointer = selector.register(value.operands[-1])
         sender.send_register(layout.result.pieces[0], pointer)
-    for number, placement in enumerate(layout.parameters):
+    is_pushed = selector.push_arguments(value, signature, layout)
+    for number, placement in enumerate([] if is_pushed else layout.parameters):
         copy = copies[number]
         if copy is None:
             sender.send(value.operands[number + 1], signature.parameters[number], placement.pieces)

@@ -98,6 +98,10 @@ class Selector(Emitter):
         and ends with the call itself; see `detach`. Its kind and masks are filled in."""
         raise NotImplementedError
 
+    def push_arguments(self, call: Value, signature: Signature, layout: Layout) -> bool:
+        """Put all of a call's arguments on the stack in the target's own way, or decline."""
+        return False
+
     def fetch(self, piece: Piece, address: Address) -> None:
         """Load a piece into its register. This and the next may know of other registers."""
         self.load(piece.type, piece.register, address)

@@ -7,12 +7,14 @@ from compiler.backend.machine import NONE, Address
 from compiler.backend.x86.arithmetic import MNEMONICS
 from compiler.backend.x86.bits import SHIFTS
 from compiler.backend.x86.operands import Operands
+from compiler.backend.x86.special import zero_large
 from compiler.ir import ops
 from compiler.ir.folding import signed
 from compiler.ir.model import Value
 from compiler.ir.types import F32, F128, I8, I32, SIZES, integer_of_size
 
 WIDEST: Final = 16
+MOST_SMALL_STEPS: Final = 4  # More loads and stores than this are longer than `rep`.
 
 
 def select_store(selector: Operands, value: Value) -> None:
@@ -33,7 +35,8 @@ def write(selector: Operands, name: str, type: int, address: Address, source: Va
     if source.op == ops.CONSTANT and SIZES[type] <= selector.word:
         bits = integer_of_size(SIZES[type])
         number = signed(source.number, bits)
-        if number == signed(number, I32):
+        is_shorter_in_register = selector.for_size and number == 0 and I32 <= type < F32
+        if number == signed(number, I32) and not is_shorter_in_register:
             type, immediate = bits, str(number)
     elif type == selector.word_type:
         immediate = selector.immediate(source)
@@ -87,6 +90,9 @@ def overlapping_steps(size: int) -> list[tuple[int, int]]:
 
 def select_copy(selector: Operands, value: Value) -> None:
     to, source = selector.address(value.operands[0]), selector.address(value.operands[1])
+    if selector.for_size and value.number > MOST_SMALL_STEPS * WIDEST // 2:
+        selector.copy_large(to, source, value.number)
+        return
     for offset, size in overlapping_steps(value.number):
         type = selector.machine.copy_types[size]
         register = selector.byte_temporary() if type == I8 else selector.temporary(max(type, I32))
@@ -96,6 +102,9 @@ def select_copy(selector: Operands, value: Value) -> None:
 
 def select_zero(selector: Operands, value: Value) -> None:
     to, zero = selector.address(value.operands[0]), NONE
+    if selector.for_size and value.number > MOST_SMALL_STEPS * WIDEST:
+        zero_large(selector, to, value.number)
+        return
     for offset, size in overlapping_steps(value.number):
         type = selector.machine.copy_types[size]
         if type < F32:

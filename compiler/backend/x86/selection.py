@@ -8,7 +8,17 @@ from compiler.backend.convention import Layout, Piece
 from compiler.backend.machine import NONE, Address, Instruction
 from compiler.backend.names import binds_locally, name_of
 from compiler.backend.selection import symbol_of
-from compiler.backend.x86 import arithmetic, bits, conditions, floats, memory, pairs, special, x87
+from compiler.backend.x86 import (
+    arithmetic,
+    bits,
+    conditions,
+    floats,
+    memory,
+    pairs,
+    pushes,
+    special,
+    x87,
+)
 from compiler.backend.x86.operands import Operands
 from compiler.backend.x86.registers import AX, SP, ST0
 from compiler.ir import ops
@@ -126,6 +136,12 @@ class X86Selector(Operands):
         call = self.emit(text, self.word_type, NONE, target, NONE, name)
         call.reads = 1 << AX if counts_floats else 0
         return self.detach(2 if counts_floats else 1)
+
+    def push_arguments(self, call: Value, signature: Signature, layout: Layout) -> bool:
+        if self.is_64 or not self.for_size or not pushes.can_push(signature, layout):
+            return False
+        pushes.push_arguments(self, call, signature, layout.stack_size)
+        return True
 
     def copy_large(self, to: Address, source: Address, size: int) -> None:
         special.copy_large(self, to, source, size)

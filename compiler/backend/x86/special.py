@@ -17,6 +17,7 @@ from compiler.backend.x86.convention import (
 from compiler.backend.x86.operands import Operands
 from compiler.backend.x86.registers import AX, BP, BX, CX, DI, DX, SI, SP, SUFFIXES, XMM0
 from compiler.ir import ops
+from compiler.ir.builder import constant
 from compiler.ir.model import Value
 from compiler.ir.types import F64, F128, I8, I32, I64, SIZES
 
@@ -38,9 +39,14 @@ def with_registers(selector: Operands, text: str, sources: dict[int, int]) -> In
 
 def copy_large(selector: Operands, to: Address, source: Address, size: int) -> None:
     registers = {DI: selector.address_in_register(to), SI: selector.address_in_register(source)}
-    registers[CX] = selector.temporary(selector.word_type)
-    selector.put_number(registers[CX], size, selector.word_type)
+    registers[CX] = selector.register(constant(selector.word_type, size))
     with_registers(selector, "rep movsb", registers)
+
+
+def zero_large(selector: Operands, to: Address, size: int) -> None:
+    registers = {DI: selector.address_in_register(to), AX: selector.register(constant(I32, 0))}
+    registers[CX] = selector.register(constant(selector.word_type, size))
+    with_registers(selector, "rep stosb", registers)
 
 
 def move_at_once(selector: Operands, to: Address, source: Address) -> None:
