@@ -44,6 +44,5 @@ class CompileOptions:
         self.signed_overflow_wraps = False
         self.strict_aliasing = True
         self.math_errno = True  # Without it `sqrt` may be an instruction alone.
-        self.jump_tables = True
         self.contracts = False  # -ffp-contract=fast: a product and a sum may be rounded once.
         self.small_data_limit = 8  # On RV32, the most bytes of a variable that lies near gp.

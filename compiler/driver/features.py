@@ -18,7 +18,6 @@ _SWITCHES = {
     "preprocessed": "is_preprocessed",
     "hosted": "hosted",
     "math-errno": "math_errno",
-    "jump-tables": "jump_tables",
 }
 _OPTIMISATIONS = """crossjumping if-conversion inline inline-functions inline-functions-called-once
     jump-tables optimize-sibling-calls reorder-blocks semantic-interposition thread-jumps

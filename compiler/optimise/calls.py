@@ -4,11 +4,21 @@
 
 from compiler.ir import ops
 from compiler.ir.model import LOCAL, Function, Module, Symbol, Value
+from compiler.ir.types import Signature
 
 
 def callee_of(call: Value) -> Symbol | None:
     target = call.operands[0]
     return target.symbol if target.op == ops.GLOBAL and not target.number else None
+
+
+def is_exact_call(value: Value, function: Function) -> bool:
+    """Is it a call of this function, with just the types that the definition has?"""
+    given, wanted = value.detail, function.signature
+    if not isinstance(given, Signature) or callee_of(value) is not function.symbol:
+        return False
+    is_alike = given.result is wanted.result and given.parameters == wanted.parameters
+    return is_alike and given.is_variadic == wanted.is_variadic
 
 
 def count_mentions(function: Function, counts: dict[Symbol, int]) -> None:

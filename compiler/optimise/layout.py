@@ -14,7 +14,7 @@ from compiler.optimise.frequency import Frequencies
 
 # If a JUMP falls through it saves an instruction, whereas a BRANCH only goes untaken.
 _JUMP_WEIGHT: Final = 3.0
-_JUMP_WEIGHT_FOR_SIZE: Final = 1e4
+_JUMP_WEIGHT_FOR_SIZE: Final = 1e15
 _RARE: Final = 0.02
 
 
@@ -49,8 +49,10 @@ def _weighed_edges(flow: Frequencies, for_size: bool) -> list[tuple[float, int, 
         if op == ops.JUMP:
             weight = block.frequency * (_JUMP_WEIGHT_FOR_SIZE if for_size else _JUMP_WEIGHT)
             target = block.successors[0]
-            if target.index > block.index or len(target.successors) > 1:
+            if target.index > block.index:
                 edges.append((-weight, block.index, target.index))
+            elif len(target.successors) > 1:  # The loop is then entered by a jump to its test.
+                edges.append((0.0 if for_size else -weight, block.index, target.index))
         elif op == ops.BRANCH:
             for place, target in enumerate(block.successors):
                 if target.index > block.index:

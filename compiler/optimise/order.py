@@ -127,6 +127,7 @@ LATE: Final[list[tuple[str, str]]] = [
     ("simplify", "12s"),
     ("dce", "12s"),
     ("cfg", "12s"),
+    ("thread", "12s"),
     ("licm", "12s"),
     ("loop-stores", "12"),
     ("unroll", "2s"),

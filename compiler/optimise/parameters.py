@@ -9,7 +9,7 @@ from compiler.ir import ops
 from compiler.ir.edges import are_same
 from compiler.ir.model import Function, Symbol, Value
 from compiler.ir.types import VOID, Passed, Signature
-from compiler.optimise.calls import callee_of
+from compiler.optimise.calls import is_exact_call
 from compiler.optimise.context import Context
 
 
@@ -48,17 +48,10 @@ def _note_uses(
                 if operand.op == ops.PARAMETER or operand.op == ops.CALL:
                     used.add(operand)
                 elif symbol is not None and symbol in calls:
-                    is_call = value.op == ops.CALL and not place and callee_of(value) is symbol
-                    if is_call and _is_alike(value.detail, context.functions[symbol].signature):
+                    if not place and is_exact_call(value, context.functions[symbol]):
                         calls[symbol].append(value)
                     else:
                         del calls[symbol]
-
-
-def _is_alike(given: object, wanted: Signature) -> bool:
-    if not isinstance(given, Signature) or given.is_variadic:
-        return False
-    return given.result is wanted.result and given.parameters == wanted.parameters
 
 
 def _trim(function: Function, calls: list[Value], used: set[Value]) -> None:

@@ -9,7 +9,7 @@ from compiler.ir.effects import calls_setjmp
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.reachability import remove_unreachable_blocks
 from compiler.ir.types import F32, VOID, Signature
-from compiler.optimise.calls import callee_of
+from compiler.optimise.calls import is_exact_call
 from compiler.optimise.context import Context
 
 
@@ -109,10 +109,10 @@ def loop_tail_recursion(function: Function, context: Context) -> bool:
     op = 0
     for block in function.blocks:
         values = block.values
-        if len(values) > 1 and _is_own_call(values[-2], function):
+        if len(values) > 1 and is_exact_call(values[-2], function):
             if _returns_last_value(block, ops.CALL):
                 calls[block] = values[-2]
-        elif len(values) > 2 and _is_own_call(values[-3], function):
+        elif len(values) > 2 and is_exact_call(values[-3], function):
             step = values[-2]
             is_step = step.op in (ops.ADD, ops.MULTIPLY) and op in (0, step.op) and step.type < F32
             if (
@@ -128,15 +128,6 @@ def loop_tail_recursion(function: Function, context: Context) -> bool:
     _return_at_once(function, list(calls))
     _close_loop(function, calls, op)
     return True
-
-
-def _is_own_call(value: Value, function: Function) -> bool:
-    if value.op != ops.CALL or callee_of(value) is not function.symbol:
-        return False
-    types = [argument.type for argument in value.operands[1:]]
-    return value.detail is function.signature and types == [
-        parameter.type for parameter in function.parameters
-    ]
 
 
 def _close_loop(function: Function, calls: dict[Block, Value], op: int) -> None:
