@@ -9,10 +9,11 @@ Everything is first put in virtual registers, and one run of MOVEs connects thos
 ones. The allocator turns that into a parallel move.
 """
 
-from compiler.backend.convention import Piece, Placement, size_of
+from compiler.backend.convention import Layout, Piece, Placement, size_of
 from compiler.backend.machine import (
     CALL,
     INCOMING,
+    LAZY,
     NONE,
     OUTGOING,
     RETURN,
@@ -74,8 +75,9 @@ def needs_padding(selector: Selector, passed: Passed, pieces: list[Piece]) -> bo
 class Sender:
     """Writes stack pieces at once, and keeps the others until `finish`."""
 
-    def __init__(self, selector: Selector) -> None:
+    def __init__(self, selector: Selector, area: int = OUTGOING) -> None:
         self.selector = selector
+        self.area = area
         self.pieces: list[Piece] = []
         self.sources: list[int] = []
 
@@ -83,7 +85,7 @@ class Sender:
         selector = self.selector
         if piece.register == NONE:
             type = selector.function.types[register]
-            selector.store(type, on_stack(OUTGOING, piece.stack), register)
+            selector.store(type, on_stack(self.area, piece.stack), register)
         else:
             self.pieces.append(piece)
             self.sources.append(register)
@@ -93,7 +95,7 @@ class Sender:
         if passed.shape is not None:
             self.send_memory(selector.address(value), passed, pieces)
         elif len(pieces) == 1 and pieces[0].register == NONE:
-            selector.store_value(on_stack(OUTGOING, pieces[0].stack), value)
+            selector.store_value(on_stack(self.area, pieces[0].stack), value)
         elif matches_registers(selector, value.type, pieces):
             first = selector.register(value)
             for number, piece in enumerate(pieces):
@@ -130,14 +132,19 @@ class Sender:
         return mask
 
 
-def take_registers(selector: Selector, pieces: list[Piece]) -> list[int]:
+def take_registers(
+    selector: Selector, pieces: list[Piece], scalar: Value | None = None
+) -> list[int]:
     """Free the real registers that pieces arrive in. Gives a virtual one, or NONE, for each."""
+    own = NONE
+    if scalar is not None and matches_registers(selector, scalar.type, pieces):
+        own = scalar.index
     registers = []
-    for piece in pieces:
+    for number, piece in enumerate(pieces):
         register = NONE
         if piece.register != NONE and is_ordinary(selector, piece):
-            register = selector.temporary(max(piece.type, I32))
-            selector.move(register, piece.register, max(piece.type, I32))
+            register = selector.temporary(max(piece.type, I32)) if own == NONE else own + number
+            selector.move(register, piece.register, selector.function.types[register])
         registers.append(register)
     return registers
 
@@ -167,8 +174,11 @@ def load_scalar(selector: Selector, value: Value, address: Address) -> None:
 def receive_scalar(
     selector: Selector, value: Value, passed: Passed, pieces: list[Piece], registers: list[int]
 ) -> None:
-    if len(pieces) == 1 and pieces[0].register == NONE:
+    if len(pieces) == 1 and pieces[0].register == NONE and value.type == F80:
         load_scalar(selector, value, on_stack(INCOMING, pieces[0].stack))
+    elif len(pieces) == 1 and pieces[0].register == NONE:
+        for number in range(selector.register_count(value.type)):
+            leave_on_stack(selector, value.index + number, pieces[0].stack + number * selector.word)
     elif matches_registers(selector, value.type, pieces):
         for number, piece in enumerate(pieces):
             receive_word(selector, value.index + number, piece, registers[number])
@@ -181,12 +191,19 @@ def receive_scalar(
 
 
 def receive_word(selector: Selector, result: int, piece: Piece, register: int) -> int:
-    type = selector.function.types[result]
     if register == NONE:
-        selector.load(type, result, on_stack(INCOMING, piece.stack))
-    else:
-        selector.move(result, register, type)
+        leave_on_stack(selector, result, piece.stack)
+    elif register != result:
+        selector.move(result, register, selector.function.types[result])
     return result
+
+
+def leave_on_stack(selector: Selector, result: int, offset: int) -> None:
+    """A parameter is read from its place when it is needed, unless a tail call writes there."""
+    type = selector.function.types[result]
+    selector.load(type, result, on_stack(INCOMING, offset))
+    if selector.tail_calls.overwritten.isdisjoint(range(offset, offset + SIZES[type])):
+        selector.code[-1].kind = LAZY
 
 
 def receive_parameters(selector: Selector) -> None:
@@ -198,11 +215,16 @@ def receive_parameters(selector: Selector) -> None:
         register = take_registers(selector, pieces)[0]
         result = selector.temporary(selector.word_type)
         selector.result_address = receive_word(selector, result, pieces[0], register)
-    taken = [take_registers(selector, placement.pieces) for placement in layout.parameters]
+    arrivals = []
     for value in source.parameters:
         if selector.uses[value.index]:
             passed = source.signature.parameters[value.number]
-            receive(selector, value, passed, layout.parameters[value.number], taken[value.number])
+            placement = layout.parameters[value.number]
+            is_scalar = passed.shape is None and not placement.by_reference
+            registers = take_registers(selector, placement.pieces, value if is_scalar else None)
+            arrivals.append((value, passed, placement, registers))
+    for value, passed, placement, registers in arrivals:
+        receive(selector, value, passed, placement, registers)
 
 
 def receive(
@@ -259,6 +281,9 @@ def select_call(selector: Selector, value: Value) -> None:
     signature, function = value.detail, selector.function
     assert isinstance(signature, Signature)
     layout = selector.convention.lay_out(signature)
+    if value in selector.tail_calls.calls:
+        select_tail_call(selector, value, signature, layout)
+        return
     undo = None
     if layout.stack_alignment > 16:
         function.needs_frame_pointer = True
@@ -304,14 +329,38 @@ def select_call(selector: Selector, value: Value) -> None:
         selector.code.append(undo)
 
 
+def select_tail_call(
+    selector: Selector, value: Value, signature: Signature, layout: Layout
+) -> None:
+    sender, machine, callee = Sender(selector, INCOMING), selector.machine, value.operands[0]
+    for number, placement in enumerate(layout.parameters):
+        argument = value.operands[number + 1]
+        if not selector.tail_calls.is_in_place(argument, placement):
+            sender.send(argument, signature.parameters[number], placement.pieces)
+    instructions = selector.call(callee, signature, layout)
+    jump = instructions[-1]
+    jump.kind, jump.text = RETURN, machine.tail_jump
+    if jump.first != NONE:  # The epilogue overwrites the saved registers.
+        target = selector.temporary(selector.word_type)
+        allowed = selector.function.limits.get(jump.first, machine.integer_mask)
+        selector.function.limits[target] = allowed & ~machine.saved
+        selector.move(target, jump.first, selector.word_type)
+        jump.first, jump.text = target, machine.indirect_tail_jump
+    jump.reads |= sender.finish()
+    jump.clobbers |= machine.call_clobbers
+    selector.code += instructions
+
+
 def mark_call(selector: Selector, callee: Value | None = None) -> None:
     """Make the last instruction a call."""
     call = selector.code[-1]
     call.kind = CALL
-    call.clobbers |= selector.machine.call_clobbers
+    clobbers = selector.machine.call_clobbers
     selector.function.has_calls = True
     if callee is not None and callee.op == ops.GLOBAL and callee.symbol is not None:
         selector.function.calls_setjmp |= callee.symbol.returns_twice
+        clobbers = selector.clobbers.get(callee.symbol, clobbers)
+    call.clobbers |= clobbers
 
 
 def copy_argument(selector: Selector, value: Value, passed: Passed) -> Address:
@@ -325,7 +374,9 @@ def receive_result(selector: Selector, value: Value, passed: Passed, pieces: lis
         return
     if passed.shape is None and is_ordinary(selector, pieces[0]) and not selector.uses[value.index]:
         return
-    registers = take_registers(selector, pieces)
+    for piece in pieces:  # A callee that is known may leave them unwritten.
+        selector.code[-1].clobbers |= is_ordinary(selector, piece) << piece.register
+    registers = take_registers(selector, pieces, value if passed.shape is None else None)
     if passed.shape is None:
         receive_scalar(selector, value, passed, pieces, registers)
     elif needs_padding(selector, passed, pieces):

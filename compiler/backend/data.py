@@ -121,15 +121,18 @@ class ModuleWriter:
         symbol = function.source.symbol
         own = f".{symbol.name}" if self.options.function_sections else ""
         self.enter(symbol.section or f".text{own}", "ax")
-        self.align(max(symbol.alignment, self.writer.machine.code_alignment))
+        machine = self.writer.machine
+        is_hot = self.options.optimisation == "2" and not symbol.is_cold and not symbol.section
+        self.align(max(symbol.alignment, machine.code_alignment, machine.hot_alignment * is_hot))
         self.define(symbol, "function")
         self.writer.write_function(function)
         self.lines.append(f"\t.size\t{name_of(symbol)}, .-{name_of(symbol)}")
-        for table, labels in function.tables:
+        for table, blocks in function.tables:
             self.enter(f".rodata{own}", "a")
             self.align(4)
             self.lines.append(f"{table}:")
-            self.lines += [f"\t.long\t{self.writer.table_entry(label, table)}" for label in labels]
+            entry = self.writer.table_entry
+            self.lines += [f"\t.long\t{entry(block.label, table)}" for block in blocks]
 
     def write_hooks(self, section: str, hooks: list[tuple[int, Symbol]]) -> None:
         for priority, symbol in hooks:

@@ -7,9 +7,11 @@ A target is a package whose `target.py` has `make_backend(options)`. That gives 
 from compiler.backend.allocation import allocate_registers
 from compiler.backend.data import ModuleWriter
 from compiler.backend.expansion import expand
+from compiler.backend.machine import NONE, MachineFunction
 from compiler.backend.selection import Selector
+from compiler.backend.tidying import Tidier
 from compiler.backend.writer import Writer
-from compiler.ir.model import Module
+from compiler.ir.model import LOCAL, Function, Module
 from compiler.options import CompileOptions
 from compiler.target import RV32
 
@@ -30,11 +32,44 @@ def emit_assembly(module: Module, options: CompileOptions) -> str:
     output = ModuleWriter(module, writer)
     output.start()
     for source in module.functions:
-        expand(source, selector.convention)
-        function = selector.run(source)
-        allocate_registers(function, selector.machine)
-        if options.optimisation != "0":
-            writer.polish(function)
-        output.write_function(function)
+        output.write_function(_compile(source, selector, writer))
     output.finish(selector.constants)
     return "\n".join(writer.lines) + "\n"
+
+
+def _compile(source: Function, selector: Selector, writer: Writer) -> MachineFunction:
+    machine, options = selector.machine, selector.options
+    expand(source, selector.convention)
+    function = selector.run(source)
+    _reserve_registers(function, selector)
+    if options.optimisation == "0":
+        allocate_registers(function, machine, False)
+        Tidier(function, machine, options).finish()
+        return function
+
+    from compiler.backend import wrapping
+
+    wraps = wrapping.foresee(function, options)
+    allocate_registers(function, machine, True)
+    tidier = Tidier(function, machine, options)
+    tidier.simplify()
+    if wraps:
+        wrapping.wrap(function, machine)
+    tidier.finish()
+    writer.polish(function)
+    is_known = source.symbol.binding == LOCAL and not function.has_assembly
+    if is_known and "ipa-ra" not in options.turned_off:
+        selector.clobbers[source.symbol] = function.written & machine.call_clobbers
+    return function
+
+
+def _reserve_registers(function: MachineFunction, selector: Selector) -> None:
+    machine, options = selector.machine, selector.options
+    omits = options.optimisation != "0" and "omit-frame-pointer" not in options.turned_off
+    function.has_frame_pointer = function.needs_frame_pointer or not omits
+    if function.has_assembly:  # Its operands have their registers already.
+        return
+    if machine.got_register != NONE and not function.uses_got:
+        function.spare_registers.append(machine.got_register)
+    if not function.has_frame_pointer:
+        function.spare_registers.append(machine.frame_register)

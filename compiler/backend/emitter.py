@@ -8,6 +8,7 @@ from compiler.backend.machine import (
     Address,
     BackendError,
     Instruction,
+    Labels,
     Machine,
     MachineFunction,
 )
@@ -22,7 +23,7 @@ class Emitter:
         self.machine = machine
         self.word = SIZES[machine.word_type]
         self.word_type = machine.word_type
-        self.label_count = 0
+        self.labels = Labels()
         self.constants: dict[bytes, str] = {}
         self.function: MachineFunction
         self.code: list[Instruction] = []
@@ -127,8 +128,7 @@ class Emitter:
         raise NotImplementedError
 
     def new_label(self) -> str:
-        self.label_count += 1
-        return f".LB{self.label_count}"
+        return self.labels.new()
 
     def constant_label(self, bits: int, size: int) -> str:
         """The label of a read-only copy of a number."""

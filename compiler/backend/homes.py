@@ -1,343 +1,276 @@
-"""The first half of register allocation: a home for each value that outlives a block.
+"""The plan of register allocation: a home for each web, the most valuable first.
 
-Between blocks such a value is always at home, in one real register or in memory, so edges need no
-repair. Within a block `allocation.py` may move it anywhere. Values that a phi connects are merged
-where their lives do not overlap, and the most used take registers first.
-
-Instruction n reads at time 2n and writes at 2n + 1.
+A life is cut at reads, writes and the ends of blocks. A home may be taken for some of those
+pieces, by a call or a better web, and each such hole costs a reload. So a value that only cold
+calls disturb gets a register that they overwrite. A loop that does not name a web is one piece,
+as cheap as the loop is seldom entered. The plan is advice: `allocation.py` does what it must.
 """
 
 # Compiled by mypyc.
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
+from math import sqrt
 from typing import Final, final
 
-from compiler.backend.machine import (
-    CALL,
-    FINAL_COPY,
-    FIRST_VIRTUAL,
-    MOVE,
-    NONE,
-    PHI_MOVE,
-    TIED,
-    Machine,
-    MachineBlock,
-    MachineFunction,
-)
+from compiler.backend.machine import FIRST_VIRTUAL, NONE, Loop, MachineBlock
+from compiler.backend.survey import MEMORY
+from compiler.backend.webs import Web, Webs
+from compiler.ir.types import F32
 
-MEMORY: Final = -2
-KEPT_FOR_BLOCKS: Final = 2  # Registers of each class that are nobody's home; a jump reads two.
-DEEPEST_LOOP: Final = 6
-# Finding where values live takes this many steps an instruction, and then a few for each value
-# that is left. One that would take more lives in memory, where that need not be known.
-STEPS_AN_INSTRUCTION: Final = 40
-STEPS_A_VALUE: Final = 40
+STEPS_A_TIME: Final = 100  # Past this budget, long lives get no home.
+LONG_PIECE: Final = 60
+DEEPEST_NEST: Final = 8
+SLIGHT: Final = 1e-4
+EVERY: Final = -1
 
 
-@final
-class Spans:
-    """Disjoint spans of time, ascending. Each stops short of its end."""
+def count_bits(mask: int) -> int:
+    count = 0
+    while mask:
+        mask &= mask - 1
+        count += 1
+    return count
 
-    def __init__(self) -> None:
-        self.starts: list[int] = []
-        self.ends: list[int] = []
 
-    def next_overlap(self, other: "Spans", time: int) -> tuple[int, int]:
-        """The first stretch that both hold after `time`, or (0, 0)."""
-        mine, theirs = bisect_right(self.ends, time), bisect_right(other.ends, time)
-        while mine < len(self.starts) and theirs < len(other.starts):
-            if self.ends[mine] <= other.starts[theirs]:
-                mine = bisect_right(self.ends, other.starts[theirs], mine)
-            elif other.ends[theirs] <= self.starts[mine]:
-                theirs = bisect_right(other.ends, self.starts[mine], theirs)
-            else:
-                start = max(self.starts[mine], other.starts[theirs])
-                return start, min(self.ends[mine], other.ends[theirs])
-        return 0, 0
-
-    def add(self, start: int, end: int) -> None:
-        first, last = bisect_left(self.ends, start), bisect_right(self.starts, end)
-        if first < last:
-            start, end = min(start, self.starts[first]), max(end, self.ends[last - 1])
-        self.starts[first:last] = [start]
-        self.ends[first:last] = [end]
-
-    def add_all(self, other: "Spans") -> None:
-        for number, start in enumerate(other.starts):
-            self.add(start, other.ends[number])
+def by_priority(web: Web) -> float:
+    return -web.priority
 
 
 @final
-class Web:
-    """One or more virtual registers that share a home."""
-
-    def __init__(self, register: int) -> None:
-        self.members = [register]
-        self.times: list[int] = []  # Of its reads and writes, ascending.
-        self.blocks: list[int] = []  # The block of each of those.
-        self.weight = 0
-        self.spans = Spans()  # Empty if they are not known.
-        self.exits: list[int] = []  # The blocks that it outlives.
-
-
-def by_weight(web: Web) -> int:
-    return -web.weight
-
-
-def by_frequency(pair: tuple[int, int, int]) -> int:
-    return -pair[0]
+class Piece:
+    def __init__(self, start: int, end: int, taken: int, cost: float) -> None:
+        self.start = start
+        self.end = end  # Equal to `start` if it stands for those who are idle in a loop.
+        self.taken = taken
+        self.cost = cost
+        self.idle_in: Loop | None = None
 
 
 @final
-class Survey:
-    """What one pass over a function tells both halves of the allocator."""
+class Planner:
+    """For one class of registers."""
 
-    def __init__(self, function: MachineFunction) -> None:
-        count = len(function.types)
-        self.homes = [NONE] * count  # NONE for what stays within a block.
-        self.hints = [NONE] * count  # The real register that it is a copy of.
-        self.births = [0] * count  # The time when it is first named.
-        self.calls: list[int] = []  # Their times.
-        self.starts: list[int] = []  # Of each block, and of the end.
-        self.shared: list[int] = []  # The registers that outlive a block.
-        time = 2
-        for block in function.blocks:
-            start = time
-            self.starts.append(start)
-            time += 2
-            for instruction in block.instructions:
-                self._see(instruction.first, start, time)
-                self._see(instruction.second, start, time)
-                self._see(instruction.base, start, time)
-                self._see(instruction.index, start, time)
-                self._see(instruction.result, start, time)
-                kind = instruction.kind
-                if kind == CALL:
-                    self.calls.append(time)
-                elif kind == PHI_MOVE:
-                    self._share(instruction.first)
-                    self._share(instruction.result)
-                elif kind == MOVE:
-                    first = instruction.first
-                    self.hints[instruction.result] = (
-                        first if first < FIRST_VIRTUAL else self.hints[first]
-                    )
-                time += 2
-        self.starts.append(time)
+    def __init__(self, webs: Webs, registers: list[int], is_float: bool) -> None:
+        self.webs = webs
+        self.survey = webs.survey
+        self.machine = webs.survey.machine
+        self.is_float = is_float
+        saved = self.machine.saved
+        scratch = [real for real in registers if not saved >> real & 1]
+        # Temporaries like the first two best.
+        self.registers = scratch[2:] + scratch[1:2] + scratch[:1]
+        self.registers += [real for real in registers if saved >> real & 1]
+        self.unpaid = saved & ~self.survey.function.written
+        self.steps = STEPS_A_TIME * len(self.survey.busy)
+        self.costs = [0.0] * FIRST_VIRTUAL
+        # How many registers temporaries and homes leave free, by time and at worst in each block.
+        self.room = [len(registers)] * len(self.survey.busy)
+        self.least = [len(registers)] * len(self.survey.order)
+        self.passing = [0] * len(self.survey.order)  # How many more are taken for whole blocks.
+        self.coveted = [0] * len(self.survey.order)  # What is hinted at by webs that name it.
 
-    def _see(self, register: int, start: int, time: int) -> None:
-        if register >= FIRST_VIRTUAL:
-            birth = self.births[register]
-            if birth == 0:
-                self.births[register] = time
-            elif birth < start:
-                self._share(register)
-
-    def _share(self, register: int) -> None:
-        if self.homes[register] == NONE:
-            self.homes[register] = MEMORY
-            self.shared.append(register)
-
-
-@final
-class HomeFinder:
-    def __init__(self, function: MachineFunction, machine: Machine, survey: Survey) -> None:
-        self.function = function
-        self.machine = machine
-        self.survey = survey
-        self.webs = {register: Web(register) for register in survey.shared}
-        self.frequencies = estimate_frequencies(function.blocks)
-        self.copies: list[tuple[int, int, int]] = []  # A frequency and two registers.
-        self.equalities: dict[int, tuple[int, int]] = {}  # By time: what is copied, and a limit.
-        self.call_weights = [0]  # The sum of the frequencies of the calls before each.
-        self.steps = STEPS_AN_INSTRUCTION * survey.starts[-1] // 2
-        # By block, the last register found to be live on entry, live on exit, or written.
-        self.live_in = [NONE] * len(function.blocks)
-        self.live_out = [NONE] * len(function.blocks)
-        self.written = [NONE] * len(function.blocks)
-
-    def run(self) -> None:
-        for block in self.function.blocks:
-            self._record(block)
-        webs = sorted(self.webs.values(), key=by_weight)
+    def run(self, webs: list[Web]) -> None:
+        self._count_temporaries()
         for web in webs:
-            if self._find_exits(web):
-                self._find_spans(web)
-        self.copies.sort(key=by_frequency)
-        merged = False
-        for _, first, second in self.copies:
-            merged = self._merge(self.webs[first], self.webs[second]) or merged
-        if merged:
-            self._rename()
-        taken = [Spans() for _ in range(FIRST_VIRTUAL)]
-        for web in sorted(webs, key=by_weight):
-            if web.members and web.spans.starts:
-                self._settle(web, taken)
+            length = 0
+            for number, start in enumerate(web.spans.starts):
+                length += web.spans.ends[number] - start
+            web.priority = web.weight / sqrt(sqrt(float(length + 20)))
+            self._covet(web)
+        for web in sorted(webs, key=by_priority):
+            self._settle(web)
+        self._measure_loops()
 
-    def _record(self, block: MachineBlock) -> None:
-        homes, frequency = self.survey.homes, self.frequencies[block.index]
-        time = self.survey.starts[block.index] + 2
-        for instruction in block.instructions:
-            first, result = instruction.first, instruction.result
-            self._note(first, time, block)
-            self._note(instruction.second, time, block)
-            self._note(instruction.base, time, block)
-            self._note(instruction.index, time, block)
-            self._note(result, time + 1, block)
-            if instruction.kind == CALL:
-                self.call_weights.append(self.call_weights[-1] + frequency)
-            elif instruction.kind == PHI_MOVE:
-                self.copies.append((2 * frequency, result, first))
-                if instruction.flags & FINAL_COPY:
-                    self.equalities[time + 1] = (first, self.survey.starts[block.index + 1])
-            elif instruction.flags & TIED and homes[first] != NONE and homes[result] != NONE:
-                self.copies.append((frequency, result, first))
-            time += 2
+    def _count_temporaries(self) -> None:
+        survey, room = self.survey, self.room
+        types = survey.function.types
+        changes = [0] * (len(room) + 1)
+        for register in range(FIRST_VIRTUAL, len(types)):
+            is_counted = survey.homes[register] == NONE and survey.names[register] == register
+            if is_counted and (types[register] >= F32) == self.is_float:
+                changes[survey.births[register]] += 1
+                changes[survey.deaths[register]] -= 1
+        own = self.machine.float_mask if self.is_float else survey.integer_mask
+        live = fixed = named = 0
+        for block in survey.order:
+            least = len(self.registers)
+            for time in range(block.start, block.end):
+                live += changes[time]
+                if survey.fixed[time] != fixed:
+                    fixed = survey.fixed[time]
+                    named = count_bits(fixed & own)
+                room[time] -= live + named
+                least = min(least, room[time])
+            self.least[block.index] = least
 
-    def _note(self, register: int, time: int, block: MachineBlock) -> None:
-        if register >= FIRST_VIRTUAL and self.survey.homes[register] != NONE:
-            web = self.webs[register]
-            web.times.append(time)
-            web.blocks.append(block.index)
-            web.weight += self.frequencies[block.index]
+    def _covet(self, web: Web) -> None:
+        mask = 0
+        for hint, _ in web.hints:
+            if hint & hint - 1 == 0:
+                mask |= hint
+        if mask:
+            for time in web.times:
+                self.coveted[self.webs.blocks[time >> 1].index] |= mask
 
-    def _find_exits(self, web: Web) -> bool:
-        """Walk back from its reads to its writes. False if that takes too long."""
-        register = web.members[0]
-        waiting: list[int] = []
-        for number, index in enumerate(web.blocks):
-            if web.times[number] & 1:
-                self.written[index] = register
-            elif self.written[index] != register and self.live_in[index] != register:
-                self.live_in[index] = register
-                waiting.append(index)
-        self.steps = max(self.steps, 0) + STEPS_A_VALUE
-        while waiting:
-            predecessors = self.function.blocks[waiting.pop()].predecessors
-            self.steps -= len(predecessors)
-            if self.steps < 0:
-                return False
-            for block in predecessors:
-                index = block.index
-                if self.live_out[index] != register:
-                    self.live_out[index] = register
-                    web.exits.append(index)
-                    if self.written[index] != register and self.live_in[index] != register:
-                        self.live_in[index] = register
-                        waiting.append(index)
-        return True
+    def _settle(self, web: Web) -> None:
+        pieces = self._cut(web)
+        home = self._choose(web, pieces) if pieces else MEMORY
+        self.survey.homes[web.register] = home
+        if home == MEMORY:
+            return
+        bit = 1 << home
+        self.unpaid &= ~bit
+        for piece in pieces:
+            if piece.taken & bit:
+                web.holes.append((piece.start, piece.cost))
+            elif piece.idle_in is not None:
+                piece.idle_in.idle |= bit
+            elif piece.end > piece.start:
+                self._take(piece.start, piece.end, bit)
 
-    def _find_spans(self, web: Web) -> None:
-        register, starts = web.members[0], self.survey.starts
-        number = 0
-        for index in sorted({*web.blocks, *web.exits}):
-            start = end = starts[index]
-            while number < len(web.blocks) and web.blocks[number] == index:
-                time = web.times[number]
-                if time & 1:
-                    if end > start:
-                        web.spans.add(start, end)
-                    start = time
-                end = time + 1
-                number += 1
-            web.spans.add(start, starts[index + 1] if self.live_out[index] == register else end)
+    # Pieces.
 
-    def _merge(self, web: Web, other: Web) -> bool:
-        function = self.function
-        if web is other or not web.spans.starts or not other.spans.starts:
-            return False
-        one, another = web.members[0], other.members[0]
-        if function.types[one] != function.types[another] or self._interfere(web, other):
-            return False
-        if function.limits.get(one) != function.limits.get(another):
-            return False
-        if len(web.members) < len(other.members):
-            web, other = other, web
-        web.spans.add_all(other.spans)
-        web.exits += other.exits
-        web.weight += other.weight
-        web.members += other.members
-        for register in other.members:
-            self.webs[register] = web
-        other.members = []
-        return True
+    def _cut(self, web: Web) -> list[Piece]:
+        """Empty if that takes too long."""
+        pieces: list[Piece] = []
+        times, blocks = web.times, self.webs.blocks
+        time = following = 0
+        around = blocks[web.spans.starts[0] >> 1].loop
+        while around is not None and len(pieces) < DEEPEST_NEST:
+            pieces.append(Piece(0, 0, around.idle, around.entries))
+            around = around.parent
+        for number, start in enumerate(web.spans.starts):
+            time, end = max(time, start), web.spans.ends[number]
+            while time < end:
+                block = blocks[time >> 1]
+                loop = block.loop
+                if loop is not None and time == loop.start:
+                    next_place = bisect_left(times, time)
+                    if next_place == len(times) or times[next_place] >= loop.end:
+                        pieces.append(Piece(time, loop.end, loop.taken | loop.idle, loop.entries))
+                        pieces[-1].idle_in = loop
+                        time = loop.end
+                        continue
+                    pieces.append(Piece(0, 0, loop.idle, loop.entries))
+                while following < len(times) and (times[following] < time or times[following] & 1):
+                    following += 1
+                stop = min(end, block.end)
+                if following < len(times):
+                    stop = min(stop, times[following] + 1)
+                if self.steps < 0 and stop - time > LONG_PIECE:
+                    return []
+                pieces.append(Piece(time, stop, self._taken(block, time, stop), block.frequency))
+                time = stop
+        return pieces
 
-    def _interfere(self, web: Web, other: Web) -> bool:
-        """From a phi's copy to the end of that block, both may live, as they are equal."""
-        start, end = web.spans.next_overlap(other.spans, 0)
-        while end:
-            source, limit = self.equalities.get(start, (NONE, 0))
-            if end > limit or (self.webs[source] is not web and self.webs[source] is not other):
-                return True
-            start, end = web.spans.next_overlap(other.spans, end)
-        return False
+    def _taken(self, block: MachineBlock, start: int, end: int) -> int:
+        passing = self.passing[block.index]
+        if start == block.start and end == block.end:
+            return block.taken if self.least[block.index] > passing else EVERY
+        self.steps -= end - start
+        taken, busy, room = block.through, self.survey.busy, self.room
+        for time in range(start, end):
+            if room[time] <= passing:
+                return EVERY
+            taken |= busy[time]
+        return taken
 
-    def _rename(self) -> None:
-        names = {register: web.members[0] for register, web in self.webs.items()}
-        for block in self.function.blocks:
-            for each in block.instructions:
-                each.result = names.get(each.result, each.result)
-                each.first = names.get(each.first, each.first)
-                each.second = names.get(each.second, each.second)
-                each.base = names.get(each.base, each.base)
-                each.index = names.get(each.index, each.index)
+    def _take(self, start: int, end: int, bit: int) -> None:
+        block = self.webs.blocks[start >> 1]
+        index = block.index
+        if start == block.start and end == block.end:
+            block.through |= bit
+            self.passing[index] += 1
+        else:
+            busy, room, least = self.survey.busy, self.room, self.least[index]
+            for time in range(start, end):
+                busy[time] |= bit
+                room[time] -= 1
+                least = min(least, room[time])
+            self.least[index] = least
+        block.taken |= bit
+        take_in_loops(block.loop, bit)
 
-    def _cost_of_calls(self, spans: Spans) -> int:
-        """That of keeping a value in a register that calls overwrite: a store and a load each."""
-        cost, calls = 0, self.survey.calls
-        for number, start in enumerate(spans.starts):
-            first, last = (
-                bisect_right(calls, start - 1),
-                bisect_right(calls, spans.ends[number] - 2),
-            )
-            cost += 2 * (self.call_weights[max(first, last)] - self.call_weights[first])
-        return cost
+    # Costs.
 
-    def _candidates(self, web: Web) -> list[int]:
-        machine = self.machine
-        order = machine.order(self.function.types[web.members[0]])[KEPT_FOR_BLOCKS:]
-        saved = [register for register in order if machine.saved >> register & 1]
-        hints = [self.survey.hints[member] for member in web.members]
-        # Those that blocks like least come first.
-        others = [register for register in order[::-1] if register not in saved]
-        others = [register for register in others if register in hints] + others
-        cost = self._cost_of_calls(web.spans)
-        if cost == 0:
-            return others + saved
-        return saved + others if cost < web.weight else saved
+    def _choose(self, web: Web, pieces: list[Piece]) -> int:
+        survey, machine, costs = self.survey, self.machine, self.costs
+        by_mask: dict[int, float] = {}
+        coveted = 0
+        for piece in pieces:
+            coveted |= self.coveted[self.webs.blocks[piece.start >> 1].index] if piece.end else 0
+            if piece.taken:
+                by_mask[piece.taken] = by_mask.get(piece.taken, 0.0) + piece.cost
+        for real in self.registers:
+            costs[real] = 0.0
+        for mask, cost in by_mask.items():
+            self._charge(mask, cost)
+        recipe = survey.recipes[web.register]
+        stores = web.write_weight if recipe is None else 0.0
+        for real in self.registers:
+            costs[real] += min(costs[real], stores)
+        self._charge(self.unpaid, machine.save_cost)
+        self._charge(coveted, SLIGHT)
+        for mask, weight in web.hints:
+            self._charge(mask, -weight * machine.move_cost)
+        for partner, weight in web.partners:
+            home = survey.homes[survey.names[partner]]
+            if home >= 0:
+                costs[home] -= weight * machine.move_cost
+        best, lowest = MEMORY, self._cost_in_memory(web)
+        allowed = survey.allowed(web.register)
+        for real in self.registers:
+            if costs[real] < lowest and allowed >> real & 1:
+                best, lowest = real, costs[real]
+        return best
 
-    def _settle(self, web: Web, taken: list[Spans]) -> None:
-        register = web.members[0]
-        limit = self.function.limits.get(register, -1)
-        for home in self._candidates(web):
-            if limit >> home & 1 and taken[home].next_overlap(web.spans, 0)[1] == 0:
-                taken[home].add_all(web.spans)
-                self.survey.homes[register] = home
-                for index in web.exits:
-                    self.function.blocks[index].live_out.append(register)
-                return
+    def _charge(self, mask: int, cost: float) -> None:
+        if mask:
+            for real in self.registers:
+                if mask >> real & 1:
+                    self.costs[real] += cost
+
+    def _cost_in_memory(self, web: Web) -> float:
+        cost = web.weight - web.copy_weight * self.machine.move_cost
+        recipe = self.survey.recipes[web.register]
+        if recipe is None:
+            return cost + 2 * SLIGHT
+        # It must be made once in any case.
+        block = self.webs.blocks[web.spans.starts[0] >> 1]
+        loop = block.loop
+        once = loop.entries if loop is not None and web.floor == loop.start else block.frequency
+        price = max(self.machine.price(recipe), 1)
+        return price * (web.weight - web.write_weight - once) - (web.weight - cost)
+
+    def _measure_loops(self) -> None:
+        for block in self.survey.order:
+            loop = block.loop
+            if loop is not None and block.frequency > loop.entries:
+                room = self.least[block.index] - self.passing[block.index]
+                loop.room[self.is_float] = min(loop.room[self.is_float], room)
+        for loop in reversed(self.survey.function.loops):
+            parent = loop.parent
+            if parent is not None:
+                parent.room[self.is_float] = min(
+                    parent.room[self.is_float], loop.room[self.is_float]
+                )
 
 
-def estimate_frequencies(blocks: list[MachineBlock]) -> list[int]:
-    """A jump backwards makes a loop of the blocks that it spans."""
-    changes = [0] * (len(blocks) + 1)
-    for block in blocks:
-        last = -1
-        for before in block.predecessors:
-            last = max(last, before.index)
-        if last >= block.index:
-            changes[block.index] += 1
-            changes[last + 1] -= 1
-    frequencies, depth = [], 0
-    for block in blocks:
-        depth += changes[block.index]
-        frequencies.append(1 << 3 * min(depth, DEEPEST_LOOP))
-    return frequencies
+def take_in_loops(loop: Loop | None, mask: int) -> None:
+    while loop is not None and mask & ~loop.taken:
+        loop.taken |= mask
+        loop = loop.parent
 
 
-def find_homes(function: MachineFunction, machine: Machine) -> Survey:
-    survey = Survey(function)
-    # When setjmp returns again, only memory of a value's own still holds it.
-    if survey.shared and not function.calls_setjmp:
-        HomeFinder(function, machine, survey).run()
-    return survey
+def find_homes(webs: Webs) -> None:
+    survey = webs.survey
+    survey.busy = survey.fixed[:]
+    for block in survey.order:
+        take_in_loops(block.loop, block.taken)
+    types = survey.function.types
+    integers = [web for web in webs.all if types[web.register] < F32]
+    if integers:
+        Planner(webs, survey.integers, False).run(integers)
+    if len(integers) < len(webs.all):
+        floats = [web for web in webs.all if types[web.register] >= F32]
+        Planner(webs, survey.machine.floats, True).run(floats)

@@ -242,6 +242,7 @@ class Statement:
         instruction.reads = mask_of(list(self.sources))
         instruction.clobbers = self.clobbers | self.outputs
         selector.function.has_calls = True  # It may make some.
+        selector.function.has_assembly = True
 
         results = []
         for operand in self.operands:

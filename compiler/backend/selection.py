@@ -11,10 +11,12 @@ in each and the lowest first, or (an F80) in a slot.
 
 from compiler.backend.convention import Convention, Layout, Piece
 from compiler.backend.emitter import Emitter
+from compiler.backend.flow import aim, connect, make_detour, make_jump
 from compiler.backend.machine import (
-    FINAL_COPY,
+    BRANCH,
     FIRST_VIRTUAL,
-    MOVE,
+    INDIRECT,
+    JUMP,
     NONE,
     PHI_MOVE,
     Address,
@@ -24,6 +26,7 @@ from compiler.backend.machine import (
     MachineFunction,
 )
 from compiler.backend.names import name_of
+from compiler.backend.tail_calls import TailCalls
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.model import Block, Cases, Function, Symbol, Value
@@ -70,7 +73,13 @@ class Selector(Emitter):
         self.wanted: list[bool] = []
         self.epochs: list[int] = []  # An epoch ends with each effect and each block.
         self.places: dict[int, Address] = {}  # What SLOTs and aggregate parameters point at; F80s.
-        self.phi_inputs: dict[int, list[tuple[Value, Value]]] = {}  # By predecessor.
+        self.phi_inputs: dict[tuple[int, int], list[tuple[Value, Value]]] = {}  # By edge.
+        self.detours: dict[int, MachineBlock] = {}  # Where this block's jumps to each really go.
+        self.labelled: dict[str, MachineBlock] = {}
+        self.table: list[MachineBlock] = []
+        self.sequels: dict[int, list[MachineBlock]] = {}  # What comes after a block's first jumps.
+        self.tail_calls = TailCalls(machine, convention, options)
+        self.clobbers: dict[Symbol, int] = {}  # Of the static functions that are compiled.
         self.epoch = 0
         self.block_epoch = 0
 
@@ -116,8 +125,9 @@ class Selector(Emitter):
     # The walk.
 
     def run(self, source: Function) -> MachineFunction:
-        function = self.function = MachineFunction(source)
-        self.places = {}
+        function = self.function = MachineFunction(source, self.labels)
+        self.places, self.sequels = {}, {}
+        self.tail_calls.find(source)
         self._number(source)
         self.position = source.position
         self.code = function.blocks[0].instructions
@@ -126,6 +136,13 @@ class Selector(Emitter):
             index = block.index + 1
             self.following = source.blocks[index] if index < len(source.blocks) else None
             self._select_block(block)
+        if self.sequels:
+            later = {each.index for sequel in self.sequels.values() for each in sequel}
+            firsts = [each for each in function.blocks if each.index not in later]
+            function.blocks = [
+                each for first in firsts for each in [first, *self.sequels.get(first.index, ())]
+            ]
+        connect(function)
         return function
 
     def _number(self, source: Function) -> None:
@@ -136,35 +153,27 @@ class Selector(Emitter):
         epoch = 0
         for block in source.blocks:
             block.index = len(function.blocks)
-            symbol = block.symbol
-            made = MachineBlock(block.index, name_of(symbol) if symbol else self.new_label())
-            made.is_labelled = symbol is not None
-            function.blocks.append(made)
+            made = function.new_block(block.frequency)
+            if block.symbol is not None:
+                made.symbol = name_of(block.symbol)
             for value in block.values:
                 self._add(value, epoch)
                 if has_effect(value):
                     epoch += 1
         uses = self.uses = [0] * len(function.types)
-        wanted = self.wanted = [False] * len(function.types)
+        self.wanted = [False] * len(function.types)
         for block in source.blocks:
-            for successor in block.successors:
-                function.blocks[successor.index].predecessors.append(function.blocks[block.index])
-                function.blocks[block.index].successors.append(function.blocks[successor.index])
             for value in block.values:
                 for operand in value.operands:
                     if operand.op >= ops.PARAMETER:
-                        index = operand.index
-                        uses[index] += 1
-                        if value.op == ops.PHI:
-                            wanted[index] = True
+                        uses[operand.index] += 1
         self._pair_phis(source)
 
     def _add(self, value: Value, epoch: int) -> None:
         types = self.function.types
         value.index = len(types)
         count = self.register_count(value.type)
-        # A phi has a second set of registers, which its predecessors write.
-        for _ in range(2 * count if value.op == ops.PHI else count):
+        for _ in range(count):
             types.append(value.type if count == 1 else self.word_type)
             self.epochs.append(epoch)
 
@@ -176,7 +185,7 @@ class Selector(Emitter):
                     break
                 if self.uses[phi.index]:
                     for number, before in enumerate(block.predecessors):
-                        pairs = self.phi_inputs.setdefault(before.index, [])
+                        pairs = self.phi_inputs.setdefault((before.index, block.index), [])
                         pairs.append((phi, phi.operands[number]))
 
     def _select_block(self, block: Block) -> None:
@@ -184,65 +193,148 @@ class Selector(Emitter):
         values = block.values
         self.block_epoch = self.epochs[values[0].index]
         code: list[Instruction] = []
-        self.code = code
-        ends = [0]
-        for number in range(len(values) - 1, -1, -1):
+        last = self.tail_calls.places.get(block.index, len(values) - 1)
+        self.position = values[last].position
+        self.epoch = self.epochs[values[last].index]
+        self._select_end(values[last], code)
+        ends = [0, len(code)]
+        for number in range(last - 1, -1, -1):
             value = values[number]
-            if self.wanted[value.index] or has_effect(value):
+            if (self.wanted[value.index] and value.op != ops.PHI) or has_effect(value):
                 self.position = value.position
                 self.epoch = self.epochs[value.index]
-                if value.op >= ops.JUMP and block.index in self.phi_inputs:
-                    self._select_with_phis(value)
-                else:
-                    self._select(value)
+                self._select(value)
                 ends.append(len(code))
-        instructions = self.function.blocks[block.index].instructions
-        for number in range(len(ends) - 1, 0, -1):
+        made = self.function.blocks[block.index]
+        instructions = made.instructions
+        for number in range(len(ends) - 1, 1, -1):
             for index in range(ends[number - 1], ends[number]):
                 instructions.append(code[index])
-
-    def _select_with_phis(self, jump: Value) -> None:
-        """A phi's second registers are read only by it, so no edge needs a block of its own."""
-        for phi, operand in self.phi_inputs[self.block.index]:
-            count = self.register_count(phi.type)
-            inbox = phi.index + count
-            if phi.type == F80:
-                self.copy(self.room(inbox), self.memory(operand), 10, 2)
-            elif operand.op < ops.PARAMETER and count == 1:
-                self._materialise(operand, inbox)
-            else:
-                self._move_all(inbox, self.register(operand), count, PHI_MOVE, FINAL_COPY)
-        self._select(jump)
+        self._add_end(made, code[: ends[1]])
 
     def _select(self, value: Value) -> None:
         op = value.op
-        if op == ops.JUMP:
-            self.jump(self.block.successors[0])
-        elif op == ops.PHI or op == ops.COPY:
-            self._select_copy(value)
+        if op == ops.COPY:  # Only an F80's is asked for.
+            self.copy(self.room(value.index), self.memory(value.operands[0]), 10, 2)
         elif op == ops.JOIN:
             for number, operand in enumerate(value.operands):
                 self.put(value.index + number, operand)
-        elif op == ops.PART:
-            self.move(value.index, self.register(value.operands[0]) + value.number, value.type)
-        elif op != ops.UNREACHABLE:
+        else:
             self.select(value)
 
-    def _select_copy(self, value: Value) -> None:
-        count = self.register_count(value.type)
-        is_phi = value.op == ops.PHI
-        if value.type == F80:
-            source = self.room(value.index + 1) if is_phi else self.memory(value.operands[0])
-            self.copy(self.room(value.index), source, 10, 2)
-        elif is_phi:
-            self._move_all(value.index, value.index + count, count, PHI_MOVE)
-        else:
-            self._move_all(value.index, self.register(value.operands[0]), count, MOVE)
+    # Edges.
 
-    def _move_all(self, to: int, source: int, count: int, kind: int, flags: int = 0) -> None:
-        for number in range(count):
-            move = self.move(to + number, source + number, self.function.types[to])
-            move.kind, move.flags = kind, flags
+    def _select_end(self, end: Value, code: list[Instruction]) -> None:
+        block, blocks = self.block, self.function.blocks
+        self.detours, self.labelled, self.table = {}, {}, []
+        for successor in block.successors:
+            inputs = self.phi_inputs.get((block.index, successor.index))
+            self.code = code
+            if inputs and end.op == ops.JUMP:
+                self._copy_to_phis(inputs)
+            elif inputs:
+                detour = self.detours[successor.index] = self._detour(blocks[successor.index])
+                self.code = []
+                self._copy_to_phis(inputs)
+                detour.instructions[:0] = self.code
+        self.code = code
+        if end.op == ops.JUMP:
+            self.jump(block.successors[0])
+        elif end.op != ops.UNREACHABLE:
+            self.select(end)
+        if end.op == ops.JUMP_INDIRECT:
+            self._claim_labels()
+        if self.table:
+            code[-1].kind = INDIRECT
+
+    def _claim_labels(self) -> None:
+        """A label whose address is taken moves to the code for its edge. There is one such jump."""
+        for successor in self.block.successors:
+            made, entry = self.function.blocks[successor.index], self._entry(successor, False)
+            assert made.symbol, "a function has one indirect jump at most"
+            if entry is not made:
+                entry.symbol, made.symbol = made.symbol, ""
+            self.table.append(entry)
+
+    def _detour(self, target: MachineBlock) -> MachineBlock:
+        source = self.function.blocks[self.block.index]
+        detour = make_detour(self.function, self.machine, source, target)
+        successors = self.block.successors
+        share = source.frequency / len(successors)
+        if len(successors) == 2:
+            is_first = self.function.blocks[successors[0].index] is target
+            other = successors[1] if is_first else successors[0]
+            if len(other.predecessors) == 1:
+                share = max(source.frequency - other.frequency, source.frequency / 1000)
+            elif target.index <= source.index:
+                share = source.frequency * 0.9
+        detour.frequency = min(share, target.frequency)
+        return detour
+
+    def _entry(self, block: Block, is_shared: bool) -> MachineBlock:
+        """What a table holds for a block: one that nothing else leads to."""
+        target = self.detours.get(block.index) or self.function.blocks[block.index]
+        if is_shared or (len(block.predecessors) > 1 and not target.is_detour):
+            return self._detour(target)
+        return target
+
+    def _add_end(self, made: MachineBlock, code: list[Instruction]) -> None:
+        """Mark the jumps. What follows a BRANCH, other than more jumps, starts another block."""
+        first, has_branched = made, False
+        for each in code:
+            target = self.labelled.get(each.immediate) if each.kind != INDIRECT else None
+            if has_branched and (target is None or each.first != NONE or "\n" in each.text):
+                sequel = self.function.new_block(made.frequency)
+                self.sequels.setdefault(first.index, []).append(sequel)
+                made.instructions.append(make_jump(self.machine, sequel))
+                made = sequel
+            has_branched = target is not None
+            if target is not None:
+                each.kind = JUMP if each.text == self.machine.jump else BRANCH
+                aim(each, target)
+            made.instructions.append(each)
+        made.table = self.table
+
+    def _copy_to_phis(self, inputs: list[tuple[Value, Value]]) -> None:
+        """As if all at once."""
+        sources: dict[int, int] = {}  # By the register to be written.
+        rooms = []
+        for phi, operand in inputs:
+            count = self.register_count(phi.type)
+            if phi.type == F80:
+                rooms.append((self.room(phi.index), self.scratch(16, 16)))
+                self.copy(rooms[-1][1], self.memory(operand), 10, 2)
+            elif operand.op >= ops.PARAMETER or count > 1:
+                first = self.register(operand)
+                for number in range(count if first != phi.index else 0):
+                    sources[phi.index + number] = first + number
+        self._move_at_once(sources)
+        for room, copy in rooms:
+            self.copy(room, copy, 10, 2)
+        for phi, operand in inputs:
+            is_simple = phi.type != F80 and self.register_count(phi.type) == 1
+            if is_simple and operand.op < ops.PARAMETER:
+                self._materialise(operand, phi.index)
+
+    def _move_at_once(self, sources: dict[int, int]) -> None:
+        types = self.function.types
+        readers: dict[int, int] = {}
+        for source in sources.values():
+            readers[source] = readers.get(source, 0) + 1
+        for to in [each for each in sources if each not in readers]:
+            while to in sources and not readers.get(to):
+                source = sources.pop(to)
+                self.move(to, source, types[to]).kind = PHI_MOVE
+                readers[source] -= 1
+                to = source
+        for start in list(sources):  # Only cycles are left.
+            if start in sources:
+                to, kept = start, self.temporary(types[start])
+                self.move(kept, start, types[start])
+                while to in sources:
+                    source = sources.pop(to)
+                    self.move(to, kept if source == start else source, types[to]).kind = PHI_MOVE
+                    to = source
 
     # Operands.
 
@@ -253,7 +345,12 @@ class Selector(Emitter):
 
     def register(self, value: Value) -> int:
         """The register that holds a value, or the first of them. It must not be written."""
-        if value.op > ops.PARAMETER or (value.op == ops.PARAMETER and not self.place(value)):
+        op = value.op
+        if op == ops.PART:
+            return self.register(value.operands[0]) + value.number
+        if op == ops.COPY or (op == ops.TRUNCATE and self._is_in_register(value.operands[0])):
+            return self.register(value.operands[0])
+        if op > ops.PARAMETER or (value.op == ops.PARAMETER and not self.place(value)):
             self.wanted[value.index] = True
             return value.index
         count = self.register_count(value.type)
@@ -262,6 +359,10 @@ class Selector(Emitter):
         result = self.temporary(value.type)
         self._materialise(value, result)
         return result
+
+    def _is_in_register(self, value: Value) -> bool:
+        """Will it be anyway, so that its low part needs no instruction?"""
+        return value.op >= ops.PARAMETER and (value.op != ops.LOAD or self.uses[value.index] > 1)
 
     def _split_constant(self, value: Value, count: int) -> int:
         registers = [self.temporary(self.word_type) for _ in range(count)]
@@ -349,22 +450,26 @@ class Selector(Emitter):
     # Control.
 
     def label(self, block: Block) -> str:
-        made = self.function.blocks[block.index]
-        made.is_labelled = True
+        """For the `immediate` of a jump to one of this block's successors."""
+        made = self.detours.get(block.index) or self.function.blocks[block.index]
+        self.labelled[made.label] = made
         return made.label
 
     def jump(self, block: Block) -> None:
-        if block is not self.following:
-            self.emit(self.machine.jump, I32, NONE, NONE, NONE, self.label(block))
+        self.emit(self.machine.jump, I32, NONE, NONE, NONE, self.label(block))
 
     def jump_table(self, cases: Cases) -> tuple[str, int, int]:
-        """The table's label, the value of its first entry, and how many entries it has."""
-        labels = [self.label(block) for block in self.block.successors]
+        """The table's label, the value of its first entry, and how many entries it has.
+
+        The last instruction of the SWITCH jumps by it, and does not also check the range.
+        """
+        successors = self.block.successors
+        targets = [self._entry(block, block is successors[0]) for block in successors]
         low = cases.lows[0]
-        entries = [labels[0]] * (cases.highs[-1] - low + 1)
+        entries = self.table = [targets[0]] * (cases.highs[-1] - low + 1)
         for number, target in enumerate(cases.targets):
             for case in range(cases.lows[number], cases.highs[number] + 1):
-                entries[case - low] = labels[target]
+                entries[case - low] = targets[target]
         label = self.new_label()
         self.function.tables.append((label, entries))
         return label, low, len(entries)

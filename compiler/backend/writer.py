@@ -3,13 +3,16 @@
 from typing import Final, final
 
 from compiler.backend.machine import (
+    CALL,
     IN_MEMORY,
     INLINE,
     RETURN,
+    STACK,
     Address,
     BackendError,
     Instruction,
     Machine,
+    MachineBlock,
     MachineFunction,
     Slot,
 )
@@ -19,6 +22,7 @@ from compiler.ir.types import SIZES, align_up
 from compiler.options import CompileOptions
 
 LARGEST_FRAME: Final = 0x7E000000
+LONGEST_PADDING: Final = 10
 FIELDS: Final = "rabmi"
 RESULT: Final = 0
 FIRST: Final = 1
@@ -62,6 +66,7 @@ class Writer:
         self.forms: list[dict[str, Form]] = [{} for _ in SIZES]
         self.files: dict[str, int] = {}
         self.position: Position | None = None
+        self.is_framed = False  # The prologue has run, where the next line will be.
 
     # What a target supplies.
 
@@ -71,13 +76,27 @@ class Writer:
     def polish(self, function: MachineFunction) -> None:
         """Peepholes, after allocation and when optimising. Flags are dead between blocks."""
 
+    def lay_out(self) -> None:
+        """Plan the frame, by way of `place_slots`."""
+        raise NotImplementedError
+
     def prologue(self) -> None:
-        """Lay out the frame, by way of `place_slots`, and write the code that makes it."""
         raise NotImplementedError
 
     def epilogue(self) -> None:
-        """Undo the frame and return. Its `.cfi_` directives are undone for the code after it."""
+        """Undo the frame. Its `.cfi_` directives are undone for the code after it."""
         raise NotImplementedError
+
+    def describe_frame(self) -> None:
+        """Write the `.cfi_` directives for all of the frame, or by `is_framed` for none."""
+        raise NotImplementedError
+
+    def return_text(self) -> str:
+        raise NotImplementedError
+
+    def write_stack_change(self, instruction: Instruction) -> None:
+        """A CALL or a STACK."""
+        self.write_instruction(instruction)
 
     def address_text(self, address: Address, base: int, index: int) -> str:
         """It may first write lines that bring a far address within reach."""
@@ -93,13 +112,18 @@ class Writer:
         mask = self.function.written & self.machine.saved
         return [number for number in range(mask.bit_length()) if mask >> number & 1]
 
-    def place_slots(self, taken: int, small_last: bool = False) -> int:
-        """Put the slots below the top `taken` bytes, and give the whole size of the frame."""
+    def place_slots(self, taken: int, alignment: int) -> int:
+        """Put the slots below the top `taken` bytes, and give the whole size of the frame.
+
+        Small ones lie nearest to the register that they are reached from.
+        """
         function = self.function
-        for slot in sorted(function.slots, key=slot_size, reverse=small_last):
+        for slot in sorted(function.slots, key=slot_size, reverse=not function.has_frame_pointer):
             taken = align_up(taken + slot.size, slot.alignment)
             slot.offset = -taken
-        size = align_up(taken, 16) + function.above_arguments.offset
+        if function.needs_frame_pointer:
+            taken = align_up(taken, 16)
+        size = align_up(taken + function.above_arguments.offset, alignment)
         if size > LARGEST_FRAME:
             name = function.source.symbol.name
             message = f"the local variables of '{name}' take more than {LARGEST_FRAME} bytes"
@@ -111,23 +135,53 @@ class Writer:
         lines = self.lines
         self.locate(function.source.position)
         lines.append("\t.cfi_startproc")
-        self.prologue()
+        self.lay_out()
+        self.is_framed = False
         final = function.blocks[-1].instructions[-1:]
         for block in function.blocks:
-            if block.is_labelled:
-                self.write_label(block.label)
+            self._start_block(block)
             for instruction in block.instructions:
                 if instruction.position is not self.position:
                     self.locate(instruction.position)
-                if instruction.kind != RETURN:
+                kind = instruction.kind
+                if kind < CALL:
                     self.write_instruction(instruction)
-                elif instruction in final:
-                    self.epilogue()
+                elif kind == RETURN:
+                    self._write_return(instruction, instruction in final)
+                elif kind == INLINE:
+                    self.write_inline(instruction)
+                elif kind in (CALL, STACK):
+                    self.write_stack_change(instruction)
                 else:
-                    lines.append("\t.cfi_remember_state")
-                    self.epilogue()
-                    lines.append("\t.cfi_restore_state")
+                    self.write_instruction(instruction)
         lines.append("\t.cfi_endproc")
+
+    def _start_block(self, block: MachineBlock) -> None:
+        if block.is_aligned:
+            self.lines.append(f"\t.balign\t{self.machine.hot_alignment},,{LONGEST_PADDING}")
+        if block.is_labelled:
+            self.write_label(block.label)
+        if block.symbol:
+            self.write_label(block.symbol)
+        if self.is_framed == (block.is_bare or block.makes_frame):
+            self.is_framed = not self.is_framed
+            self.describe_frame()
+        if block.makes_frame:
+            self.prologue()
+            self.is_framed = True
+
+    def _write_return(self, instruction: Instruction, is_final: bool) -> None:
+        lines, start = self.lines, len(self.lines)
+        if self.is_framed:
+            self.epilogue()
+        has_epilogue = len(lines) > start
+        if instruction.text:
+            self.write_instruction(instruction)
+        elif text := self.return_text():
+            lines.append("\t" + text)
+        if has_epilogue and not is_final:
+            lines.insert(start, "\t.cfi_remember_state")
+            lines.append("\t.cfi_restore_state")
 
     def write_label(self, label: str) -> None:
         self.lines.append(label + ":")
@@ -145,9 +199,6 @@ class Writer:
         self.lines.append(f"\t.loc\t{number} {position.line}")
 
     def write_instruction(self, instruction: Instruction) -> None:
-        if instruction.kind == INLINE:
-            self.write_inline(instruction)
-            return
         forms = self.forms[instruction.type]
         form = forms.get(instruction.text)
         if form is None:

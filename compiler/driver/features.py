@@ -20,7 +20,8 @@ _SWITCHES = {
     "math-errno": "math_errno",
 }
 _OPTIMISATIONS = """crossjumping if-conversion inline inline-functions inline-functions-called-once
-    jump-tables optimize-sibling-calls reorder-blocks semantic-interposition thread-jumps
+    jump-tables omit-frame-pointer shrink-wrap ipa-ra schedule-insns schedule-insns2
+    optimize-sibling-calls reorder-blocks semantic-interposition thread-jumps
     tree-switch-conversion"""
 _OPPOSITES = {"unsigned-char": "signed-char", "strict-overflow": "wrapv", "freestanding": "hosted"}
 _VISIBILITIES = ("default", "hidden", "internal", "protected")
@@ -33,7 +34,7 @@ _HARMLESS = """align-* associative-math branch-* caller-saves cf-protection* cod
     exceptions excess-precision=* expensive-optimizations fat-lto-objects
     finite-math-only float-store gcse* graphite* guess-branch-probability ident
     if-conversion* inline* ipa-* ira-* isolate-erroneous-* ivopts lifetime-dse* loop-*
-    lto* merge-* message-length=* modulo-sched* move-loop-* omit-frame-pointer
+    lto* merge-* message-length=* modulo-sched* move-loop-*
     optimize-* partial-inlining peel-loops peephole* plt predictive-commoning prefetch-loop-arrays
     random-seed=* reciprocal-math record-gcc-switches rename-registers reorder-* sched*
     semantic-interposition show-column shrink-wrap* signed-zeros split-ivs-* split-loops
@@ -102,7 +103,9 @@ def check_machine_flag(options: CompileOptions, text: str) -> None:
     """`text` is what follows -m."""
     if not _is_among(text, _HARMLESS_ON_RISCV if options.target.name == RV32 else _HARMLESS_ON_X86):
         raise UsageError(f"option '-m{text}' is not supported for {options.target.name}")
-    if text.startswith("cmodel="):
+    if text.endswith("red-zone"):
+        (options.turned_off.discard if text == "red-zone" else options.turned_off.add)("red-zone")
+    elif text.startswith("cmodel="):
         options.code_model = text.partition("=")[2]
     elif text.startswith("small-data-limit="):
         number = text.partition("=")[2]

@@ -3,6 +3,7 @@
 from typing import Final
 
 from compiler.backend.machine import Machine, mask_of
+from compiler.backend.riscv.traits import describe
 from compiler.ir.types import F32, F64, I8, I16, I32
 from compiler.target import Target
 
@@ -75,5 +76,8 @@ def make_machine(target: Target) -> Machine:
         machine.stores[type] = store + "\t{a}, {m}"
     machine.load_address = LOAD_ADDRESS
     machine.jump = JUMP
+    machine.tail_jump, machine.indirect_tail_jump = "tail\t{i}", "jr\t{a}"
+    machine.describe = describe
+    machine.frame_register = S0
     machine.code_alignment = 2 if "c" in target.extensions else 4
     return machine

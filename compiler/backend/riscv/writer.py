@@ -62,13 +62,6 @@ class RiscvWriter(Writer):
         super().write_function(function)
 
     def prologue(self) -> None:
-        function = self.function
-        if "naked" in function.source.attributes:
-            attributes.check_naked(function)
-            return
-        self._lay_out(function.needs_frame_pointer or self.options.optimisation == "0")
-        if self.size > LARGEST_STEP and not self.has_frame_pointer:
-            self._lay_out(True)
         lines, step = self.lines, self.first_step
         if step:
             lines += [f"\taddi\tsp, sp, {-step}", f"\t.cfi_def_cfa_offset\t{step}"]
@@ -81,6 +74,14 @@ class RiscvWriter(Writer):
         if self.size > step:
             self._check_scratch()
             self._write_sum("sp", "sp", step - self.size)
+            if not self.has_frame_pointer:
+                lines.append(f"\t.cfi_def_cfa_offset\t{self.size}")
+
+    def describe_frame(self) -> None:
+        self.lines.append(f"\t.cfi_def_cfa_offset\t{self.size if self.is_framed else 0}")
+        for register, offset in self.saves:
+            rule = f"offset\t{register}, {offset}" if self.is_framed else f"restore\t{register}"
+            self.lines.append(f"\t.cfi_{rule}")
 
     def _check_scratch(self) -> None:
         """A far slot is reached through t6, even between the moves around inline assembly."""
@@ -90,9 +91,13 @@ class RiscvWriter(Writer):
                     message = "an 'asm' operand cannot be in 't6' in a frame this large"
                     raise BackendError(message, each.position)
 
-    def _lay_out(self, has_frame_pointer: bool) -> None:
+    def lay_out(self) -> None:
         function = self.function
-        self.has_frame_pointer = has_frame_pointer
+        if "naked" in function.source.attributes:
+            attributes.check_naked(function)
+            self.saves, self.size, self.first_step, self.has_frame_pointer = [], 0, 0, False
+            return
+        has_frame_pointer = self.has_frame_pointer = function.has_frame_pointer
         self.unnamed_size = 0
         if function.source.signature.is_variadic:
             layout = self.convention.lay_out(function.source.signature)
@@ -111,7 +116,7 @@ class RiscvWriter(Writer):
             size = 4 if register < F0 else self.float_size
             taken = align_up(taken + size, size)
             self.saves.append((register, -taken))
-        self.size = self.place_slots(taken)
+        self.size = self.place_slots(taken, 16)
         self.first_step = self.size if self.size <= LARGEST_STEP else align_up(taken, 16)
 
     def _access(self, register: int, direction: str) -> str:
@@ -120,9 +125,10 @@ class RiscvWriter(Writer):
 
     def epilogue(self) -> None:
         function, lines, step = self.function, self.lines, self.first_step
-        if "naked" in function.source.attributes:
-            return
-        if function.needs_frame_pointer or self.size > step:
+        if self.size > step and not self.has_frame_pointer:
+            self._write_sum("sp", "sp", self.size - step)
+            lines.append(f"\t.cfi_def_cfa_offset\t{step}")
+        elif function.needs_frame_pointer or self.size > step:
             lines.append(f"\taddi\tsp, s0, {self.unnamed_size - step}")
         if self.has_frame_pointer:
             lines.append(f"\t.cfi_def_cfa\t2, {step}")
@@ -132,7 +138,11 @@ class RiscvWriter(Writer):
             lines.append(f"\taddi\tsp, sp, {step}")
             lines += [f"\t.cfi_restore\t{register}" for register, _ in self.saves]
             lines.append("\t.cfi_def_cfa_offset\t0")
-        lines.append(f"\t{attributes.interrupt_mode(function)[:1]}ret")
+
+    def return_text(self) -> str:
+        if "naked" in self.function.source.attributes:
+            return ""
+        return attributes.interrupt_mode(self.function)[:1] + "ret"
 
     def write_instruction(self, instruction: Instruction) -> None:
         address = instruction.address
@@ -157,7 +167,7 @@ class RiscvWriter(Writer):
             return "sp", offset
         if self.has_frame_pointer:
             return "s0", offset + self.unnamed_size
-        return "sp", offset + self.size
+        return "sp", offset + self.size * self.is_framed
 
     def address_text(self, address: Address, base: int, index: int) -> str:
         if index != NONE:  # No address has one, so it serves as one or two more operands.

@@ -87,17 +87,17 @@ def select_switch(selector: Operands, value: Value) -> None:
         selector.emit("mov{s}\t{a}, {r}", type, index, first)
     else:
         index = first
-    check = label = ""
     if default.values[0].op != ops.UNREACHABLE:
-        check, label = f"cmp{{s}}\t${count - 1}, {{a}}\nja\t{{i}}\n", selector.label(default)
+        selector.emit("cmp{s}\t${i}, {a}", type, NONE, index, NONE, str(count - 1))
+        selector.emit("ja\t{i}", I32, NONE, NONE, NONE, selector.label(default))
     if not selector.pic:
         load = f"movl\t{table}(,{{a8}},4), {{a4}}\njmp\t*{{a8}}"
         jump = load if selector.is_64 else f"jmp\t*{table}(,{{a}},4)"
-        selector.emit(check + jump, type, NONE, index, NONE, label)
+        selector.emit(jump, type, NONE, index)
         return
     if selector.is_64:
         jump = "movslq\t({b8},{a8},4), {a8}\naddq\t{b8}, {a8}\njmp\t*{a8}"
     else:
         jump = "addl\t({b},{a},4), {b}\njmp\t*{b}"
     base = selector.address_in_register(selector.nearby(table))
-    selector.emit(check + jump, type, NONE, index, base, label)
+    selector.emit(jump, type, NONE, index, base)

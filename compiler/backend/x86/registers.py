@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from compiler.backend.machine import Machine, mask_of
+from compiler.backend.machine import NONE, Machine, mask_of
+from compiler.backend.x86.traits import describe
 from compiler.ir.types import F32, F64, F128, I8, I16, I32, I64
 
 AX: Final = 0
@@ -42,7 +43,7 @@ def make_machine(is_64: bool, is_pic: bool) -> Machine:
         saved = [BX, SI, DI]
         integers = [AX, DX, CX, SI, DI] if is_pic else [AX, DX, CX, *saved]
     floats = list(range(XMM0, XMM0 + (16 if is_64 else 8)))
-    machine = Machine(I64 if is_64 else I32, integers, floats, mask_of(saved))
+    machine = Machine(I64 if is_64 else I32, integers, floats, mask_of([*saved, BP]))
     machine.names = register_names()
     machine.names[0] = machine.names[8 if is_64 else 4]
     machine.suffixes = SUFFIXES
@@ -57,6 +58,13 @@ def make_machine(is_64: bool, is_pic: bool) -> Machine:
         machine.signed_loads[type] = f"movs{SUFFIXES[type]}{{s}}\t{{m}}, {{r}}"
     machine.load_address = "lea{s}\t{m}, {r}"
     machine.jump = "jmp\t{i}"
+    machine.tail_jump, machine.indirect_tail_jump = "jmp\t{i}", "jmp\t*{a}"
+    machine.describe = describe
+    machine.frame_register = BP
+    machine.got_register = BX if is_pic and not is_64 else NONE
+    machine.takes_memory = True
+    machine.move_cost, machine.save_cost = 0.5, 1.2
+    machine.hot_alignment = 16
     machine.allows_misalignment = True
     machine.copy_types = {1: I8, 2: I16, 4: I32, 8: I64 if is_64 else F64, 16: F128}
     if not is_64:

@@ -1,21 +1,32 @@
-"""Frames and addresses as text. Every function keeps a frame pointer.
+"""Frames and addresses as text.
 
 stack arguments        <- the caller's stack pointer, from which slots are measured
 return address
-the caller's %rbp      <- %rbp
+the caller's %rbp      <- %rbp, if there is a frame pointer
 saved registers
-slots
+slots                     On x86-64 a leaf keeps up to 128 bytes of them below %rsp.
 what alloca has given
 arguments for calls    <- %rsp
 """
 
-from typing import final
+from typing import Final, final
 
-from compiler.backend.machine import NONE, OUTGOING, Address, Machine, MachineFunction, Slot
+from compiler.backend.machine import (
+    CALL,
+    NONE,
+    OUTGOING,
+    Address,
+    Instruction,
+    Machine,
+    MachineFunction,
+    Slot,
+)
 from compiler.backend.peephole import apply_rules
 from compiler.backend.writer import Writer
-from compiler.backend.x86.registers import BP, SP
+from compiler.backend.x86.registers import BP, CX, SP
 from compiler.options import CompileOptions
+
+RED_ZONE: Final = 128
 
 
 def depth_of(slot: Slot) -> int:
@@ -31,6 +42,8 @@ class X86Writer(Writer):
         self.suffix = machine.suffixes[machine.word_type]
         self.saved: list[int] = []
         self.room = 0  # Below the saved registers.
+        self.size = 0  # From the caller's stack pointer to this function's.
+        self.lift = 0  # How far above that the stack pointer is, while arguments are pushed.
         self.got_count = 0
 
     def polish(self, function: MachineFunction) -> None:
@@ -38,50 +51,110 @@ class X86Writer(Writer):
 
         apply_rules(function, FOR_SIZE if self.options.optimisation == "s" else FOR_SPEED)
 
+    def lay_out(self) -> None:
+        function = self.function
+        self.saved = [BP] * function.has_frame_pointer
+        self.saved += [each for each in self.saved_registers() if each not in self.saved]
+        taken = (1 + len(self.saved)) * self.word
+        is_leaf = not function.has_calls and not function.needs_frame_pointer
+        self.room = self.place_slots(taken, self.word if is_leaf else 16) - taken
+        if is_leaf and self.word == 8 and "red-zone" not in self.options.turned_off:
+            self.room = max(self.room - RED_ZONE, 0)
+        self.size = taken + self.room
+
+    def _follow_stack(self, size: int) -> None:
+        if not self.function.has_frame_pointer:
+            self.lines.append(f"\t.cfi_def_cfa_offset {size}")
+
     def prologue(self) -> None:
-        lines, word, suffix = self.lines, self.word, self.suffix
-        frame, stack = self.names[BP], self.names[SP]
-        self.saved = self.saved_registers()
-        taken = (2 + len(self.saved)) * word
-        self.room = self.place_slots(taken) - taken
-        lines.append(f"\tpush{suffix}\t{frame}")
-        lines.append(f"\t.cfi_def_cfa_offset {2 * word}")
-        lines.append(f"\t.cfi_offset {frame}, {-2 * word}")
-        lines.append(f"\tmov{suffix}\t{stack}, {frame}")
-        lines.append(f"\t.cfi_def_cfa_register {frame}")
-        for number, register in enumerate(self.saved):
-            lines.append(f"\tpush{suffix}\t{self.names[register]}")
-            lines.append(f"\t.cfi_offset {self.names[register]}, {-(3 + number) * word}")
+        lines, word, suffix, stack = self.lines, self.word, self.suffix, self.names[SP]
+        for number, register in enumerate(self.saved, 2):
+            name = self.names[register]
+            lines.append(f"\tpush{suffix}\t{name}")
+            if number == 2 or not self.function.has_frame_pointer:
+                lines.append(f"\t.cfi_def_cfa_offset {number * word}")
+            lines.append(f"\t.cfi_offset {name}, {-number * word}")
+            if number == 2 and self.function.has_frame_pointer:
+                lines += [f"\tmov{suffix}\t{stack}, {name}", f"\t.cfi_def_cfa_register {name}"]
         if self.room:
-            lines.append(f"\tsub{suffix}\t${self.room}, {stack}")
+            is_short = self.room == word and self.options.optimisation == "s"
+            pad = f"\tpush{suffix}\t{self.names[CX]}"
+            lines.append(pad if is_short else f"\tsub{suffix}\t${self.room}, {stack}")
+            self._follow_stack(self.size)
+        self.is_framed = True
         for slot in sorted(self.function.slots, key=depth_of):
             if slot.name:
-                lines.append(f"\t# {slot.name} is at {slot.offset + 2 * word}({frame})")
+                place = self.address_text(Address(NONE, 0, slot), NONE, NONE)
+                lines.append(f"\t# {slot.name} is at {place}")
         if self.function.uses_got:
-            self.got_count += 1
-            here = f".LP{self.got_count}"
-            lines += [f"\tcall\t{here}", f"{here}:", "\tpopl\t%ebx"]
-            lines.append(f"\taddl\t$_GLOBAL_OFFSET_TABLE_+(.-{here}), %ebx")
+            self._find_got()
+
+    def _find_got(self) -> None:
+        self.got_count += 1
+        here = f".LP{self.got_count}"
+        self.lines += [f"\tcall\t{here}", f"{here}:"]
+        self._follow_stack(self.size + 4)
+        self.lines.append("\tpopl\t%ebx")
+        self._follow_stack(self.size)
+        self.lines.append(f"\taddl\t$_GLOBAL_OFFSET_TABLE_+(.-{here}), %ebx")
 
     def epilogue(self) -> None:
-        lines, suffix, stack = self.lines, self.suffix, self.names[SP]
-        if self.saved:
-            if self.room or self.function.needs_frame_pointer:
-                offset = -len(self.saved) * self.word
-                lines.append(f"\tlea{suffix}\t{offset}({self.names[BP]}), {stack}")
-            for register in [*self.saved[::-1], BP]:
-                lines.append(f"\tpop{suffix}\t{self.names[register]}")
-        else:
-            lines.append("\tleave")
-        lines.append(f"\t.cfi_def_cfa {stack}, {self.word}")
-        popped = self.function.popped
-        lines.append(f"\tret\t${popped}" if popped else "\tret")
+        function, lines, suffix, stack = self.function, self.lines, self.suffix, self.names[SP]
+        size = self.size - self.room
+        if function.has_frame_pointer and len(self.saved) == 1:
+            lines += ["\tleave", f"\t.cfi_def_cfa {stack}, {self.word}"]
+            return
+        if function.needs_frame_pointer:
+            lines.append(f"\tlea{suffix}\t{2 * self.word - size}({self.names[BP]}), {stack}")
+        elif self.room:
+            lines.append(f"\tadd{suffix}\t${self.room}, {stack}")
+            self._follow_stack(size)
+        for register in reversed(self.saved):
+            lines.append(f"\tpop{suffix}\t{self.names[register]}")
+            if self.word == 4:  # A signal may overwrite what lies below the stack pointer.
+                lines.append(f"\t.cfi_restore {self.names[register]}")
+            size -= self.word
+            self._follow_stack(size)
+        if function.has_frame_pointer:
+            lines.append(f"\t.cfi_def_cfa {stack}, {self.word}")
+
+    def describe_frame(self) -> None:
+        if not self.is_framed:
+            self.lines.append(f"\t.cfi_def_cfa_offset {self.word}")
+            self.lines += [f"\t.cfi_restore {self.names[register]}" for register in self.saved]
+            return
+        self._follow_stack(self.size)
+        for number, register in enumerate(self.saved, 2):
+            self.lines.append(f"\t.cfi_offset {self.names[register]}, {-number * self.word}")
+
+    def return_text(self) -> str:
+        return f"ret\t${self.function.popped}" if self.function.popped else "ret"
+
+    def write_stack_change(self, instruction: Instruction) -> None:
+        self.write_instruction(instruction)
+        if instruction.kind != CALL:
+            self.lift += (
+                -self.word if instruction.text.startswith("push") else int(instruction.immediate)
+            )
+            self._follow_stack(self.size - self.lift)
+        elif instruction.text.endswith(", %esp"):  # The callee has popped a result's address.
+            self.lines[-1], _, again = self.lines[-1].rpartition("\n")
+            self._follow_stack(self.size - self.word)
+            self.lines.append(again)
+            self._follow_stack(self.size)
+
+    def _locate_slot(self, slot: Slot, offset: int) -> tuple[int, int]:
+        offset += slot.offset
+        if slot.area == OUTGOING:
+            return SP, offset - self.lift
+        if self.function.has_frame_pointer:
+            return BP, offset + 2 * self.word
+        return SP, offset + (self.size - self.lift if self.is_framed else self.word)
 
     def address_text(self, address: Address, base: int, index: int) -> str:
         offset, slot, start = address.offset, address.slot, address.symbol
         if slot is not None:
-            base = SP if slot.area == OUTGOING else BP
-            offset += slot.offset if base == SP else slot.offset + 2 * self.word
+            base, offset = self._locate_slot(slot, offset)
         if offset:
             start = f"{start}+{offset}" if start and offset > 0 else f"{start}{offset}"
         if index != NONE:

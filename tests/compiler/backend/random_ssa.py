@@ -314,14 +314,22 @@ def make_module(seed, target, count):
     return module, expected
 
 
-def outcomes(platform, seed, folder, pic="", count=12):
+def guess_wildly(module, choices):
+    """The code must be right whatever the frequencies are."""
+    for function in module.functions:
+        for block in function.blocks[1:]:
+            block.frequency = choices.choice([0.001, 0.3, 1.0, 1.0, 8.0, 60.0])
+
+
+def outcomes(platform, seed, folder, pic="", count=12, level="0"):
     """What the machine code gives, and what it should."""
     machine, target, flag, ending = PLATFORMS[platform]
     options = CompileOptions(Target(*target))
-    options.pic = pic
+    options.pic, options.optimisation = pic, level
     module, expected = make_module(seed, options.target, count)
     module.assembly = [".text; .globl _start\n_start: call main\n" + ending.format(size=4 * count)]
     fit_module(module, options.target)
+    guess_wildly(module, random.Random(seed))
     source, made, program = folder / "random.s", folder / "random.o", folder / "random"
     source.write_text(emit_assembly(module, options))
     for words in (["as", flag, source, "-o", made], ["ld", "--no-relax", made, "-o", program]):
@@ -337,7 +345,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for seed in range(first, first + count):
             for platform in PLATFORMS:
-                actual, expected = outcomes(platform, seed, Path(folder), "pic" * (seed % 2))
+                pic, level = "pic" * (seed % 2), "22s01"[seed % 5]
+                actual, expected = outcomes(platform, seed, Path(folder), pic, level=level)
                 if actual != expected:
                     failures += 1
                     print(f"{platform}, seed {seed}: {actual} should be {expected}")

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from compiler.backend import homes
+from compiler.backend import webs
 from compiler.backend.emit import emit_assembly
 from compiler.ir import ops
 from compiler.ir.model import Block, Module
@@ -16,9 +16,11 @@ from tests.compiler.backend.random_ssa import PLATFORMS, Generator, defined, out
 
 
 @pytest.mark.parametrize("platform", PLATFORMS)
-@pytest.mark.parametrize("seed, pic", [(0, ""), (1, "pic"), (2, ""), (3, "pie")])
-def test_random_programs(platform, seed, pic, tmp_path):
-    actual, expected = outcomes(platform, seed, tmp_path, pic)
+@pytest.mark.parametrize(
+    "seed, pic, level", [(0, "", "0"), (1, "pic", "2"), (2, "", "2"), (3, "pie", "s")]
+)
+def test_random_programs(platform, seed, pic, level, tmp_path):
+    actual, expected = outcomes(platform, seed, tmp_path, pic, level=level)
     assert actual == expected
 
 
@@ -69,6 +71,6 @@ def test_time_is_linear_when_liveness_is_not():
 
 
 def test_values_whose_lives_are_unknown_stay_in_memory():
-    text = assembly_of(long_lived(20 * homes.STEPS_AN_INSTRUCTION))
+    text = assembly_of(long_lived(20 * webs.STEPS_AN_INSTRUCTION))
     slots = {line.split()[-1] for line in text.splitlines() if line.endswith("(%rbp)")}
-    assert len(slots) >= 20 * homes.STEPS_AN_INSTRUCTION - 12
+    assert len(slots) >= 20 * webs.STEPS_AN_INSTRUCTION - 14

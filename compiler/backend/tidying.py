@@ -1,0 +1,236 @@
+"""Tidying the blocks of an allocated function: no empty ones, and no jump that is not needed."""
+
+from typing import Final, final
+
+from compiler.backend.flow import aim, connect, edge_frequency, first_jump, make_jump
+from compiler.backend.machine import (
+    BRANCH,
+    INDIRECT,
+    JUMP,
+    MOVE,
+    RETURN,
+    Machine,
+    MachineBlock,
+    MachineFunction,
+)
+from compiler.options import CompileOptions
+
+LONGEST_COPIED: Final = 3  # The instructions of a block that is copied to save a jump to it.
+LONGEST_DISPATCH: Final = 8
+MOST_COPIES: Final = 400
+HOT: Final = 3.0
+
+
+def by_frequency(block: MachineBlock) -> float:
+    return -block.frequency
+
+
+def ends_in(block: MachineBlock, kind: int) -> bool:
+    return bool(block.instructions) and block.instructions[-1].kind == kind
+
+
+def take_copy(block: MachineBlock, original: MachineBlock) -> None:
+    """Make an empty block, or the end of one, a copy of another."""
+    block.instructions += [each.copy() for each in original.instructions]
+    block.table = original.table
+
+
+@final
+class Tidier:
+    def __init__(
+        self, function: MachineFunction, machine: Machine, options: CompileOptions
+    ) -> None:
+        self.function = function
+        self.machine = machine
+        self.level = options.optimisation
+        function.blocks[0].makes_frame = True
+
+    def simplify(self) -> None:
+        if self.level == "s":
+            self._share_epilogue()
+        self._skip_empty_blocks()
+        if self.level == "2":
+            self._copy_ends()
+
+    def finish(self) -> None:
+        """Place the detours, and fall through where that can be done."""
+        if self.level == "0":
+            self._skip_empty_blocks()
+        self._place_detours()
+        blocks = self.function.blocks
+        for number, block in enumerate(blocks):
+            if number + 1 < len(blocks):
+                self._fall_through(block, blocks[number + 1])
+            for jump in block.instructions[first_jump(block) :]:
+                assert jump.target is not None
+                jump.target.is_labelled = True
+        for _, table in self.function.tables:
+            for target in table:
+                target.is_labelled = True
+        if self.level == "2" and self.machine.hot_alignment > 1:
+            self._align_loops()
+
+    # Empty blocks.
+
+    def _skip_empty_blocks(self) -> None:
+        function = self.function
+        ends = function.blocks[:]
+        for block in function.blocks[1:]:
+            code = block.instructions
+            if len(code) == 1 and code[0].kind == JUMP and (block.is_detour or self.level != "0"):
+                assert code[0].target is not None
+                if _end_of(code[0].target, ends) is not block:
+                    ends[block.index] = code[0].target
+        for block in function.blocks:
+            code = block.instructions
+            for jump in code[first_jump(block) :]:
+                assert jump.target is not None
+                aim(jump, _end_of(jump.target, ends))
+            while len(code) > 1 and code[-2].kind == BRANCH and code[-2].target is code[-1].target:
+                del code[-2]
+        for _, table in function.tables:
+            table[:] = [_end_of(target, ends) for target in table]
+        self._drop_unreached()
+
+    def _drop_unreached(self) -> None:
+        function = self.function
+        connect(function)
+        counts = [len(block.predecessors) + bool(block.symbol) for block in function.blocks]
+        counts[0] = 1
+        waiting = [block for block in function.blocks if not counts[block.index]]
+        if not waiting:
+            return
+        while waiting:
+            for successor in waiting.pop().successors:
+                counts[successor.index] -= 1
+                if not counts[successor.index]:
+                    waiting.append(successor)
+        function.blocks = [block for block in function.blocks if counts[block.index]]
+        used = {id(block.table) for block in function.blocks}
+        function.tables = [each for each in function.tables if id(each[1]) in used]
+        connect(function)
+
+    # Returns.
+
+    def _share_epilogue(self) -> None:
+        function = self.function
+        if not (function.has_calls or function.slots or function.written & self.machine.saved):
+            return
+        ends = [
+            block
+            for block in function.blocks
+            if ends_in(block, RETURN) and not block.instructions[-1].text
+        ]
+        if len(ends) < 2:
+            return
+        shared = function.new_block(1.0)
+        shared.is_detour = True
+        shared.instructions.append(ends[0].instructions[-1])
+        for block in ends:
+            shared.instructions[0].reads |= block.instructions[-1].reads
+            block.instructions[-1] = make_jump(self.machine, shared)
+        function.blocks.insert(function.blocks.index(ends[-1]) + 1, function.blocks.pop())
+        shared.is_detour = ends[-1].is_detour
+        connect(function)
+
+    def _copy_ends(self) -> None:
+        """A jump to a short return, or to an interpreter's dispatch, becomes a copy of it."""
+        blocks, count = self.function.blocks, 0
+        for block in blocks:
+            if len(block.successors) != 1 or not ends_in(block, JUMP) or count >= MOST_COPIES:
+                continue
+            target = block.successors[0]
+            if target.index == block.index + 1 or block.frequency < target.frequency / 200:
+                continue
+            code = target.instructions
+            returns = ends_in(target, RETURN) and len(code) <= LONGEST_COPIED
+            returns = returns and block.frequency >= 0.1
+            dispatches = ends_in(target, INDIRECT) and len(code) <= LONGEST_DISPATCH
+            if (returns or dispatches) and all(each.kind <= MOVE for each in code[:-1]):
+                count += 1
+                block.instructions.pop()
+                take_copy(block, target)
+        if count:
+            self._drop_unreached()
+
+    # Places.
+
+    def _place_detours(self) -> None:
+        function = self.function
+        placed = [block for block in function.blocks if not block.is_detour]
+        if len(placed) == len(function.blocks):
+            return
+        detours = [block for block in function.blocks if block.is_detour]
+        places = {block.index: number for number, block in enumerate(placed)}
+        after: dict[int, MachineBlock] = {}  # By the place of the block before.
+        last = []
+        for detour in sorted(detours, key=by_frequency):
+            for place in self._places_for(detour, placed, places):
+                if place not in after:
+                    after[place] = detour
+                    break
+            else:
+                last.append(detour)
+        blocks = []
+        for number, block in enumerate(placed):
+            blocks += [block, after[number]] if number in after else [block]
+        function.blocks = blocks + last
+        connect(function)
+
+    def _places_for(
+        self, detour: MachineBlock, placed: list[MachineBlock], places: dict[int, int]
+    ) -> list[int]:
+        """Best first, the blocks after which it may lie."""
+        found = []
+        target = places.get(detour.successors[0].index, 0) if detour.successors else 0
+        if target:
+            before, fall = placed[target - 1], 0.0
+            if ends_in(before, JUMP) and placed[target] in before.successors:
+                fall = edge_frequency(before, placed[target])
+            if fall < detour.frequency or before in detour.predecessors[:4]:
+                found.append(target - 1)
+        for source in detour.predecessors[:4]:
+            place = places.get(source.index)
+            if place is not None and ends_in(source, JUMP):
+                falls = place + 1 < len(placed) and placed[place + 1] in source.successors
+                if not falls or detour.frequency > source.frequency / 2:
+                    found.append(place)
+        return found
+
+    def _fall_through(self, block: MachineBlock, following: MachineBlock) -> None:
+        code = block.instructions
+        if not ends_in(block, JUMP):
+            return
+        jump = code[-1]
+        if jump.target is following:
+            code.pop()
+        elif len(code) > 1 and code[-2].kind == BRANCH:
+            branch = code[-2]
+            taken, other = branch.target, jump.target
+            assert taken is not None and other is not None
+            opposite = self.machine.traits(branch.text).opposite
+            is_rarer = edge_frequency(block, taken) < edge_frequency(block, other)
+            if opposite and (taken is following or is_rarer):
+                branch.text = opposite
+                aim(branch, other)
+                aim(jump, taken)
+                if taken is following:
+                    code.pop()
+
+    def _align_loops(self) -> None:
+        for block in self.function.blocks:
+            if block.frequency >= HOT and block.is_labelled:
+                again = sum(
+                    edge_frequency(source, block)
+                    for source in block.predecessors
+                    if source.index >= block.index
+                )
+                block.is_aligned = again > block.frequency * 0.6
+
+
+def _end_of(block: MachineBlock, ends: list[MachineBlock]) -> MachineBlock:
+    while ends[block.index] is not block:
+        following = ends[block.index]
+        ends[block.index] = ends[following.index]
+        block = following
+    return block
