@@ -22,7 +22,7 @@ from compiler.target import I386, RV32
 
 _MOST_SHARED: Final = 6
 _DEEPEST: Final = 8
-_FLOAT_REGISTERS: Final = 6
+_FLOAT_REGISTERS: Final = 8
 
 
 @final
@@ -61,6 +61,7 @@ class _Sharing:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.is_riscv: bool = context.options.target.name == RV32
+        self.keeps_floats: bool = context.options.target.abi in ("ilp32f", "ilp32d")  # Over calls.
         self.uses: dict[Block, list[_Use]] = {}
         self.stretches: dict[_Use, int] = {}  # How many calls come before each in its block.
         self.calls: dict[Block, int] = {}
@@ -102,10 +103,12 @@ class _Sharing:
             return 1 if is_address and not number else 2
         if operand.op == ops.SLOT:
             return int(op == ops.ADD and user.operands[1 - place].op != ops.CONSTANT)
-        if operand.op != ops.CONSTANT or not number or op == ops.SELECT or is_address:
+        if operand.op != ops.CONSTANT or is_address:
             return 0
         if operand.type >= F32:
-            return 2
+            return 2 if number else int(op != ops.STORE)
+        if not number or op == ops.SELECT:
+            return 0
         if not -2048 <= number < 2048:
             is_special = op == ops.AND and number == 0xFFFF and self.context.abilities.scans_bits
             return 0 if is_special else 2 if number & 4095 else 1
@@ -135,28 +138,27 @@ class _Sharing:
             spares[number] = min(spares[number], left)
             if loop.parent is not None:
                 calls[loop.parent.number] += calls[number]
-                spares[loop.parent.number] = min(spares[loop.parent.number], spares[number] - 2)
-        taken = [0] * len(nest.loops)
+                spares[loop.parent.number] = min(spares[loop.parent.number], spares[number] - 4)
         for loop in nest.loops:
-            number = loop.number
-            if loop.parent is not None:
-                taken[number] = taken[loop.parent.number]
             if loop.depth <= _DEEPEST:
-                spare = spares[number] - taken[number]
-                taken[number] += self._hoist_from(loop, nest, spare, calls[number])
+                self._hoist_from(loop, nest, spares[loop.number], calls[loop.number])
 
-    def _hoist_from(self, loop: Loop, nest: Nest, spare: int, calls: float) -> int:
-        """Gives how many integer registers it takes."""
+    def _hoist_from(self, loop: Loop, nest: Nest, spare: int, calls: float) -> None:
         above = nest.tree.blocks[nest.tree.parents[loop.header.index]]
         groups: dict[tuple[object, int, int], list[_Use]] = {}
+        held: set[Value] = set()  # By the loops around it.
         for block in nest.forest.blocks_of(loop):
             for use in self.uses.get(block, []):
                 if use.copy is None:
                     groups.setdefault(use.key, []).append(use)
+                elif use.maker.type < F32:
+                    held.add(use.copy)
         lists = list(groups.values())
         losses = [(-_gain(uses, above, calls > 0), number) for number, uses in enumerate(lists)]
-        taken = 0
-        floats = 0 if calls > loop.header.frequency / 8 else _FLOAT_REGISTERS
+        taken = len(held)
+        floats = _FLOAT_REGISTERS
+        if calls > loop.header.frequency / 8 and not self.keeps_floats:
+            floats = 0
         for loss, number in sorted(losses):
             is_float = lists[number][0].maker.type >= F32
             if loss < 0 and (floats > 0 if is_float else taken < spare):
@@ -165,7 +167,6 @@ class _Sharing:
                 copy = self._copy_before(above.values[-1], lists[number][0].maker)
                 for use in lists[number]:
                     use.copy = copy
-        return taken
 
     def _copy_before(self, value: Value, maker: Value) -> Value:
         copy = Value(ops.COPY, maker.type, [maker])

@@ -10,6 +10,7 @@ from typing import Final, final
 
 from compiler.ir import ops
 from compiler.ir.alias_classes import record_of
+from compiler.ir.cloning import copy_of
 from compiler.ir.effects import may_trap
 from compiler.ir.loops import Loop
 from compiler.ir.model import Block, Function, Value
@@ -50,6 +51,7 @@ class _Motion:
         self.reached: list[Access] = []  # Accesses that are sure to be made, by the first turn.
         self.is_certain = True  # The first turn is sure to come as far as the walk has.
         self.spare = 0
+        self.addresses: set[Value] = set()  # Those of the block in hand.
         self.fresh: set[Value] = set()  # Moved, and not yet used by another that has moved.
 
     def survey(self, inner: list["_Motion"]) -> None:
@@ -77,7 +79,10 @@ class _Motion:
         for block in loop.own_blocks:
             is_regular = nest.is_in_each_turn(block, loop)
             count = len(moved)
+            self.addresses = {value.operands[0] for value in block.values if _is_access(value)}
             for value in block.values:
+                if value.op == ops.ADD and is_regular and self.spare > 0:
+                    self._regroup(value, outer, moved)
                 if self._is_invariant(value) and self._may_move(value, is_regular):
                     value.index = outer
                     moved.append(value)
@@ -90,6 +95,28 @@ class _Motion:
                     self.is_certain = False
         preheader.values = preheader.values[:-1] + moved + preheader.values[-1:]
         return len(moved) > 0
+
+    def _regroup(self, value: Value, outer: int, moved: list[Value]) -> None:
+        """In `a + (x + b)`, where only `x` varies, `a + b` can move."""
+        if value.type != self.aliases.context.word_type:
+            return
+        for side in range(2):
+            inner, first = value.operands[side], value.operands[1 - side]
+            if inner.op != ops.ADD or not is_inside(inner, self.loop) or not self._is_held(first):
+                continue
+            for place in range(2):
+                second, varying = inner.operands[place], inner.operands[1 - place]
+                if self._is_held(second) and is_inside(varying, self.loop):
+                    moved.append(copy_of(value, [first, second]))
+                    moved[-1].flags = value.flags = 0
+                    moved[-1].index = outer
+                    value.operands = [moved[-1], varying]
+                    self.spare -= 1
+                    return
+
+    def _is_held(self, value: Value) -> bool:
+        """Is it an invariant in a register?"""
+        return value.op >= ops.PARAMETER and not is_inside(value, self.loop)
 
     def _note_earlier_accesses(self, preheader: Block) -> None:
         """Those just before the loop show which structs are there, unless a call may free them."""
@@ -122,9 +149,9 @@ class _Motion:
                 return False
         elif may_trap(value) and not is_sure:
             return False
-        elif value.op == ops.ADD and value.operands[1].op == ops.CONSTANT and value.type < F32:
-            return True  # `sink` brings it back to where it is an address.
-        elif not is_sure and _may_raise_flag(value):
+        elif value in self.addresses and _is_displacement(value):
+            return True  # Its load may follow. If not, `sink` brings it back.
+        if value.op != ops.LOAD and not is_sure and _may_raise_flag(value):
             return False
         if not is_regular and (self.spare <= 0 or self.aliases.context.for_size):
             return False
@@ -160,6 +187,14 @@ class _Motion:
                 if other.covers(load) or (is_member and 0 <= load.offset < other.offset):
                     return True
         return False
+
+
+def _is_access(value: Value) -> bool:
+    return value.op == ops.LOAD or value.op == ops.STORE
+
+
+def _is_displacement(value: Value) -> bool:
+    return value.op == ops.ADD and value.operands[1].op == ops.CONSTANT
 
 
 def _may_raise_flag(value: Value) -> bool:

@@ -17,11 +17,11 @@ from compiler.ir.loops import Loops
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.types import F32
 from compiler.optimise.context import Context
+from compiler.optimise.steps import order_steps
 from compiler.target import RV32
 
 _UNUSED: Final = -1
 _MOST_CLIMBED: Final = 20
-_MOST_DELAYED: Final = 8
 
 
 def sink_values(function: Function, context: Context) -> bool:
@@ -34,10 +34,7 @@ def sink_values(function: Function, context: Context) -> bool:
         copier.visit(block)
     sinker = _Sinker(forest)
     sinker.run()
-    steps = _steps_of(forest)
-    for block in tree.blocks if steps else []:
-        _delay_steps(block, steps)
-    return copier.has_changed or sinker.has_changed or len(steps) > 0
+    return order_steps(forest) or copier.has_changed or sinker.has_changed
 
 
 @final
@@ -67,8 +64,16 @@ class _Copier:
                 operands[0] = self._address(operands[0], self.has_index, 3)
             elif (op == ops.BRANCH or op == ops.SELECT) and self._is_cheap_test(operands[0]):
                 operands[0] = self._near(operands[0], operands[0].operands[:])
+            elif op == ops.CALL:
+                self._renew_arguments(operands)
             self.values.append(value)
         block.values = self.values
+
+    def _renew_arguments(self, operands: list[Value]) -> None:
+        """A member's address costs no more than a move, if it lies in the frame."""
+        for place, operand in enumerate(operands):
+            if operand.op == ops.ADD and operand.operands[0].op == ops.SLOT:
+                operands[place] = self._address(operand, False, 1)
 
     def _is_cheap_test(self, value: Value) -> bool:
         return is_comparison(value.op) and value.index != self.here and value.operands[0].type < F32
@@ -207,37 +212,3 @@ class _Sinker:
                 return target if self.forest.is_reducible or is_next else here
             target = tree.parents[target]
         return here
-
-
-def _steps_of(forest: Loops) -> set[Value]:
-    """The additions of constants that phis in loops take."""
-    steps: set[Value] = set()
-    for loop in forest.loops:
-        for block in loop.own_blocks:
-            for phi in block.values:
-                if phi.op != ops.PHI:
-                    break
-                for operand in phi.operands:
-                    if operand.op == ops.ADD and operand.operands[1].op == ops.CONSTANT:
-                        steps.add(operand)
-    return steps
-
-
-def _delay_steps(block: Block, steps: set[Value]) -> None:
-    """In `*p++` the step comes after the access, so that old and new value share a register."""
-    values: list[Value] = []
-    waiting: list[Value] = []
-    for value in block.values:
-        if waiting and (value.op >= ops.JUMP or len(waiting) > _MOST_DELAYED):
-            values += waiting
-            waiting = []
-        if waiting:
-            for operand in value.operands:
-                if operand in waiting:
-                    waiting.remove(operand)
-                    values.append(operand)
-        if value.op == ops.ADD and value in steps and value.operands[0].op == ops.PHI:
-            waiting.append(value)
-        else:
-            values.append(value)
-    block.values = values
