@@ -92,6 +92,7 @@ class Signature:
         self.is_variadic = is_variadic
         self.fixed_count = fixed_count
         self.register_count = 0  # On i386, how many words of integers go in registers.
+        self.has_float_registers = False  # There, whether SSE registers carry floats.
 
 
 def align_up(number: int, alignment: int) -> int:

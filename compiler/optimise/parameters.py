@@ -8,9 +8,10 @@ The result goes too if no caller uses it.
 from compiler.ir import ops
 from compiler.ir.edges import are_same
 from compiler.ir.model import Function, Symbol, Value
-from compiler.ir.types import VOID, Passed, Signature
+from compiler.ir.types import F64, VOID, Passed, Signature
 from compiler.optimise.calls import is_exact_call
 from compiler.optimise.context import Context
+from compiler.target import I386
 
 
 def trim_parameters(context: Context) -> None:
@@ -30,6 +31,18 @@ def trim_parameters(context: Context) -> None:
         sites = calls.get(function.symbol)
         if sites:
             _trim(function, sites, used)
+            if context.options.target.name == I386:
+                _pass_in_registers(function, sites)
+
+
+def _pass_in_registers(function: Function, calls: list[Value]) -> None:
+    """i386's ABI puts all on the stack, but no other module calls this function."""
+    old = function.signature
+    if all(each.shape is None and each.type <= F64 for each in [old.result, *old.parameters]):
+        new = function.signature = Signature(old.result, old.parameters, False, old.fixed_count)
+        new.register_count, new.has_float_registers = 3, True
+        for call in calls:
+            call.detail = new
 
 
 def _is_plain(function: Function) -> bool:

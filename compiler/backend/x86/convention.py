@@ -235,13 +235,19 @@ class Convention32(Convention):
             layout.stack_size = layout.popped = 4
             layout.returned_address = AX
         elif result.type >= F32:
-            layout.result = Placement([Piece(0, SIZES[result.type], result.type, ST0)])
+            register = XMM0 if signature.has_float_registers else ST0
+            layout.result = Placement([Piece(0, SIZES[result.type], result.type, register)])
         elif result.type == I64:
             layout.result = Placement([Piece(0, 4, I32, AX), Piece(4, 4, I32, DX)])
         elif not is_void(result):
             layout.result = Placement([Piece(0, 4, I32, AX)])
         for passed in signature.parameters:
-            layout.parameters.append(self._place(layout, passed, signature.register_count))
+            if signature.has_float_registers and passed.type >= F32 and layout.float_count < 4:
+                piece = Piece(0, SIZES[passed.type], passed.type, XMM0 + layout.float_count)
+                layout.parameters.append(Placement([piece]))
+                layout.float_count += 1
+            else:
+                layout.parameters.append(self._place(layout, passed, signature.register_count))
         return layout
 
     def _place(self, layout: Layout, passed: Passed, register_count: int) -> Placement:
