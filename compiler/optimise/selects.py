@@ -14,7 +14,7 @@ from compiler.ir.edges import are_same, make_jump, phis_of, remove_edges
 from compiler.ir.folding import is_comparison, signed
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.reachability import remove_unreachable_blocks, reverse_post_order
-from compiler.ir.types import F32, I32
+from compiler.ir.types import F32, F64, I32
 from compiler.optimise.cfg import clean_control_flow
 from compiler.optimise.context import Context
 from compiler.target import RV32
@@ -43,11 +43,22 @@ def _join_after(head: Block, side: Block) -> Block:
     return side if side.symbol is not None or side.successors[0] is head else side.successors[0]
 
 
+def _is_extreme(test: Value, yes: Value, no: Value) -> bool:
+    is_strict = test.op == ops.LESS or test.op == ops.GREATER
+    if not (is_strict or (yes.type < F32 and ops.LESS <= test.op <= ops.ABOVE_EQUAL)):
+        return False
+    left, right = test.operands
+    return (are_same(left, yes) and are_same(right, no)) or (
+        are_same(left, no) and are_same(right, yes)
+    )
+
+
 @final
 class _Converter:
     def __init__(self, context: Context) -> None:
         self.word_type = context.word_type
         self.has_moves = context.options.target.name != RV32
+        self.has_zbb = "zbb" in context.options.target.extensions
         self.for_size = context.for_size
         self.budget = (3 if self.for_size else 6) if self.has_moves else 1
         self.lost: dict[Block, set[Block]] = {}
@@ -122,8 +133,15 @@ class _Converter:
             if stepped is not None:
                 return stepped
         is_move = self.has_moves and yes.type <= self.word_type and not end.number
-        self.cost += 2 if is_move else _NEVER
+        is_move = is_move or (
+            self._has_extremes(yes.type) and _is_extreme(end.operands[0], yes, no)
+        )
+        self.cost += (2 if self.has_moves else 1) if is_move else _NEVER
         return self._add(ops.SELECT, yes.type, [end.operands[0], yes, no])
+
+    def _has_extremes(self, type: int) -> bool:
+        """Does one instruction give the lesser or the greater of two?"""
+        return F32 <= type <= F64 if self.has_moves else type == I32 and self.has_zbb
 
     def _by_steps(self, condition: Value, yes: Value, no: Value) -> Value | None:
         """Where the two are numbers that differ by one."""
