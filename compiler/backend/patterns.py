@@ -5,8 +5,9 @@ from typing import Final
 
 from compiler.backend.selection import Selector
 from compiler.ir import ops
+from compiler.ir.builder import constant
 from compiler.ir.model import Value
-from compiler.ir.types import F32, SIZES
+from compiler.ir.types import F32, I32, SIZES
 
 NEIGHBOURS: Final = 24  # How far back in its block a value's companion is sought.
 # From ops.EQUAL on: the comparison that gives the same with the operands exchanged.
@@ -78,14 +79,14 @@ def pair_comparison(selector: Selector, value: Value) -> list[Value]:
     if value.op != ops.SELECT or not selector.is_near(value):
         return []
     same, low, high = value.operands
-    if same.op == ops.NOT_EQUAL:
+    if same.op != ops.EQUAL:
         low, high = high, low
-    elif same.op != ops.EQUAL:
-        return []
+    is_explicit = same.op == ops.EQUAL or same.op == ops.NOT_EQUAL
+    left, right = same.operands if is_explicit else (same, constant(I32, 0))
     if not (ops.BELOW <= low.op <= ops.ABOVE_EQUAL and ops.LESS <= high.op <= ops.ABOVE_EQUAL):
         return []
     if not low.operands[0].type == high.operands[0].type < F32:
         return []
     is_one_way = (low.op - ops.LESS) & 2 == (high.op - ops.LESS) & 2
-    is_of_highs = has_operands(same, same.op, high.operands[0], high.operands[1])
+    is_of_highs = has_operands(high, high.op, left, right)
     return [low, high] if is_one_way and is_of_highs else []

@@ -24,6 +24,7 @@ class Abilities:
         self.has_atomics = is_x86 or "a" in extensions
         self.atomic_updates = [ops.COPY, ops.ADD] + ([] if is_x86 else [ops.AND, ops.OR, ops.XOR])
         self.has_atomic_pairs = is_x86 and target.word == 4
+        self.converts_pairs = is_x86 and target.word == 4  # Signed ones, to and from floats.
         self.swaps_small_atomics = is_x86
         self.converts_unsigned = not is_x86
         self.allows_misalignment = is_x86

@@ -4,7 +4,8 @@
   Anything else is a call under libgcc's name for it. SELECT and MULTIPLY_HIGH may be added.
 - No value of a float type that the target lacks: it has become the integer of the same size.
 - No value wider than a word, floats aside, but a PARAMETER or CALL that PARTs take apart, and a
-  JOIN or CONSTANT that a CALL, RETURN or ASSEMBLY takes. No REINTERPRET wider than a word.
+  JOIN or CONSTANT that a CALL, RETURN or ASSEMBLY takes. On i386 a conversion between a pair and
+  a float may do likewise; elsewhere no REINTERPRET is wider than a word.
 - On x86, no UNSIGNED_TO_FLOAT or FLOAT_TO_UNSIGNED.
 - No COPY_MEMORY or ZERO_MEMORY but short ones on x86; on RISC-V, no misaligned LOAD or STORE.
 - Atomic operations on at most a word, or on i386 a pair, which they take and give as a CALL does.

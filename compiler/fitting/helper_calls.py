@@ -43,6 +43,8 @@ class HelperCalls(Rewriter):
             return False
         type = value.operands[0].type
         if ops.SIGNED_TO_FLOAT <= op <= ops.CONVERT_FLOAT:
+            if abilities.converts_pairs and op in (ops.SIGNED_TO_FLOAT, ops.FLOAT_TO_SIGNED):
+                return abilities.is_soft[type] or abilities.is_soft[value.type]
             return not (self._is_held(type) and self._is_held(value.type))
         if type >= F32:
             return abilities.is_soft[type] and op in NAMES

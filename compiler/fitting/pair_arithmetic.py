@@ -65,7 +65,7 @@ class PairArithmetic(Rewriter):
             return self.binary(op, left[1], right[1])
         unsigned = op if op >= ops.BELOW else op - ops.LESS + ops.BELOW
         by_low = self.binary(unsigned, left[0], right[0])
-        by_high = self.binary(op, left[1], right[1])
+        by_high = self.binary(op - (op - ops.LESS) % 2, left[1], right[1])  # Strictly.
         return self.select(self.binary(ops.EQUAL, left[1], right[1]), by_low, by_high)
 
     def count_bits(self, op: int, parts: list[Value]) -> Value:

@@ -43,7 +43,9 @@ class Words(PairArithmetic):
         return False
 
     def rewrite(self, value: Value) -> Value | None:
-        if value.op >= ops.ATOMIC_LOAD and value.op != ops.SWITCH:  # It takes and gives them whole.
+        is_conversion = ops.SIGNED_TO_FLOAT <= value.op <= ops.REINTERPRET
+        is_whole = value.op >= ops.ATOMIC_LOAD and value.op != ops.SWITCH
+        if is_whole or (is_conversion and self.abilities.converts_pairs):
             value.operands = [self._joined(operand) for operand in value.operands]
             self.values.append(value)
             if self.abilities.is_wide(value.type):

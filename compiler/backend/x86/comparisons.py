@@ -127,7 +127,7 @@ def compare_with_number(selector: Operands, left: Value, right: Value, code: str
 
 def compare_with_zero(selector: Operands, value: Value, code: str) -> str:
     code = AGAINST_ZERO.get(code, code)
-    if value.op == ops.AND and selector.is_only_use(value):
+    if value.op == ops.AND and (selector.is_only_use(value) or is_idle_mask(selector, value)):
         if code == "e" or code == "ne":
             is_set = test_bits(selector, value)
             return is_set if code == "ne" else OPPOSITES[is_set]
@@ -136,6 +136,13 @@ def compare_with_zero(selector: Operands, value: Value, code: str) -> str:
     else:
         selector.emit(TEST_ITSELF, value.type, NONE, selector.register(value))
     return code
+
+
+def is_idle_mask(selector: Operands, value: Value) -> bool:
+    """Is it an AND with a number, for which nothing further on needs a register?"""
+    source, mask = value.operands
+    is_simple = mask.op == ops.CONSTANT and source.op != ops.LOAD
+    return is_simple and selector.is_near(value) and not selector.wanted[value.index]
 
 
 def test_bits(selector: Operands, value: Value) -> str:

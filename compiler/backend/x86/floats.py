@@ -9,7 +9,7 @@ from compiler.backend.x86.operands import Forms, Operands
 from compiler.backend.x86.registers import SUFFIXES
 from compiler.ir import ops
 from compiler.ir.model import Value
-from compiler.ir.types import F64, SIZES
+from compiler.ir.types import F64, I32, SIZES
 
 BINARY: Final = {
     ops.ADD: Forms("add{s}"),
@@ -58,11 +58,27 @@ def select_extreme(selector: Operands, value: Value) -> bool:
 
 def select_reinterpret(selector: Operands, value: Value) -> None:
     type, operand = value.type, value.operands[0]
-    if selector.can_fold_load(operand):
+    if SIZES[type] > selector.word:
+        reinterpret_pair(selector, value)
+    elif selector.can_fold_load(operand):
         selector.load(type, value.index, selector.memory(operand))
     else:
         text = "movd\t{a}, {r}" if SIZES[type] == 4 else "movq\t{a}, {r}"
         selector.emit(text, type, value.index, selector.register(operand))
+
+
+def reinterpret_pair(selector: Operands, value: Value) -> None:
+    """Not through memory, where a load of both words would stall on their two stores."""
+    first, upper = selector.register(value.operands[0]), selector.temporary(F64)
+    if value.type == F64:
+        lower = selector.temporary(F64)
+        selector.emit("movd\t{a4}, {r}", I32, lower, first)
+        selector.emit("movd\t{a4}, {r}", I32, upper, first + 1)
+        selector.emit("unpcklps\t{b}, {r}", F64, value.index, lower, upper).flags = TIED
+    else:
+        selector.emit("movd\t{a}, {r}", I32, value.index, first)
+        selector.emit("pshufd\t$1, {a}, {r}", F64, upper, first)
+        selector.emit("movd\t{a}, {r}", I32, value.index + 1, upper)
 
 
 def select_conversion(selector: Operands, value: Value) -> None:

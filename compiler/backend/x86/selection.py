@@ -23,7 +23,7 @@ from compiler.backend.x86.operands import Operands
 from compiler.backend.x86.registers import AX, SP, ST0
 from compiler.ir import ops
 from compiler.ir.model import Value
-from compiler.ir.types import F32, F80, I32, SIZES, Signature
+from compiler.ir.types import F32, F80, I32, I64, SIZES, Signature
 
 Select = Callable[[Operands, Value], None]
 
@@ -101,12 +101,17 @@ class X86Selector(Operands):
     def select(self, value: Value) -> None:
         op = value.op
         if value.type >= F32 or (ops.SIGNED_TO_FLOAT <= op <= ops.REINTERPRET):
-            is_long = value.type == F80 or (op < ops.PHI and value.operands[0].type == F80)
-            select = (ON_X87 if is_long else ON_FLOATS).get(op)
+            select = (ON_X87 if self._needs_x87(value) else ON_FLOATS).get(op)
             if select is not None:
                 select(self, value)
                 return
         OPERATIONS[op](self, value)
+
+    def _needs_x87(self, value: Value) -> bool:
+        if value.op not in CONVERSIONS:
+            return value.type == F80
+        types = (value.type, value.operands[0].type)
+        return F80 in types or (I64 in types and not self.is_64)
 
     def store_value(self, address: Address, value: Value) -> None:
         if SIZES[value.type] <= self.word:
