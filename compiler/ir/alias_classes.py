@@ -24,6 +24,10 @@ def member_class(type: int, record: int, offset: int, is_in_array: bool) -> int:
     return record << _RECORD_SHIFT | place | (_IN_ARRAY if is_in_array else 0) | type
 
 
+def is_of_pointer(alias_class: int) -> bool:
+    return alias_class & _TYPE == POINTER_CLASS
+
+
 def record_of(alias_class: int) -> int:
     """Which struct it is a member of, or 0."""
     return alias_class >> _RECORD_SHIFT

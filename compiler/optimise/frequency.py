@@ -15,6 +15,7 @@ from compiler.optimise.probability import Probabilities
 
 _MOST_TURNS: Final = 100.0
 _MOST_EXITS: Final = 200  # That are followed out of a loop. More would cost time at each depth.
+_RARE: Final = 0.02
 _LEAST: Final = 1e-6
 _MOST: Final = 1e9
 
@@ -44,6 +45,18 @@ class Frequencies:
             self._spread(loop)
         self._spread(None)
         self._multiply()
+
+    def find_warm(self) -> list[bool]:
+        """By `index`: can the block be reached by no rare branch?"""
+        is_warm = [False] * len(self.order)
+        is_warm[0] = True
+        for block in self.loops.dominators.blocks:
+            if is_warm[block.index]:
+                chances = self.chances[block.index]
+                for place, successor in enumerate(block.successors):
+                    if chances[place] * len(chances) > 2 * _RARE:
+                        is_warm[successor.index] = True
+        return is_warm
 
     def _number(self, loop: Loop | None) -> int:
         return len(self.loops.loops) if loop is None else loop.number

@@ -15,9 +15,12 @@ from compiler.optimise.frequency import Frequencies
 from compiler.optimise.splicing import Splicer
 from compiler.optimise.summary import Summary, size_of
 
-# The growth that one call may bring: outside a loop and inside.
-_GROWTH: Final = (10, 36)
-_GROWTH_IF_ASKED: Final = (60, 160)  # By the keyword `inline`.
+# How often a call is likely to run. _LOOPED is in a loop, but on few of its turns.
+_COLD, _PLAIN, _LOOPED, _HOT = range(4)
+# The growth that one call may bring, by that.
+_GROWTH: Final = (0, 12, 24, 48)
+_GROWTH_IF_ASKED: Final = (0, 70, 100, 180)  # By the keyword `inline`.
+_FOR_A_LEAF: Final = 6  # More, since the caller then need not keep its values from a call.
 _FOR_A_FRAME_ADDRESS: Final = 8  # More for each such argument: its object may come to registers.
 _FOR_A_FUNCTION_ADDRESS: Final = 25
 _LARGEST_COLD_MOVE: Final = 30  # Of a function that is called once, from a cold place.
@@ -27,8 +30,7 @@ _SMALL_FRAME: Final = 64
 _LARGE_FRAME: Final = 512
 _OVERHEAD: Final = 2  # Of being a function: the return, and some part of a frame.
 _BARRING: Final = frozenset(("noinline", "noipa", "naked", "interrupt"))
-_HOT: Final = 1.5
-_COLD: Final = 0.02
+_HOT_FREQUENCY: Final = 1.5
 
 
 def inline_calls(function: Function, context: Context) -> bool:
@@ -96,6 +98,7 @@ class _Chooser:
         self.own = Summary(function)
         self.size, self.frame = self.own.size, self.own.frame
         self.is_for_size = context.for_size or function.symbol.is_cold
+        self.heats: dict[Block, int] = {}
         self.is_flattened = "flatten" in function.attributes
 
     def hottest_first(
@@ -104,7 +107,13 @@ class _Chooser:
         """Frequencies take time, and make no difference to the smallest callees."""
         if self.is_for_size or all(callee.size <= size_of(call) for _, call, callee in sites):
             return sites
-        Frequencies(self.function)
+        flow = Frequencies(self.function)
+        is_warm = flow.find_warm()
+        for block, _, _ in sites:
+            if not is_warm[block.index]:
+                self.heats[block] = _COLD
+            elif flow.loops.loop_of(block) is not None:
+                self.heats[block] = _HOT if block.frequency > _HOT_FREQUENCY else _LOOPED
         return sorted(sites, key=lambda site: -site[0].frequency)
 
     def takes(self, block: Block, call: Value, callee: Summary) -> bool:
@@ -132,7 +141,8 @@ class _Chooser:
     def _pays(self, block: Block, call: Value, callee: Summary, growth: int) -> bool:
         symbol, options = callee.function.symbol, self.context.options
         count = self.context.mentions.get(symbol, 0) if symbol not in self.context.exposed else 0
-        is_cold = not self.is_for_size and (block.frequency < _COLD or symbol.is_cold)
+        heat = self.heats.get(block, _PLAIN)
+        is_cold = not self.is_for_size and (heat == _COLD or symbol.is_cold)
         if count == 1 and "inline-functions-called-once" not in options.turned_off:
             return not is_cold or growth <= _LARGEST_COLD_MOVE
         if callee.has_labels:
@@ -143,7 +153,8 @@ class _Chooser:
         is_bold = options.optimisation == "2" and "inline-functions" not in options.turned_off
         if self.is_for_size or is_cold or not (is_asked or is_bold):
             return False
-        limit = (_GROWTH_IF_ASKED if is_asked else _GROWTH)[block.frequency > _HOT]
+        limit = (_GROWTH_IF_ASKED if is_asked else _GROWTH)[heat] + _FOR_A_LEAF * callee.is_leaf
+        growth -= callee.failing_size // 2  # That code lies out of the way.
         return growth <= limit + sum(map(_bonus, call.operands[1:]))
 
     def _recount(self, callee: Function) -> None:

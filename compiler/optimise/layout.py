@@ -15,7 +15,6 @@ from compiler.optimise.frequency import Frequencies
 # If a JUMP falls through it saves an instruction, whereas a BRANCH only goes untaken.
 _JUMP_WEIGHT: Final = 3.0
 _JUMP_WEIGHT_FOR_SIZE: Final = 1e15
-_RARE: Final = 0.02
 
 
 def lay_out_blocks(function: Function, context: Context) -> bool:
@@ -29,7 +28,7 @@ def lay_out_blocks(function: Function, context: Context) -> bool:
     chains = _Chains(len(flow.order))
     for _, source, target in _weighed_edges(flow, context.for_size):
         chains.join(source, target)
-    is_warm = [True] * len(flow.order) if context.for_size else _find_warm(flow)
+    is_warm = [True] * len(flow.order) if context.for_size else flow.find_warm()
     blocks = flow.loops.dominators.blocks
     numbers: list[int] = []
     for wanted in (True, False):
@@ -60,19 +59,6 @@ def _weighed_edges(flow: Frequencies, for_size: bool) -> list[tuple[float, int, 
                     edges.append((-weight, block.index, target.index))
     edges.sort()
     return edges
-
-
-def _find_warm(flow: Frequencies) -> list[bool]:
-    """Those that can be reached by no rare branch."""
-    is_warm = [False] * len(flow.order)
-    is_warm[0] = True
-    for block in flow.loops.dominators.blocks:
-        if is_warm[block.index]:
-            chances = flow.chances[block.index]
-            for place, successor in enumerate(block.successors):
-                if chances[place] * len(chances) > 2 * _RARE:
-                    is_warm[successor.index] = True
-    return is_warm
 
 
 @final

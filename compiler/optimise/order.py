@@ -140,6 +140,7 @@ LATE: Final[list[tuple[str, str]]] = [
     ("dse", "12s"),
     ("dce", "12s"),
     ("tails", "s"),
+    ("tail-calls", "2s"),
 ]
 # Once the IR fits the target.
 FITTED: Final[list[tuple[str, str]]] = [

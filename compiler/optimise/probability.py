@@ -5,10 +5,11 @@
 from typing import Final, final
 
 from compiler.ir import ops
+from compiler.ir.alias_classes import is_of_pointer
 from compiler.ir.folding import is_comparison
 from compiler.ir.loops import Loops
 from compiler.ir.model import Block, Cases, Value
-from compiler.ir.types import F32
+from compiler.ir.types import F32, I64
 
 # The chance of an edge that is, or leads to, each of these.
 _COLD: Final = 0.001
@@ -21,6 +22,7 @@ _CONSTANT_RETURN: Final = 0.35
 _CALL: Final = 0.35
 _EQUAL: Final = 0.35
 _EQUAL_TO_ZERO: Final = 0.45
+_NULL: Final = 0.25
 _NEGATIVE: Final = 0.3
 _LONGEST_SEARCH: Final = 16
 
@@ -127,14 +129,20 @@ def _of_return(block: Block, side: Block) -> float:
     return _ERROR_RETURN if result.number < 0 else _CONSTANT_RETURN
 
 
+def _of_zero(value: Value) -> float:
+    """A value of 64 bits is most often a pointer or a size."""
+    is_pointer = value.op == ops.LOAD and is_of_pointer(value.number)
+    return _NULL if is_pointer or (value.type == I64 and value.op != ops.AND) else _EQUAL_TO_ZERO
+
+
 def _of_condition(condition: Value) -> float:
     op = condition.op
     if not is_comparison(op):
-        return 1.0 - _EQUAL_TO_ZERO
+        return 1.0 - _of_zero(condition)
     left, right = condition.operands[0], condition.operands[1]
     is_with_zero = right.op == ops.CONSTANT and right.number == 0 and left.type < F32
     if op <= ops.NOT_EQUAL:
-        chance = _EQUAL_TO_ZERO if is_with_zero else _EQUAL
+        chance = _of_zero(left) if is_with_zero else _EQUAL
         return chance if op == ops.EQUAL else 1.0 - chance
     if op <= ops.GREATER_EQUAL and right.op == ops.CONSTANT and -1 <= right.number <= 1:
         return _NEGATIVE if op <= ops.LESS_EQUAL else 1.0 - _NEGATIVE

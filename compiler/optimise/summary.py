@@ -45,20 +45,24 @@ class Summary:
         self.has_labels = False  # In assembly, where a second copy would define them again.
         self.calls_setjmp = False
         self.calls_itself = False
-        self.call_count = 0
+        self.failing_size = 0  # Of the blocks that end the program, or leave it by `longjmp`.
+        self.is_leaf = True  # But for those blocks.
         self._sizes: dict[tuple[tuple[int, int], ...], int] = {}
         for block in function.blocks:
             if block.symbol is not None:
                 self.can_move = False
+            before, fails = self.size, block.values[-1].op == ops.UNREACHABLE
             for value in block.values:
                 self.size += size_of(value)
                 if ops.CALL <= value.op <= ops.ASSEMBLY:
                     self._note(value)
+                    self.is_leaf &= fails or value.op != ops.CALL
+            if fails:
+                self.failing_size += self.size - before
 
     def _note(self, value: Value) -> None:
         op, detail = value.op, value.detail
         if op == ops.CALL:
-            self.call_count += 1
             callee = value.operands[0].symbol
             self.calls_itself |= callee is self.function.symbol
             if callee is not None and callee.returns_twice:
