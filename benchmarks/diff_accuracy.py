@@ -8,7 +8,16 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from diff_programs import STATEMENTS, assembly_functions, build_program, choose_build, sources
+from diff_programs import (
+    ARM_MACHINES,
+    MACHINES,
+    STATEMENTS,
+    Build,
+    assembly_functions,
+    build_program,
+    choose_build,
+    sources,
+)
 
 import binutils
 from binutils.forensics.diff.compare import compare_elf
@@ -45,16 +54,18 @@ def reported(old: Path, new: Path, suffix: str) -> list[str]:
     return names
 
 
-def pairs(seed: int, edit_count: int, folder: Path):
+def pairs(seed: int, build: Build, edit_count: int, folder: Path):
     """Each kind of edit, the two programs, the functions edited, and those only one has."""
     edits = random.Random(f"edits {seed}").sample(list(STATEMENTS), edit_count)
-    paths = [folder / f"{seed}-{name.replace(' ', '-')}" for name in ["old", *edits]]
+    paths = [
+        folder / f"{build.machine}-{seed}-{name.replace(' ', '-')}" for name in ["old", *edits]
+    ]
     for source, path in zip(sources(seed, edits), paths, strict=True):
         if not path.with_suffix(".stripped").exists():
-            build_program(source, choose_build(seed), path)
-    before = assembly_functions(paths[0].with_suffix(".s"))
+            build_program(source, build, path)
+    before = assembly_functions(paths[0].with_suffix(".s"), build.machine)
     for edit, path in zip(edits, paths[1:], strict=True):
-        after = assembly_functions(path.with_suffix(".s"))
+        after = assembly_functions(path.with_suffix(".s"), build.machine)
         edited = {name for name in before | after if before.get(name) != after.get(name)}
         if edit == "new variable":
             # It moves other variables, and GCC reaches them by their offsets from an anchor.
@@ -65,11 +76,13 @@ def pairs(seed: int, edit_count: int, folder: Path):
         yield edit, paths[0], path, edited, function_names(paths[0]) ^ function_names(path)
 
 
-def measure(seeds: range, edit_count: int, folder: Path) -> dict[str, Counter[str]]:
+def measure(
+    seeds: range, machines: tuple[str, ...], edit_count: int, folder: Path
+) -> dict[str, Counter[str]]:
     totals: dict[str, Counter[str]] = defaultdict(Counter)
     for seed in seeds:
-        build = choose_build(seed)
-        for edit, old, new, edited, linked in pairs(seed, edit_count, folder):
+        build = choose_build(seed, machines)
+        for edit, old, new, edited, linked in pairs(seed, build, edit_count, folder):
             for form, suffix in FORMS.items():
                 kept = function_names(new) & edited  # The linker may drop what nothing uses.
                 truth = edited if form == "object" else kept | linked
@@ -93,10 +106,16 @@ def main() -> None:
     parser.add_argument("count", type=int, help="how many programs")
     parser.add_argument("--edits", type=int, default=3, help="edited versions of each program")
     parser.add_argument("--keep", type=Path, help="a folder in which builds are kept and reused")
+    parser.add_argument("--arm", action="store_true", help="AArch64, ARM, Thumb-2 and Cortex-M")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         seeds = range(options.first, options.first + options.count)
-        totals = measure(seeds, options.edits, options.keep or Path(scratch))
+        totals = measure(
+            seeds,
+            ARM_MACHINES if options.arm else MACHINES,
+            options.edits,
+            options.keep or Path(scratch),
+        )
     print("| Files | Pairs | Exactly right | Precision | Recall |\n| --- | --- | --- | --- | --- |")
     for group, it in sorted(totals.items(), key=lambda item: (item[0] == "all", item[0])):
         precision, recall = it["found"] / max(1, it["listed"]), it["found"] / max(1, it["true"])

@@ -5,7 +5,6 @@ has changed if its lines differ once local labels are numbered by use and litera
 place of their labels.
 """
 
-import itertools
 import random
 import re
 import subprocess
@@ -17,10 +16,20 @@ RV32 = ["-march=rv32imac", "-mabi=ilp32"]
 FIRMWARE = ["--specs=picolibc.specs", "--oslib=semihost", "-Wl,--defsym=__flash_size=0x100000"]
 LEVELS = ("-O0", "-O1", "-O2", "-O3", "-Os")
 MACHINES = ("x86-64", "i386", "rv32")
+ARM_MACHINES = ("aarch64", "arm", "thumb", "cortex-m")
+# GCC's name, Clang's target, and what both are told.
+LINUX_ARM = {
+    "aarch64": ("aarch64-linux-gnu-gcc", "aarch64-linux-gnu", []),
+    "arm": ("arm-linux-gnueabihf-gcc", "armv7a-linux-gnueabihf", ["-marm"]),
+    "thumb": ("arm-linux-gnueabihf-gcc", "armv7a-linux-gnueabihf", ["-mthumb"]),
+}
+CORES = ("cortex-m0", "cortex-m3", "cortex-m4", "cortex-m33")
 # Each is used by a quarter of the builds that it suits.
 OPTIONS = {
     "any": ["-ffunction-sections -fdata-sections -Wl,--gc-sections"],
     "rv32": ["-mcmodel=medany", "-msave-restore", "-march=rv32im"],
+    "cortex-m": ["-fno-omit-frame-pointer"],
+    "arm pie": ["-fPIC -shared", "-fstack-protector-all", "-funwind-tables"],
     "pie": ["-fPIC -shared", "-fno-plt", "-fstack-protector-all", "-fcf-protection"],
     "fixed": ["-static", "-fno-asynchronous-unwind-tables", "-fno-omit-frame-pointer"],
 }
@@ -70,13 +79,17 @@ class Build(NamedTuple):
     options: tuple[str, ...]
 
 
-def choose_build(seed: int) -> Build:
+def choose_build(seed: int, machines: tuple[str, ...] = MACHINES) -> Build:
     rng = random.Random(f"build {seed}")
-    machine = MACHINES[seed % len(MACHINES)]
-    pie = machine != "rv32" and rng.random() < 0.5
+    machine = machines[seed % len(machines)]
+    is_firmware = machine in ("rv32", "cortex-m")
+    pie = not is_firmware and rng.random() < 0.5
     compiler = rng.choice(("gcc", "clang"))
-    offered = OPTIONS["rv32" if machine == "rv32" else "pie" if pie else "fixed"] + OPTIONS["any"]
+    linked = "fixed" if not pie else "arm pie" if machine in LINUX_ARM else "pie"
+    offered = OPTIONS[machine if is_firmware else linked] + OPTIONS["any"]
     options = [word for words in offered if rng.random() < 0.25 for word in words.split()]
+    if machine == "cortex-m":
+        options.append(f"-mcpu={rng.choice(CORES)}")
     return Build(machine, compiler, rng.choice(LEVELS), pie, tuple(options))
 
 
@@ -132,6 +145,14 @@ def _commands(build: Build) -> tuple[list[str], list[str]]:
     if build.machine == "rv32":
         gcc = ["riscv64-unknown-elf-gcc", *RV32, *FIRMWARE]
         clang = ["clang", "--target=riscv32-unknown-elf", *RV32, "-ftls-model=local-exec"]
+    elif build.machine == "cortex-m":
+        gcc = ["arm-none-eabi-gcc", "-mthumb", *FIRMWARE]
+        clang = ["clang", "--target=arm-none-eabi", "-mfloat-abi=soft", "-ftls-model=local-exec"]
+        clang.append("-fshort-enums")
+    elif build.machine in LINUX_ARM:
+        name, target, mode = LINUX_ARM[build.machine]
+        model = ["-fPIE", "-pie"] if build.pie else ["-fno-pic", "-no-pie"]
+        gcc, clang = [name, *mode, *model], ["clang", f"--target={target}", *mode, model[0]]
     else:
         gcc = ["gcc" if build.machine == "x86-64" else "i686-linux-gnu-gcc"]
         gcc += ["-fPIE", "-pie"] if build.pie else ["-fno-pic", "-no-pie"]
@@ -146,24 +167,33 @@ def build_program(source: str, build: Build, path: Path) -> None:
     assembly, unlinked = path.with_suffix(".s"), path.with_suffix(".o")
     command = [*compiler, build.level, "-w", "-S", "-xc", "-", "-o", assembly]
     subprocess.run(command, input=source, text=True, check=True)
-    subprocess.run([*linker, "-Wa,--no-warn", "-c", assembly, "-o", unlinked], check=True)
-    subprocess.run([*linker, unlinked, "-o", path], check=True)
+    # GNU as refuses some of what Clang writes for ARM.
+    assembler = compiler if build.machine in ARM_MACHINES else linker
+    subprocess.run([*assembler, "-Wa,--no-warn", "-c", assembly, "-o", unlinked], check=True)
+    subprocess.run([*linker, "-Wl,-z,noexecstack", unlinked, "-o", path], check=True)
     subprocess.run(["strip", path, "-o", path.with_suffix(".stripped")], check=True)
 
 
 _LOCAL = re.compile(r"\.L[\w.$]+")
 _DATA = (".string", ".ascii", ".asciz", ".long", ".word", ".quad", ".byte", ".zero", ".half")
+_DATA += (".short", ".2byte", ".hword", ".xword", ".space")
+_COMMENT = re.compile(r'\s+#[^"]*$')
+_ARM_COMMENT = re.compile(r'(^|\s+)(@|//)[^"]*$')
 
 
-def assembly_functions(path: Path) -> dict[str, list[str]]:
+def assembly_functions(path: Path, machine: str) -> dict[str, list[str]]:
     """Each function's instructions, with its cold part, tables and literals."""
-    lines = [re.sub(r'\s+#[^"]*$', "", line).strip() for line in path.read_text().splitlines()]
+    comment = _ARM_COMMENT if machine in ARM_MACHINES else _COMMENT
+    lines = [comment.sub("", line).strip() for line in path.read_text().splitlines()]
+    lines = [line for line in lines if line and not line.startswith((".p2align", ".align"))]
     functions: dict[str, list[str]] = {}
     literals: dict[str, list[str]] = {}
     code, data = [], []
-    for line, following in itertools.pairwise(lines):
+    for previous, line, following in zip(["", *lines], lines, lines[1:], strict=False):
         if line.endswith(":") and following.startswith(_DATA):
             data = literals[line[:-1]] = []
+            if _LOCAL.fullmatch(previous[:-1]) and previous.endswith(":"):
+                literals[previous[:-1]] = data
         elif line.startswith(_DATA):
             data.append(line)
         elif named := re.fullmatch(r"([a-z_]\w*)(\.[\w.]+)?:", line):
@@ -174,9 +204,14 @@ def assembly_functions(path: Path) -> dict[str, list[str]]:
 
 
 def _numbered(code: list[str], literals: dict[str, list[str]]) -> list[str]:
-    def literal(label: re.Match[str]) -> str:
-        is_anchor = "ANCHOR" in label[0]
-        return label[0][2:] if is_anchor else " ".join(literals.get(label[0], [label[0]]))
+    def literal(label: re.Match[str], within: tuple[str, ...] = ()) -> str:
+        """ARM's literal pools name other literals, and its tables name themselves."""
+        name = label[0]
+        if "ANCHOR" in name or "MergedGlobals" in name:
+            return name[2:]
+        if name not in literals or name in within:
+            return "here" if name in within else name
+        return _LOCAL.sub(lambda it: literal(it, (*within, name)), " ".join(literals[name]))
 
     code = [line if line.endswith(":") else _LOCAL.sub(literal, line) for line in code]
     used = [label for line in code if not line.endswith(":") for label in _LOCAL.findall(line)]

@@ -6,14 +6,14 @@ respells them as GNU does.
 
 import re
 import struct
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import ClassVar
 
 import capstone
 
 from binutils.arch.caching_decoder import NO_CODE, WORDS, CachingDecoder, Spelling
 from binutils.arch.decoder import DecoderSetup
-from binutils.arch.instruction import Address, Flow, Instruction, Operand, data_instruction
+from binutils.arch.instruction import Address, Flow, Instruction, data_instruction
 from binutils.arch.numbering import signed
 from binutils.arch.operand_text import parse_operands
 from binutils.arch.regions import Regions, data_text
@@ -28,6 +28,8 @@ DATA = "data"
 # Where instructions are taken to lie while they are spelled: far from where addresses wrap.
 ORIGIN = 0x4000_0000
 _BATCH_SIZE = 4096
+_NUMBER_BITS = 0xFFFC
+_MODEL_NUMBER, _MODEL_STEM = 12320, b"1232"
 _HEXADECIMAL = re.compile(r"\b0x[0-9a-f]+")
 
 _engines: dict[tuple[int, int], capstone.Cs] = {}
@@ -64,6 +66,8 @@ class CapstoneDecoder(CachingDecoder):
     flows: ClassVar[tuple[tuple[str, Flow], ...]]
     # By the top byte of a word. The text must not depend on the field.
     branch_fields: ClassVar[dict[int, Field]] = {}
+    # The opcodes, in a word's top six bits, whose lower half is shown as a signed decimal number.
+    opcodes_with_number: ClassVar[frozenset[int]] = frozenset()
 
     def __init__(self, setup: DecoderSetup, engines: dict[str, capstone.Cs], bits: int) -> None:
         super().__init__(Regions([], next(iter(engines))), bits)
@@ -72,7 +76,9 @@ class CapstoneDecoder(CachingDecoder):
         self.code_big_endian = setup.big_endian
         # For each kind of region, engines to ask about what its own does not know.
         self.other_engines: dict[str, list[capstone.Cs]] = {}
-        self.key_masks = _key_masks(type(self))
+        self.key_masks = [0xFFFFFFFF] * 256
+        for top, (shift, width) in self.branch_fields.items():
+            self.key_masks[top] ^= (1 << width) - 1 << shift
         # The members of an archive share what is known, each with a decoder of its own.
         header = (setup.elf.bits, setup.elf.header.e_flags) if setup.elf else None
         dialect = setup.machine, setup.big_endian, setup.options, header
@@ -113,11 +119,29 @@ class CapstoneDecoder(CachingDecoder):
         order, masks = "<>"[self.code_big_endian], self.key_masks
         words = set(struct.unpack_from(f"{order}{(stop - offset) // 4}I", code, offset))
         keys = list({word & masks[word >> 24] for word in words}.difference(self.known))
-        self._learn_words(keys, struct.pack(f"{order}{len(keys)}I", *keys))
+        self._learn_words(self._learn_from_models(keys) if self.opcodes_with_number else keys)
         return self.known[key]
 
-    def _learn_words(self, keys: list[int], packed: bytes) -> None:
+    def _learn_from_models(self, keys: list[int]) -> list[int]:
+        """Most new words differ from a known one only in their number. The others are returned."""
+        known, opcodes = self.known, self.opcodes_with_number
+        models = {
+            key: key & ~_NUMBER_BITS | _MODEL_NUMBER
+            for key in keys
+            if key >> 26 in opcodes and key & _NUMBER_BITS
+        }
+        self._learn_words(list(set(models.values()).difference(known)))
+        for key, model in models.items():
+            before, stem, after = known[model].text.partition(_MODEL_STEM)
+            if stem and known[model].is_instruction:
+                # The lowest two bits may be part of the opcode; the model's last digit tells.
+                number = (key & _NUMBER_BITS ^ 0x8000) - 0x8000 + after[0] - 0x30
+                known[key] = Spelling(b"%b%d%b" % (before, number, after[1:]))
+        return [key for key in keys if key not in known]
+
+    def _learn_words(self, keys: list[int]) -> None:
         """Capstone stops at each word that it does not know."""
+        packed = struct.pack(f"{'<>'[self.code_big_endian]}{len(keys)}I", *keys)
         engine, enter, done = self.engines[self.regions.kind], self.enter, 0
         while done < len(keys):
             for address, _, mnemonic, operands in engine.disasm_lite(packed[4 * done :], ORIGIN):
@@ -173,7 +197,7 @@ class CapstoneDecoder(CachingDecoder):
         text = self.text.decode()
         statement, comment, _ = text.partition(self.comment_mark)
         mnemonic, _, operand_text = statement.replace("\t", " ").partition(" ")
-        operands: list[Operand] = parse_operands(operand_text, self.register_pattern)
+        operands = list(_operands(operand_text, self.register_pattern))
         target = self.target if self.has_target else None
         if target is not None:
             text += hex(target) + self.tail.decode()
@@ -184,20 +208,17 @@ class CapstoneDecoder(CachingDecoder):
 
     def flow(self) -> Flow:
         """That of what has just been decoded."""
-        return _flow(type(self), self.text) if self.is_instruction else "data"
+        return _flow(self.text, self.comment_mark, self.flows) if self.is_instruction else "data"
 
 
-@cache
-def _key_masks(machine: type[CapstoneDecoder]) -> list[int]:
-    fields = [machine.branch_fields.get(top, (0, 0)) for top in range(256)]
-    return [0xFFFFFFFF ^ (1 << width) - 1 << shift for shift, width in fields]
+_operands = lru_cache(1 << 16)(parse_operands)
 
 
 @lru_cache(1 << 16)
-def _flow(machine: type[CapstoneDecoder], text: bytes) -> Flow:
-    statement = text.decode().partition(machine.comment_mark)[0]
+def _flow(text: bytes, comment_mark: str, flows: tuple[tuple[str, Flow], ...]) -> Flow:
+    statement = text.decode().partition(comment_mark)[0]
     mnemonic, _, operands = statement.replace("\t", " ").partition(" ")
-    for pattern, flow in machine.flows:
+    for pattern, flow in flows:
         if re.match(pattern, f"{mnemonic} {operands.strip()}"):
             return flow
     return "next"

@@ -13,6 +13,7 @@ from mypy_extensions import mypyc_attr
 
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
+from binutils.elf.symbols import Symbol
 
 MARK: Final = "\0"
 
@@ -37,6 +38,8 @@ FLOWS: Final = {
     "stop": STOP,
     "data": INVALID,
 }
+
+POOL: Final = "literal"  # The text of the PADDING that stands for a literal among the code.
 
 # The `size` of a reference that passes control. Any other is the bytes accessed, if known.
 CONTROL: Final = -1
@@ -87,9 +90,32 @@ class Op:
 class Fixup:
     """A relocation of an object. `kind` is its type's name without the machine: "PC32"."""
 
-    def __init__(self, target: int, kind: str) -> None:
+    def __init__(self, target: int, kind: str, name: str = "") -> None:
         self.target = target
         self.kind = kind
+        self.name = name  # Of its symbol.
+
+
+@final
+class TableFormat:
+    """An entry of a jump table leads to `base + scale * entry`."""
+
+    def __init__(self, size: int, is_signed: bool, base: int, scale: int) -> None:
+        self.size = size
+        self.is_signed = is_signed
+        self.base = base
+        self.scale = scale
+        self.count = 0  # If it is known.
+
+
+@final
+class Starts:
+    """Where tables that only one machine has say that functions begin."""
+
+    def __init__(self) -> None:
+        self.certain: set[int] = set()
+        self.likely: set[int] = set()
+        self.tables: list[tuple[int, int]] = []  # Their own ranges, where they lie among code.
 
 
 @final
@@ -123,9 +149,28 @@ class Lifter:
         self.around = around
         self.alignment = 1  # Of instructions.
         self.limits = ""  # What this machine's lifter cannot see through, for the report.
+        self.mode_bit = 0  # What a pointer to a function may have set, as for Thumb code.
+        # These two fill up as the code that uses them is lifted.
+        self.veneers: dict[int, int] = {}  # The sizes of the linker's stubs, by address.
+        self.tables: dict[int, TableFormat] = {}
 
     def survey(self, code: bytes, base: int) -> None:
         """See each stretch of code once, before anything is lifted."""
+
+    def meet_symbols(self, base: int, symbols: list[Symbol], origin: int) -> None:
+        """The symbols of the code at `base`, whose values count from `origin`."""
+
+    def prepare(self) -> Starts:
+        """Called once, after `survey` and `meet_symbols`."""
+        return Starts()
+
+    def pool_end(self, op: Op) -> int:
+        """Where the literal that a lifted instruction reads ends; 0 if it reads none."""
+        return 0
+
+    def alignment_at(self, address: int) -> int:
+        """Of the instructions around here."""
+        return self.alignment
 
     def is_glue(self, raw: bytes) -> bool:
         """Whether a function of these bytes is the compiler's, and shows in its callers' text."""

@@ -4,7 +4,6 @@ import re
 
 from binutils.arch import lifting, tracking
 from binutils.arch.decoder import Decoder
-from binutils.arch.instruction import Instruction
 from binutils.arch.lifting import MARK, Op, Surroundings
 from binutils.arch.plain_lift import PlainLifter
 from binutils.arch.tracking import NO_REGISTER, Effect, Tracker
@@ -49,10 +48,12 @@ class PairedLifter(PlainLifter):
                 order[index : index + 2] = index + 1, index
         return order
 
-    def effect(self, instruction: Instruction, op: Op) -> Effect:
+    def effect(self, op: Op) -> Effect:
         text, number = op.text, self._register
         first = _FIRST_OPERAND.match(text) if op.flow == lifting.NEXT else None
         dest = number(first[1]) if first else NO_REGISTER
+        if self.around.fixups and op.refs:
+            return Effect(tracking.WRITE, dest)
         if found := _HIGH.fullmatch(text):
             return Effect(tracking.HIGH, dest, NO_REGISTER, _upper(found[2]))
         if found := _LOW.fullmatch(text):  # Clang may add the upper half to the lower.

@@ -2,9 +2,8 @@
 
 from binutils.arch import lifting, tracking
 from binutils.arch.decoder import Decoder
-from binutils.arch.instruction import Instruction
 from binutils.arch.lifting import CONTROL, MARK, NO_REFS, Lifter, Op, Ref, Surroundings
-from binutils.arch.tracking import NO_REGISTER, Effect, Tracker
+from binutils.arch.tracking import Effect, Tracker
 from binutils.elf.symbols import Symbol
 
 _LITERAL_SIZE = 4
@@ -23,11 +22,10 @@ class PlainLifter(Lifter):
         self._base: int | None = None
 
     def meet_symbols(self, base: int, symbols: list[Symbol], origin: int) -> None:
-        """The symbols of the code at `base`, whose values count from `origin`."""
         self._marks[base] = symbols, origin
 
-    def effect(self, instruction: Instruction, op: Op) -> Effect:
-        return Effect(tracking.WRITE, NO_REGISTER)
+    def effect(self, op: Op) -> Effect:
+        return tracking.NO_EFFECT
 
     def execution_order(self, ops: list[Op]) -> list[int]:
         return list(range(len(ops)))
@@ -39,23 +37,21 @@ class PlainLifter(Lifter):
         ops, effects = [], []
         for address, end in parts:
             while address < end:
-                instruction = self._decoder.instruction(code, address - base, end - base, address)
-                op = self._lift(instruction)
+                op = self._lift(code, base, address, end)
                 ops.append(op)
                 if self.tracker:
-                    effect = self.effect(instruction, op)
-                    is_relocated = self.around.fixups and op.refs
-                    effects.append(Effect(tracking.WRITE, effect.dest) if is_relocated else effect)
+                    effects.append(self.effect(op))
                 address += op.size
         if self.tracker:
             order = self.execution_order(ops)
             self.tracker.resolve([ops[i] for i in order], [effects[i] for i in order])
         return ops
 
-    def _lift(self, instruction: Instruction) -> Op:
+    def _lift(self, code: bytes, base: int, address: int, end: int) -> Op:
+        instruction = self._decoder.instruction(code, address - base, end - base, address)
         flow, target = lifting.FLOWS[instruction.flow], instruction.target
         text = " ".join(instruction.text.split())
-        op = Op(instruction.address, len(instruction.raw), text, flow, NO_REFS)
+        op = Op(address, len(instruction.raw), text, flow, NO_REFS)
         size = CONTROL if lifting.CALL <= flow <= lifting.JUMP else 0
         if target is not None:
             op.text = MARK.join(text.rsplit(hex(target), 1))
@@ -64,8 +60,8 @@ class PlainLifter(Lifter):
             op.flow = lifting.INDIRECT_JUMP
         elif text == "nop":
             op.flow = lifting.PADDING
-        for address in range(op.address, op.address + op.size) if self.around.fixups else ():
-            if fixup := self.around.fixups.get(address):
+        for place in range(address, address + op.size) if self.around.fixups else ():
+            if fixup := self.around.fixups.get(place):
                 op.text = op.text if op.refs else f"{text} {MARK}@{fixup.kind.lower()}"
                 op.refs = [Ref(fixup.target, size)]
         return op

@@ -22,6 +22,12 @@ ADD: Final = 4
 OFFSET: Final = 5
 ACCESS: Final = 6  # A load sets `dest`, and a store reads `other`.
 TRANSFER: Final = 7
+ADDRESS: Final = 8  # Sets `dest` to a whole address.
+# ARM makes whole numbers first, and only their use shows which are distances.
+NUMBER: Final = 9
+UPPER_HALF: Final = 10
+PLUS_PC: Final = 11  # With a `size`, it loads from the sum.
+LOOKUP: Final = 12  # An access at the sum of `source` and `other`.
 
 NO_REGISTER: Final = -1
 
@@ -29,6 +35,9 @@ NO_REGISTER: Final = -1
 _UPPER: Final = 0
 _WHOLE: Final = 1
 _INDEXED: Final = 2
+_NUMBER: Final = 3
+
+_FIRST_UNLOADED: Final = THREAD_BASE >> 1  # Thread-local and external addresses do not wrap.
 
 _REACH: Final = 0x1000  # Of the lower part.
 _SLOTS: Final = 1 << 20  # Stack slots are numbered from here, as if they were registers.
@@ -47,9 +56,33 @@ class Effect:
         self.other = NO_REGISTER
         self.number = number
         self.size = 0
-        self.is_certain = False  # It adds the pc, so the result is an address.
         self.resolved = ""
         self.indexed = ""
+        self.then: Effect | None = None  # What it does to a second register.
+
+
+NO_EFFECT: Final = Effect(WRITE, NO_REGISTER)
+
+
+def writes(registers: list[int]) -> Effect:
+    effect = NO_EFFECT
+    for register in registers:
+        first = Effect(WRITE, register)
+        first.then = None if effect is NO_EFFECT else effect
+        effect = first
+    return effect
+
+
+def address_in(register: int, address: int) -> Effect:
+    return Effect(ADDRESS, register, NO_REGISTER, address)
+
+
+def second_of_pair(first: Effect, register: int, distance: int, is_on_stack: bool) -> Effect:
+    """For a load or store of two registers."""
+    dest = NO_REGISTER if first.dest == NO_REGISTER else register
+    second = Effect(ACCESS if is_on_stack else WRITE, dest, first.source, first.number + distance)
+    second.other = register
+    return second
 
 
 @final
@@ -74,6 +107,7 @@ class Tracker:
         self._stack = stack
         self._clobbered = clobbered
         self._fixed: State = {}
+        self.origins: set[int] = set()  # What distances count from: the GOT, the thread pointer.
         self._ops: list[Op] = []
         self._effects: list[Effect] = []
         self._bases: set[int] = set()
@@ -158,15 +192,17 @@ class Tracker:
 
     def _run(self, start: int, end: int, state: State, rewrite: bool) -> State:
         for index in range(start, end):
-            effect, op = self._effects[index], self._ops[index]
-            result = None if effect.kind == WRITE else self._step(index, effect, state, rewrite)
-            if op.flow == lifting.CALL:
-                for register in self._clobbered:
-                    state.pop(register, None)
-            elif result is not None:
-                state[effect.dest] = result
-            elif effect.dest in state:
-                del state[effect.dest]
+            effect: Effect | None = self._effects[index]
+            while effect is not None:
+                result = None if effect.kind == WRITE else self._step(index, effect, state, rewrite)
+                if self._ops[index].flow == lifting.CALL:
+                    for register in self._clobbered:
+                        state.pop(register, None)
+                elif result is not None and effect.dest != NO_REGISTER:
+                    state[effect.dest] = result
+                elif effect.dest in state:
+                    del state[effect.dest]
+                effect = effect.then
         return state
 
     def _step(self, index: int, effect: Effect, state: State, rewrite: bool) -> _Value | None:
@@ -175,21 +211,30 @@ class Tracker:
         if kind in (HIGH, PC_HIGH):
             number = effect.number + (self._ops[index].address if kind == PC_HIGH else 0)
             return _Value(_UPPER, number & mask, kind == PC_HIGH, frozenset([index]))
+        if kind == ADDRESS:
+            return _Value(_WHOLE, effect.number, True, frozenset([index]))
+        if kind in (NUMBER, UPPER_HALF):
+            return self._number(index, effect, state.get(effect.source), rewrite)
         if effect.source == self._stack:
             return self._use_stack(effect, state) if kind == ACCESS else None
         base = state.get(effect.source)
         if kind == MOVE:
             return base
-        if kind == ADD:
-            return self._sum(index, base, state.get(effect.other))
+        if kind == PLUS_PC:
+            return self._add_distance(index, effect, effect.number, base, rewrite)
+        if kind in (ADD, LOOKUP):
+            other = state.get(effect.other)
+            if other is not None and other.number in self.origins:
+                base, other = other, base
+            if base and other and base.number in self.origins and base.kind == _WHOLE:
+                return self._add_distance(index, effect, base.number, other, rewrite)
+            return self._sum(index, base, other) if kind == ADD else None
         base = base or self._fixed.get(effect.source)
-        if base is None or (kind == TRANSFER and base.kind == _INDEXED):
+        if base is None or base.kind == _NUMBER or (kind == TRANSFER and base.kind == _INDEXED):
             return None
         target = base.number + effect.number
-        if base.number >> 48 != THREAD_BASE >> 48:
+        if not _FIRST_UNLOADED <= base.number < 4 * THREAD_BASE:
             target &= mask
-        if effect.is_certain:
-            base = _Value(base.kind, base.number, True, base.origins)
         is_address = base.is_certain or (self._around.is_fixed and self._around.is_address(target))
         if base.kind != _UPPER and not is_address:
             return None
@@ -198,6 +243,41 @@ class Tracker:
         if kind != OFFSET or not is_address:
             return None
         return _Value(max(base.kind, _WHOLE), target, base.is_certain, frozenset([index]))
+
+    def _number(
+        self, index: int, effect: Effect, low: _Value | None, rewrite: bool
+    ) -> _Value | None:
+        around, number = self._around, effect.number
+        if effect.source != NO_REGISTER:
+            if low is None or low.is_certain or low.kind == _INDEXED:
+                return None
+            number += low.number & 0xFFFF
+        is_address = around.is_fixed and around.is_address(number)
+        if rewrite and effect.kind == UPPER_HALF:
+            self._join(low.origins if low else _NOWHERE)
+            op = self._ops[index]
+            op.text = effect.resolved if is_address else effect.resolved.replace(MARK, hex(number))
+            op.refs = [Ref(number, 0, hex(number))] if is_address else []
+        is_shown = is_address and (effect.kind == UPPER_HALF or len(self._ops[index].refs) > 0)
+        return _Value(_WHOLE if is_shown else _NUMBER, number, False, frozenset([index]))
+
+    def _add_distance(
+        self, index: int, effect: Effect, origin: int, distance: _Value | None, rewrite: bool
+    ) -> _Value | None:
+        if distance is None or distance.is_certain or distance.kind == _INDEXED:
+            return None
+        target = origin + distance.number
+        if origin < _FIRST_UNLOADED and distance.number < _FIRST_UNLOADED:
+            target &= self._around.mask
+        if rewrite:
+            self._join(distance.origins)
+            op = self._ops[index]
+            op.text, op.refs = effect.resolved, [Ref(target, effect.size)]
+        return None if effect.size else _Value(_WHOLE, target, True, frozenset([index]))
+
+    def _join(self, origins: frozenset[int]) -> None:
+        for origin in origins:
+            self._ops[origin].flow, self._ops[origin].refs = lifting.JOINED, []
 
     def _use_stack(self, effect: Effect, state: State) -> _Value | None:
         slot = _SLOTS + effect.number
@@ -212,7 +292,8 @@ class Tracker:
         fixed = self._fixed.get(self._effects[index].other)
         if fixed is not None and fixed.number == THREAD_BASE and first and first.kind == _UPPER:
             return _Value(_UPPER, THREAD_BASE + first.number, True, first.origins | {index})
-        known = [value for value in (first, second) if value and self._may_be_address(value)]
+        values = [value for value in (first, second) if value and value.kind != _NUMBER]
+        known = [value for value in values if self._may_be_address(value)]
         if len(known) != 1:
             return None
         return _Value(_INDEXED, known[0].number, known[0].is_certain, known[0].origins)
@@ -222,7 +303,7 @@ class Tracker:
     ) -> None:
         for origin in base.origins:
             maker = self._effects[origin].kind
-            if maker != OFFSET:
+            if maker in (HIGH, PC_HIGH) or (maker == ADD and not self._ops[origin].refs):
                 self._ops[origin].flow = lifting.JOINED
             elif effect.number:
                 self._bases.add(origin)

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from typing import Final, final
 
 from binutils.arch import lifting
-from binutils.arch.lifting import CONTROL, MARK, Lifter, Op, Ref
+from binutils.arch.lifting import CONTROL, MARK, Lifter, Op, Ref, Starts
 from binutils.disasm.memory import Area, Memory
 
 # How a function came to be known.
@@ -15,7 +15,18 @@ FRAME: Final = "frame"
 CODE: Final = "code"
 
 _LONGEST_STUB: Final = 16
-_BOUNDS_CHECKS: Final = ("ja ", "jbe ", "jae ", "jb ", "bltu ", "bgeu ", "b.hi ", "b.ls ")
+_BOUNDS_CHECKS: Final = (
+    "ja ",
+    "jbe ",
+    "jae ",
+    "jb ",
+    "bltu ",
+    "bgeu ",
+    "b.hi ",
+    "b.ls ",
+    "bhi ",
+    "bls ",
+)
 _GUARDED_REACH: Final = 5  # In instructions.
 _LANDING_PADS: Final = ("endbr64", "endbr32", "bti c")
 
@@ -135,6 +146,7 @@ class Reader:
         self.memory = memory
         self.lifter = lifter
         self.stubs: dict[int, int] = {}
+        self.starts = Starts()
 
     def lift(self, parts: list[tuple[int, int]]) -> list[Op]:
         by_area: dict[Area, list[tuple[int, int]]] = {}

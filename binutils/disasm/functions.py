@@ -59,9 +59,9 @@ class Recovery:
         self._memory = memory = reader.memory
         self._code = [area for area in memory.areas if area.is_code and not area.is_derived]
         self._names: dict[int, list[str]] = {}
-        self._data: list[Range] = []
-        self.evidence = Evidence()
-        self.tables = JumpTables(memory, reader.lifter.alignment)
+        self._data = list(reader.starts.tables)
+        self.evidence = Evidence(reader.lifter.mode_bit)
+        self.tables = JumpTables(memory, reader.lifter)
         self.sweeper = Sweeper(reader, self.evidence, self.tables)
         self.derived: list[Range] = []
         self.functions: list[Function] = []
@@ -100,8 +100,7 @@ class Recovery:
         return area is not None and area.is_code and not area.is_derived
 
     def _code_address(self, value: int) -> int:
-        """ARM marks Thumb code by the lowest bit."""
-        return value & ~1 if self._memory.elf.machine == c.EM_ARM else value
+        return value & ~self._reader.lifter.mode_bit
 
     def _sized_symbols(self, symbols: list[Symbol]) -> list[Range]:
         sized: list[Range] = []
@@ -146,9 +145,10 @@ class Recovery:
         evidence.entries.update(
             [self._code_address(entry) for entry in entries if self._is_code(entry)]
         )
+        evidence.entries.update(filter(self._is_code, self._reader.starts.certain))
+        evidence.pointed.update(self._reader.starts.likely)
         for pointer in self._memory.pointers.values():
-            evidence.pointed.add(self._code_address(pointer.target))
-            evidence.anchors.add(pointer.target)
+            evidence.note_use(pointer.target, 0)
 
     def _summarize(self, function: Function) -> None:
         self._reader.summarize(function)
@@ -158,8 +158,7 @@ class Recovery:
             self.tables.expect(function.refs)
         for ref in function.refs:
             if ref.size != CONTROL:
-                evidence.anchors.add(ref.target)
-                (evidence.loaded if ref.size else evidence.pointed).add(ref.target)
+                evidence.note_use(ref.target, ref.size)
 
     def gaps(self, taken: list[Range]) -> list[Range]:
         """What these ranges leave of the code."""
@@ -189,7 +188,9 @@ class Recovery:
     def _remove_glue(self) -> None:
         lifter, read = self._reader.lifter, self._memory.read
         glue = {it for it in self.functions if it.size <= 4 and lifter.is_glue(read(it.address, 4))}
-        self.derived += [function.parts[0] for function in glue]
+        glue.update(it for it in self.functions if it.address in lifter.veneers)
+        self.derived += [(start, start + size) for start, size in lifter.veneers.items()]
+        self.derived += [it.parts[0] for it in glue if it.address not in lifter.veneers]
         self.functions = [function for function in self.functions if function not in glue]
 
     def _remove_stubs(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from binutils.arch.lifting import CONTROL, Ref
+from binutils.arch.lifting import CONTROL, Lifter, Ref, TableFormat
 from binutils.disasm.bodies import Function
 from binutils.disasm.memory import Memory
 
@@ -12,9 +12,9 @@ _MOST_ENTRIES = 1 << 14
 class JumpTables:
     """A table ends with its last entry that leads into the function, or where another begins."""
 
-    def __init__(self, memory: Memory, alignment: int) -> None:
+    def __init__(self, memory: Memory, lifter: Lifter) -> None:
         self._memory = memory
-        self._alignment = alignment
+        self._lifter = lifter
         self._starts: set[int] = set()
         self.sizes: dict[int, int] = {}  # In bytes, of the tables that have been read.
 
@@ -31,15 +31,19 @@ class JumpTables:
         """
         memory, table = self._memory, ref.target
         area = memory.area_at(table) if ref.size != CONTROL else None
-        if area is None or area.is_derived or not area.data or table % 4:
+        if area is None or area.is_derived or not area.data:
+            return []
+        if table in self._lifter.tables:
+            return self._read_described(table, self._lifter.tables[table], area.end, is_case)
+        if table % 4:
             return []
         # Entries are addresses, or count from the table or from the GOT of i386.
         formats = [(memory.word, 0), (4, memory.around.global_pointer), (4, table), (4, 0)]
         for size, base in formats:
             targets: list[int] = []
             for address in range(table, min(area.end, table + size * _MOST_ENTRIES), size):
-                target = self._entry(address, size, base, table)
-                if target % self._alignment or not is_case(target):
+                target = self._entry(address, size, base, table) & ~self._lifter.mode_bit
+                if target % self._lifter.alignment or not is_case(target):
                     break
                 if len(targets) > 1 and self._begins_table(address, target, None if base else user):
                     break
@@ -48,6 +52,25 @@ class JumpTables:
                 self.sizes[table] = size * len(targets)
                 return targets
         return []
+
+    def _read_described(
+        self, table: int, form: TableFormat, end: int, is_case: Callable[[int], bool]
+    ) -> list[int]:
+        """A table whose format the lifter has seen in the code that uses it."""
+        targets: list[int] = []
+        end = min(end, table + form.size * min(form.count or _MOST_ENTRIES, _MOST_ENTRIES))
+        for address in range(table, end, form.size):
+            target = form.base + form.scale * self._memory.number_at(
+                address, form.size, form.is_signed
+            )
+            if address in self._memory.around.fixups:
+                target = self._entry(address, form.size, form.base, table)
+            if not is_case(target) or (targets and not form.count and address in self._starts):
+                break
+            targets.append(target)
+        if targets:
+            self.sizes[table] = form.size * len(targets)
+        return targets
 
     def _begins_table(self, address: int, target: int, user: Function | None) -> bool:
         """No other function's table holds an address inside `user`, whatever points at it."""
@@ -62,7 +85,7 @@ class JumpTables:
         pointer = memory.pointers.get(address)
         if pointer is not None and not pointer.literal:
             fixup = memory.around.fixups.get(address)
-            is_from_here = fixup is not None and fixup.kind == "PC32"
+            is_from_here = fixup is not None and fixup.kind in ("PC32", "PREL32")
             target = pointer.target - (address - table) * is_from_here
             return target if pointer.size == size else -1
         if memory.elf.is_relocatable or not (base or memory.around.is_fixed):

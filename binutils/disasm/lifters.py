@@ -11,7 +11,8 @@ from binutils.disasm.labels import listing_symbols, symbols_by_section
 from binutils.disasm.memory import Memory
 from binutils.disasm.plt import plt_symbols
 
-_WITH_OWN_LIFTER = ("x86", "riscv", "aarch64", "arm")
+_WITH_OWN_DECODER = ("x86", "riscv")
+_WITH_OWN_LIFTER = (*_WITH_OWN_DECODER, "aarch64", "arm")
 _WITH_PAIRS = ("mips", "powerpc")
 
 
@@ -20,8 +21,9 @@ def make_reader(memory: Memory) -> Reader:
     code = [area for area in memory.areas if area.is_code]
     for area in code:
         reader.lifter.survey(area.data, area.start)
-    if isinstance(reader.lifter, PlainLifter):
-        _use_symbols(reader, reader.lifter)
+    if family_of(memory.elf.machine) not in _WITH_OWN_DECODER:
+        _use_symbols(reader)
+    reader.starts = reader.lifter.prepare()
     for area in code:
         if area.is_derived:
             reader.find_stubs(area.start, area.end)
@@ -45,13 +47,13 @@ def _make_lifter(around: Surroundings) -> Lifter:
     return PlainLifter(around, decoder, 2)
 
 
-def _use_symbols(reader: Reader, lifter: PlainLifter) -> None:
+def _use_symbols(reader: Reader) -> None:
     """They tell code from data and ARM from Thumb, and name the stubs of the PLT."""
     memory = reader.memory
     elf = memory.elf
     by_section = symbols_by_section(listing_symbols(elf))
     for area in memory.areas:
         origin = 0 if elf.is_relocatable else area.start
-        lifter.meet_symbols(area.start, by_section.get(area.section, []), origin)
+        reader.lifter.meet_symbols(area.start, by_section.get(area.section, []), origin)
     for stub in plt_symbols(elf):
         reader.stubs[stub.value] = memory.external(stub.name.removesuffix("@plt"))

@@ -209,7 +209,7 @@ class Memory:
             is_whole = not area.is_code or self.elf.machine == c.EM_386
             addend = self.number_at(address, size, True) if is_whole else 0
         target = addend + (self.external("*ABS*") if symbol is None else self.address_of(symbol))
-        self.around.fixups[address] = Fixup(target, kind)
+        self.around.fixups[address] = Fixup(target, kind, symbol.name if symbol else "")
         if not area.is_code and relocation.offset < len(area.data):
             self.pointers[address] = Ref(target, size)
 

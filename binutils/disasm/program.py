@@ -185,6 +185,7 @@ class Program:
             return external
         function = self.owners.at(address)
         if function is not None:
+            address &= ~self.reader.lifter.mode_bit
             is_number = ref.literal and address != function.address
             return (
                 ref.literal

@@ -8,19 +8,22 @@ look like code, since firmware keeps its constants in the same section.
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import takewhile
 
 from binutils.arch import lifting
-from binutils.arch.lifting import CONTROL, Op
+from binutils.arch.lifting import CONTROL, POOL, Op
 from binutils.disasm.bodies import Function, Reader
 from binutils.disasm.jump_tables import JumpTables
 
 _FIRST_WINDOW = 256
 _LOOK_BEYOND = 512  # How far past a jump's target to seek the branch that closes its loop.
 _LONGEST_ALIGNMENT = 64
+_LONGEST_INSTRUCTION = 16
 _LONGEST_CHANCE_TEXT = 16
+_POOL_REACH = 4200
 _MOST_PASSES = 32
 _NEVER_RETURN = ("abort", "exit", "_exit", "__assert_fail", "__stack_chk_fail", "_Unwind_Resume")
-_RELEASES_STACK = re.compile(r"add sp,sp,\d|pop |leave|add \$\w+,%[er]sp|ldp x29|add sp, sp")
+_RELEASES_STACK = re.compile(r"add sp,sp,\d|pop |leave|add \$\w+,%[er]sp|ldp x29|add sp, [s#]")
 _TAKES_STACK = re.compile(r"add sp,sp,-|call t0,|push %|sub \$\w+,%[er]sp|endbr|stp x29|push {")
 _LOOKS_LIKE_TEXT = re.compile(rb"[\t\n\r -~]{4,}\0|[\t\n\r -~]{24}")
 
@@ -30,7 +33,8 @@ Range = tuple[int, int]
 class Evidence:
     """What refers to which addresses."""
 
-    def __init__(self) -> None:
+    def __init__(self, mode_bit: int) -> None:
+        self._mode_bit = mode_bit
         self.entries: set[int] = set()  # Called, or named by a symbol or a header.
         self.reached: set[int] = set()  # Jumped to by another function, so code.
         self.pointed: set[int] = set()  # Their address is taken.
@@ -43,12 +47,18 @@ class Evidence:
     def is_used(self, address: int) -> bool:
         return self.is_code(address) or address in self.pointed
 
+    def note_use(self, address: int, size: int) -> None:
+        self.anchors.add(address)
+        if size:
+            self.loaded.add(address)
+        else:
+            self.pointed.add(address & ~self._mode_bit)
+
     def note(self, ops: Iterable[Op], start: int, end: int) -> None:
         for op in ops:
             for ref in op.refs:
                 if ref.size != CONTROL:
-                    self.anchors.add(ref.target)
-                    (self.loaded if ref.size else self.pointed).add(ref.target)
+                    self.note_use(ref.target, ref.size)
                 elif not start <= ref.target < end:
                     (self.entries if op.flow == lifting.CALL else self.reached).add(ref.target)
 
@@ -109,19 +119,27 @@ class Sweeper:
 
     def _padding_size(self, start: int, raw: bytes) -> int:
         zeros = len(raw) - len(raw.lstrip(b"\0"))
-        if zeros == len(raw) or zeros >= self._reader.lifter.alignment:
-            return zeros if zeros == len(raw) else zeros - zeros % self._reader.lifter.alignment
+        alignment = self._reader.lifter.alignment_at(start + zeros) if zeros else 1
+        whole = zeros if zeros == len(raw) else zeros - (start + zeros) % alignment
+        if whole > 0:
+            return whole
+        first = self._reader.lift([(start, start + min(len(raw), _LONGEST_INSTRUCTION))])
+        if first and first[0].flow in (lifting.NEXT, lifting.JOINED) and first[0].text != "int3":
+            return 0
         ops = self._reader.lift([(start, start + len(raw))])
         for op in ops:
             skips_rest = op is ops[0] and len(ops) > 1 and op.destination == start + len(raw)
             if skips_rest and op.flow == lifting.JUMP and ops[-1].flow == lifting.PADDING:
                 continue
-            if op.flow != lifting.PADDING and op.text != "int3":
+            if op.text == POOL or (op.flow != lifting.PADDING and op.text != "int3"):
                 return 0 if op.address > start and ops[0].refs else op.address - start
         return len(raw)
 
     def _sweep_gap(self, position: int, end: int, follows_code: bool) -> Iterable[Range]:
         while (position := self.skip_padding(position, end)) < end and self._budget > 0:
+            if position in self._reader.lifter.veneers:
+                position += self._reader.lifter.veneers[position]
+                continue
             stop = self._function_end(position, _next(self._entries, position, end), follows_code)
             if stop:
                 self._starts.add(position)
@@ -142,6 +160,8 @@ class Sweeper:
         end = ops[-1].address + ops[-1].size if ops else 0
         if not ops or not (is_certain or self._is_plausible(ops, end, follows_code)):
             return 0
+        pools = [self._reader.lifter.pool_end(op) for op in ops]
+        end = max([end, *[pool_end for pool_end in pools if pool_end <= limit]])
         self._evidence.note(ops, start, end)
         runs_on = ops[-1].flow < lifting.JUMP and ops[-1].flow != lifting.CALL
         if is_certain and not runs_on and not any(self._may_return(it, start, end) for it in ops):
@@ -177,7 +197,11 @@ class Sweeper:
         call = ops[index]
         if _TAKES_STACK.match(call.text):  # RISC-V's millicode, which saves registers.
             return False
+        if any(op.text == POOL for op in takewhile(_is_padding, ops[index + 1 : index + 4])):
+            return True
         rest = [op for op in ops[index + 1 : index + 16] if op.flow != lifting.PADDING]
+        if rest and rest[0].flow == lifting.CASE:
+            return False
         if rest and self._evidence.is_used(rest[0].address):
             return call.destination != rest[0].address
         if self._reader.stubs.get(call.destination, call.destination) not in self._endless:
@@ -205,25 +229,37 @@ class Sweeper:
         """The function that these instructions begin with; None if it may go beyond `reach`."""
         start = furthest = ops[0].address
         jumps: set[int] = set()  # Forward, and perhaps to other functions.
-        unread = 0
+        unread = pool_end = 0
         for index, op in enumerate(ops):
             following = op.address + op.size
             if reach < limit and following + 16 > reach:
                 return None
             if op.flow == lifting.INVALID:
-                return ops[:index]
-            if op.flow == lifting.BRANCH and op.destination < limit:
+                # It may be a literal that only code beyond `reach` loads.
+                is_passed = pool_end and furthest > following
+                return (
+                    None
+                    if is_passed and reach < min(limit, following + _POOL_REACH)
+                    else ops[:index]
+                )
+            if op.flow in (lifting.BRANCH, lifting.CASE) and op.destination < limit:
                 furthest = max(furthest, op.destination)
             elif op.flow == lifting.INDIRECT_JUMP and not _is_tail(ops, index):
                 furthest = max([furthest, *self._cases(ops[unread : index + 1], start, limit)])
                 unread = index
             elif op.flow == lifting.JUMP and op.destination < limit and not _is_tail(ops, index):
                 jumps.add(op.destination)
+            if (literal_end := self._reader.lifter.pool_end(op)) <= limit:
+                pool_end = max(pool_end, literal_end)
             if furthest >= following:
                 continue
             if op.flow >= lifting.JUMP or (
                 op.flow == lifting.CALL and self._ends_function(ops, index)
             ):
+                if pool_end > following and reach < limit and pool_end + 16 > reach:
+                    return None
+                if pool_end > following and _has_code_before(ops, index, pool_end):
+                    continue
                 jumps = {target for target in jumps if target >= following}
                 if jumps and reach < limit and min(jumps) + _LOOK_BEYOND > reach:
                     return None
@@ -242,7 +278,9 @@ class Sweeper:
         target = min(jumps)
         if target <= following.address:
             return (
-                0 if _TAKES_STACK.match(following.text) and following.text[:4] != "push" else target
+                0
+                if _TAKES_STACK.match(following.text) and following.text[:6] != "push %"
+                else target
             )
         self._budget -= len(rest)
         for position in rest:
@@ -288,9 +326,21 @@ class Sweeper:
         return address in self._reader.stubs or self._memory.external_name(address) is not None
 
 
+def _is_padding(op: Op) -> bool:
+    return op.flow == lifting.PADDING
+
+
 def _next(ordered: list[int], position: int, end: int) -> int:
     index = bisect_right(ordered, position)
     return min(ordered[index], end) if index < len(ordered) else end
+
+
+def _has_code_before(ops: list[Op], index: int, end: int) -> bool:
+    """Whether more than padding and literals lies between an instruction and an address."""
+    for position in range(index + 1, len(ops)):
+        if not _is_padding(ops[position]):
+            return ops[position].address < end
+    return False
 
 
 def _is_tail(ops: list[Op], index: int) -> bool:

@@ -9,6 +9,7 @@ from binutils.arch.decoder import DecoderSetup
 from binutils.arch.instruction import Address, Immediate, Keyword, Memory, Register
 from binutils.diagnostics import UsageError
 from binutils.disasm.decoders import decoder_for
+from tests.arch import listings
 from tests.support import assert_same_as_gnu, gnu, ours, require
 
 SETUPS = {
@@ -150,3 +151,39 @@ def test_real_code(system):
     expected = gnu("objdump", "-d", "-j.text", library).stdout.splitlines()
     actual = set(ours("objdump", "-d", "-j.text", library).stdout.splitlines())
     assert sum(line in actual for line in expected) > 0.98 * len(expected) > 1000
+
+
+@pytest.mark.parametrize("machine", ["AArch64", "MIPS o32", "MIPSel n64", "PowerPC 64le"])
+def test_a_real_archive_is_listed_as_by_gnu(machine):
+    path = Path("/usr", listings.FOLDERS[machine], "libresolv.a")
+    require(path)
+    lines, wrong = listings.measure([path])
+    assert (lines > 5000, wrong) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "texts"),
+    [
+        ("aarch64", "02000094 ffffff97", ["bl\t0x1008", "bl\t0x1000"]),
+        ("aarch64", "00000090 00000090", ["adrp\tx0, 0x1000", "adrp\tx0, 0x1000"]),
+        (
+            "thumb",
+            "4801 4801 4801",
+            [f"ldr\tr0, [pc, #4]\t@ ({at:#x})" for at in (4104, 4104, 4108)],
+        ),
+        ("thumb", "f7fffffe f000e802", ["bl\t0x1000", "blx\t0x100c"]),
+        ("thumb", "2001 bf08 2001", ["movs\tr0, #1", "it\teq", "moveq\tr0, #1"]),
+        ("mips", "8fbf001c 8fbffffd", ["lw\tra,28(sp)", "lw\tra,-3(sp)"]),
+        ("powerpc", "e861fff8 e861fff9", ["ld      r3,-8(r1)", "ldu     r3,-8(r1)"]),
+        ("powerpc", "48000102 48000102", ["ba      0x100", "ba      0x100"]),
+        ("s390", "c0e500000004 c0e5fffffffd", ["brasl\t%r14,0x1008", "brasl\t%r14,0x1000"]),
+    ],
+)
+def test_what_is_remembered_is_fitted_to_each_place(name, code, texts):
+    assert [found.text for found in instructions(name, bytes.fromhex(code))] == texts
+
+
+def test_zeroes_in_a_delay_slot_are_a_nop(tmp_path):
+    (tmp_path / "code").write_bytes(bytes.fromhex("03e00008") + bytes(12))
+    listing = ours("objdump", "-D", "-bbinary", "-mmips", "-EB", tmp_path / "code").stdout
+    assert listing.endswith(b"jr\tra\n   4:\t00000000 \tnop\n\t...\n")

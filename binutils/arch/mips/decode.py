@@ -47,6 +47,7 @@ class MipsDecoder(CapstoneDecoder):
     )
     # The branches that every release has: beq, bne, blez and bgtz.
     branch_fields: ClassVar[dict[int, Field]] = dict.fromkeys(range(0x10, 0x20), (0, 16))
+    opcodes_with_number = frozenset((9, 10, 25, *range(32, 47), 49, 53, 55, 57, 61, 63))
 
     def __init__(self, setup: DecoderSetup) -> None:
         check_options(setup, ("msa", *(f"gpr-names={abi}" for abi in REGISTER_NAMES)))

@@ -34,6 +34,7 @@ class PowerpcDecoder(CapstoneDecoder):
         **dict.fromkeys(range(0x40, 0x44), (2, 14)),
         **dict.fromkeys(range(0x48, 0x4C), (2, 24)),
     }
+    opcodes_with_number = frozenset((7, 8, *range(11, 16), *range(32, 56), 58, 62))
 
     def __init__(self, setup: DecoderSetup) -> None:
         check_options(setup, _OPTIONS)

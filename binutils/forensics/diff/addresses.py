@@ -306,7 +306,7 @@ def _is_surely_address(program: Program, address: int) -> bool:
     """Whether a number is too exactly the start of something to be a coincidence."""
     function = program.owners.at(address)
     if function is not None:
-        return function.address == address
+        return function.address == address & ~program.reader.lifter.mode_bit
     variable = program.variable_at(address)
     if variable is not None:
         return variable.address == address and address >> 48 != THREAD_BASE >> 48

@@ -81,6 +81,11 @@ def one_sided(program: Program, function: Function, is_added: bool) -> FunctionC
     return FunctionChange("removed", "logic", info, None, summary, len(lines), rows)
 
 
+def _loads_number(old: str, new: str) -> bool:
+    """Whether both set the same register to a number: RISC-V's `li`, or ARM's literal."""
+    return old.partition(",")[0] == new.partition(",")[0] and "[" not in old + new
+
+
 class Explanation:
     """`excused` are pairs of numbers that the linker works out, such as the sizes of `.bss`."""
 
@@ -123,7 +128,7 @@ class Explanation:
             return _REGISTERS
         if skeletons.bare(old) != skeletons.bare(new):
             return _LOGIC
-        if self._excused and old.startswith("li ") and old[:6] == new[:6]:
+        if self._excused and old.startswith(("li ", "ldr ")) and _loads_number(old, new):
             numbers = [int(skeletons.numbers(text)[-1], 0) for text in (old, new)]
             if numbers[0] == numbers[1] or (numbers[0], numbers[1]) in self._excused:
                 return _SAME

@@ -177,7 +177,7 @@ def test_other_machines_are_compared_by_instruction(machine):
     result = compared(old, patched(old, start + 2, bytes([old[start + 2] ^ 1])))
     assert [it.label for it in result.functions] == ["main"]
     assert result.functions[0].kind != "bytes"
-    assert result.compared_as_bytes
+    assert bool(result.compared_as_bytes) == (machine != "arm")
 
 
 def test_files_of_different_machines_can_be_compared():

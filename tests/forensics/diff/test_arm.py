@@ -1,0 +1,116 @@
+"""ARM, Thumb and AArch64: literals, tables, veneers, and code that no symbol describes."""
+
+import subprocess
+
+import pytest
+
+import binutils
+from binutils.arch.arm.modes import CodeImage, continues_function, looks_like_arm, veneer_at
+from binutils.arch.lifting import Surroundings
+from tests.forensics.diff.support import compared
+from tests.forensics.diff.test_builds import built, stripped
+from tests.forensics.diff.test_compare import EDITS
+from tests.support import FIXTURES, require
+
+
+def image_of(*units):
+    """Halfwords and words in hexadecimal, from address 0x1000 on."""
+    image = CodeImage(Surroundings(binutils.open_elf(FIXTURES / "bin" / "arm.elf"), "arm"))
+    image.add(b"".join(bytes.fromhex(unit)[::-1] for unit in units), 0x1000)
+    return image
+
+
+@pytest.mark.parametrize(
+    ("code", "is_arm"),
+    [
+        ("e12fff1e", True),
+        ("e3500000 13a00001 012fff1e e2800001 e12fff1e", True),
+        ("b510 4604 bd10 bf00", False),
+        ("b410 ea4f 0180 bc10 4770 bf00", False),  # Its first word reads as a branch.
+        ("2800 e92d 41f0 4604 460d 4616", False),
+    ],
+)
+def test_arm_code_is_told_from_thumb_code(code, is_arm):
+    assert looks_like_arm(image_of(*code.split()), 0x1000) == is_arm
+
+
+@pytest.mark.parametrize(
+    ("code", "is_thumb", "found"),
+    [
+        ("e51ff004 20000001", False, (8, 0x20000001)),
+        ("f85f f000 20000001", True, (8, 0x20000001)),
+        ("4778 e7fd ea000001", True, (8, 0x1010)),
+        ("f240 0c01 f2c2 0c00 4760", True, (10, 0x20000001)),
+        ("b510 bd10", True, None),
+    ],
+)
+def test_veneers(code, is_thumb, found):
+    assert veneer_at(image_of(*code.split()), 0x1000, is_thumb) == found
+
+
+def test_a_far_jump_leads_to_code_that_has_a_frame_already():
+    assert continues_function(image_of("2000", "b004", "bd10"), 0x1000)
+    assert not continues_function(image_of("2000", "b510", "bd10"), 0x1000)
+
+
+BUILDS = [
+    "aarch64-linux-gnu-gcc -O2 -fPIE -static-pie",
+    "arm-linux-gnueabihf-gcc -O2 -marm -fPIC -shared",
+    "arm-linux-gnueabihf-gcc -O1 -mthumb -fno-pic -static",
+    "arm-linux-gnueabihf-gcc -Os -mthumb -fPIC -shared",
+    "clang --target=thumbv7m-none-eabi -O2 -fuse-ld=lld",
+]
+
+
+@pytest.mark.parametrize("command", BUILDS)
+def test_only_the_edited_functions_are_reported(tmp_path, command):
+    require("ld.lld")
+    source = (FIXTURES / "src" / "edits.c").read_text()
+    words = [*command.split(), "-nostdlib", "-Wl,-e,_start"]
+    old, new = (built(tmp_path, source, *words, f"-DNEW={n}") for n in (0, 1))
+    named = compared(old, new).functions
+    assert {change.label for change in named} == set(EDITS)
+    bare = compared(stripped(tmp_path, old), stripped(tmp_path, new)).functions
+    assert {it.new.address for it in bare if it.new} == {it.new.address for it in named if it.new}
+
+
+FIRMWARE = """
+    .syntax unified; .thumb; .cpu cortex-m3; .global reset
+    .word 0x20001000, reset, fault, 0, tick
+    .thumb_func
+reset: .rept NEW * 3 + 1; adds r0, #1; .endr
+    bl choose; bl in_ram; b reset
+    .thumb_func
+choose: cmp r0, #2; bhi 3f; tbb [pc, r0]
+0:  .byte (1f - 0b) / 2, (2f - 0b) / 2, (3f - 0b) / 2
+    .balign 2
+1:  ldr r0, =tick; bx lr
+2:  ite eq; moveq r0, #1; ldrne r0, =0xe7fe4770
+3:  bx lr
+    .ltorg
+    .thumb_func
+fault: b fault
+    .thumb_func
+tick: ldr r0, =0x40001000 + NEW; bl in_ram; b tick
+    .section .ram, "ax"; .global in_ram
+    .thumb_func
+in_ram: movs r0, #0; bx lr
+"""
+
+
+def test_stripped_firmware(tmp_path):
+    require("arm-linux-gnueabihf-as", "arm-linux-gnueabihf-ld")
+    layout = ["-Ttext=0x8000000", "--section-start=.ram=0x20000000", "-e", "reset", "-s"]
+    pair = []
+    for new in 0, 1:
+        assemble = ["arm-linux-gnueabihf-as", f"--defsym=NEW={new}", "-o", tmp_path / "o"]
+        subprocess.run(assemble, input=FIRMWARE, text=True, check=True)
+        link = ["arm-linux-gnueabihf-ld", *layout, tmp_path / "o", "-o", tmp_path / "elf"]
+        subprocess.run(link, check=True)
+        pair.append((tmp_path / "elf").read_bytes())
+    result = compared(*pair)
+    assert [(it.kind, it.old.address) for it in result.functions] == [
+        ("logic", 0x8000014),
+        ("constant", 0x8000046),
+    ]
+    assert (result.unchanged_functions, result.data) == (3, ())
