@@ -224,10 +224,11 @@ class Tracker:
             return self._add_distance(index, effect, effect.number, base, rewrite)
         if kind in (ADD, LOOKUP):
             other = state.get(effect.other)
-            if other is not None and other.number in self.origins:
-                base, other = other, base
-            if base and other and base.number in self.origins and base.kind == _WHOLE:
-                return self._add_distance(index, effect, base.number, other, rewrite)
+            if base is not None and other is not None:
+                if self._is_origin(base):
+                    return self._add_distance(index, effect, base.number, other, rewrite)
+                if self._is_origin(other):
+                    return self._add_distance(index, effect, other.number, base, rewrite)
             return self._sum(index, base, other) if kind == ADD else None
         base = base or self._fixed.get(effect.source)
         if base is None or base.kind == _NUMBER or (kind == TRANSFER and base.kind == _INDEXED):
@@ -274,6 +275,9 @@ class Tracker:
             op = self._ops[index]
             op.text, op.refs = effect.resolved, [Ref(target, effect.size)]
         return None if effect.size else _Value(_WHOLE, target, True, frozenset([index]))
+
+    def _is_origin(self, value: _Value) -> bool:
+        return value.kind == _WHOLE and value.number in self.origins
 
     def _join(self, origins: frozenset[int]) -> None:
         for origin in origins:

@@ -8,7 +8,8 @@ from binutils.arch.lifting import MARK
 from binutils.arch.tracking import NO_REGISTER, Effect
 
 SP = 31
-CLOBBERED = [*range(19), 30]
+# A compiler reads nothing that a call may have changed, but for its results.
+CLOBBERED = [0, 1, 30]
 _NUMBER = r"#(-?0x[0-9a-f]+|-?\d+)"
 _ACCESS = re.compile(rf"((?:ld|st)u?[rp]\w*|prfm) (\w+)(?:, (\w+))?, \[(\w+)(?:, {_NUMBER})?\]")
 _OFFSET = re.compile(rf"(add|sub) (x\d+), (x\d+), {_NUMBER}(, lsl #12)?")

@@ -9,7 +9,8 @@ from binutils.arch.lifting import MARK
 from binutils.arch.tracking import NO_REGISTER, Effect
 
 SP = 13
-CLOBBERED = [0, 1, 2, 3, 12, 14]
+# A compiler reads nothing that a call may have changed, but for its results.
+CLOBBERED = [0, 1, 14]
 _NAMES = {f"r{number}": number for number in range(10)}
 _NAMES |= {"sl": 10, "fp": 11, "ip": 12, "sp": SP, "lr": 14}
 _IF = rf"({CONDITIONS})?"
