@@ -12,7 +12,6 @@ from compiler.backend.machine import (
     CALL,
     EARLY,
     FIRST_VIRTUAL,
-    INDIRECT,
     LAZY,
     MOVE,
     NONE,
@@ -131,15 +130,8 @@ class Survey:
                     self.share(each.first)
                 if MOVE <= kind <= PHI_MOVE or each.flags & TIED:
                     self.is_copied[each.first] = True
-            if kind == INDIRECT:  # It may overwrite its operands.
-                self._forbid_recipe(each.first)
-                self._forbid_recipe(each.second)
         fixed[time - 2] = fixed[time - 1] = live
         block.taken = taken
-
-    def _forbid_recipe(self, register: int) -> None:
-        if register >= FIRST_VIRTUAL:
-            self.is_written[register] = True
 
     def _see(self, register: int, time: int, end: int) -> int:
         """Gives its bit if it is a real one."""

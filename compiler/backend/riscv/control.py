@@ -4,17 +4,16 @@ from typing import Final
 
 from compiler.backend.calls import on_stack
 from compiler.backend.machine import EARLY, INCOMING, NONE, Address
-from compiler.backend.riscv.arithmetic import source, with_number
+from compiler.backend.riscv.arithmetic import BINARY, source, with_number
 from compiler.backend.riscv.convention import unnamed_register_bytes
-from compiler.backend.riscv.registers import T5
+from compiler.backend.riscv.registers import T0, T5
 from compiler.backend.selection import Selector
 from compiler.ir import ops
+from compiler.ir.builder import constant
 from compiler.ir.folding import signed
 from compiler.ir.model import Cases, Value
 from compiler.ir.types import I32
 
-TABLE_ENTRY: Final = "slli\tt6, {a}, 2\nadd\tt6, t6, {b}\nlw\tt6, 0(t6)\n"
-SHIFTED_ENTRY: Final = "sh2add\tt6, {a}, {b}\nlw\tt6, 0(t6)\n"
 UPDATES: Final = {ops.COPY: "swap", ops.ADD: "add", ops.AND: "and", ops.OR: "or", ops.XOR: "xor"}
 SWAP_IF: Final = """{i}:
 lr.w.aqrl\t{r}, {m}
@@ -40,14 +39,33 @@ def select_switch(selector: Selector, value: Value) -> None:
     index = selector.register(value.operands[0])
     if low:
         index = with_number(selector, ops.SUBTRACT, NONE, index, signed(low, I32))
-    table, default = selector.temporary(I32), selector.block.successors[0]
-    put_address(selector, table, label)
+    default = selector.block.successors[0]
     if default.values[0].op != ops.UNREACHABLE:
-        check = f"li\tt6, {count}\nbgeu\t{{a}}, t6, {{i}}"
-        selector.emit(check, I32, NONE, index, NONE, selector.label(default))
-    entry = SHIFTED_ENTRY if "zba" in selector.options.target.extensions else TABLE_ENTRY
-    relative = "add\tt6, t6, {b}\n" if selector.options.pic else ""
-    selector.emit(entry + relative + "jr\tt6", I32, NONE, index, table)
+        limit = selector.register(constant(I32, count))
+        selector.emit("bgeu\t{a}, {b}, {i}", I32, NONE, index, limit, selector.label(default))
+    table, entry = selector.temporary(I32), Address(selector.temporary(I32))
+    if is_absolute(selector):
+        selector.emit("lui\t{r}, %hi({i})", I32, table, NONE, NONE, label)
+        entry.symbol = label
+    else:
+        put_address(selector, table, label)
+    if "zba" in selector.options.target.extensions:
+        selector.emit("sh2add\t{r}, {a}, {b}", I32, entry.base, index, table)
+    else:
+        offset = with_number(selector, ops.SHIFT_LEFT, NONE, index, 2)
+        selector.emit(BINARY[ops.ADD], I32, entry.base, offset, table)
+    target = selector.temporary(I32)
+    selector.load(I32, target, entry)
+    if selector.options.pic:
+        distance, target = target, selector.temporary(I32)
+        selector.emit(BINARY[ops.ADD], I32, target, distance, table)
+    jump_to(selector, "jr\t{a}", target)
+
+
+def jump_to(selector: Selector, text: str, target: int) -> None:
+    """Processors take a jump or a call through t0 for a return."""
+    selector.function.limits[target] = selector.machine.integer_mask & ~(1 << T0)
+    selector.emit(text, I32, NONE, target)
 
 
 def is_absolute(selector: Selector) -> bool:

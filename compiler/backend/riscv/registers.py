@@ -16,6 +16,7 @@ NAMES: Final = (  # noqa: SIM905
 
 ZERO: Final = 0
 RA: Final = 1
+T0: Final = 5
 S0: Final = 8  # The frame pointer.
 A0: Final = 10
 T5: Final = 30

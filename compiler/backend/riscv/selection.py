@@ -184,9 +184,7 @@ class RiscvSelector(Selector):
         else:
             target = self.temporary(I32)
             self.put(target, callee)
-            # Processors take a call through t0 for a return as well.
-            self.function.limits[target] = self.machine.integer_mask & ~(1 << 5)
-            self.emit("jalr\t{a}", I32, NONE, target)
+            control.jump_to(self, "jalr\t{a}", target)
         return self.detach(1)
 
     def copy_large(self, to: Address, source: Address, size: int) -> None:

@@ -4,7 +4,7 @@ from typing import Final
 
 from compiler.backend import patterns
 from compiler.backend.machine import NONE, TIED, Instruction
-from compiler.backend.x86.operands import Operands
+from compiler.backend.x86.operands import Operands, is_clean
 from compiler.backend.x86.registers import CX, SUFFIXES
 from compiler.ir import ops
 from compiler.ir.model import Value
@@ -142,6 +142,9 @@ def extend(selector: Operands, value: Value, operand: Value, narrow: int, is_sig
     if operand.op == ops.TRUNCATE and selector.is_only_use(operand):
         operand = operand.operands[0]
     first = selector.register(operand)
+    if narrow == I32 and not is_signed and is_clean(operand):
+        selector.move(value.index, first, I32 if selector.for_size else value.type)
+        return
     first = selector.as_byte(first) if narrow == I8 else first
     selector.emit(extension_text(narrow, is_signed), value.type, value.index, first)
 

@@ -4,9 +4,10 @@ from typing import Final
 
 from compiler.backend import patterns
 from compiler.backend.machine import EARLY, NONE, TAKES_MEMORY, TIED, Address
+from compiler.backend.x86.bits import CLEAR_UPPER_HALF
 from compiler.backend.x86.comparisons import FLOAT_EQUAL, FLOAT_UNEQUAL, OPPOSITES, compare, test
 from compiler.backend.x86.floats import select_extreme
-from compiler.backend.x86.operands import Forms, Operands
+from compiler.backend.x86.operands import Forms, Operands, is_clean
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.model import Cases, Value
@@ -80,24 +81,32 @@ def select_switch(selector: Operands, value: Value) -> None:
         selector.jump(default)
         return
     table, low, count = selector.jump_table(cases)
-    first, index = selector.register(value.operands[0]), selector.temporary(type)
-    if low:
-        selector.operate(SUBTRACT, type, index, first, constant(type, low)).flags = TIED
-    elif selector.is_64:  # Not a MOVE: it clears the upper half, and is overwritten below.
-        selector.emit("mov{s}\t{a}, {r}", type, index, first)
-    else:
-        index = first
+    index = selector.register(value.operands[0])
+    if low or (type < selector.word_type and not is_clean(value.operands[0])):
+        first, index = index, selector.temporary(type)
+        if low:
+            selector.operate(SUBTRACT, type, index, first, constant(type, low)).flags = TIED
+        else:
+            selector.emit(CLEAR_UPPER_HALF, type, index, first)
     if default.values[0].op != ops.UNREACHABLE:
         selector.emit("cmp{s}\t${i}, {a}", type, NONE, index, NONE, str(count - 1))
         selector.emit("ja\t{i}", I32, NONE, NONE, NONE, selector.label(default))
-    if not selector.pic:
-        load = f"movl\t{table}(,{{a8}},4), {{a4}}\njmp\t*{{a8}}"
-        jump = load if selector.is_64 else f"jmp\t*{table}(,{{a}},4)"
-        selector.emit(jump, type, NONE, index)
+    jump_by_table(selector, table, index)
+
+
+def jump_by_table(selector: Operands, table: str, index: int) -> None:
+    """An entry has four bytes: an address, or with PIC a distance from the table."""
+    word, entry = selector.word_type, Address(NONE, 0, None, table)
+    if selector.pic:
+        entry = Address(selector.address_in_register(selector.nearby(table)))
+    entry.index, entry.scale = index, 4
+    if not selector.pic and not selector.is_64:
+        selector.access("jmp\t*{m}", word, NONE, entry)
         return
-    if selector.is_64:
-        jump = "movslq\t({b8},{a8},4), {a8}\naddq\t{b8}, {a8}\njmp\t*{a8}"
-    else:
-        jump = "addl\t({b},{a},4), {b}\njmp\t*{b}"
-    base = selector.address_in_register(selector.nearby(table))
-    selector.emit(jump, type, NONE, index, base)
+    target, machine = selector.temporary(word), selector.machine
+    loads = machine.signed_loads if selector.pic and selector.is_64 else machine.loads
+    selector.access(loads[I32], word, target, entry)
+    if selector.pic:
+        distance, target = target, selector.temporary(word)
+        selector.emit("add{s}\t{b}, {r}", word, target, distance, entry.base).flags = TIED
+    selector.emit("jmp\t*{a}", word, NONE, target)

@@ -17,6 +17,11 @@ from compiler.options import CompileOptions
 # A few of these, scaled and added to any place in a frame or a program, fit 32 bits.
 LARGEST_FOLDED: Final = 1 << 19
 MOST_FOLDED_SUMS: Final = 3
+MOST_PHI_OPERANDS: Final = 8
+# On x86-64, writing an I32 by one of these clears the upper half of its register.
+WRITE_WHOLE: Final = {*range(ops.ADD, ops.NEGATE + 1), *range(ops.EQUAL, ops.ABOVE_EQUAL + 1)}
+WRITE_WHOLE.update(range(ops.DIVIDE, ops.PHI))
+WRITE_WHOLE.update([ops.LOAD, ops.SELECT, ops.ROTATE_LEFT, ops.ROTATE_RIGHT])
 
 
 @final
@@ -31,6 +36,20 @@ class Forms:
 
 def small_constant(value: Value, limit: int = LARGEST_FOLDED) -> bool:
     return value.op == ops.CONSTANT and value.type < F32 and -limit <= value.number < limit
+
+
+def is_clean(value: Value, depth: int = 2) -> bool:
+    """Of an I32: is its register's upper half zero? A move from a wider value may have vanished."""
+    op = value.op
+    if op == ops.PHI:
+        is_small = depth > 0 and len(value.operands) <= MOST_PHI_OPERANDS
+        return is_small and all(
+            each is value or each.op == ops.CONSTANT or is_clean(each, depth - 1)
+            for each in value.operands
+        )
+    if op == ops.EXTEND or op == ops.EXTEND_SIGNED:
+        return value.memory_type < I32 and value.type == I32
+    return op in WRITE_WHOLE and value.type == I32
 
 
 class Operands(Selector):
@@ -202,6 +221,9 @@ class Operands(Selector):
         index, offset = self._without_offset(index.operands[0] if scale > 1 else index, of_access)
         address = Address(start.base, start.offset + scale * offset, start.slot, start.symbol)
         address.scale = scale
+        is_free = index.op == ops.EXTEND and index.memory_type == I32
+        if is_free and not self.wanted[index.index] and is_clean(index.operands[0]):
+            index = index.operands[0]
         address.index = self.register(index)
         return address
 

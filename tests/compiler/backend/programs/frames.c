@@ -75,6 +75,21 @@ static int take_wide(int skipped, struct wide wide, int last) {
 
 static void *own_return(void) { return __builtin_return_address(0); }
 
+/* The switch is on a parameter that stays on the stack. */
+__attribute__((noinline)) int by_last(int a, int b, int c, int d, int e, int f, int g, int h, int i)
+{
+    volatile int sum = a + b + c + d + e + f + g + h;
+    switch (i) {
+    case 0: return sum;
+    case 1: return sum * a;
+    case 2: return sum - b;
+    case 3: return sum ^ c;
+    case 4: return sum / d;
+    case 5: return sum << e;
+    }
+    return -1;
+}
+
 int main(void) {
     over_aligned(3);
     growing(37);
@@ -82,5 +97,6 @@ int main(void) {
     struct wide wide = {20, {[79] = 300}};
     CHECK(take_wide(1, wide, 4000) == 4321);
     CHECK((address)own_return() - (address)main < 4096);
+    CHECK(by_last(1, 2, 3, 4, 5, 6, 7, 8, 4) == 9 && by_last(1, 2, 3, 4, 5, 6, 7, 8, 2) == 34);
     return DONE();
 }
