@@ -10,9 +10,13 @@ _HOMES = {
     "asm.cross_check.report": "CrossCheck",
     "asm_api": "assemble assemble_bytes cross_check",
     "diagnostics": "BinutilsError FormatError UsageError",
+    "dwarf.entries": "Entry",
+    "dwarf.info": "DebugInfo find_debug_info",
+    "dwarf.units": "Unit",
     "elf.archive": "Archive Member",
     "elf.archive_editor": "ArchiveEditor write_archive",
     "elf.archive_extraction": "extract_member",
+    "elf.core": "Core read_core",
     "elf.file": "ElfFile",
     "elf.headers": "Section Segment",
     "elf.opening": "open_file",
@@ -30,6 +34,8 @@ _HOMES = {
     "link_api": "LinkResult link_files",
     "run.settings": "LoadError",
     "run_api": "RunResult run_program",
+    "tools_api": "copy_object find_strings section_sizes strip_file",
+    "views.size": "Sizes",
 }
 
 TYPE_CHECKING = False
@@ -49,11 +55,17 @@ if TYPE_CHECKING:
     from binutils.diagnostics import BinutilsError as BinutilsError
     from binutils.diagnostics import FormatError as FormatError
     from binutils.diagnostics import UsageError as UsageError
+    from binutils.dwarf.entries import Entry as Entry
+    from binutils.dwarf.info import DebugInfo as DebugInfo
+    from binutils.dwarf.info import find_debug_info as find_debug_info
+    from binutils.dwarf.units import Unit as Unit
     from binutils.elf.archive import Archive as Archive
     from binutils.elf.archive import Member as Member
     from binutils.elf.archive_editor import ArchiveEditor as ArchiveEditor
     from binutils.elf.archive_editor import write_archive as write_archive
     from binutils.elf.archive_extraction import extract_member as extract_member
+    from binutils.elf.core import Core as Core
+    from binutils.elf.core import read_core as read_core
     from binutils.elf.file import ElfFile as ElfFile
     from binutils.elf.headers import Section as Section
     from binutils.elf.headers import Segment as Segment
@@ -77,6 +89,11 @@ if TYPE_CHECKING:
     from binutils.run.settings import LoadError as LoadError
     from binutils.run_api import RunResult as RunResult
     from binutils.run_api import run_program as run_program
+    from binutils.tools_api import copy_object as copy_object
+    from binutils.tools_api import find_strings as find_strings
+    from binutils.tools_api import section_sizes as section_sizes
+    from binutils.tools_api import strip_file as strip_file
+    from binutils.views.size import Sizes as Sizes
 else:
     __all__ = sorted(" ".join(_HOMES.values()).split())
 

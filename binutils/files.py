@@ -2,11 +2,14 @@
 
 import codecs
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from binutils.diagnostics import FormatError
 from binutils.text import decode
+
+# As one of a file's parts, these zeros take no room on a disk that can leave them out.
+HOLE = bytes(1 << 20)
 
 
 def source_text(raw: bytes, path: str) -> str:
@@ -35,11 +38,17 @@ def spell_for_make(path: str) -> str:
     return path.replace("$", "$$").replace(" ", "\\ ").replace("\t", "\\\t").replace("#", "\\#")
 
 
-def replace_file(path: str, parts: Iterable[bytes | bytearray], mode: int | None = None) -> None:
+def replace_file(
+    path: str,
+    parts: Iterable[bytes | bytearray],
+    mode: int | None = None,
+    prepare: Callable[[str], None] | None = None,
+) -> None:
     """A reader finds the former file or the whole new one, never a part.
 
     Without a `mode`, which the umask limits, a file keeps its permissions. A device or a pipe,
     such as /dev/null, is written to, and so is an open file that is named like /dev/stdout.
+    `prepare` is given the path of the complete new file, before that takes the former's place.
     """
     try:
         if (descriptor := _descriptor(path)) is not None:
@@ -49,7 +58,7 @@ def replace_file(path: str, parts: Iterable[bytes | bytearray], mode: int | None
             with open(path, "wb") as device:
                 device.writelines(parts)
         else:
-            _replace(os.path.realpath(path), parts, mode)
+            _replace(os.path.realpath(path), parts, mode, prepare)
     except OSError as error:
         raise OSError(error.errno, error.strerror, path) from error
 
@@ -69,7 +78,12 @@ def replace_entry(path: str, parts: Iterable[bytes | bytearray], mode: int) -> N
         raise OSError(error.errno, error.strerror, path) from error
 
 
-def _replace(target: str, parts: Iterable[bytes | bytearray], mode: int | None) -> None:
+def _replace(
+    target: str,
+    parts: Iterable[bytes | bytearray],
+    mode: int | None,
+    prepare: Callable[[str], None] | None = None,
+) -> None:
     temporary = os.path.join(os.path.dirname(target), f".pybinutils-{os.urandom(8).hex()}")
 
     def create(name: str, flags: int) -> int:
@@ -79,7 +93,13 @@ def _replace(target: str, parts: Iterable[bytes | bytearray], mode: int | None) 
         with open(temporary, "xb", opener=create) as file:
             if mode is None and os.path.exists(target):
                 os.chmod(temporary, os.stat(target).st_mode & 0o777)
-            file.writelines(parts)
+            for part in parts:
+                if part is HOLE:
+                    file.truncate(file.seek(len(HOLE), os.SEEK_CUR))
+                else:
+                    file.write(part)
+        if prepare:
+            prepare(temporary)
         os.replace(temporary, target)
     finally:
         with suppress(OSError):

@@ -162,6 +162,34 @@ def wide(t: Types) -> Struct:
     return Struct(value=t.wide)
 
 
+def core_status(t: Types) -> Struct:
+    """The start of Linux's `elf_prstatus`, up to the times and the registers."""
+    signal = dict.fromkeys(("si_signo", "si_code", "si_errno"), t.word)
+    masks = {"pr_sigpend": t.wide, "pr_sighold": t.wide}
+    return Struct(**signal, pr_cursig=t.half, pad=Bytes(2), **masks, pr_pid=t.word)
+
+
+def core_process(t: Types) -> Struct:
+    """The end of `elf_prpsinfo`. What comes before has widths that depend on the machine."""
+    ids = dict.fromkeys(("pr_pid", "pr_ppid", "pr_pgrp", "pr_sid"), t.word)
+    return Struct(**ids, pr_fname=Bytes(16), pr_psargs=Bytes(80))
+
+
+def core_signal(t: Types) -> Struct:
+    """The start of `siginfo_t` after a fault. MIPS swaps `si_errno` and `si_code`."""
+    padding = {"pad": Bytes(4)} if t.is_64 else {}
+    return Struct(si_signo=t.word, si_errno=t.word, si_code=t.word, **padding, si_addr=t.wide)
+
+
+def core_files_header(t: Types) -> Struct:
+    return Struct(count=t.wide, page_size=t.wide)
+
+
+def core_file(t: Types) -> Struct:
+    """An entry of an NT_FILE note. The paths follow the last one."""
+    return Struct(start=t.wide, end=t.wide, page_offset=t.wide)
+
+
 def archive_member_header(t: Types) -> Struct:
     return Struct(
         ar_name=Bytes(16),

@@ -18,6 +18,7 @@ MAX_FILE_SIZE: Final = 1 << 32  # The file is built in memory.
 Part = bytes | bytearray
 
 _NEEDS_SYMBOLS: Final = (c.SHT_REL, c.SHT_RELA, c.SHT_GROUP)
+_TABLE_NAMES: Final = (".symtab", ".strtab", ".shstrtab")
 
 
 class NewSection:
@@ -56,6 +57,7 @@ class NewSegment:
         self.physical_address = 0
         self.file_size = 0
         self.memory_size = 0
+        self.anchor: NewSection | None = None  # It lies wherever this section is placed.
 
 
 def align_up(value: int, alignment: int) -> int:
@@ -75,9 +77,14 @@ class ElfWriter:
         self.file_type = file_type
         self.flags = flags
         self.os_abi = 0
+        self.abi_version = 0
         self.entry = 0
         self.sections = [NewSection("", c.SHT_NULL, alignment=0)]
         self.segments: list[NewSegment] = []
+        self.unlisted: list[NewSection] = []  # Placed bytes that get no section header.
+        self.name_order: list[str] = []  # Names that are to come first in `.shstrtab`.
+        # If set, the program headers lie there already, among the unlisted bytes.
+        self.segments_offset = 0
 
     def add(self, section: NewSection) -> NewSection:
         section.index = len(self.sections)
@@ -107,9 +114,10 @@ class ElfWriter:
         table_offset = align_up(self._place_sections(), self.layout.bits // 8)
         if table_offset >= MAX_FILE_SIZE:
             raise BinutilsError(f"the output would have {table_offset} bytes; the limit is 4 GiB")
-        parts: list[Part] = [self._file_header(table_offset) + self._program_headers()]
+        segments = b"" if self.segments_offset else self._program_headers()
+        parts: list[Part] = [self._file_header(table_offset) + segments]
         end = len(parts[0])
-        stored = [s for s in self.sections if s.data and s.type != c.SHT_NOBITS]
+        stored = [s for s in self.unlisted + self.sections if s.data and s.type != c.SHT_NOBITS]
         for section in sorted(stored, key=lambda section: section.offset):
             gap = section.offset - end
             # Sections overlap only where the user has turned the check off.
@@ -120,8 +128,9 @@ class ElfWriter:
     def _add_section_names(self) -> list[int]:
         table = self.add(NewSection(".shstrtab", c.SHT_STRTAB))
         names = StringWriter(share_endings=True)
-        tables_first = [s.name for s in self.sections[-4:] if s.name.endswith("tab")]
-        names.add_all(tables_first + [s.name for s in self.sections if s.type != c.SHT_GROUP])
+        tables_first = [s.name for s in self.sections[-4:] if s.name in _TABLE_NAMES]
+        names.add_all(tables_first + self.name_order)
+        names.add_all([s.name for s in self.sections if s.type != c.SHT_GROUP])
         names.add_all([section.name for section in self.sections])
         table.data = names.build()
         return names.offsets([section.name for section in self.sections])
@@ -131,6 +140,7 @@ class ElfWriter:
         end = headers_size(self.layout, len(self.segments))
         for segment in self.segments:
             end = max(end, segment.offset + segment.file_size if segment.file_size else 0)
+        end = max([end, *[part.offset + len(part.data) for part in self.unlisted]])
         contents: list[NewSection] = []
         relocations: list[NewSection] = []
         for section in self.sections[1:]:
@@ -145,6 +155,9 @@ class ElfWriter:
             section.offset = end = align_up(end, section.alignment)
             end += 0 if section.type == c.SHT_NOBITS else section.size
         self.sections[0].offset = 0
+        for segment in self.segments:
+            if segment.anchor is not None:
+                segment.offset = segment.anchor.offset
         return end
 
     def _file_header(self, table_offset: int) -> bytes:
@@ -160,13 +173,13 @@ class ElfWriter:
             ei_data=2 if layout.big_endian else 1,
             ei_version=1,
             ei_osabi=self.os_abi,
-            ei_abiversion=0,
+            ei_abiversion=self.abi_version,
             ei_pad=bytes(7),
             e_type=self.file_type,
             e_machine=self.machine,
             e_version=1,
             e_entry=self.entry,
-            e_phoff=record.size if self.segments else 0,
+            e_phoff=self.segments_offset or (record.size if self.segments else 0),
             e_shoff=table_offset,
             e_flags=self.flags,
             e_ehsize=record.size,

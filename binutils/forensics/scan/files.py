@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from binutils.diagnostics import Diagnostics, FormatError
 from binutils.elf.constants import ELF_MAGIC
+from binutils.elf.core import read_core
 from binutils.elf.file import ElfFile
 from binutils.forensics.hardening import hardening
 from binutils.forensics.scan import facts
@@ -79,5 +80,6 @@ def _describe(scan: Scan, elf: ElfFile, file: BinaryIO) -> Scan:
         libraries=tuple(elf.needed_libraries),
         run_path=facts.run_path(elf),
         hardening=hardening(elf),
+        core=read_core(elf),
         findings=findings(elf, file),
     )

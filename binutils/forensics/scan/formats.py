@@ -5,6 +5,7 @@ import io
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from binutils.elf.core import Core
 from binutils.forensics.hardening import Hardening
 from binutils.forensics.scan.record import Scan
 from binutils.text import escape, unicode_text
@@ -81,9 +82,22 @@ def table(scans: list[Scan], wide: bool) -> Iterator[str]:
     columns = _WIDE_COLUMNS if wide else _SHORT_COLUMNS
     heads = [column.upper().replace("_", "-") for column in columns]
     yield from aligned([heads, *(_table_row(scan, columns, wide) for scan in scans)])
+    for scan in scans:
+        if scan.core:
+            yield from ["", *map(printable, _core_lines(scan.path, scan.core))]
     details = [f"{s.path}: {kind}: {detail}" for s in scans for kind, detail in s.findings]
     if details:
         yield from ["", *map(printable, details)]
+
+
+def _core_lines(path: str, core: Core) -> Iterator[str]:
+    if core.process is not None:
+        yield f"{path}: process: {core.process} (pid {core.pid}): {core.command_line}"
+    if core.signal:
+        place = "" if core.fault_address is None else f" at address {core.fault_address:#x}"
+        yield f"{path}: signal: {core.signal_name or 'unknown'} ({core.signal}){place}"
+    for name in dict.fromkeys(mapped.path for mapped in core.mapped_files):
+        yield f"{path}: mapped: {name}"
 
 
 def _table_row(scan: Scan, columns: tuple[str, ...], wide: bool) -> list[str]:

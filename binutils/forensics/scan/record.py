@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from binutils.elf.core import Core
 from binutils.forensics.hardening import Hardening
 
 
@@ -27,6 +28,7 @@ class Scan(NamedTuple):
     libraries: tuple[str, ...] = ()
     run_path: tuple[str, ...] = ()
     hardening: Hardening = Hardening("unknown", "unknown", "unknown", "unknown", "unknown")
+    core: Core | None = None
 
 
 class ScanError(NamedTuple):

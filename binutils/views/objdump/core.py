@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from binutils.elf import constants as c
+from binutils.elf import schemas
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section, Segment
 from binutils.elf.names import numbered
@@ -40,22 +41,21 @@ _REGISTER_SETS = {
 }
 _NT_GDB_TDESC = 0xFF000000
 
-# Linux's `elf_prstatus` by its size: the offsets of the thread's id and of its registers,
-# and the size of those.
+# Linux's `elf_prstatus` by its size: the offset and the size of the registers.
 _STATUS_LAYOUTS = {
-    144: (24, 72, 68),  # i386
-    148: (24, 72, 72),  # ARM
-    204: (24, 72, 128),  # RV32
-    224: (24, 72, 144),  # s390
-    256: (24, 72, 180),  # MIPS o32
-    268: (24, 72, 192),  # PowerPC
-    296: (24, 72, 216),  # x32
-    336: (32, 112, 216),  # x86-64, s390x
-    376: (32, 112, 256),  # RV64
-    392: (32, 112, 272),  # AArch64
-    440: (24, 72, 360),  # MIPS n32
-    480: (32, 112, 360),  # MIPS n64
-    504: (32, 112, 384),  # PowerPC64
+    144: (72, 68),  # i386
+    148: (72, 72),  # ARM
+    204: (72, 128),  # RV32
+    224: (72, 144),  # s390
+    256: (72, 180),  # MIPS o32
+    268: (72, 192),  # PowerPC
+    296: (72, 216),  # x32
+    336: (112, 216),  # x86-64, s390x
+    376: (112, 256),  # RV64
+    392: (112, 272),  # AArch64
+    440: (72, 360),  # MIPS n32
+    480: (112, 360),  # MIPS n64
+    504: (112, 384),  # PowerPC64
 }
 
 
@@ -107,9 +107,9 @@ class _NoteSections:
         if note.type == _NT_AUXV:
             yield self._section(".auxv", offset, size, self._elf.bits // 8)
         elif note.type == _NT_PRSTATUS and size in _STATUS_LAYOUTS:
-            thread, start, size = _STATUS_LAYOUTS[size]
-            raw = note.descriptor[thread : thread + 4]
-            self._thread = int.from_bytes(raw, self._elf.byte_order)
+            start, size = _STATUS_LAYOUTS[size]
+            status = self._elf.layout.record(schemas.core_status)
+            self._thread = status.unpack(note.descriptor)["pr_pid"]
             name, offset = ".reg", offset + start
         if name:
             yield self._section(f"{name}/{self._thread}", offset, size)

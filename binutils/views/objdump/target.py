@@ -71,6 +71,22 @@ def known_formats() -> set[str]:
     return own | generic | {"elf32-ntradlittlemips", "elf32-ntradbigmips"}
 
 
+def read_format(name: str) -> tuple[int, int, bool] | None:
+    """The machine (0 for a generic format), class and big-endianness that a format's name means."""
+    if name not in known_formats():
+        return None
+    bits, own = int(name[3:5]), name[6:].replace("ntrad", "trad")
+    for (machine, size), row in _TARGETS.items():
+        if size == bits and own in row[:2]:
+            return machine, bits, own == row[1]
+    return 0, bits, own == "big"
+
+
+def known_architectures() -> set[str]:
+    """The names that `-m` takes, up to any colon."""
+    return {row[2].partition(":")[0] for row in _TARGETS.values()}
+
+
 def apply_format(elf: ElfFile, name: str | None) -> None:
     """A generic format hides the machine. Any other is a hint that the file's header overrules."""
     if name == generic_format_name(elf):

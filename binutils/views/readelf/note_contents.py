@@ -32,7 +32,7 @@ def contents_of(elf: ElfFile, note: Note, wide: bool) -> Contents:
     if owner.startswith("stapsdt"):
         return _probe(elf, data)
     if owner.startswith("CORE"):
-        return _mapped_files(elf, data) if note.type == NT_FILE else Contents("")
+        return _mapped_files(elf, data) if note.type == NT_FILE else _process_note(elf, note)
     if owner.startswith("FDO") and note.type in _METADATA and data:
         text = c_string(data)
         label = _METADATA[note.type]
@@ -103,16 +103,20 @@ def _probe(elf: ElfFile, data: bytes) -> Contents:
     )
 
 
+def _process_note(elf: ElfFile, note: Note) -> Contents:
+    from binutils.elf.core import note_fields
+
+    fields = note_fields(elf, note)
+    texts = {name: unicode_text(value) for name, value in fields.items() if isinstance(value, str)}
+    return Contents("", {**fields, **texts} or None)
+
+
 def _mapped_files(elf: ElfFile, data: bytes) -> Contents:
-    record = elf.layout.record(schemas.wide)
-    count, page_size = [*record.values(data[: 2 * record.size]), 0, 0][:2]
-    table_end = (2 + 3 * count) * record.size
-    paths = [decode(path) for path in data[table_end:].split(b"\0")[:-1]]
-    if len(data) < table_end or len(paths) < count:
-        cause = f"an NT_FILE note is too short for its {count} files"
-        return _damaged(elf, cause, "    Malformed note - too short for supplied file count")
-    numbers = iter(record.values(data[2 * record.size : table_end]))
-    rows = list(zip(numbers, numbers, numbers, paths, strict=False))
+    from binutils.elf.core import read_mapped_files
+
+    if (found := read_mapped_files(elf, data)) is None:
+        return Contents("    Malformed note - too short for supplied file count")
+    page_size, rows = found
     files = [
         {"start": start, "end": end, "page_offset": page, "path": unicode_text(path)}
         for start, end, page, path in rows

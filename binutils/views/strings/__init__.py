@@ -1,0 +1,1 @@
+"""`strings`: runs of printable characters."""
