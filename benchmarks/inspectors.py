@@ -17,6 +17,7 @@ LIBRARIES = Path("/usr/lib/x86_64-linux-gnu")
 LLVM = LIBRARIES / "libLLVM-14.so.1"
 CLANG = Path("/usr/lib/llvm-14/lib/libclang-cpp.so.14")
 LIBC = LIBRARIES / "libc.so.6"
+ASAN = LIBRARIES / "libasan.so.8"
 ARCHIVE = LIBRARIES / "libc.a"
 PEERS = {
     "GNU": lambda tool: [tool],
@@ -24,6 +25,7 @@ PEERS = {
     "elfutils": lambda tool: [f"eu-{tool}"],
     "pyelftools": lambda tool: [sys.executable, SCRIPTS / "readelf.py"],
 }
+LONG_FLAGS = {"-wi": "--debug-dump=info"}  # pyelftools has no short one.
 # Our command line, the input and the peers. Peers have no JSON, and print their text instead.
 ROWS = [
     ("objdump -d", LIBRARIES / "libz3.so.4", ["GNU", "LLVM"]),
@@ -39,6 +41,9 @@ ROWS = [
     ("readelf -aW", LLVM, ["GNU", "elfutils"]),
     ("readelf -rs", LLVM, ["pyelftools", "GNU"]),
     ("readelf -aW --json", LLVM, ["GNU"]),
+    ("readelf -wi", LIBC, ["GNU"]),  # Its debug file is in libc6-dbg.
+    ("readelf -wi", ASAN, ["GNU", "pyelftools"]),
+    ("readelf -wo", ASAN, ["GNU"]),
     ("readelf -h", Path("/bin/ls"), ["pyelftools", "GNU"]),
     ("readelf -h", LLVM, ["pyelftools"]),
     ("nm -D", LLVM, ["GNU"]),
@@ -78,6 +83,7 @@ def comparisons():
     for line, path, peers in ROWS:
         tool, *flags = line.split()
         text_flags = [flag for flag in flags if flag != "--json"]
+        text_flags = [LONG_FLAGS.get(flag, flag) for flag in text_flags]
         theirs = {peer: [*PEERS[peer](tool), *text_flags, path] for peer in peers}
         yield f"`py{line}`", path, [SCRIPTS / f"py{tool}", *flags, path], theirs
     for work, (ours, theirs, path, peer) in API_ROWS.items():

@@ -101,7 +101,11 @@ class Abbreviations:
     def __init__(self, reader: Reader, storages: dict[int, int]) -> None:
         self._reader = reader
         self._storages = storages
+        self._start = reader.position
         self._known: dict[int, Abbreviation] = {}
+
+    def size_read(self) -> int:
+        return self._reader.position - self._start
 
     def get(self, code: int) -> Abbreviation:
         found, reader = self._known.get(code), self._reader

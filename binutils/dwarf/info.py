@@ -1,6 +1,7 @@
 """The debug information of one file: its units, and the other files that they lean on."""
 
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Mapping
 from functools import cached_property
 from operator import attrgetter
@@ -17,6 +18,8 @@ from binutils.elf.file import ElfFile
 
 _UNIT_KINDS = ("info", "types")
 _CACHED_TABLES = 256
+_SMALL_TABLE = 1 << 13
+_MOST_OVERLAP = 16
 
 
 def find_debug_info(elf: ElfFile, addresses: Mapping[int, int] | None = None) -> "DebugInfo":
@@ -41,6 +44,8 @@ class DebugInfo:
         self._units: dict[DebugSection, list[Unit]] = {}
         self._opened: dict[tuple[DebugSection, int], Unit] = {}
         self._tables: dict[tuple[DebugSection, int, int], Abbreviations] = {}
+        self._recent: deque[tuple[DebugSection, int, int]] = deque()
+        self._overlap = 0  # The bytes read for large tables, which in a sound file are distinct.
         self._split_files: dict[tuple[str, str], DebugInfo | None] = {}
 
     def of_other(self, elf: ElfFile) -> "DebugInfo":
@@ -52,7 +57,8 @@ class DebugInfo:
     def units(self) -> list[Unit]:
         """Those of every section. Only their headers are read."""
         holders = [section for section in self.sections.all if section.kind in _UNIT_KINDS]
-        return [unit for section in holders for unit in self.units_in(section)]
+        final = [section for section in holders if not section.is_for_lto]
+        return [unit for section in final or holders for unit in self.units_in(section)]
 
     def units_in(self, section: DebugSection) -> list[Unit]:
         if section not in self._units:
@@ -108,12 +114,20 @@ class DebugInfo:
     def abbreviations(
         self, section: DebugSection, offset: int, storages: dict[int, int]
     ) -> Abbreviations:
-        """Units may share a table. The latest are kept."""
+        """Units may share a table. The latest are kept, and all that were costly to read."""
         key = (section, offset, id(storages))
-        table = self._tables.pop(key, None) or Abbreviations(section.reader(offset), storages)
-        self._tables[key] = table
-        if len(self._tables) > _CACHED_TABLES:
-            del self._tables[next(iter(self._tables))]
+        if key in self._tables:
+            return self._tables[key]
+        if self._overlap > _MOST_OVERLAP * len(section.data):
+            raise DwarfError("needs abbreviations whose tables overlap again and again")
+        latest = self._tables[self._recent[-1]].size_read() if self._recent else 0
+        if latest > _SMALL_TABLE:
+            self._overlap += latest
+            self._recent.pop()
+        elif len(self._recent) > _CACHED_TABLES:
+            del self._tables[self._recent.popleft()]
+        self._recent.append(key)
+        table = self._tables[key] = Abbreviations(section.reader(offset), storages)
         return table
 
     @cached_property

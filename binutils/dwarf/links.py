@@ -56,11 +56,9 @@ def build_id(elf: ElfFile) -> bytes:
 def open_first(
     owner: ElfFile, paths: Iterable[str], fits: Callable[[ElfFile], bool] = lambda elf: True
 ) -> ElfFile | None:
-    """The first of `paths` that is an ELF file, is not `owner` and `fits`."""
+    """The first of `paths` that is an ELF file and `fits`."""
     for path in paths:
         try:
-            if os.path.exists(owner.path) and os.path.samefile(path, owner.path):
-                continue
             elf = ElfFile(map_file(path), owner.diagnostics.for_part(path))
         except (OSError, FormatError):
             continue

@@ -32,6 +32,7 @@ class DebugSection:
         self.name = header.name
         self.kind = kind.removesuffix(".dwo")
         self.suffix = kind[len(self.kind) :]  # ".dwo" in split DWARF.
+        self.is_for_lto = header.name.startswith(_PREFIXES[2])
         self.relocated: set[int] = set()  # The offsets of its relocations, once `data` is read.
         self._data: bytes | None = None
 
@@ -79,7 +80,7 @@ class DebugSections:
                     self._by_kind.setdefault(kind, []).append(self.all[-1])
         # A fat LTO object has a second set of sections, which refer to one another.
         for found in self._by_kind.values():
-            found.sort(key=lambda section: section.name.startswith(_PREFIXES[2]))
+            found.sort(key=lambda section: section.is_for_lto)
 
     def every(self, kind: str) -> list[DebugSection]:
         """COMDAT groups give an object several sections of one kind."""
@@ -94,7 +95,7 @@ class DebugSections:
         found = self.every(kind + section.suffix)
         if not found:
             return None
-        return found[-1] if section.name.startswith(_PREFIXES[2]) else found[0]
+        return found[-1] if section.is_for_lto else found[0]
 
     def relocate(self, section: DebugSection, contents: bytes) -> bytes:
         if not self.elf.is_relocatable:

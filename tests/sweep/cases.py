@@ -5,7 +5,7 @@ from binutils.arch.machines import family_of
 READELF = """
 -a; -aW; -h; -l; -lW; -S; -SW; -t; -tW; -g; -e; -s; -sW; --dyn-syms; --dyn-syms -W; -r; -rW; -d;
 -n; -nW; -V; -A; -I; -u; -c; -Ds; -DrW; -x .rodata; -x 1 -x .data; -p .comment -p .dynstr;
--z -x .debug_str; -zp .debug_str; -sCW; -rC
+-z -x .debug_str; -zp .debug_str; -sCW; -rC; -wiaRosOArmptk; -Wwi
 """
 NM = """
 -B; -a; -g; -u; --defined-only; -n; -p; -r; -nr; --size-sort; -S; -S --size-sort -r; -A; -s; -C; -P;
@@ -14,7 +14,7 @@ NM = """
 """
 OBJDUMP = """
 -a; -f; -p; -h; -hw; -x; -xw; -t; -tC; -T; -TC; -r; -rC; -R; -s; -s -j .rodata -j .data;
--s --start-address=0x21 --stop-address=0x5f3; -hts --adjust-vma=0x8000
+-s --start-address=0x21 --stop-address=0x5f3; -hts --adjust-vma=0x8000; -WiaRorN
 """
 DISASSEMBLY = """
 -d; -dr; -drwC; -dz -j .init -j .plt; -D; -dr --no-show-raw-insn; -dr --no-addresses;

@@ -30,11 +30,12 @@ def show(dump: Dump, section: DebugSection) -> None:
     if not dump.info.units:
         return
     dump.heading(section)
+    dump.has_addresses = not dump.options.is_objdump
     for unit, addresses in _tables(dump, section):
         lines = [f"  For compilation unit at offset {number(unit.offset)}:", "\tIndex\tAddress"]
         width = 2 * unit.address_size
-        lines += [f"\t{index}:\t{address:0{width}x} " for index, address in enumerate(addresses)]
-        dump.out.line("\n".join(line.rstrip() for line in lines))
+        lines += [f"\t{index}:\t{address:0{width}x}" for index, address in enumerate(addresses)]
+        dump.out.line("\n".join(lines))
     dump.out.line()
 
 

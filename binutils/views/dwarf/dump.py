@@ -22,6 +22,7 @@ class Dump:
         self.elf = info.elf
         self.options = options
         self.out = out
+        self.has_addresses = True  # objdump forgets `.debug_addr` once it has shown it.
         self.names_file = False  # There are linked files, so headings say which is meant.
 
     def heading(self, section: DebugSection, raw: bool = False) -> None:

@@ -24,10 +24,10 @@ def show(dump: Dump, section: DebugSection) -> None:
         line(f"  CRC value: {number(int.from_bytes(link.check))}\n")
         return
     label = f"  Build-ID ({number(len(link.check))} bytes):"
-    line(label + octets(link.check, len(label), dump.options.wide) + "\n")
+    line(label + _octets(link.check, len(label), dump.options.wide) + "\n")
 
 
-def octets(data: bytes, column: int, wide: bool) -> str:
+def _octets(data: bytes, column: int, wide: bool) -> str:
     """They follow a label if they fit beside it, and else fill rows of their own."""
     words = [f" {byte:02x}" for byte in data]
     if wide or len(data) < (80 - column) // 3:

@@ -79,6 +79,8 @@ def order_note(start: int, end: int) -> str:
 
 def stored_address(dump: Dump, position: int, size: int) -> int:
     """What lies at an offset in `.debug_addr`, or zero."""
+    if not dump.has_addresses:
+        return 0
     table = dump.info.sections.get("addr") or dump.program.sections.get("addr")
     return table.reader(position).fixed(size) if table and position + size <= len(table.data) else 0
 

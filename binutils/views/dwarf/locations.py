@@ -21,6 +21,7 @@ from binutils.views.dwarf.spelling import LOCATIONS
 
 _POINTERS = LOCATIONS - {d.DW_AT_loclists_base} | {d.DW_AT_GNU_locviews}
 _RELOCATED = "This section has relocations - addresses seen here may not be accurate."
+_MIXED = "the location lists end at a table without offsets, as GNU's do; --json has them all"
 _NO_VIEWS = -1
 _BASES = (d.DW_LLE_base_address, d.DW_LLE_base_addressx)
 
@@ -34,6 +35,9 @@ def show(dump: Dump, section: DebugSection) -> None:
             dump.heading(section)
             for table in list_tables(section):
                 _show_table(dump, table)
+                if not table.offsets:
+                    dump.options.remark(f"{dump.elf.path}: {_MIXED}")
+                    break
             return
     if not dump.info.units:
         return
@@ -59,9 +63,12 @@ def _pointers(unit: Unit, section: DebugSection) -> dict[tuple[int, int], bool]:
     for attribute, form, offset in unit.numbers(_POINTERS):
         if attribute in (0, d.DW_AT_frame_base):
             has_frame_base = attribute != 0
-        if not lists.is_pointer(form, unit.version) or form == d.DW_FORM_loclistx:
+        if not lists.is_pointer(form, unit.version):
             continue
-        offset += unit.share(section.kind)
+        if form == d.DW_FORM_loclistx:
+            offset = unit.list_offset(section.kind, offset)
+        else:
+            offset += unit.share(section.kind)
         if attribute != d.DW_AT_GNU_locviews:
             found.append([offset, early_views, has_frame_base])
             early_views = _NO_VIEWS
@@ -170,7 +177,8 @@ def _show_table(dump: Dump, table: ListTable) -> None:
     for index in range(len(table.offsets)):
         dump.out.line(f"\n   Offset Entry {index}")
         dump.out.write("".join(_table_lines(dump, table, reader)))
-    dump.out.line("\n")
+    if table.offsets:
+        dump.out.line("\n")
 
 
 def _table_lines(dump: Dump, table: ListTable, reader: Reader) -> Iterator[str]:

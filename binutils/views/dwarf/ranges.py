@@ -25,7 +25,6 @@ def show(dump: Dump, section: DebugSection) -> None:
     if section.kind == "ranges":
         _show_early(dump, section)
         return
-    allowance = Allowance(section)
     for table in list_tables(section):
         dump.out.line(f" Table at Offset: {number(table.start)}:\n{table.text('Offsets')}")
         # Of a table without offsets, GNU shows only the first list.
@@ -40,7 +39,6 @@ def show(dump: Dump, section: DebugSection) -> None:
             except DwarfError as error:
                 section.warn("list", start, error)
                 break
-            allowance.spend(reader.position - start)
         dump.out.line()
 
 

@@ -8,6 +8,7 @@ from binutils.dwarf import links
 from binutils.dwarf.info import DebugInfo, split_name
 from binutils.dwarf.reader import DwarfError
 from binutils.dwarf.sections import DebugSection, DebugSections
+from binutils.dwarf.units import Unit
 from binutils.elf.constants import SHT_NOBITS
 from binutils.elf.file import ElfFile
 from binutils.text import display, unicode_text
@@ -41,20 +42,17 @@ class DebugReport:
         if lists_links and found:
             name = display(found[0][0].section.name)
             self.announcement += f"The {name} section contains link(s) to dwo file(s):\n\n"
+        splits: dict[DebugInfo, None] = {}
         for unit, (folder, name) in found:
             if lists_links:
-                self.announcement += f"  Name:      {display(name)}\n"
-                self.announcement += f"  Directory: {display(folder) or '<not-found>'}\n"
-                if unit.version < 5 and unit.split_id is not None:
-                    identity = (unit.split_id % (1 << 64)).to_bytes(8, info.elf.byte_order)
-                    self.announcement += f"  ID:        {identity.hex(' ')}"
-                self.announcement += "\n\n"
+                self.announcement += _split_link(unit, folder, name)
             if split := info.split_file(unit):
                 self._announce(info, "separate debug object file", split, "", "\n")
-                self._linked.insert(0, split)
+                splits[split] = None
                 split.join(unit)
             elif info.follow_links:
                 self._options.remark(f"{info.elf.path}: split debug file {name} was not found")
+        self._linked += reversed(splits)
 
     def _announce(
         self, info: DebugInfo, what: str, other: DebugInfo, before: str, after: str
@@ -65,9 +63,9 @@ class DebugReport:
     def _follow(self, info: DebugInfo) -> None:
         sections, supplement = info.sections, info.supplement
         is_alternate = sections.get("gnu_debugaltlink") is not None
-        by_link, by_id = links.by_debug_link(sections), None
-        if info is self._main and not by_link:
-            by_id = links.by_build_id(sections)
+        by_link = links.by_debug_link(sections)
+        # As in GNU's tools, a file is shown once for each way in which it is found.
+        by_id = links.by_build_id(sections)
         for other in (
             supplement if is_alternate else None,
             info.of_other(by_link) if by_link else None,
@@ -78,8 +76,8 @@ class DebugReport:
                 self._follow(other)
         if supplement and not is_alternate and self._add(supplement):
             self._announce(info, "supplementary debug file", supplement, "", "\n")
-        if by_id and self._add(other := info.of_other(by_id)):
-            self._follow(other)
+        if by_id:
+            self._linked.insert(0, info.of_other(by_id))
         for kind, found in ("gnu_debuglink", by_link or by_id), ("gnu_debugaltlink", supplement):
             if not found and (link := links.read_link(sections.get(kind))):
                 cause = f"no separate debug file {link.name} that matches was found"
@@ -95,6 +93,8 @@ class DebugReport:
     def _chosen(self, info: DebugInfo) -> Iterator[tuple[DebugSection, list[str]]]:
         wanted = self._options.views
         for section in info.sections.all:
+            if section.is_for_lto:
+                continue
             views = [view for view in VIEWS if view in wanted and section.kind in VIEWS[view][1]]
             if not self._options.is_objdump and not self._options.everything:
                 # readelf chooses strings by the start of a section's name.
@@ -141,6 +141,13 @@ class DebugReport:
                     place = {"file": unicode_text(info.elf.path), "index": section.header.index}
                     name = {"view": view, "section": unicode_text(section.name)}
                     yield name | place | _module(view).describe(dump, section)
+
+
+def _split_link(unit: Unit, folder: str, name: str) -> str:
+    text = f"  Name:      {display(name)}\n  Directory: {display(folder) or '<not-found>'}\n"
+    if unit.version < 5 and unit.split_id is not None:
+        text += f"  ID:        {unit.split_id.to_bytes(8, unit.info.elf.byte_order).hex(' ')}"
+    return text + "\n\n"
 
 
 def _is_unknown(section: DebugSection) -> bool:

@@ -79,7 +79,8 @@ LOCATIONS = attributes_named(
 )
 # Those whose blocks are expressions, and those whose are only if the form says so.
 EXPRESSIONS = LOCATIONS | attributes_named(
-    "lower_bound upper_bound allocated associated data_location byte_stride rank rnglists_base"
+    """lower_bound upper_bound allocated associated data_location byte_stride rank rnglists_base
+    str_offsets_base"""
 )
 SIZES = attributes_named(
     "byte_size bit_size bit_stride data_bit_offset string_length_bit_size string_length_byte_size"

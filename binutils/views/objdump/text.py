@@ -72,7 +72,9 @@ class TextDump:
 
     def _show_headers(self, elf: ElfFile, name: str, member: Member | None) -> None:
         options, out = self._options, self._out
-        out.line(f"\n{name}:     file format {shown_format(elf, options)}")
+        is_excerpt = options.dwarf is not None and options.dwarf.start > 0
+        if not is_excerpt:
+            out.line(f"\n{name}:     file format {shown_format(elf, options)}")
         if options.archive_headers:
             from binutils.views.archive_names import member_summary
 
@@ -85,7 +87,8 @@ class TextDump:
             from binutils.views.objdump.private_headers import show_private_headers
 
             show_private_headers(elf, out)
-        out.line()
+        if not is_excerpt:
+            out.line()
         if options.section_headers:
             from binutils.views.objdump.section_table import show_section_table
 

@@ -116,8 +116,8 @@ def test_json_agrees_with_the_text():
     [
         ("-w", 2, "nothing to show"),
         ("-dS", 1, "option -S is not supported"),
-        ("-Wk", 1, "option -W is not supported"),
-        ("--dwarf=info", 1, "option --dwarf is not supported"),
+        ("-Wz", 1, "view 'z' is not supported"),
+        ("--dwarf=use-debuginfod", 1, "'use-debuginfod' is not supported"),
         ("-s -b ihex", 1, "'ihex' is not supported"),
         ("-s --start-address=9z", 1, "not a number"),
         ("-s --start-address=9 --stop-address=010", 1, "must lie after"),

@@ -83,7 +83,7 @@ def test_control_characters_are_spelled_out(tmp_path):
     assert b"Version: gold^[\n" in result.stdout
 
 
-@pytest.mark.parametrize("option", ["-w", "-wi", "--debug-dump=info", "-R.text", "--lto-syms"])
+@pytest.mark.parametrize("option", ["-wU", "--debug-dump=trace_info", "-R.text", "--lto-syms"])
 def test_unsupported_options_are_refused(option):
     result = ours("readelf", "-h", option, BIN / "x86_64.o")
     assert (result.status, result.stdout) == (1, b"")
