@@ -8,6 +8,7 @@ from compiler.fitting.abilities import Abilities
 from compiler.ir.model import GLOBAL, LOCAL, Datum, Function, Module, Symbol
 from compiler.optimise.calls import exposed_symbols
 from compiler.optimise.summary import Summary
+from compiler.optimise.hidden import hidden_symbols
 from compiler.options import CompileOptions
 
 
@@ -24,6 +25,7 @@ class Context:
         self.data: dict[Symbol, Datum] = {each.symbol: each for each in module.data}
         self.mentions: dict[Symbol, int] = {}  # How many operands name each function.
         self.exposed: set[Symbol] = exposed_symbols(module)
+        self.hidden: set[Symbol] = hidden_symbols(module, self.exposed)
         self.summaries: dict[Symbol, Summary] = {}  # Of those that are through the early passes.
         is_interposed = "semantic-interposition" not in options.turned_off
         self._may_be_preempted: bool = options.pic == "pic" and is_interposed

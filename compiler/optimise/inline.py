@@ -147,7 +147,7 @@ class _Chooser:
             return not is_cold or growth <= _LARGEST_COLD_MOVE
         if callee.has_labels:
             return False
-        if growth <= 0 or (count and count * growth <= callee.size + _OVERHEAD):
+        if growth <= 0 or 0 < count * (callee.size - size_of(call)) <= callee.size + _OVERHEAD:
             return True
         is_asked = "inline" in callee.function.attributes
         is_bold = options.optimisation == "2" and "inline-functions" not in options.turned_off

@@ -12,6 +12,7 @@ from compiler.ir.model import Function
 from compiler.optimise.context import Context
 from compiler.optimise.frequency import Frequencies
 
+_FLATTENING: Final = 0.05
 # If a JUMP falls through it saves an instruction, whereas a BRANCH only goes untaken.
 _JUMP_WEIGHT: Final = 3.0
 _JUMP_WEIGHT_FOR_SIZE: Final = 1e15
@@ -35,6 +36,9 @@ def lay_out_blocks(function: Function, context: Context) -> bool:
         for block in flow.order:
             if is_warm[block.index] == wanted:
                 chains.place(block.index, numbers)
+    if context.for_size:  # An instruction takes as much room in one block as in another.
+        for block in blocks:
+            block.frequency **= _FLATTENING
     function.blocks = [blocks[number] for number in numbers]
     function.blocks += [block for block in old if block.index < 0]
     return function.blocks != old
