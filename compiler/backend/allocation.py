@@ -38,7 +38,7 @@ from compiler.ir.types import F32, I32, SIZES
 
 @final
 class Allocator:
-    def __init__(self, webs: Webs) -> None:
+    def __init__(self, webs: Webs, rotates: bool) -> None:
         self.survey = webs.survey
         self.machine = webs.survey.machine
         holding = self.holding = Holding(webs)
@@ -49,6 +49,8 @@ class Allocator:
         self.afters: list[int] = []  # For each operand still to come, its next read after that.
         self.alias = NONE  # A copy that the next instruction reads from its source's register.
         self.alias_real = NONE
+        self.rotates = self.machine.rotates and rotates
+        self.last_freed = 0
 
     def run_block(self, block: MachineBlock) -> None:
         holding, code = self.holding, block.instructions
@@ -212,6 +214,8 @@ class Allocator:
             real = self.places[register]
             if real != NONE:
                 self.holding.release(real)
+                if self.rotates:
+                    self.holding.recent, self.last_freed = self.last_freed | 1 << real, 1 << real
 
     def _home_bit(self, register: int) -> int:
         return real_bit(register if register < FIRST_VIRTUAL else self.holding.homes[register])
@@ -386,7 +390,7 @@ def allocate_registers(function: MachineFunction, machine: Machine, optimises: b
     webs.find(optimises)
     if webs.all:
         find_homes(webs)
-    allocator = Allocator(webs)
+    allocator = Allocator(webs, optimises and not function.is_for_size)
     for block in order:
         allocator.run_block(block)
     allocator.joins.mend_edges()

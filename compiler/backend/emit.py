@@ -15,6 +15,8 @@ from compiler.ir.model import LOCAL, Function, Module
 from compiler.options import CompileOptions
 from compiler.target import RV32
 
+_SCHEDULING = ("schedule-insns", "schedule-insns2")
+
 
 def make_backend(options: CompileOptions) -> tuple[Selector, Writer]:
     if options.target.name == RV32:
@@ -48,15 +50,18 @@ def _compile(source: Function, selector: Selector, writer: Writer) -> MachineFun
         return function
 
     from compiler.backend import wrapping
+    from compiler.backend.scheduling import schedule
 
     wraps = wrapping.foresee(function, options)
     allocate_registers(function, machine, True)
+    writer.polish(function)
+    if options.optimisation != "1" and options.turned_off.isdisjoint(_SCHEDULING):
+        schedule(function, machine)
     tidier = Tidier(function, machine, options)
     tidier.simplify()
     if wraps:
         wrapping.wrap(function, machine)
     tidier.finish()
-    writer.polish(function)
     is_known = source.symbol.binding == LOCAL and not function.has_assembly
     if is_known and "ipa-ra" not in options.turned_off:
         selector.clobbers[source.symbol] = function.written & machine.call_clobbers

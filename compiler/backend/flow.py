@@ -61,6 +61,8 @@ def edge_frequency(source: MachineBlock, target: MachineBlock) -> float:
         return source.frequency
     if len(target.predecessors) == 1:
         return target.frequency
+    if source.is_for_size:
+        return min(source.frequency, target.frequency)
     share = source.frequency / len(source.successors)
     if len(source.successors) == 2:
         other = source.successors[1] if source.successors[0] is target else source.successors[0]

@@ -58,6 +58,7 @@ class Holding:
         for web in webs.all:
             if self.homes[web.register] >= 0:
                 self.paid |= 1 << self.homes[web.register]
+        self.recent = 0  # Those that were last given up, if they are best not used again at once.
         self.shunned = 0  # What is best not used in this block, which may need no frame.
         self.block: MachineBlock = survey.order[0]
         self.code: list[Instruction] = []
@@ -112,6 +113,8 @@ class Holding:
     def best_of(self, free: int, register: int, saves_move: int, near: int) -> int:
         free = self._longest_free(free & ~self.block.through or free, register)
         free = free & saves_move or free & self.wishes[register] or free & near or free
+        if self.recent:
+            free = free & self.machine.short_registers & ~self.recent or free
         for real in self.order(register):
             if free >> real & 1:
                 return real

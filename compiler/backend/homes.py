@@ -211,6 +211,9 @@ class Planner:
             costs[real] += min(costs[real], stores)
         self._charge(self.unpaid, machine.save_cost)
         self._charge(coveted, SLIGHT)
+        self._charge(
+            ~machine.short_registers, machine.long_cost * len(web.times) * survey.size_worth
+        )
         for mask, weight in web.hints:
             self._charge(mask, -weight * machine.move_cost)
         for partner, weight in web.partners:
@@ -234,7 +237,9 @@ class Planner:
         cost = web.weight - web.copy_weight * self.machine.move_cost
         recipe = self.survey.recipes[web.register]
         if recipe is None:
-            return cost + 2 * SLIGHT
+            return (
+                cost + 2 * SLIGHT + len(web.times) * self.survey.size_worth * self.machine.long_cost
+            )
         # It must be made once in any case.
         block = self.webs.blocks[web.spans.starts[0] >> 1]
         loop = block.loop

@@ -40,7 +40,6 @@ BRANCH: Final = 7
 INDIRECT: Final = 8  # To any block of the `table`.
 LAZY: Final = 9  # It is not done here, but wherever its result is needed.
 SPILL: Final = 10  # A store that the allocator may yet find needless.
-STACK: Final = 11  # It moves the stack pointer, which its writer follows.
 
 # Flags of an instruction.
 TIED: Final = 1  # `result` and `first` must be the same real register.
@@ -194,6 +193,7 @@ class MachineBlock:
         self.is_bare = False  # It runs without the function's frame.
         self.makes_frame = False  # It starts with the prologue.
         self.is_aligned = False
+        self.is_for_size = False  # Its frequency is only a weight, so those of edges do not add up.
         # The rest is the allocator's.
         self.loop: Loop | None = None
         self.start = 0
@@ -232,6 +232,8 @@ class MachineFunction:
         self.uses_got = False  # Where that takes a register.
         self.needs_frame_pointer = False  # The stack pointer moves, or the frame's address is used.
         self.has_frame_pointer = False
+        self.is_for_size = False
+        self.has_volatile = False  # Or atomic operations.
         self.has_assembly = False
         self.spare_registers: list[int] = []  # Those of `Machine`'s last two that it may allocate.
         self.popped = 0  # The bytes of arguments that it takes off the stack as it returns.
@@ -243,7 +245,7 @@ class MachineFunction:
 
     def new_block(self, frequency: float) -> MachineBlock:
         block = MachineBlock(len(self.blocks), self.labels.new())
-        block.frequency = frequency
+        block.frequency, block.is_for_size = frequency, self.is_for_size
         self.blocks.append(block)
         return block
 
@@ -285,6 +287,10 @@ class Machine:
         self.takes_memory = False  # Arithmetic may have an operand there.
         self.move_cost = 1.0  # These two are in loads.
         self.save_cost = 2.0  # Of saving and restoring a register.
+        self.short_registers = -1  # The mask of those that instructions name in fewer bytes.
+        self.long_cost = 0.0  # Of naming another once.
+        self.least_scheduled = 0.0  # The frequency from which a block's order matters.
+        self.rotates = False  # Temporaries take turns in registers, to leave the scheduler free.
         self.tail_jump = ""  # With {i}.
         self.indirect_tail_jump = ""  # With {a}.
         self.describe: Callable[[str], Traits] | None = None

@@ -9,6 +9,8 @@ A value of a type that no register holds lies either in consecutive virtual regi
 in each and the lowest first, or (an F80) in a slot.
 """
 
+from typing import Final
+
 from compiler.backend.convention import Convention, Layout, Piece
 from compiler.backend.emitter import Emitter
 from compiler.backend.flow import aim, connect, make_detour, make_jump
@@ -32,6 +34,8 @@ from compiler.ir.builder import constant
 from compiler.ir.model import Block, Cases, Function, Symbol, Value
 from compiler.ir.types import F80, I32, SIZES, Signature
 from compiler.options import CompileOptions
+
+SIZE_EXPONENT: Final = 0.1
 
 
 def has_effect(value: Value) -> bool:
@@ -77,6 +81,7 @@ class Selector(Emitter):
         self.detours: dict[int, MachineBlock] = {}  # Where this block's jumps to each really go.
         self.labelled: dict[str, MachineBlock] = {}
         self.table: list[MachineBlock] = []
+        self.is_selected: list[bool] = []  # By block. Only a loop's edge leads to one that is not.
         self.sequels: dict[int, list[MachineBlock]] = {}  # What comes after a block's first jumps.
         self.tail_calls = TailCalls(machine, convention, options)
         self.clobbers: dict[Symbol, int] = {}  # Of the static functions that are compiled.
@@ -126,7 +131,9 @@ class Selector(Emitter):
 
     def run(self, source: Function) -> MachineFunction:
         function = self.function = MachineFunction(source, self.labels)
+        function.is_for_size = self.options.optimisation == "s"
         self.places, self.sequels = {}, {}
+        self.is_selected = [False] * len(source.blocks)
         self.tail_calls.find(source)
         self._number(source)
         self.position = source.position
@@ -153,13 +160,17 @@ class Selector(Emitter):
         epoch = 0
         for block in source.blocks:
             block.index = len(function.blocks)
-            made = function.new_block(block.frequency)
+            made = function.new_block(self._weight(block))
             if block.symbol is not None:
                 made.symbol = name_of(block.symbol)
             for value in block.values:
                 self._add(value, epoch)
                 if has_effect(value):
                     epoch += 1
+                    if value.op <= ops.FENCE and (
+                        value.op > ops.STORE or value.flags & ops.VOLATILE
+                    ):
+                        function.has_volatile = True
         uses = self.uses = [0] * len(function.types)
         self.wanted = [False] * len(function.types)
         for block in source.blocks:
@@ -168,6 +179,12 @@ class Selector(Emitter):
                     if operand.op >= ops.PARAMETER:
                         uses[operand.index] += 1
         self._pair_phis(source)
+
+    def _weight(self, block: Block) -> float:
+        """For size, an instruction costs much the same however often it runs."""
+        return (
+            float(block.frequency**SIZE_EXPONENT) if self.function.is_for_size else block.frequency
+        )
 
     def _add(self, value: Value, epoch: int) -> None:
         types = self.function.types
@@ -211,6 +228,7 @@ class Selector(Emitter):
             for index in range(ends[number - 1], ends[number]):
                 instructions.append(code[index])
         self._add_end(made, code[: ends[1]])
+        self.is_selected[block.index] = True
 
     def _select(self, value: Value) -> None:
         op = value.op
@@ -234,6 +252,7 @@ class Selector(Emitter):
                 self._copy_to_phis(inputs)
             elif inputs:
                 detour = self.detours[successor.index] = self._detour(blocks[successor.index])
+                inputs = self._set_early(inputs, successor, detour)
                 self.code = []
                 self._copy_to_phis(inputs)
                 detour.instructions[:0] = self.code
@@ -246,6 +265,20 @@ class Selector(Emitter):
             self._claim_labels()
         if self.table:
             code[-1].kind = INDIRECT
+
+    def _set_early(
+        self, inputs: list[tuple[Value, Value]], successor: Block, detour: MachineBlock
+    ) -> list[tuple[Value, Value]]:
+        """A constant set before the branch may spare its edge a block. Gives the other inputs."""
+        function = self.function
+        if self.block.values[-1].op != ops.BRANCH or not self.is_selected[successor.index]:
+            return inputs
+        is_rare = detour.frequency < function.blocks[self.block.index].frequency * 0.3
+        early = [each for each in inputs if each[1].op < ops.PARAMETER]
+        if len(early) != 1 or (is_rare and not function.is_for_size):
+            return inputs
+        self._copy_to_phis(early)
+        return [each for each in inputs if each[1].op >= ops.PARAMETER]
 
     def _claim_labels(self) -> None:
         """A label whose address is taken moves to the code for its edge. There is one such jump."""
@@ -268,7 +301,8 @@ class Selector(Emitter):
                 share = max(source.frequency - other.frequency, source.frequency / 1000)
             elif target.index <= source.index:
                 share = source.frequency * 0.9
-        detour.frequency = min(share, target.frequency)
+        if not self.function.is_for_size:
+            detour.frequency = min(share, target.frequency)
         return detour
 
     def _entry(self, block: Block, is_shared: bool) -> MachineBlock:

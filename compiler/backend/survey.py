@@ -46,6 +46,9 @@ class Survey:
         self.function = function
         self.machine = machine
         self.order = order
+        self.size_worth = (
+            1.0 if function.is_for_size else 0.01
+        )  # Beside that of an instruction run.
         self.integers = machine.integers + function.spare_registers
         self.integer_mask = machine.integer_mask
         for real in function.spare_registers:

@@ -2,6 +2,7 @@
 
 from typing import Final, final
 
+from compiler.backend.common_tails import share_tails
 from compiler.backend.flow import aim, connect, edge_frequency, first_jump, make_jump
 from compiler.backend.machine import (
     BRANCH,
@@ -29,6 +30,11 @@ def ends_in(block: MachineBlock, kind: int) -> bool:
     return bool(block.instructions) and block.instructions[-1].kind == kind
 
 
+def can_copy(block: MachineBlock) -> bool:
+    """Not if it has calls, or labels of its own."""
+    return all(each.kind <= MOVE and ":" not in each.text for each in block.instructions[:-1])
+
+
 def take_copy(block: MachineBlock, original: MachineBlock) -> None:
     """Make an empty block, or the end of one, a copy of another."""
     block.instructions += [each.copy() for each in original.instructions]
@@ -43,6 +49,7 @@ class Tidier:
         self.function = function
         self.machine = machine
         self.level = options.optimisation
+        self.shares_tails = self.level == "s" and "crossjumping" not in options.turned_off
         function.blocks[0].makes_frame = True
 
     def simplify(self) -> None:
@@ -51,6 +58,8 @@ class Tidier:
         self._skip_empty_blocks()
         if self.level == "2":
             self._copy_ends()
+        elif self.shares_tails and share_tails(self.function, self.machine):
+            self._skip_empty_blocks()
 
     def finish(self) -> None:
         """Place the detours, and fall through where that can be done."""
@@ -146,7 +155,7 @@ class Tidier:
             returns = ends_in(target, RETURN) and len(code) <= LONGEST_COPIED
             returns = returns and block.frequency >= 0.1
             dispatches = ends_in(target, INDIRECT) and len(code) <= LONGEST_DISPATCH
-            if (returns or dispatches) and all(each.kind <= MOVE for each in code[:-1]):
+            if (returns or dispatches) and can_copy(target):
                 count += 1
                 block.instructions.pop()
                 take_copy(block, target)

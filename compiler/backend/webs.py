@@ -195,7 +195,7 @@ class Webs:
 
     def _loop_to_leave(self, block: MachineBlock) -> Loop | None:
         loop = block.loop
-        if loop is None or block.frequency <= loop.entries:
+        if loop is None or block.frequency <= loop.entries or block.is_for_size:
             return None
         while loop.parent is not None:
             if loop.parent.end - loop.parent.start > LONGEST_LOOP_FOR_CONSTANTS:

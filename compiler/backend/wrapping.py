@@ -14,7 +14,7 @@ from compiler.backend.machine import (
     MachineFunction,
 )
 from compiler.backend.survey import real_bit, real_reads
-from compiler.backend.tidying import ends_in, take_copy
+from compiler.backend.tidying import can_copy, ends_in, take_copy
 from compiler.options import CompileOptions
 
 MOST_BARE_INSTRUCTIONS: Final = 60  # More would hardly fit in the registers that need no saving.
@@ -69,7 +69,7 @@ def _simple_start(function: MachineFunction) -> list[MachineBlock]:
 
 def _is_short_return(block: MachineBlock, saved: int = 0) -> bool:
     code = block.instructions
-    if len(code) > LONGEST_RETURN or not ends_in(block, RETURN):
+    if len(code) > LONGEST_RETURN or not ends_in(block, RETURN) or not can_copy(block):
         return False
     return not any(_needs_frame(each, saved) for each in code)
 

@@ -7,7 +7,6 @@ from compiler.backend.machine import (
     IN_MEMORY,
     INLINE,
     RETURN,
-    STACK,
     Address,
     BackendError,
     Instruction,
@@ -94,8 +93,7 @@ class Writer:
     def return_text(self) -> str:
         raise NotImplementedError
 
-    def write_stack_change(self, instruction: Instruction) -> None:
-        """A CALL or a STACK."""
+    def write_call(self, instruction: Instruction) -> None:
         self.write_instruction(instruction)
 
     def address_text(self, address: Address, base: int, index: int) -> str:
@@ -150,8 +148,8 @@ class Writer:
                     self._write_return(instruction, instruction in final)
                 elif kind == INLINE:
                     self.write_inline(instruction)
-                elif kind in (CALL, STACK):
-                    self.write_stack_change(instruction)
+                elif kind == CALL:
+                    self.write_call(instruction)
                 else:
                     self.write_instruction(instruction)
         lines.append("\t.cfi_endproc")

@@ -79,6 +79,9 @@ def make_machine(target: Target) -> Machine:
     machine.jump = JUMP
     machine.tail_jump, machine.indirect_tail_jump = "tail\t{i}", "jr\t{a}"
     machine.describe = describe
+    machine.short_registers = mask_of([*range(8, 16), *range(F0 + 8, F0 + 16)])
+    machine.long_cost = 0.5 if "c" in target.extensions else 0.0
+    machine.rotates = True
     machine.frame_register = S0
     machine.code_alignment = 2 if "c" in target.extensions else 4
     return machine

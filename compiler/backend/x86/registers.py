@@ -64,6 +64,8 @@ def make_machine(is_64: bool, is_pic: bool) -> Machine:
     machine.got_register = BX if is_pic and not is_64 else NONE
     machine.takes_memory = True
     machine.move_cost, machine.save_cost = 0.5, 1.2
+    machine.short_registers, machine.long_cost = mask_of([*range(8), *range(XMM0, XMM0 + 8)]), 0.1
+    machine.least_scheduled = 3.0
     machine.hot_alignment = 16
     machine.allows_misalignment = True
     machine.copy_types = {1: I8, 2: I16, 4: I32, 8: I64 if is_64 else F64, 16: F128}

@@ -31,6 +31,8 @@ def describe(text: str) -> Traits:
     _describe_memory(traits, mnemonic, operands)
     traits.may_move = name in UPDATES or mnemonic.startswith(KEEP_FLAGS + READ_FLAGS + OTHERS)
     traits.may_move = traits.may_move and "%" not in rest.replace("%cl", "") and "(" not in rest
+    if mnemonic.startswith("cvt") and "{m}" in rest:  # Its type does not say how much it reads.
+        traits.may_move = False
     traits.reads_flags = mnemonic.startswith(READ_FLAGS)
     traits.sets_flags = not mnemonic.startswith((*KEEP_FLAGS, "cmov", "set"))
     traits.is_store = operands[-1] == "{m}" and not mnemonic.startswith(OTHERS[:3])

@@ -43,7 +43,6 @@ class X86Writer(Writer):
         self.saved: list[int] = []
         self.room = 0  # Below the saved registers.
         self.size = 0  # From the caller's stack pointer to this function's.
-        self.lift = 0  # How far above that the stack pointer is, while arguments are pushed.
         self.got_count = 0
 
     def polish(self, function: MachineFunction) -> None:
@@ -130,14 +129,9 @@ class X86Writer(Writer):
     def return_text(self) -> str:
         return f"ret\t${self.function.popped}" if self.function.popped else "ret"
 
-    def write_stack_change(self, instruction: Instruction) -> None:
+    def write_call(self, instruction: Instruction) -> None:
         self.write_instruction(instruction)
-        if instruction.kind != CALL:
-            self.lift += (
-                -self.word if instruction.text.startswith("push") else int(instruction.immediate)
-            )
-            self._follow_stack(self.size - self.lift)
-        elif instruction.text.endswith(", %esp"):  # The callee has popped a result's address.
+        if instruction.text.endswith(", %esp"):  # The callee has popped a result's address.
             self.lines[-1], _, again = self.lines[-1].rpartition("\n")
             self._follow_stack(self.size - self.word)
             self.lines.append(again)
@@ -146,10 +140,10 @@ class X86Writer(Writer):
     def _locate_slot(self, slot: Slot, offset: int) -> tuple[int, int]:
         offset += slot.offset
         if slot.area == OUTGOING:
-            return SP, offset - self.lift
+            return SP, offset
         if self.function.has_frame_pointer:
             return BP, offset + 2 * self.word
-        return SP, offset + (self.size - self.lift if self.is_framed else self.word)
+        return SP, offset + (self.size if self.is_framed else self.word)
 
     def address_text(self, address: Address, base: int, index: int) -> str:
         offset, slot, start = address.offset, address.slot, address.symbol
