@@ -1,8 +1,8 @@
 """Which memory an access touches, and whether two accesses may touch the same.
 
 An address is a base and a constant offset. Its root is the slot, global or parameter that it was
-computed from. A root is private if every use of its address is in plain sight, so that no call and
-no pointer of unknown origin reaches it.
+computed from. A root is private if every use of its address is in plain sight, so that no pointer
+of unknown origin reaches it, nor, if it is a slot, any call.
 """
 
 # Compiled by mypyc.
@@ -16,6 +16,7 @@ from compiler.ir.effects import calls_setjmp, is_opaque
 from compiler.ir.model import WEAK, Block, Function, Symbol, Value, resolved
 from compiler.ir.types import SIZES, Signature
 from compiler.optimise.context import Context
+from compiler.optimise.hidden import taken_symbols
 
 _MOST_ADDITIONS: Final = 6
 _FARTHEST: Final = 1 << 24
@@ -89,6 +90,8 @@ class Aliases:
 
     def __init__(self, function: Function, blocks: list[Block], context: Context) -> None:
         self.context = context
+        self._function = function
+        self._taken: set[Symbol] | None = None
         self._origins: dict[Value, Value] = {}  # For each address, a root that may be private.
         self._escaped: set[Value] = set()
         for slot in function.slots:
@@ -152,6 +155,13 @@ class Aliases:
             is_constant = datum is not None and datum.is_constant and not symbol.section
             access.root = symbol
             access.kind = CONSTANT if is_constant and self.context.is_final(symbol) else STATIC
+            access.is_private = symbol in self.context.hidden and not self._is_taken(symbol)
+
+    def _is_taken(self, symbol: Symbol) -> bool:
+        """A pass may have made a phi of its address since the module was looked through."""
+        if self._taken is None:
+            self._taken = taken_symbols(self._function)
+        return symbol in self._taken
 
     def is_within_object(self, access: Access) -> bool:
         """If so it cannot trap."""

@@ -73,7 +73,7 @@ class _Numbering:
                 left, right = right, left
         # This pairing is one to one, however large the numbers.
         pair = (left + right) * (left + right + 1) // 2 + right
-        return (pair * 64 + value.op) * 16 + value.type
+        return (pair * ops.PHI + value.op) * 16 + value.type
 
     def _visit_rare(self, value: Value, place: int, home: int) -> None:
         numbers = [value.op, value.type, place]

@@ -15,6 +15,7 @@ from compiler.ir.loops import Loops
 from compiler.ir.model import Block, Value
 
 _MOST_DELAYED: Final = 8
+_LONGEST_CHAIN: Final = 16
 _FARTHEST: Final = 1000
 
 
@@ -35,7 +36,7 @@ def _is_displaced(value: Value) -> bool:
 
 
 def _steps_of(forest: Loops) -> set[Value]:
-    """The sums of a phi and a constant that phis in loops take."""
+    """What phis in loops take that is a phi plus constants."""
     steps: set[Value] = set()
     for loop in forest.loops:
         for block in loop.own_blocks:
@@ -43,9 +44,19 @@ def _steps_of(forest: Loops) -> set[Value]:
                 if phi.op != ops.PHI:
                     break
                 for operand in phi.operands:
-                    if _is_displaced(operand) and operand.operands[0].op == ops.PHI:
+                    if operand.op == ops.ADD and _origin_of(operand)[0].op == ops.PHI:
                         steps.add(operand)
     return steps
+
+
+def _origin_of(value: Value) -> tuple[Value, int]:
+    """What is left without the constants that are added, and their sum."""
+    offset = 0
+    for _ in range(_LONGEST_CHAIN):
+        if not _is_displaced(value):
+            break
+        value, offset = value.operands[0], offset + value.operands[1].number
+    return value, offset
 
 
 def _delay(block: Block, steps: set[Value]) -> None:
@@ -72,16 +83,16 @@ def _rebase(block: Block, steps: set[Value], taken: dict[Value, Value], tree: Do
     for value in block.values:
         if value.op == ops.ADD and value in steps:
             value.index = block.index
-            taken[value.operands[0]] = value
+            taken[_origin_of(value)[0]] = value
         elif value.op == ops.LOAD or value.op == ops.STORE:
-            base, offset = value.operands[0], 0
-            if _is_displaced(base) and base not in steps:
-                base, offset = base.operands[0], base.operands[1].number
+            base, offset = _origin_of(value.operands[0])
             step = taken.get(base)
             if step is not None and tree.covers(step.index, block.index):
-                distance = constant(step.type, offset - step.operands[1].number)
-                value.operands[0] = Value(ops.ADD, step.type, [step, distance])
-                value.operands[0].position = value.position
-                values.append(value.operands[0])
+                distance = offset - _origin_of(step)[1]
+                if distance:
+                    step = Value(ops.ADD, step.type, [step, constant(step.type, distance)])
+                    step.position = value.position
+                    values.append(step)
+                value.operands[0] = step
         values.append(value)
     block.values = values

@@ -151,6 +151,10 @@ class _Reduction:
         users = [group for group in self.groups if trips.counter in group.form.terms]
         if trips.counter in self.needed or any(map(self._is_pointer, users)):
             return None
+        if trips.distance.terms and trips.stride & trips.stride - 1:
+            return None  # The end would take a division.
+        if self.has_index and not users and _counts_down(self.counters, trips):
+            return None
         if len(users) > 1 and (self.has_index or not all(group.is_regular for group in users)):
             return None
         for group in users or filter(self._is_pointer, self.groups):
@@ -237,6 +241,12 @@ class _Reduction:
                 value.index = self.loop.number
             self.has_changed = True
         code.block.values = before
+
+
+def _counts_down(counters: Counters, trips: Trips) -> bool:
+    """To zero, which on x86 takes no comparison."""
+    first = counters.start_of(counters.forms[trips.tested])
+    return trips.stride == 1 and first.equals(trips.distance)
 
 
 def _is_extension(term: object) -> bool:
