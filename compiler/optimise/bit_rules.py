@@ -190,6 +190,10 @@ def _shift_twice(code: Editor, op: int, left: Value, count: int) -> Value | None
     is_signed = op == ops.SHIFT_RIGHT_SIGNED
     if (-room if is_signed else 0) <= known.low and known.high < (room if is_signed else 2 * room):
         return code.with_number(op if count > first else ops.SHIFT_LEFT, source, abs(count - first))
+    is_lowered = has_number(source, ops.SHIFT_RIGHT) or has_number(source, ops.SHIFT_RIGHT_SIGNED)
+    if is_lowered and number_of(source) <= first <= count and code.is_single(left):
+        raised = code.with_number(ops.SHIFT_LEFT, source.operands[0], first - number_of(source))
+        return code.with_number(op, raised, count)
     if first != count:
         return None
     if not is_signed:

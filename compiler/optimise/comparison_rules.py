@@ -10,8 +10,9 @@ from compiler.ir.model import Value
 from compiler.ir.types import F32, I32
 from compiler.optimise import relations
 from compiler.optimise.editor import Editor, has_number, is_extension, is_number, number_of
+from compiler.optimise.intervals import interval_of, passing
 from compiler.optimise.ranges import LEAST, UNSIGNED_RANGES
-from compiler.optimise.relations import compares_integers, inverse, ways_of, where_true
+from compiler.optimise.relations import compares_integers, inverse, ways_of
 
 
 def compare(code: Editor, op: int, left: Value, right: Value) -> Value | None:
@@ -26,8 +27,8 @@ def compare(code: Editor, op: int, left: Value, right: Value) -> Value | None:
         return None
     number = right.number
     if op >= ops.BELOW and 0 <= number <= 1:
-        interval = relations.interval_of(op, left, number)
-        if interval.count == 1 or interval.count == interval.span - 1:
+        interval = passing(op, left, number)
+        if interval.length == 1 or interval.length == interval.modulus - 1:
             return code.test(interval)
     if has_number(left, ops.SELECT) and left.operands[2].op == ops.CONSTANT:
         first = code.binary(op, left.operands[1], right)
@@ -38,7 +39,24 @@ def compare(code: Editor, op: int, left: Value, right: Value) -> Value | None:
         moved = number - number_of(left)
         if signed(moved, left.type) == moved:
             return code.with_number(op, left.operands[0], moved)
-    return None
+    return _with_cheaper_bound(code, op, left, number) if code.context.is_fitted else None
+
+
+def _with_cheaper_bound(code: Editor, op: int, left: Value, number: int) -> Value | None:
+    """`x <= 0xffff` is `x < 0x10000`. A bound at the end of the range has been dealt with."""
+    is_upwards = (ways_of(op) & relations.SAME != 0) != (ways_of(op) & relations.GREATER_ABOVE != 0)
+    other = signed(number + (1 if is_upwards else -1), left.type)
+    if _cost(code, other) >= _cost(code, number):
+        return None
+    return code.with_number(relations.comparison_for(ways_of(op) ^ relations.SAME), left, other)
+
+
+def _cost(code: Editor, number: int) -> int:
+    if number == 0:
+        return 0
+    if code.abilities.scales_indices:
+        return 1 if -128 <= number < 128 else 2 if signed(number, I32) == number else 3
+    return 1 if -2048 <= number < 2048 else 2 if number & 0xFFF == 0 else 3
 
 
 def _narrowed(code: Editor, op: int, left: Value, right: Value) -> Value | None:
@@ -96,12 +114,12 @@ def combine_tests(code: Editor, op: int, left: Value, right: Value) -> Value | N
         )
         if either:
             return code.binary(either, lefts[0], lefts[1])
-    first, second = where_true(left).unshifted(), where_true(right).unshifted()
+    first, second = interval_of(left).unshifted(), interval_of(right).unshifted()
     if op == ops.AND:
         both = first.meet(second)
         return None if both is None else code.test(both)
-    neither = first.complement().meet(second.complement())
-    return None if neither is None else code.test(neither.complement())
+    neither = first.opposite().meet(second.opposite())
+    return None if neither is None else code.test(neither.opposite())
 
 
 def tests_for_zero(condition: Value) -> bool:

@@ -133,13 +133,13 @@ def _trim(value: Value, wanted: int) -> bool:
     if op == ops.EXTEND or op == ops.EXTEND_SIGNED:
         if wanted & ~ONES[value.memory_type] == 0 and operands[0].type == value.type:
             value.replacement = operands[0]
-    elif ops.AND <= op <= ops.XOR and operands[1].op == ops.CONSTANT:
+    elif (op == ops.ADD or ops.AND <= op <= ops.XOR) and operands[1].op == ops.CONSTANT:
         number = operands[1].number
+        wanted = _and_below(wanted) if op == ops.ADD else wanted
+        widest = signed(number | ~wanted, value.type)
         if wanted & (~number if op == ops.AND else number) == 0:
             value.replacement = operands[0]
-        elif op == ops.AND and not -_SMALL <= number < _SMALL:
-            widest = signed(number | ~wanted, value.type)
-            if -_SMALL <= widest < 0:
-                operands[1] = constant(value.type, widest)
-                return True
+        elif -_SMALL <= widest < 0 and ~widest < abs(number) >> 1:
+            operands[1] = constant(value.type, widest)
+            return True
     return value.replacement is not None

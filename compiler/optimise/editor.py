@@ -11,9 +11,9 @@ from compiler.ir.folding import is_comparison, is_shift, signed
 from compiler.ir.model import Position, Value
 from compiler.ir.types import I32
 from compiler.optimise.context import Context
+from compiler.optimise.intervals import Interval
 from compiler.optimise.knowledge import Knowledge
 from compiler.optimise.ranges import LEAST, ONES, SIGNED_RANGES
-from compiler.optimise.relations import Interval
 
 PHI_USE: Final = 1 << 16  # What a use by a phi counts for.
 
@@ -105,19 +105,19 @@ class Editor:
 
     def test(self, interval: Interval) -> Value:
         """Whether its subject lies in an interval."""
-        subject, start, count = interval.subject, interval.start, interval.count
-        end, type = (start + count) % interval.span, subject.type
-        if count == 0 or count == interval.span:
+        subject, start, count = interval.subject, interval.start, interval.length
+        end, type = (start + count) % interval.modulus, subject.type
+        if count == 0 or count == interval.modulus:
             return constant(I32, int(count != 0))
         if count == 1:
             return self.with_number(ops.EQUAL, subject, start)
-        if count == interval.span - 1:
+        if count == interval.modulus - 1:
             return self.with_number(ops.NOT_EQUAL, subject, end)
         if start == 0 or signed(start, type) == LEAST[type]:
             return self.with_number(ops.LESS if start else ops.BELOW, subject, end)
         if end == 0 or signed(end, type) == LEAST[type]:
             return self.with_number(ops.GREATER_EQUAL if end else ops.ABOVE_EQUAL, subject, start)
-        if 2 * count > interval.span:
+        if 2 * count > interval.modulus:
             shifted = self.with_number(ops.ADD, subject, -end)
-            return self.with_number(ops.ABOVE_EQUAL, shifted, interval.span - count)
+            return self.with_number(ops.ABOVE_EQUAL, shifted, interval.modulus - count)
         return self.with_number(ops.BELOW, self.with_number(ops.ADD, subject, -start), count)

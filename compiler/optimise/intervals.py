@@ -26,6 +26,25 @@ class Interval:
     def is_within(self, other: "Interval") -> bool:
         return (self.start - other.start) % self.modulus + self.length <= other.length
 
+    def unshifted(self) -> "Interval":
+        """The same of `x`, if this is of `x` plus a constant."""
+        subject = self.subject
+        if subject.op != ops.ADD or subject.operands[1].op != ops.CONSTANT:
+            return self
+        return Interval(subject.operands[0], self.start - subject.operands[1].number, self.length)
+
+    def meet(self, other: "Interval") -> "Interval | None":
+        """The numbers that are in both, if they make one interval."""
+        if self.subject is not other.subject:
+            return None
+        start = (other.start - self.start) % self.modulus
+        wrapped = min(start + other.length - self.modulus, self.length)
+        if start >= self.length:
+            return Interval(self.subject, self.start, max(wrapped, 0))
+        if wrapped > 0:
+            return None
+        return Interval(self.subject, other.start, min(other.length, self.length - start))
+
     def signed_ranges(self) -> list[tuple[int, int]]:
         """Each is its lowest and its highest number."""
         half = self.modulus >> 1
@@ -57,15 +76,19 @@ def subject_of(condition: Value) -> Value:
 def interval_of(condition: Value) -> Interval:
     if not is_test_against_number(condition):
         return all_but_zero(condition)
-    op, left, number = condition.op, condition.operands[0], condition.operands[1].number
-    subject = subject_of(condition)
-    shift = 0 if subject is left else left.operands[1].number
-    modulus: int = 1 << 8 * SIZES[left.type]
+    left = condition.operands[0]
+    interval = passing(condition.op, left, condition.operands[1].number)
+    return interval if subject_of(condition) is left else interval.unshifted()
+
+
+def passing(op: int, subject: Value, number: int) -> Interval:
+    """Where a comparison with a number holds."""
     if op <= ops.NOT_EQUAL:
         equal = Interval(subject, number, 1)
         return equal if op == ops.EQUAL else equal.opposite()
+    modulus: int = 1 << 8 * SIZES[subject.type]
     least = 0 if op >= ops.BELOW else modulus >> 1
     op = op - ops.BELOW + ops.LESS if op >= ops.BELOW else op
     length = (number - least) % modulus + int(op == ops.LESS_EQUAL or op == ops.GREATER)
-    lower = Interval(subject, least - shift, length)
+    lower = Interval(subject, least, length)
     return lower if op <= ops.LESS_EQUAL else lower.opposite()

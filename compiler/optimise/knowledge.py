@@ -10,6 +10,7 @@ from compiler.ir.model import Value, resolved
 from compiler.ir.types import F32, I32
 from compiler.optimise import relations
 from compiler.optimise.constants import is_never_null
+from compiler.optimise.intervals import Interval, passing
 from compiler.optimise.ranges import (
     LEAST,
     MOST,
@@ -23,7 +24,7 @@ from compiler.optimise.ranges import (
     tightened,
     union,
 )
-from compiler.optimise.relations import Interval, inverse, mirrored, ways_of
+from compiler.optimise.relations import inverse, mirrored, ways_of
 
 _MOST_DEPTH: Final = 3
 _Pair = tuple[int, int, bool]  # An index, and a constant's number or else another index.
@@ -147,8 +148,11 @@ class Knowledge:
             return
         if is_true:
             self._relate((condition.index, 0, True), ops.NOT_EQUAL)
-        self.confine(relations.interval_of(ops.NOT_EQUAL if is_true else ops.EQUAL, condition, 0))
-        if depth and op == (ops.AND if is_true else ops.OR):
+        self.confine(passing(ops.NOT_EQUAL if is_true else ops.EQUAL, condition, 0))
+        if op == ops.AND and not is_true and operands[1].op == ops.CONSTANT:
+            known = self.of(operands[0])
+            self._narrow(operands[0], known.low, known.high, ~operands[1].number)
+        elif depth and op == (ops.AND if is_true else ops.OR):
             self.assume(operands[0], is_true, depth - 1)
             self.assume(operands[1], is_true, depth - 1)
         elif is_comparison(op) and operands[0].type < F32:
@@ -159,7 +163,7 @@ class Knowledge:
             return
         self._relate(_pair(left, right), op)
         if right.op == ops.CONSTANT:
-            interval = relations.interval_of(op, left, right.number)
+            interval = passing(op, left, right.number)
             self.confine(interval)
             if left.op == ops.ADD:
                 self.confine(interval.unshifted())
@@ -171,7 +175,7 @@ class Knowledge:
     def _bound(self, op: int, value: Value, other: Range) -> None:
         if op > ops.NOT_EQUAL and (op < ops.BELOW or other.low >= 0):
             is_greater = ways_of(op) & relations.GREATER_ABOVE
-            self.confine(relations.interval_of(op, value, other.low if is_greater else other.high))
+            self.confine(passing(op, value, other.low if is_greater else other.high))
 
     def _relate(self, pair: _Pair, op: int) -> None:
         old = self.relations.get(pair, relations.ANY_WAY)
@@ -180,21 +184,25 @@ class Knowledge:
 
     def confine(self, interval: Interval) -> None:
         value = interval.subject
-        if value.op < ops.PARAMETER or not interval.count:
+        if value.op < ops.PARAMETER or not interval.length:
             return
         known = self.of(value)
         low = signed(interval.start, value.type)
-        high = low + interval.count - 1
+        high = low + interval.length - 1
         if high > MOST[value.type]:  # It has two parts, of which one may be out of the question.
-            if known.low > high - interval.span:
+            if known.low > high - interval.modulus:
                 high = known.high
             elif known.high < low:
-                low, high = known.low, high - interval.span
+                low, high = known.low, high - interval.modulus
             else:
                 return
-        self.old_ranges.append((value.index, self.ranges[value.index]))
-        low, high = max(low, known.low), min(high, known.high)
-        self.ranges[value.index] = tightened(value.type, low, high, known.mask)
+        self._narrow(value, max(low, known.low), min(high, known.high), -1)
+
+    def _narrow(self, value: Value, low: int, high: int, mask: int) -> None:
+        if value.op >= ops.PARAMETER:
+            narrowed = tightened(value.type, low, high, self.of(value).mask & mask)
+            self.old_ranges.append((value.index, self.ranges[value.index]))
+            self.ranges[value.index] = narrowed
 
 
 def _can_relate(left: Value, right: Value) -> bool:

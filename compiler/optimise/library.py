@@ -169,9 +169,9 @@ class _Opener:
             return None
         total = constant(self.word_type, 0)
         for offset, type in steps:
-            sides = [self._load(address, offset, type) for address in (left, right)]
-            difference = code.resize(code.binary(ops.XOR, *sides), self.word_type, False)
-            total = code.binary(ops.OR, total, difference)
+            piece, other = self._load(left, offset, type), self._load(right, offset, type)
+            difference = code.binary(ops.XOR, piece, other)
+            total = code.binary(ops.OR, total, code.resize(difference, self.word_type, False))
         return code.with_number(ops.NOT_EQUAL, total, 0)
 
     def _is_ordered(self) -> bool:

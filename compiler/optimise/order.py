@@ -139,6 +139,7 @@ LATE: Final[list[tuple[str, str]]] = [
     ("cse", "12s"),
     ("dse", "12s"),
     ("dce", "12s"),
+    ("sroa", "2s"),
     ("tails", "s"),
     ("tail-calls", "2s"),
 ]

@@ -1,14 +1,13 @@
-"""Comparisons as sets: of the numbers that pass, and of the ways in which two can stand."""
+"""Comparisons as sets of the ways in which two integers can stand to each other."""
 
 # Compiled by mypyc.
 
-from typing import Final, final
+from typing import Final
 
 from compiler.ir import ops
 from compiler.ir.folding import is_comparison
 from compiler.ir.model import Value
 from compiler.ir.types import F32
-from compiler.optimise.ranges import LEAST, ONES
 
 # Two integers are equal, or else less or greater as signed and below or above as unsigned.
 SAME: Final = 1
@@ -50,53 +49,3 @@ def inverse(op: int) -> int:
 
 def compares_integers(value: Value) -> bool:
     return is_comparison(value.op) and value.operands[0].type < F32
-
-
-@final
-class Interval:
-    """`subject` is one of `count` numbers from `start` on, which may wrap around."""
-
-    def __init__(self, subject: Value, start: int, count: int) -> None:
-        self.subject = subject
-        self.span: int = ONES[subject.type] + 1
-        self.start: int = start % self.span
-        self.count = count
-
-    def complement(self) -> "Interval":
-        return Interval(self.subject, self.start + self.count, self.span - self.count)
-
-    def unshifted(self) -> "Interval":
-        """The same of `x`, if this is of `x` plus a constant."""
-        subject = self.subject
-        if subject.op != ops.ADD or subject.operands[1].op != ops.CONSTANT:
-            return self
-        return Interval(subject.operands[0], self.start - subject.operands[1].number, self.count)
-
-    def meet(self, other: "Interval") -> "Interval | None":
-        """The numbers that are in both, if they make one interval."""
-        if self.subject is not other.subject:
-            return None
-        start = (other.start - self.start) % self.span
-        wrapped = min(start + other.count - self.span, self.count)
-        if start >= self.count:
-            return Interval(self.subject, self.start, max(wrapped, 0))
-        if wrapped > 0:
-            return None
-        return Interval(self.subject, other.start, min(other.count, self.count - start))
-
-
-def interval_of(op: int, subject: Value, number: int) -> Interval:
-    """Where a comparison with a number holds."""
-    if op <= ops.NOT_EQUAL:
-        equal = Interval(subject, number, 1)
-        return equal if op == ops.EQUAL else equal.complement()
-    if ways_of(op) & GREATER_ABOVE:
-        return interval_of(inverse(op), subject, number).complement()
-    start = LEAST[subject.type] if op < ops.BELOW else 0
-    return Interval(subject, start, (number - start & ONES[subject.type]) + (ways_of(op) & SAME))
-
-
-def where_true(condition: Value) -> Interval:
-    if compares_integers(condition) and condition.operands[1].op == ops.CONSTANT:
-        return interval_of(condition.op, condition.operands[0], condition.operands[1].number)
-    return interval_of(ops.NOT_EQUAL, condition, 0)
