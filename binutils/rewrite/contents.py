@@ -78,8 +78,8 @@ def _reverse(draft: Draft, piece: Piece, width: int) -> None:
 
 def _interleave(piece: Piece, step: int, first: int, width: int) -> None:
     """Keep what one of several memory chips holds. Its addresses count whole steps."""
-    piece.load_address, skew = divmod(piece.load_address, step)
-    start = first - skew
+    piece.load_address //= step
+    start = first - piece.first_load_address % step
     if start < 0:
         start += step
         piece.load_address += 1
@@ -87,7 +87,8 @@ def _interleave(piece: Piece, step: int, first: int, width: int) -> None:
     result = bytearray(sum(map(len, lanes)))
     for number, lane in enumerate(lanes):
         result[number :: len(lanes)] = lane
-    piece.fill(result)
+    # Like GNU, complete a last group that the section cuts short with bytes from further ahead.
+    piece.fill(result + piece.data[len(result) : len(result) + -len(result) % width])
 
 
 def pad_sections(draft: Draft, options: CopyOptions) -> None:

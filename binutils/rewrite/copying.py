@@ -154,7 +154,8 @@ class _Copy:
             else:
                 diagnostics.disagree("file format not recognized, so it is copied as it is")
             new = NewMember(member.name, body, len(body))
-            new.definitions = definitions_in(body, Diagnostics(diagnostics.path))
+            if archive.index_member and self._options.strip != "all":
+                new.definitions = definitions_in(body, Diagnostics(diagnostics.path))
             if not self._options.deterministic:
                 new.date, new.uid, new.gid = member.date, member.uid, member.gid
                 new.mode = member.mode

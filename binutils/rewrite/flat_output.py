@@ -23,7 +23,7 @@ def flat_parts(draft: Draft, options: CopyOptions, path: str) -> Iterable[Part]:
     if form == "binary":
         _check_extent(draft, chunks)
         return binary_parts(chunks)
-    chunks.sort(key=lambda chunk: chunk.address)
+    chunks = _by_address(chunks)
     if form == "verilog":
         return _verilog(draft, chunks, options.verilog_width)
     chunks = [Chunk(_narrow(draft, chunk, form), chunk.data) for chunk in chunks]
@@ -43,6 +43,15 @@ def _chunks(draft: Draft, options: CopyOptions) -> list[Chunk]:
             starts = range(piece.chunk.end, end, len(block))
             chunks += [Chunk(start, block[: end - start]) for start in starts]
     return chunks
+
+
+def _by_address(chunks: list[Chunk]) -> list[Chunk]:
+    """Of several at one address, as in an object, GNU puts a latecomer last only at the very end."""
+    keys, highest = [], 0
+    for number, chunk in enumerate(chunks):
+        highest = max(highest, chunk.address)
+        keys.append((chunk.address, number if chunk.address == highest else -number, number))
+    return [chunks[key[2]] for key in sorted(keys)]
 
 
 def _check_extent(draft: Draft, chunks: list[Chunk]) -> None:

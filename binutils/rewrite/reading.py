@@ -87,7 +87,7 @@ def _read_symbols(elf: ElfFile, pieces: dict[int, Piece]) -> list[Name | None]:
         piece = pieces.get(symbol.section.index) if symbol.section else None
         value = symbol.value - (piece.address if piece and is_linked else 0)
         name = Name(symbol.name, value, symbol.type, symbol.binding, piece)
-        name.size, name.other = symbol.size, symbol.other
+        name.size, name.other, name.index = symbol.size, symbol.other, symbol.index
         if symbol.shndx == c.SHN_UNDEF or c.SHN_LORESERVE <= symbol.shndx < c.SHN_XINDEX:
             name.shndx = symbol.shndx
         names.append(name)

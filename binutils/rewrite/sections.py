@@ -161,4 +161,5 @@ def _hollow(piece: Piece) -> None:
     """A debug file keeps the headers of what is loaded, and the notes that identify it."""
     if piece.flags & c.SHF_ALLOC and piece.type != c.SHT_NOTE:
         piece.type, piece.data = c.SHT_NOBITS, b""
+        piece.flags &= ~c.SHF_INFO_LINK
         piece.is_loaded = piece.is_in_binary = False

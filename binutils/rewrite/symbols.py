@@ -19,6 +19,8 @@ FLAG_WORDS = (*_TYPES, *_BINDINGS, *_WITHOUT_EFFECT)
 _LABEL_PREFIXES = (".L", "..", "_.L_")
 # A linker needs these to tell code from data, and one instruction set from another.
 _MAPPING_SYMBOLS = {c.EM_ARM: ("$a", "$t", "$d"), c.EM_AARCH64: ("$x", "$d")}
+# For the other machines, GNU's tools give every section of a linked file a symbol.
+_SPARING_MACHINES = (c.EM_386, c.EM_X86_64, c.EM_IAMCU)
 
 
 def change_symbols(draft: Draft, options: CopyOptions) -> None:
@@ -38,6 +40,10 @@ def change_symbols(draft: Draft, options: CopyOptions) -> None:
             _rebind(symbol, options)
     for added in options.added_symbols:
         _add(draft, added)
+    if draft.symbols and draft.file_type != c.ET_REL and draft.machine not in _SPARING_MACHINES:
+        named = {symbol.piece for symbol in draft.symbols if symbol.type == c.STT_SECTION}
+        nameless = [piece for piece in draft.kept if piece not in named]
+        draft.symbols += [Name("", 0, c.STT_SECTION, c.STB_LOCAL, piece) for piece in nameless]
 
 
 def _drop_relocations(draft: Draft, options: CopyOptions) -> None:

@@ -16,7 +16,9 @@ def elf_parts(draft: Draft) -> list[Part]:
     pieces = draft.kept
     _place(draft, writer)
     tables = _number_sections(writer, pieces)
+    former_numbers = [symbol.index for symbol in draft.symbols]
     symbols = _number_symbols(draft)
+    is_renumbered = former_numbers != [symbol.index for symbol in draft.symbols]
     for piece in pieces:
         for section, table in tables.get(piece, ()):
             _fill_relocations(draft, section, table)
@@ -27,7 +29,8 @@ def elf_parts(draft: Draft) -> list[Part]:
         writer.add_symbols(symbols)
     for piece in pieces:
         _link(piece, symbols_index, draft.layout.bits // 8)
-    for piece in pieces:
+        if piece.type == _SHT_LLVM_ADDRSIG and (is_renumbered or draft.machine == c.EM_MIPS):
+            piece.link = 0  # This tells a linker that the numbers of symbols in it are stale.
         piece.address %= 1 << draft.layout.bits
     return writer.parts()
 
@@ -105,8 +108,7 @@ def _link(piece: Piece, symbols_index: int, word_size: int) -> None:
     if piece.type in c.ARRAY_SECTION_TYPES:
         piece.entry_size = word_size
     if piece.links_symbols:
-        # Its numbers of symbols are stale now, and a link of zero tells a linker so.
-        piece.link = 0 if piece.type == _SHT_LLVM_ADDRSIG else symbols_index
+        piece.link = symbols_index
     elif piece.linked:
         piece.link = piece.linked.index
     if piece.subject:
