@@ -6,8 +6,8 @@ from typing import Final
 from compiler.backend.selection import Selector
 from compiler.ir import ops
 from compiler.ir.builder import constant
-from compiler.ir.model import Value
-from compiler.ir.types import F32, I32, SIZES
+from compiler.ir.model import Cases, Value
+from compiler.ir.types import F32, I8, I32, SIZES
 
 NEIGHBOURS: Final = 24  # How far back in its block a value's companion is sought.
 # From ops.EQUAL on: the comparison that gives the same with the operands exchanged.
@@ -90,3 +90,33 @@ def pair_comparison(selector: Selector, value: Value) -> list[Value]:
     is_one_way = (low.op - ops.LESS) & 2 == (high.op - ops.LESS) & 2
     is_of_highs = has_operands(high, high.op, left, right)
     return [low, high] if is_one_way and is_of_highs else []
+
+
+def largest_of(value: Value) -> int:
+    """A bound that its own operation puts on it as an unsigned number, or -1."""
+    if value.op == ops.AND and value.operands[1].op == ops.CONSTANT:
+        return max(value.operands[1].number, -1)
+    is_plain_load = value.op == ops.LOAD and not value.flags & ops.SIGNED
+    if (is_plain_load or value.op == ops.EXTEND) and value.memory_type == I8:
+        return 255
+    return -1
+
+
+def table_for(selector: Selector, switch: Value) -> tuple[str, int, int]:
+    """Its label, the value of its first entry, and the count to check against; 0 if none.
+
+    A few more entries for the default may spare the subtraction, or the check as well.
+    """
+    cases = switch.detail
+    assert isinstance(cases, Cases)
+    lows, highs, targets = cases.lows[:], cases.highs[:], cases.targets[:]
+    size, largest = highs[-1] - lows[0] + 1, largest_of(switch.operands[0])
+    spare = 0 if selector.options.optimisation == "s" else 3
+    is_whole = lows[0] >= 0 and highs[-1] <= largest < (2 * size if spare else size)
+    if lows[0] > 0 and (is_whole or lows[0] <= spare):
+        lows, highs, targets = [0, *lows], [0, *highs], [0, *targets]
+    if is_whole:  # The last entry is never used, but keeps the edge to the default.
+        lows, highs, targets = [*lows, largest + 1], [*highs, largest + 1], [*targets, 0]
+    label, low, count = selector.jump_table(Cases(lows, highs, targets))
+    is_safe = is_whole or selector.block.successors[0].values[0].op == ops.UNREACHABLE
+    return label, low, 0 if is_safe else count

@@ -5,7 +5,7 @@ from typing import Final
 
 from compiler.backend.machine import Instruction, MachineFunction
 
-REACH: Final = 8  # How many instructions a rule looks back or ahead.
+REACH: Final = 24  # How many instructions a rule looks back or ahead.
 
 
 class Window:

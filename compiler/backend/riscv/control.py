@@ -4,6 +4,7 @@ from typing import Final
 
 from compiler.backend.calls import on_stack
 from compiler.backend.machine import EARLY, INCOMING, NONE, Address
+from compiler.backend.patterns import table_for
 from compiler.backend.riscv.arithmetic import BINARY, source, with_number
 from compiler.backend.riscv.convention import unnamed_register_bytes
 from compiler.backend.riscv.registers import T0, T5
@@ -11,7 +12,7 @@ from compiler.backend.selection import Selector
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.folding import signed
-from compiler.ir.model import Cases, Value
+from compiler.ir.model import Value
 from compiler.ir.types import I32
 
 UPDATES: Final = {ops.COPY: "swap", ops.ADD: "add", ops.AND: "and", ops.OR: "or", ops.XOR: "xor"}
@@ -33,14 +34,12 @@ bnez\tt6, {i}
 
 
 def select_switch(selector: Selector, value: Value) -> None:
-    cases = value.detail
-    assert isinstance(cases, Cases)
-    label, low, count = selector.jump_table(cases)
+    label, low, count = table_for(selector, value)
     index = selector.register(value.operands[0])
     if low:
         index = with_number(selector, ops.SUBTRACT, NONE, index, signed(low, I32))
     default = selector.block.successors[0]
-    if default.values[0].op != ops.UNREACHABLE:
+    if count:
         limit = selector.register(constant(I32, count))
         selector.emit("bgeu\t{a}, {b}, {i}", I32, NONE, index, limit, selector.label(default))
     table, entry = selector.temporary(I32), Address(selector.temporary(I32))

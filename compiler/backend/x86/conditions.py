@@ -8,7 +8,6 @@ from compiler.backend.x86.bits import CLEAR_UPPER_HALF
 from compiler.backend.x86.comparisons import FLOAT_EQUAL, FLOAT_UNEQUAL, OPPOSITES, compare, test
 from compiler.backend.x86.floats import select_extreme
 from compiler.backend.x86.operands import Forms, Operands, is_clean
-from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.model import Cases, Value
 from compiler.ir.types import F32, F80, I32
@@ -80,7 +79,7 @@ def select_switch(selector: Operands, value: Value) -> None:
     if not cases.lows:
         selector.jump(default)
         return
-    table, low, count = selector.jump_table(cases)
+    table, low, count = patterns.table_for(selector, value)
     index = selector.register(value.operands[0])
     if low or (type < selector.word_type and not is_clean(value.operands[0])):
         first, index = index, selector.temporary(type)
@@ -88,7 +87,7 @@ def select_switch(selector: Operands, value: Value) -> None:
             selector.operate(SUBTRACT, type, index, first, constant(type, low)).flags = TIED
         else:
             selector.emit(CLEAR_UPPER_HALF, type, index, first)
-    if default.values[0].op != ops.UNREACHABLE:
+    if count:
         selector.emit("cmp{s}\t${i}, {a}", type, NONE, index, NONE, str(count - 1))
         selector.emit("ja\t{i}", I32, NONE, NONE, NONE, selector.label(default))
     jump_by_table(selector, table, index)

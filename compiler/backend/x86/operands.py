@@ -225,6 +225,8 @@ class Operands(Selector):
         if is_free and not self.wanted[index.index] and is_clean(index.operands[0]):
             index = index.operands[0]
         address.index = self.register(index)
+        if scale == 1 and address.base == NONE and address.slot is None:  # A byte shorter.
+            address.base, address.index = address.index, NONE
         return address
 
     def byte_result(self, result: int) -> int:

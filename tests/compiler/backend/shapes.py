@@ -55,6 +55,9 @@ SHAPES = """
     return <<(long long)(int)x>> * (int)y + <<(unsigned long long)(unsigned)x>> * (unsigned)*p;
     return <<x - y>> - <<*p>>;
     *p = far[<<(x & 63) + 3000>>]; far[<<(y & 63) + 3000>>] = x; return far[3001];
+    switch (<<x & 7>>) { CASES(1) } return 9;
+    switch (<<x & 7>>) { CASES(0) case 6: return 2; case 7: *p = 1; } return 9;
+    switch (<<x - K>>) { CASES(2) } return 9;
     double a = x, b = y ? y : __builtin_nan(""); double c = <<a R b>> ? a : b; return c == a;
     float a = x, b = y ? y : __builtin_nan(""); if (<<a R b>>) *q = 1; return <<b != b>>;
 """.strip().splitlines()
@@ -62,6 +65,8 @@ START = """
 int printf(const char *, ...);
 typedef unsigned long long Bits;
 #define HIDE(e) ({ volatile __typeof__((e) + 0) hidden = (e); hidden; })
+#define CASES(n) case n: return y; case n + 1: *p = 5; case n + 2: *q = 6; break; \\
+    case n + 3: return *p + y; case n + 4: return y ^ 3; case n + 5: return *q - 1;
 #define COUNT (sizeof numbers / sizeof *numbers)
 static const long long numbers[] = {%s};
 #define TRY(n, T) for (unsigned i = 0; i < COUNT * COUNT; i++) { \\
