@@ -16,7 +16,6 @@ _KINDS = numbered(
     import_sup define_strx undef_strx""",
 )
 _EARLY_KINDS = numbered("", "1:define undef start_file end_file 255:vendor_ext")
-_DW_AT_MACROS = (0x79, 0x2119)
 _IS_64_BIT, _HAS_LINES, _HAS_OPERAND_TABLE = 1, 2, 4
 
 
@@ -82,15 +81,20 @@ class MacroTable:
         return Macro(kind, line, offset, strings.string(offset) if strings else None)
 
 
+def _owners(info: DebugInfo, section: DebugSection) -> dict[int, Unit]:
+    """By the offset of their macros. A table that is imported follows its first importer's."""
+    owners: dict[int, Unit] = {}
+    for unit in info.units:
+        offset = unit.stored(d.DW_AT_macros, d.DW_AT_GNU_macros)
+        if offset is not None and unit.section.suffix == section.suffix:
+            owners.setdefault(offset + unit.share("macro"), unit)
+    return owners
+
+
 def macro_tables(info: DebugInfo, section: DebugSection) -> Iterator[MacroTable]:
     """Damage ends them with a warning."""
     reader, unit = section.reader(), None
-    units = [unit for unit in info.units if unit.section.suffix == section.suffix]
-    owners = {
-        (u.stored(*_DW_AT_MACROS) or 0) + u.share("macro"): u
-        for u in reversed(units)
-        if u.stored(*_DW_AT_MACROS) is not None
-    }
+    owners = _owners(info, section)
     names: dict[int, list[bytes]] = {}
     while (start := reader.position) < reader.end:
         try:

@@ -64,6 +64,13 @@ def test_every_operation_is_spelled_as_gnu_does(tmp_path):
     _compare(tmp_path, *[(1, (d.DW_AT_location, d.DW_FORM_exprloc, block)) for block in blocks])
 
 
+def test_a_wide_listing_names_types_by_their_linkage_names_too(tmp_path):
+    named = (0x13, (d.DW_AT_name, d.DW_FORM_string, b"a\0"), (d.DW_AT_linkage_name, 8, b"1a\0"))
+    path = tmp_path / "made.o"
+    path.write_bytes(object_of(**unit_of(named, (0x34, (d.DW_AT_type, d.DW_FORM_ref1, b"\x0c")))))
+    assert b": (ref1) <0xc>, a, 1a\n" in ours("readelf", "-Wwi", path).stdout
+
+
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
 @pytest.mark.parametrize("flags", ["-O0 -gdwarf-3", "-O2 -gdwarf-5"])
 def test_fresh_compiler_output(compiler, flags, tmp_path):

@@ -120,11 +120,12 @@ class EntryLines:
         self.out = BytesWriter()
 
     def begin(
-        self, offset: int, reader: Reader, table: Abbreviations, forms: dict[int, int]
+        self, offset: int, reader: Reader, table: Abbreviations, storages: dict[int, int]
     ) -> None:
         if table is not self._table:
             self._plans = {}
-        self._unit_offset, self._reader, self._table, self._storages = offset, reader, table, forms
+        self._unit_offset, self._reader = offset, reader
+        self._table, self._storages = table, storages
         self._depth = self._last_depth = 0
         self.has_frame_base = False
 

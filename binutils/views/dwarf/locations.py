@@ -1,6 +1,7 @@
 """`-wo`: the location lists of `.debug_loc` and `.debug_loclists`, with GCC's views."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from binutils.dwarf import constants as d
 from binutils.dwarf import lists
@@ -44,15 +45,14 @@ def show(dump: Dump, section: DebugSection) -> None:
     dump.heading(section)
     if section.data and 0 in section.relocated:
         dump.out.line(f" Warning: {_RELOCATED}\n")
-    columns = "    Offset   Begin            End              Expression\n"
+    dump.out.line("    Offset   Begin            End              Expression")
     allowance = Allowance(section)
     for unit in units_of(dump, section):
         listing = _UnitLists(dump, section, unit)
         for (offset, views), has_frame_base in sorted(_pointers(unit, section).items()):
             allowance.spend(listing.add(offset, views, has_frame_base))
-            dump.out.write(columns + "".join(listing.lines))
+            dump.out.write("".join(listing.lines))
             listing.lines.clear()
-            columns = ""
     dump.out.line()
 
 
@@ -79,6 +79,11 @@ def _pointers(unit: Unit, section: DebugSection) -> dict[tuple[int, int], bool]:
     return {(offset, views): bool(framed) for offset, views, framed in reversed(found)}
 
 
+@lru_cache(maxsize=4096)
+def _pair_text(first: int, second: int, width: int) -> str:
+    return f"v{first:0{width}x} v{second:0{width}x}"
+
+
 class _UnitLists:
     def __init__(self, dump: Dump, section: DebugSection, unit: Unit) -> None:
         self._expressions = dump.expressions
@@ -86,6 +91,7 @@ class _UnitLists:
         self._unit = unit
         self._width = 2 * unit.address_size
         self._mask = (1 << 8 * unit.address_size) - 1
+        self._span_format = f"%0{self._width}x %0{self._width}x"
         self.lines: list[str] = []
 
     def add(self, offset: int, views: int, has_frame_base: bool) -> int:
@@ -100,8 +106,7 @@ class _UnitLists:
         return reader.position - offset + pairs.position - max(0, views)
 
     def _pair(self, first: int, second: int) -> str:
-        width, mask = self._width - 1, self._mask
-        return f"v{first & mask:0{width}x} v{second & mask:0{width}x}"
+        return _pair_text(first & self._mask, second & self._mask, self._width - 1)
 
     def _add_views(self, reader: Reader) -> None:
         self.lines.append("\n")
@@ -158,9 +163,8 @@ class _UnitLists:
             start, end = start + base, end + base
         elif kind != d.DW_LLE_start_end:
             end = self._address(end) if kind == d.DW_LLE_startx_endx else start + end
-        width, mask = self._width, self._mask
         note = order_note(*views) if start == end else order_note(start, end)
-        return f"{start & mask:0{width}x} {end & mask:0{width}x}", note
+        return self._span_format % (start & self._mask, end & self._mask), note
 
     def _expression(self, code: bytes, has_frame_base: bool) -> str:
         unit, expressions = self._unit, self._expressions

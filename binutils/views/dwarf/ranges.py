@@ -76,7 +76,8 @@ def _show_early(dump: Dump, section: DebugSection) -> None:
             if lists.is_pointer(form, min(unit.version, 3)):
                 owners.setdefault(offset, unit)
     if not owners:
-        dump.out.line("No range lists in .debug_info section.")
+        if dump.info.units:
+            dump.out.line("No range lists in .debug_info section.")
         return
     dump.out.line("\n" + _COLUMNS)
     allowance = Allowance(section)

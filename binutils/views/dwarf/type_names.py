@@ -7,6 +7,7 @@ from binutils.dwarf.units import Unit
 from binutils.views.dwarf.dump import shown
 
 _DEEPEST = 20
+_NAMES = (d.DW_AT_name, d.DW_AT_linkage_name)
 _MOST_KEPT = 1 << 16
 # GNU reads no further in an entry than one of these.
 _OBSTACLES = (d.DW_FORM_implicit_const, d.DW_FORM_ref_sup4, d.DW_FORM_ref_sup8, d.DW_FORM_strp_sup)
@@ -53,7 +54,7 @@ class TypeNames:
                 continue
             if field.attribute == d.DW_AT_type and isinstance(value, int):
                 names[field.attribute] = self._names(unit, field.form, value, depth + 1)
-            elif field.attribute == d.DW_AT_name and field.form in (
+            elif field.attribute in _NAMES and field.form in (
                 d.DW_FORM_string,
                 d.DW_FORM_strp,
             ):
