@@ -217,6 +217,7 @@ class _Reading:
         self._data = data  # The sizes of literals.
         self._tables: dict[int, Table] = {}
         self._sure: set[int] = set()
+        self._cases: set[int] = set()  # Clang sends impossible ones to the pool at the end.
         self._labels: set[int] = set()  # What any branch leads to.
         self._pointers: list[Op] = []  # Each `adr` whose use is still to come.
         self._is_thumb = False
@@ -311,7 +312,7 @@ class _Reading:
             self._pointers = [*self._pointers[-3:], op]
 
     def _mark(self, address: int, size: int) -> None:
-        if size and address not in self._sure:
+        if size and (address not in self._sure or address in self._cases):
             self._data[address] = max(size, self._data.get(address, 0))
 
     def _expect(self, op: Op, table: Table) -> None:
@@ -331,9 +332,10 @@ class _Reading:
             table, self._end, lambda at: at in self._data or at in self._labels
         )
         self._labels.update(targets)
+        self._cases.update(targets)
         for case, target in enumerate(targets):
             address, text = table.start + case * table.size, f"case {case}: {MARK}"
             self.ops.append(Op(address, table.size, text, lifting.CASE, [Ref(target, CONTROL)]))
             if table.start in self._sure or table.start - 2 in self._sure:
-                self._reach(target)
+                self._sure.add(target)
         return len(targets) > 0
