@@ -46,7 +46,7 @@ def _chunks(draft: Draft, options: CopyOptions) -> list[Chunk]:
 
 
 def _by_address(chunks: list[Chunk]) -> list[Chunk]:
-    """Of several at one address, as in an object, GNU puts a latecomer last only at the very end."""
+    """Of several at one address, GNU puts a latecomer last only if none lies higher."""
     keys, highest = [], 0
     for number, chunk in enumerate(chunks):
         highest = max(highest, chunk.address)

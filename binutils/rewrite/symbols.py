@@ -19,7 +19,7 @@ FLAG_WORDS = (*_TYPES, *_BINDINGS, *_WITHOUT_EFFECT)
 _LABEL_PREFIXES = (".L", "..", "_.L_")
 # A linker needs these to tell code from data, and one instruction set from another.
 _MAPPING_SYMBOLS = {c.EM_ARM: ("$a", "$t", "$d"), c.EM_AARCH64: ("$x", "$d")}
-# For the other machines, GNU's tools give every section of a linked file a symbol.
+# In a linked file, GNU gives these no section symbols, and the others one for every section.
 _SPARING_MACHINES = (c.EM_386, c.EM_X86_64, c.EM_IAMCU)
 
 
@@ -78,7 +78,8 @@ def _is_kept(draft: Draft, symbol: Name, is_needed: bool, options: CopyOptions) 
         return False
     if is_needed or (options.keep_section_symbols and symbol.type == c.STT_SECTION):
         return True
-    if options.strip == "all":
+    is_spare = draft.file_type != c.ET_REL and draft.machine in _SPARING_MACHINES
+    if options.strip == "all" or (is_spare and symbol.type == c.STT_SECTION):
         return False
     is_useful = draft.file_type == c.ET_REL and _serves_linker(draft, symbol)
     if options.strip == "unneeded" or name in options.unneeded_symbols:

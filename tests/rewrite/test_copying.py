@@ -43,7 +43,7 @@ def test_files_equal_gnus(line):
 @pytest.mark.parametrize(
     "words",
     [
-        "-O elf64-x86-64 -B i386:x86-64 --rename-section .data=.rodata,alloc,load,readonly,data,contents",
+        "-O elf64-x86-64 -B i386 --rename-section .data=.rodata,alloc,load,readonly,contents",
         "-O elf32-littleriscv",
         "-O elf32-littlearm -B arm",
         "-O elf32-tradbigmips",

@@ -67,8 +67,11 @@ def test_blocks_make_no_difference(data, least, encoding, unicode, radix):
 
 @given(mixtures, st.integers(1, 5))
 def test_the_inner_loop(data, least):
-    found = re.findall(rb"([^\0]{%d,})\0" % least, data)
-    assert runs.whole_runs(data, least, b"|") == b"".join(run + b"|" for run in found)
+    found = list(re.finditer(rb"([^\0]{%d,})\0" % least, data))
+    assert runs.whole_runs(data, least, b"|") == b"".join(run[1] + b"|" for run in found)
+    for radix, form in (8, b"f%7o %s"), (10, b"f%7d %s"), (16, b"f%7x %s"):
+        expected = b"".join(form % (run.start() + 2097140, run[1]) for run in found)
+        assert runs.whole_runs(data, least, b"", b"f", radix, 2097140) == expected
 
 
 def test_standard_input():

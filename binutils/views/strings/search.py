@@ -12,6 +12,7 @@ from binutils.views.strings import runs
 # A character of each encoding, where 1 is a printable byte and 0 a NUL.
 UNITS = {"s": b"\1", "S": b"\1", "l": b"\1\0", "b": b"\0\1", "L": b"\1\0\0\0", "B": b"\0\0\0\1"}
 _MULTIBYTE = rb"[\xc0-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xff][\x80-\xbf]{3}"
+_RADIXES = {"": 0, "o": 8, "d": 10, "x": 16}
 _LONGEST_UNIT = 4
 _LONGEST_NEEDLE = 64
 _IS_COMPILED = not (runs.__file__ or "").endswith(".py")
@@ -53,25 +54,27 @@ class Search:
 
     def render(self, window: bytes, first: int, last: int, base: int) -> bytes:
         """The output for `window[first:last]`. `base` is the window's offset in the file."""
-        if self.label or self.radix or self._unicode or len(self._unit) > 1:
+        if self._unicode or len(self._unit) > 1:
             return self._render(window, first, last, base)
         text = window.translate(self._blanking)
         inner, outer = text.find(b"\0", first, last), text.rfind(b"\0", first, last) + 1
         if inner < 0:
             return self._render(window, first, last, base)
-        tail = self._render(window[outer:], 0, last - outer, 0)
-        head = self._render(window[:inner], first, inner, 0)
-        return head + self._whole_runs(text[inner:outer]) + tail
+        head = self._render(window[:inner], first, inner, base)
+        tail = self._render(window[outer:], 0, last - outer, base + outer)
+        return head + self._whole_runs(text[inner:outer], base + inner) + tail
 
-    def _whole_runs(self, text: bytes) -> bytes:
-        if _IS_COMPILED:
-            return runs.whole_runs(text, self.least, self.separator)
-        # Interpreted, any loop over bytes loses to one inside a method.
-        if 16 * text.count(b"\0", 0, 4096) < 4096:
-            least = self.least
+    def _whole_runs(self, text: bytes, base: int) -> bytes:
+        least, is_bare = self.least, not self.label and not self.radix
+        if is_bare and 16 * text.count(b"\0", 0, 4096) < 4096:  # Mostly text.
             found = [run for run in text.split(b"\0") if len(run) >= least]
-        else:
+        elif _IS_COMPILED:
+            radix = _RADIXES[self.radix]
+            return runs.whole_runs(text, least, self.separator, self.label, radix, base)
+        elif is_bare:  # Interpreted, any loop over bytes loses to one inside a method.
             found = [text[start:end] for start, end in self.spans(text)]
+        else:
+            return self._render(text, 0, len(text), base)
         return self.separator.join([*found, b""])
 
     def _render(self, window: bytes, first: int, last: int, base: int) -> bytes:
