@@ -3,8 +3,6 @@
 Loads and stores are merged only within a block, with nothing between them that touches memory.
 """
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops

@@ -1,7 +1,5 @@
 """The results of operations whose operands are all constants or addresses."""
 
-# Compiled by mypyc.
-
 from bisect import bisect_left
 from typing import Final
 
@@ -9,22 +7,12 @@ from compiler import floats
 from compiler.ir import ops
 from compiler.ir.builder import address_of, constant
 from compiler.ir.folding import fold_binary, fold_unary, is_comparison, signed, unsigned
-from compiler.ir.model import WEAK, Datum, Reference, Value
+from compiler.ir.model import Datum, Reference, Value
 from compiler.ir.types import F32, F80, I32, SIZES
 from compiler.optimise.context import Context
+from compiler.optimise.knowledge import is_never_null
 
 _MOST_DISPLACED: Final = 1 << 24  # A relocation's reach is limited.
-
-
-def is_fixed(value: Value) -> bool:
-    return value.op == ops.CONSTANT or value.op == ops.GLOBAL
-
-
-def is_never_null(value: Value) -> bool:
-    symbol = value.symbol
-    if value.op == ops.GLOBAL and symbol is not None:
-        return symbol.binding != WEAK and value.number >= 0
-    return value.op == ops.SLOT
 
 
 def evaluate(value: Value, operands: list[Value], context: Context) -> Value | None:

@@ -3,8 +3,6 @@
 It runs once the IR fits the target, whose shifts read only the low bits of a count.
 """
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops

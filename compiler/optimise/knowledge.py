@@ -6,10 +6,9 @@ from typing import Final, final
 
 from compiler.ir import ops
 from compiler.ir.folding import is_comparison, signed
-from compiler.ir.model import Value, resolved
+from compiler.ir.model import WEAK, Value, resolved
 from compiler.ir.types import F32, I32
 from compiler.optimise import relations
-from compiler.optimise.constants import is_never_null
 from compiler.optimise.intervals import Interval, passing
 from compiler.optimise.ranges import (
     LEAST,
@@ -28,6 +27,17 @@ from compiler.optimise.relations import inverse, mirrored, ways_of
 
 _MOST_DEPTH: Final = 3
 _Pair = tuple[int, int, bool]  # An index, and a constant's number or else another index.
+
+
+def is_fixed(value: Value) -> bool:
+    return value.op == ops.CONSTANT or value.op == ops.GLOBAL
+
+
+def is_never_null(value: Value) -> bool:
+    symbol = value.symbol
+    if value.op == ops.GLOBAL and symbol is not None:
+        return symbol.binding != WEAK and value.number >= 0
+    return value.op == ops.SLOT
 
 
 @final

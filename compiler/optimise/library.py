@@ -35,6 +35,7 @@ class _Opener:
         self.code: Builder = code_for(function, context)
         self.call = constant(I32, 0)
         self.ordered: set[Value] | None = None  # The calls whose results' signs may matter.
+        self.symbols: dict[str, Symbol] = {}
         self.guarded: dict[Value, Value] = {}  # Each square root, and the call that sets errno.
 
     def run(self) -> bool:
@@ -112,13 +113,15 @@ class _Opener:
         return call
 
     def _symbol(self, name: str) -> Symbol:
-        symbols = self.context.module.symbols
-        for symbol in reversed(symbols):
-            if symbol.name == name:
-                return symbol
-        symbols.append(Symbol(name, GLOBAL, True))
-        symbols[-1].is_standard = True
-        return symbols[-1]
+        if name not in self.symbols:
+            listed = self.context.module.symbols
+            symbol = next((each for each in listed if each.name == name), None)
+            if symbol is None:
+                symbol = Symbol(name, GLOBAL, True)
+                symbol.is_standard = True
+                listed.append(symbol)
+            self.symbols[name] = symbol
+        return self.symbols[name]
 
     # Memory.
 

@@ -4,15 +4,14 @@ An edge is held never to be taken, and a phi to be constant, until shown otherwi
 what `simplify` cannot: what stays the same around a loop. `cfg` takes out the dead edges.
 """
 
-# Compiled by mypyc.
-
 from typing import final
 
 from compiler.ir import ops
 from compiler.ir.edges import are_same, chosen_successor
 from compiler.ir.model import Block, Function, Value
-from compiler.optimise.constants import evaluate, is_fixed
+from compiler.optimise.constants import evaluate
 from compiler.optimise.context import Context
+from compiler.optimise.knowledge import is_fixed
 
 
 def propagate_constants(function: Function, context: Context) -> bool:

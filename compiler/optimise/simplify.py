@@ -22,11 +22,11 @@ from compiler.optimise import (
     division,
     float_rules,
 )
-from compiler.optimise.constants import evaluate, is_fixed
+from compiler.optimise.constants import evaluate
 from compiler.optimise.context import Context
 from compiler.optimise.editor import PHI_USE, Editor
 from compiler.optimise.intervals import Interval
-from compiler.optimise.knowledge import Knowledge
+from compiler.optimise.knowledge import Knowledge, is_fixed
 from compiler.optimise.relations import mirrored
 
 _MOST_DEPTH: Final = 24  # Of rules that make values for rules.

@@ -91,7 +91,7 @@ class Writer:
             self.condition(depth),
             f"{self.condition(depth - 1)} ? {x} : {y}",
             f"{self.condition(depth)} ? {k} : {pick([0, 1, self.number()])}",
-            self.gathered(pick(["m[{} + 3]", "(u8)(%s >> 8 * {})" % f"(u64){v}", "p.b[{}]"])),
+            self.gathered(pick(["m[{} + 3]", f"(u8)((u64){v} >> 8 * {{}})", "p.b[{}]"])),
             f"m[(i32)({x} & 15) + {pick([1, 5])}]",
             self.member(),
         ]
@@ -136,9 +136,8 @@ class Writer:
         if kind == 5:
             to, source = self.random.sample(["p.b", "r.b", "m"], 2)
             size = pick([1, 2, 3, 4, 8, 12])
-            copy = (
-                f"__builtin_memcpy({to} + {pick([0, 1, 4])}, {source} + {pick([0, 2, 4])}, {size});"
-            )
+            to, source = f"{to} + {pick([0, 1, 4])}", f"{source} + {pick([0, 2, 4])}"
+            copy = f"__builtin_memcpy({to}, {source}, {size});"
             return pick([copy, copy, "r = p;", "p = turn(r);", "__builtin_memset(p.b + 2, 0, 7);"])
         if kind == 6:
             return f"{self.member()} = {self.term(2)};"

@@ -68,7 +68,8 @@ def test_results(machine, tmp_path):
         CHECK(room(local + 3) == 7 && room(text) == 16 && room(p) == -1 && sizeof fixed == 8);
         memmove(p + 1, p, 7);
         memset(p + 8, 'z', 3);
-        CHECK(!memcmp(p, "aabcdefgzzzl", 12) && memcmp(p + 1, "abd", 3) && memcmp(p, "\\xff", 1) < 0);
+        CHECK(!memcmp(p, "aabcdefgzzzl", 12) && memcmp(p + 1, "abd", 3));
+        CHECK(memcmp(p, "\\xff", 1) < 0);
         CHECK(abs(minus) == 4 && strcmp(p, "") > 0 && !strcmp("", p + 15));
         errno = 0;
         CHECK(sqrt(-minus) == 2 && errno == 0 && 1 / fabs(minus * 0.0) > 0);

@@ -14,7 +14,8 @@ from tests.compiler.fitting.support import assert_passes
 from tests.compiler.optimise.flow_text import Optimised
 from tests.compiler.support import MACHINES
 
-HEAD = """int g(int), keep(void *), setjmp(void *); void *memcpy(void *, const void *, unsigned long);
+HEAD = """int g(int), keep(void *), setjmp(void *);
+void *memcpy(void *, const void *, unsigned long);
 typedef struct { int x, y; char c; } P;"""
 
 
@@ -66,7 +67,7 @@ def test_a_cycle_of_phis_that_nothing_reads_goes(optimised):
 @pytest.mark.parametrize("machine", MACHINES, ids=str)
 def test_split_aggregates_keep_all_their_bytes(machine, tmp_path):
     text = """
-    typedef struct { char c; int n; short h[3]; double d; } S;
+    typedef struct { signed char c; int n; short h[3]; double d; } S;
     __attribute__((noinline)) S step(S s, int count) {
         while (count--) s.n += s.c, s.d *= 2;
         return s;
