@@ -92,6 +92,29 @@ def pair_comparison(selector: Selector, value: Value) -> list[Value]:
     return [low, high] if is_one_way and is_of_highs else []
 
 
+def after_step(selector: Selector, test: Value) -> Value | None:
+    """`while (n--)` as a test of the new count, which may then take the old one's register."""
+    is_explicit = test.op == ops.EQUAL or test.op == ops.NOT_EQUAL
+    old, bound = test.operands if is_explicit else (test, constant(I32, 0))
+    if old.op != ops.PHI or bound.op != ops.CONSTANT or old.type >= F32:
+        return None
+    if selector.wanted[old.index] or (is_explicit and not selector.is_only_use(test)):
+        return None
+    for new in old.operands[:NEIGHBOURS]:
+        if new.op == ops.ADD and new.operands[0] is old and selector.is_near(new):
+            step = new.operands[1]
+            if step.op == ops.CONSTANT:
+                operands = [new, constant(old.type, bound.number + step.number)]
+                return Value(test.op if is_explicit else ops.NOT_EQUAL, I32, operands)
+    return None
+
+
+def address_parts(pointer: Value) -> tuple[Value, int]:
+    if pointer.op == ops.ADD and pointer.operands[1].op == ops.CONSTANT:
+        return pointer.operands[0], pointer.operands[1].number
+    return pointer, 0
+
+
 def largest_of(value: Value) -> int:
     """A bound that its own operation puts on it as an unsigned number, or -1."""
     if value.op == ops.AND and value.operands[1].op == ops.CONSTANT:

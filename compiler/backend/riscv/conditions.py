@@ -4,7 +4,7 @@ from typing import Final
 
 from compiler.backend import patterns
 from compiler.backend.machine import EARLY, NONE, TIED, Address
-from compiler.backend.riscv.arithmetic import OPPOSITES, source, with_number
+from compiler.backend.riscv.arithmetic import OPPOSITES, is_hot, source, with_number
 from compiler.backend.riscv.extensions import select_extreme
 from compiler.backend.riscv.registers import ZERO, fits_immediate
 from compiler.backend.selection import Selector
@@ -118,7 +118,11 @@ def compare_pairs(selector: Selector, result: int, low: Value, high: Value) -> b
 
 
 def select_branch(selector: Selector, value: Value) -> None:
-    op, first, second = condition(selector, value.operands[0])
+    stepped = patterns.after_step(selector, value.operands[0]) if is_hot(selector) else None
+    if stepped is None:
+        op, first, second = condition(selector, value.operands[0])
+    else:
+        op, (first, second) = stepped.op, (source(selector, each) for each in stepped.operands)
     taken, other = selector.block.successors[0], selector.block.successors[1]
     if taken is selector.following:
         op, taken, other = OPPOSITES[op], other, taken
@@ -129,6 +133,14 @@ def select_branch(selector: Selector, value: Value) -> None:
 def select_choice(selector: Selector, value: Value) -> None:
     """A branch over one instruction, which is shorter than any masking."""
     if select_extreme(selector, value):
+        return
+    halves = patterns.pair_comparison(selector, value)
+    if halves:
+        result = selector.temporary(I32)
+        if compare_pairs(selector, result, halves[0], halves[1]):
+            with_number(selector, ops.XOR, value.index, result, 1)
+        else:
+            selector.move(value.index, result, I32)
         return
     test, kept, other = value.operands
     op, left, right = condition(selector, test)

@@ -114,6 +114,11 @@ def compare_with_number(selector: Operands, left: Value, right: Value, code: str
                 text = COMPARE.immediate if number else TEST_ITSELF
                 selector.emit(text, type, NONE, first, NONE, str(short))
             return code if is_signed else UNSIGNED.get(code, code)
+    if (
+        128 <= number < 256 and selector.is_64 and 0 <= patterns.largest_of(left) < 256
+    ):  # Three bytes shorter.
+        selector.emit(COMPARE.immediate, I8, NONE, selector.register(left), NONE, str(number - 256))
+        return UNSIGNED.get(code, code)
     if selector.can_fold_load(left) and (immediate := selector.immediate(right)):
         compare_memory(selector, left.type, left, immediate)
     elif number == -1 and (code == "g" or code == "le"):

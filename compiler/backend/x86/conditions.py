@@ -35,7 +35,8 @@ def select_comparison(selector: Operands, value: Value) -> None:
 
 def select_branch(selector: Operands, value: Value) -> None:
     taken, other = selector.block.successors[0], selector.block.successors[1]
-    code = test(selector, value.operands[0])
+    stepped = patterns.after_step(selector, value.operands[0])
+    code = test(selector, value.operands[0]) if stepped is None else compare(selector, stepped)
     if code == FLOAT_EQUAL or (taken is selector.following and code != FLOAT_UNEQUAL):
         code, taken, other = OPPOSITES[code], other, taken
     text = "jne\t{i}\njp\t{i}" if code == FLOAT_UNEQUAL else f"j{code}\t{{i}}"

@@ -67,15 +67,20 @@ def select_reinterpret(selector: Operands, value: Value) -> None:
         selector.emit(text, type, value.index, selector.register(operand))
 
 
+def join_words(selector: Operands, result: int, low: int, high: int) -> None:
+    lower, upper = selector.temporary(F64), selector.temporary(F64)
+    selector.emit("movd\t{a4}, {r}", I32, lower, low)
+    selector.emit("movd\t{a4}, {r}", I32, upper, high)
+    selector.emit("unpcklps\t{b}, {r}", F64, result, lower, upper).flags = TIED
+
+
 def reinterpret_pair(selector: Operands, value: Value) -> None:
     """Not through memory, where a load of both words would stall on their two stores."""
-    first, upper = selector.register(value.operands[0]), selector.temporary(F64)
+    first = selector.register(value.operands[0])
     if value.type == F64:
-        lower = selector.temporary(F64)
-        selector.emit("movd\t{a4}, {r}", I32, lower, first)
-        selector.emit("movd\t{a4}, {r}", I32, upper, first + 1)
-        selector.emit("unpcklps\t{b}, {r}", F64, value.index, lower, upper).flags = TIED
+        join_words(selector, value.index, first, first + 1)
     else:
+        upper = selector.temporary(F64)
         selector.emit("movd\t{a}, {r}", I32, value.index, first)
         selector.emit("pshufd\t$1, {a}, {r}", F64, upper, first)
         selector.emit("movd\t{a}, {r}", I32, value.index + 1, upper)

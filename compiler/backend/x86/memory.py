@@ -69,9 +69,8 @@ def is_old(selector: Operands, load: Value, store: Value) -> bool:
     if not selector.can_fold_narrow(load) or load.memory_type != store.memory_type:
         return False
     one, other = load.operands[0], store.operands[0]
-    if one.op == ops.ADD and patterns.has_operands(other, ops.ADD, *one.operands):
-        return True
-    return patterns.is_same(one, other)
+    is_same_sum = one.op == ops.ADD and patterns.has_operands(other, ops.ADD, *one.operands)
+    return is_same_sum or patterns.is_same(one, other)
 
 
 def overlapping_steps(size: int) -> list[tuple[int, int]]:

@@ -6,13 +6,13 @@ from typing import Final
 from compiler.backend.machine import IN_MEMORY, MOVE, NONE, PHI_MOVE, PLAIN, Address, Instruction
 from compiler.backend.peephole import Rule, Window, reads, writes
 from compiler.backend.x86.arithmetic import BINARY, LEA
-from compiler.backend.x86.bits import CLEAR_UPPER_HALF, DOUBLE, SHIFT_LEFT
+from compiler.backend.x86.bits import CLEAR_UPPER_HALF, DOUBLE, SHIFT_LEFT, extension_text
 from compiler.backend.x86.comparisons import TEST, TEST_ITSELF
 from compiler.backend.x86.conditions import SET_TRUTH
 from compiler.backend.x86.pairs import COMPARE
-from compiler.backend.x86.registers import SP
+from compiler.backend.x86.registers import AX, BX, SP
 from compiler.ir import ops
-from compiler.ir.types import F32, I32
+from compiler.ir.types import F32, I8, I32
 
 KEEP_FLAGS: Final = ("mov", "lea", "cmov", "set", "j", "not", "bswap", "push")
 READ_FLAGS: Final = ("j", "cmov", "set", "adc", "sbb")
@@ -172,9 +172,30 @@ def clear_before_comparing(window: Window, each: Instruction) -> bool:
     return True
 
 
+def _has_byte(each: Instruction) -> bool:
+    return each.type == I32 and AX <= each.first <= BX and each.address is None
+
+
+def test_byte(window: Window, each: Instruction) -> bool:
+    """On i386 only four registers have a name for their lowest byte."""
+    if _has_byte(each) and each.immediate.isdecimal() and int(each.immediate) < 128:
+        each.type = I8
+    return drop_repeated_comparison(window, each)
+
+
+def mask_byte(window: Window, each: Instruction) -> bool:
+    if _has_byte(each) and each.immediate == "255":
+        last = window.before[-1] if window.before else each
+        if AX <= last.first <= BX and _take_move(window, each) != NONE:
+            each.first = last.first
+        each.text, each.flags = extension_text(I8, False), 0
+    return True
+
+
 RULES: Final[dict[str, Rule]] = {
     TEST_ITSELF: drop_needless_test,
-    TEST.immediate: drop_repeated_comparison,
+    TEST.immediate: test_byte,
+    BINARY[ops.AND].immediate: mask_byte,
     COMPARE.immediate: drop_repeated_comparison,
     COMPARE.register: drop_repeated_comparison,
     ADD.register: add_registers,

@@ -2,6 +2,8 @@
 
 from compiler.backend.calls import load_scalar
 from compiler.backend.machine import NONE, Address
+from compiler.backend.patterns import address_parts
+from compiler.backend.x86.floats import join_words
 from compiler.backend.x86.operands import Operands
 from compiler.ir import ops
 from compiler.ir.model import Value
@@ -36,9 +38,25 @@ def select_arithmetic(selector: Operands, value: Value) -> None:
     pop(selector, F80, selector.room(value.index))
 
 
+def pair_in_memory(selector: Operands, pair: Value) -> Address:
+    """A load of both words would stall on two stores, so use their source or one store."""
+    low, high = pair.operands
+    if selector.can_fold_load(low) and selector.can_fold_load(high):
+        base, offset = address_parts(low.operands[0])
+        other_base, other_offset = address_parts(high.operands[0])
+        if base is other_base and other_offset == offset + 4:
+            return selector.memory(low)
+    room, whole = selector.scratch(8, 8), selector.temporary(F64)
+    join_words(selector, whole, selector.register(low), selector.register(high))
+    selector.store(F64, room, whole)
+    return room
+
+
 def select_conversion(selector: Operands, value: Value) -> None:
     operand = value.operands[0]
-    push(selector, operand.type, selector.memory(operand))
+    is_pair = operand.op == ops.JOIN
+    address = pair_in_memory(selector, operand) if is_pair else selector.memory(operand)
+    push(selector, operand.type, address)
     if value.type == F80:
         pop(selector, F80, selector.room(value.index))
         return

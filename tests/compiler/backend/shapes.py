@@ -58,6 +58,9 @@ SHAPES = """
     switch (<<x & 7>>) { CASES(1) } return 9;
     switch (<<x & 7>>) { CASES(0) case 6: return 2; case 7: *p = 1; } return 9;
     switch (<<x - K>>) { CASES(2) } return 9;
+    U n = x & 15, s = 0; while (<<n-->>) s = s * 3 + *p; return s;
+    return <<(double)<<*p>>>> / 4 > <<(float)x>> ? (long long)<<(y / 2.5)>> : 1;
+    union { Bits u; double d; } v = {<<x + 1>>}; v.d = <<-v.d>>; return v.d != v.d ? 0 : v.u;
     double a = x, b = y ? y : __builtin_nan(""); double c = <<a R b>> ? a : b; return c == a;
     float a = x, b = y ? y : __builtin_nan(""); if (<<a R b>>) *q = 1; return <<b != b>>;
 """.strip().splitlines()

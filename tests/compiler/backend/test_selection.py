@@ -1,13 +1,17 @@
 """Which instructions the targets choose, and that the choices compute the right values."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.compiler.backend import shapes
-from tests.compiler.support import I386, RV32, X86_64, build, compile_and_run, rv32
+from tests.compiler.support import I386, RV32, X86_64, build, compile_and_run, pycc, run, rv32
 
 X86_BMI = X86_64._replace(name="x86-64-v3", flags=("-march=x86-64-v3",))
 RV32_BITS = rv32("rv32g_zba_zbb_zbs")
 TYPES = "typedef unsigned U; typedef unsigned long long Q; void g(int, int); int v, w[9];"
+STATIC_CALL = """__attribute__((noinline)) static double h(double a) { return a * a; }
+void f(double *p) { p[0] = h(p[1]); }"""
 
 
 def instructions(machine, folder, text, *flags):
@@ -38,6 +42,9 @@ CHOICES = [
     (I386, "", "void f(Q a, Q b) { if (a < b) v = 1; }", "sbbl", " set"),
     (I386, "", "Q f(U a, U b) { return (Q)a * b; }", "mull", "imul"),
     (I386, "", "Q f(Q a) { return a << 5; }", "dl $", "orl"),
+    (I386, "", "double f(long long *p) { return *p; }", "fildll", "call"),
+    (I386, "", STATIC_CALL, "mulsd", "fld"),
+    (X86_64, "", "int f(int *p, U i) { return p[i >> 3]; }", "shrl $3, %esi", "movl %esi"),
     (I386, "-Os", "void f(int a) { g(a, 7); v = 1; }", "pushl $7", "4(%esp)"),
     (I386, "-fPIE", "int f(int a) { return a + 1; }", "addl", "_GLOBAL_OFFSET_TABLE_"),
     (I386, "-fPIE", "int f(void) { return v; }", "v@GOTOFF", "v@GOT("),
@@ -68,6 +75,18 @@ def test_volatile_memory_is_read_whole_and_once(machine, tmp_path):
     text = instructions(machine, tmp_path, "volatile U r; void f(void) { if (r & 256) r |= 1; }")
     assert "r+1" not in text
     assert sum(line.startswith((" movl r,", " movl r(")) for line in text.splitlines()) == 2
+
+
+def test_a_small_data_limit_is_a_number():
+    result = pycc("-march=rv32g", "-msmall-data-limit=many", "-c", "unit.c")
+    assert result.status != 0
+    assert "'-msmall-data-limit=many': the limit is a number of bytes" in result.stderr
+
+
+def test_the_library_s_string_functions_on_rv32(tmp_path):
+    source = Path(__file__).parent / "programs" / "bytes.c"
+    build(RV32, "-O2", "-static", source, "-o", tmp_path / "program")
+    assert run(RV32, tmp_path / "program")[:2] == (0, b"done\n")
 
 
 @pytest.mark.parametrize("machine", [X86_64, I386, RV32], ids=str)

@@ -26,9 +26,9 @@ def assembly(machine, folder, text, *flags):
 
 @each_machine
 @each_program
-@pytest.mark.parametrize("model", ["-fno-pic", "-fPIC"])
-def test_programs(machine, program, model, tmp_path):
-    build(machine, "--libc=bundled", "-static", model, program, "-o", tmp_path / "program")
+@pytest.mark.parametrize("flags", ["-fno-pic", "-fPIC", "-O2 -fno-pic", "-Os -fPIC"])
+def test_programs(machine, program, flags, tmp_path):
+    build(machine, "--libc=bundled", "-static", *flags.split(), program, "-o", tmp_path / "program")
     assert run(machine, tmp_path / "program")[:2] == (0, b"done\n")
 
 
