@@ -2,10 +2,13 @@
 
 A new block is given to the caller, who puts it in `Function.blocks`. An edge from a JUMP_INDIRECT
 can be neither split nor redirected. Each change of one edge searches the predecessors of its
-target, so for many edges to one block there are `keep_predecessors` and `gather_predecessors`.
+target, so for many edges to one block there are `keep_predecessors`, `gather_predecessors` and
+`Places`.
 """
 
 # Compiled by mypyc.
+
+from typing import final
 
 from compiler.ir import ops
 from compiler.ir.model import Block, Cases, Value
@@ -24,8 +27,11 @@ def brought(source: Block, target: Block) -> list[Value]:
     """What each of the target's phis takes from the source."""
     if target.values[0].op != ops.PHI:
         return []
-    number = target.predecessors.index(source)
-    return [phi.operands[number] for phi in phis_of(target)]
+    return _operands_at(target, target.predecessors.index(source))
+
+
+def _operands_at(block: Block, place: int) -> list[Value]:
+    return [phi.operands[place] for phi in phis_of(block)]
 
 
 def are_same(left: Value, right: Value) -> bool:
@@ -185,3 +191,43 @@ def split_block(block: Block, place: int) -> Block:
     block.successors = [tail]
     tail.predecessors.append(block)
     return tail
+
+
+@final
+class Places:
+    """Remembers where edges stand among their targets' predecessors, to find them at once."""
+
+    def __init__(self) -> None:
+        self._known: dict[Block, dict[Block, int]] = {}
+
+    def of(self, source: Block, target: Block) -> int:
+        sources = target.predecessors
+        if len(sources) < 32:
+            return sources.index(source)
+        if target not in self._known:
+            self._known[target] = {each: place for place, each in enumerate(sources)}
+        known = self._known[target]
+        place = known.get(source, len(sources))
+        if place >= len(sources) or sources[place] is not source:
+            place = len(sources) - 1  # New ones are at the end.
+            while sources[place] is not source:
+                known[sources[place]] = place
+                place -= 1
+            known[source] = place
+        return place
+
+    def brought(self, source: Block, target: Block) -> list[Value]:
+        if target.values[0].op != ops.PHI:
+            return []
+        return _operands_at(target, self.of(source, target))
+
+    def remove(self, source: Block, target: Block) -> None:
+        """Like `remove_predecessor`, but the last predecessor takes the place."""
+        place, sources = self.of(source, target), target.predecessors
+        sources[place] = sources[-1]
+        if target in self._known:
+            self._known[target][sources[place]] = place
+        sources.pop()
+        for phi in phis_of(target):
+            phi.operands[place] = phi.operands[-1]
+            phi.operands.pop()

@@ -1,7 +1,5 @@
 """What callers may assume of a function, found from its body, and the first use of that."""
 
-# Compiled by mypyc.
-
 from typing import Final
 
 from compiler.ir import ops

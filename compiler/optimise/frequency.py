@@ -8,6 +8,7 @@ tells how many turns it takes, and from then on the loop counts as one block wit
 
 from typing import Final, final
 
+from compiler.ir import ops
 from compiler.ir.dominance import Dominators
 from compiler.ir.loops import Loop, Loops
 from compiler.ir.model import Block, Function
@@ -20,13 +21,49 @@ _LEAST: Final = 1e-6
 _MOST: Final = 1e9
 
 
+def _loops_without_side_entries(function: Function) -> Loops:
+    """A switch that resumes in the midst of loops, as a coroutine does, must not hide them."""
+    successors = [block.successors for block in function.blocks]
+    predecessors = [block.predecessors for block in function.blocks]
+    for block in function.blocks:
+        block.predecessors = []
+    for block, targets in _main_edges(function.blocks[0]).items():
+        block.successors = targets
+        for target in targets:
+            target.predecessors.append(block)
+    loops = Loops(Dominators(function))
+    for number, block in enumerate(function.blocks):
+        block.successors, block.predecessors = successors[number], predecessors[number]
+    return loops
+
+
+def _main_edges(entry: Block) -> dict[Block, list[Block]]:
+    """All but those from a switch to a block that is reached before that case's turn comes."""
+    edges: dict[Block, list[Block]] = {}
+    waiting = [(entry, entry)]
+    while waiting:
+        source, block = waiting.pop()
+        is_new = block not in edges
+        if block is not entry and (is_new or source.values[-1].op != ops.SWITCH):
+            edges[source].append(block)
+        if is_new:
+            edges[block] = []
+            targets = block.successors
+            if block.values[-1].op == ops.SWITCH:
+                targets = targets[1:] + targets[:1]
+            waiting += [(block, target) for target in reversed(targets)]
+    return edges
+
+
 @final
 class Frequencies:
     """Making this sets each block's `frequency`, and its `index` as `Dominators` does."""
 
     def __init__(self, function: Function) -> None:
-        dominators = Dominators(function)
-        self.loops = Loops(dominators)
+        self.loops = Loops(Dominators(function))
+        if not self.loops.is_reducible:
+            self.loops = _loops_without_side_entries(function)
+        dominators = self.loops.dominators
         guesses = Probabilities(self.loops)
         self.chances: list[list[float]] = [guesses.of(block) for block in dominators.blocks]
         count = len(self.loops.loops)
@@ -86,6 +123,9 @@ class Frequencies:
             exits = self._exits[loop.number]
             exits[target] = exits.get(target, 0.0) + share
         elif loop is None or target is not loop.header:
+            inner = self.loops.innermost[target.index]
+            while inner is not None and inner is not loop:  # A side entry counts for the header.
+                target, inner = inner.header, inner.parent
             self._shares[target.index] += share
 
     def _multiply(self) -> None:

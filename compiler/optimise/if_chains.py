@@ -5,7 +5,7 @@ from typing import Final
 from compiler.fitting.switches import FEWEST_IN_BIT_TEST
 from compiler.ir import ops
 from compiler.ir.builder import constant
-from compiler.ir.edges import add_predecessor, are_all_same, brought, remove_predecessor
+from compiler.ir.edges import Places, add_predecessor, are_all_same
 from compiler.ir.model import Block, Cases, Function, Value
 from compiler.ir.reachability import remove_unreachable_blocks, reverse_post_order
 from compiler.ir.types import I32, SIZES, VOID
@@ -72,6 +72,7 @@ class _Merger:
 
     def __init__(self, word_type: int) -> None:
         self.word_type = word_type
+        self.places = Places()
         self.has_changed = False
 
     def merge(self, head: Block, side: int) -> bool:
@@ -86,7 +87,9 @@ class _Merger:
         while (
             len(links) < _LONGEST_CHAIN and _continues(block, head) and target in block.successors
         ):
-            if not are_all_same(brought(head, target), brought(block, target)):
+            if not are_all_same(
+                self.places.brought(head, target), self.places.brought(block, target)
+            ):
                 break
             links.append((block, 1 - block.successors.index(target)))
             block = block.successors[links[-1][1]]
@@ -113,7 +116,7 @@ class _Merger:
             edges.reverse()
         cases = Cases([low for low, _ in ranges], [high for _, high in ranges], [1] * len(ranges))
         leaving_is_likely = head.values[-1].number * (1 if side else -1)
-        _replace(links[:count], edges, cases)
+        self._replace(links[:count], edges, cases)
         if len(ranges) == 1:
             _check_range(head, *ranges[0])
             head.values[-1].number = leaving_is_likely * (1 if is_leaving else -1)
@@ -131,7 +134,7 @@ class _Merger:
         links: list[tuple[Block, int]] = []
         found: dict[int, tuple[Block, Block]] = {}
         block = head
-        while block is head or (len(links) < 4 * _LONGEST_CHAIN and _continues(block, head)):
+        while block is head or (len(links) < _LONGEST_CHAIN and _continues(block, head)):
             side = int(_leaving(block, 1).length == 1)
             interval, target = _leaving(block, side), block.successors[1 - side]
             if interval.length != 1 or len(target.predecessors) > 1 or block.values[-1].number:
@@ -146,32 +149,31 @@ class _Merger:
             return False
         numbers = sorted(found)
         edges = [(links[-1][0], block), *(found[number] for number in numbers)]
-        _replace(links, edges, Cases(numbers, numbers, list(range(1, len(edges)))))
+        self._replace(links, edges, Cases(numbers, numbers, list(range(1, len(edges)))))
         return True
 
-
-def _replace(
-    links: list[tuple[Block, int]], edges: list[tuple[Block, Block]], cases: Cases
-) -> None:
-    """The head takes the links' values, and ends in a switch along edges that they had."""
-    head = links[0][0]
-    arriving = [brought(source, target) for source, target in edges]
-    old = head.values.pop()
-    for block, _ in links:
-        for successor in block.successors:
-            remove_predecessor(successor, block)
-        block.successors = []
-    switch = Value(ops.SWITCH, VOID, [subject_of(old.operands[0])])
-    switch.detail, switch.position = cases, old.position
-    for block, _ in links[1:]:
-        for value in block.values[:-1]:
-            value.flags = 0  # It now runs where it did not, and may overflow there.
-            head.values.append(value)
-        del block.values[:-1]
-    head.values.append(switch)
-    for (_, target), operands in zip(edges, arriving, strict=True):
-        head.successors.append(target)
-        add_predecessor(target, head, operands)
+    def _replace(
+        self, links: list[tuple[Block, int]], edges: list[tuple[Block, Block]], cases: Cases
+    ) -> None:
+        """The head takes the links' values, and ends in a switch along edges that they had."""
+        head = links[0][0]
+        arriving = [self.places.brought(source, target) for source, target in edges]
+        old = head.values.pop()
+        for block, _ in links:
+            for successor in block.successors:
+                self.places.remove(block, successor)
+            block.successors = []
+        switch = Value(ops.SWITCH, VOID, [subject_of(old.operands[0])])
+        switch.detail, switch.position = cases, old.position
+        for block, _ in links[1:]:
+            for value in block.values[:-1]:
+                value.flags = 0  # It now runs where it did not, and may overflow there.
+                head.values.append(value)
+            del block.values[:-1]
+        head.values.append(switch)
+        for (_, target), operands in zip(edges, arriving, strict=True):
+            head.successors.append(target)
+            add_predecessor(target, head, operands)
 
 
 def _check_range(block: Block, low: int, high: int) -> None:

@@ -3,8 +3,6 @@
 Edges join blocks into chains, the heaviest first. The chains then follow the order of the flow.
 """
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops

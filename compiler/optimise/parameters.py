@@ -3,8 +3,6 @@
 The result goes too if no caller uses it.
 """
 
-# Compiled by mypyc.
-
 from compiler.ir import ops
 from compiler.ir.edges import are_same
 from compiler.ir.model import Function, Symbol, Value

@@ -4,8 +4,6 @@ A choice between neighbouring numbers is arithmetic on the condition, which suit
 Any other needs a SELECT, which pays only where that is a conditional move.
 """
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops

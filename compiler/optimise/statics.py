@@ -1,7 +1,5 @@
 """Finding the static variables that are never written, and those that are never read."""
 
-# Compiled by mypyc.
-
 from typing import Final
 
 from compiler.ir import ops

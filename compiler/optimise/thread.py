@@ -9,8 +9,8 @@ from compiler.ir.builder import constant
 from compiler.ir.cloning import Cloner, can_copy, copy_of
 from compiler.ir.dominance import Dominators
 from compiler.ir.edges import (
+    Places,
     add_predecessor,
-    brought,
     chosen_successor,
     keep_predecessors,
     make_jump,
@@ -50,6 +50,7 @@ class _Threader:
         self.copies: dict[Value, list[Value]] = {}
         self.made: set[Block] = set()
         self.twins: dict[Block, list[Block]] = {}
+        self.places = Places()
         self.has_settled = False
 
     def run(self) -> bool:
@@ -147,7 +148,8 @@ class _Threader:
             twin.values[-1] = make_jump(twin.values[-1])
         twin.successors = targets
         for target in targets:
-            add_predecessor(target, twin, [cloner.mapped(each) for each in brought(block, target)])
+            operands = [cloner.mapped(each) for each in self.places.brought(block, target)]
+            add_predecessor(target, twin, operands)
         for place in places:
             source = block.predecessors[place]
             source.successors[source.successors.index(block)] = twin
