@@ -1,8 +1,12 @@
 """Giving a draft another ELF format."""
 
 from binutils.elf import constants as c
+from binutils.elf import schemas
 from binutils.elf.layout import layout_for
-from binutils.rewrite.model import Draft
+from binutils.elf.notes import read_notes
+from binutils.elf.table_writers import build_note
+from binutils.elf.writer import align_up
+from binutils.rewrite.model import Draft, Piece
 from binutils.views.objdump.target import read_format
 
 _ELFOSABI_ARM = 97
@@ -20,6 +24,8 @@ def convert(draft: Draft, name: str) -> None:
         raise draft.error(f"cannot convert to {name}: it has the other byte order")
     else:
         _check(draft, name, machine, bits)
+        if bits < draft.layout.bits and (note := draft.find(".note.gnu.property")):
+            _narrow_properties(draft, note)
         if machine != draft.machine and machine:
             draft.flags = 0
     draft.layout = layout_for(bits, big_endian)
@@ -43,6 +49,25 @@ def _check(draft: Draft, name: str, machine: int, bits: int) -> None:
         is_by_class = piece.type == c.SHT_DYNAMIC or piece.flags & c.SHF_COMPRESSED
         if is_other_class and (is_by_class or draft.pinned is not None):
             raise draft.error(f"cannot convert section {piece.name} to {name}")
+
+
+def _narrow_properties(draft: Draft, piece: Piece) -> None:
+    """A property is padded to the width of an address."""
+    if piece.source is None or piece.type != c.SHT_NOTE:
+        return
+    header, notes = draft.layout.record(schemas.property_header), []
+    for note in read_notes(piece.source):
+        data, at, parts = note.descriptor, 0, []
+        while at + header.size <= len(data):
+            size = header.size + header.row(data, at)[1]
+            parts.append(data[at : at + align_up(size, 4)])
+            at += align_up(size, 8)
+        notes.append(build_note(draft.layout, note.owner, note.type, b"".join(parts)))
+    piece.fill(b"".join(notes))
+    piece.alignment = 4
+    for segment, inside in draft.segments:
+        if inside == [piece]:
+            segment.alignment = 4
 
 
 def check_range(draft: Draft) -> None:

@@ -116,7 +116,7 @@ def change_sections(draft: Draft, options: CopyOptions) -> None:
     limit = 1 << draft.layout.bits
     for piece in draft.kept:
         name = piece.name
-        shift = options.address_shift if piece.flags & c.SHF_ALLOC else 0
+        shift = options.address_shift
         piece.address = _moved(options.address_changes, name, piece.address, shift) % limit
         piece.load_address = _moved(options.load_changes, name, piece.load_address, shift)
         piece.load_address %= limit

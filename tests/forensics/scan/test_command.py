@@ -44,6 +44,7 @@ def test_a_json_line():
             "canary": "yes",
             "fortify": "yes",
         },
+        "core": None,
     }
 
 
