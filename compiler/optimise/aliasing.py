@@ -19,6 +19,7 @@ from compiler.optimise.context import Context
 from compiler.optimise.hidden import taken_symbols
 
 _MOST_ADDITIONS: Final = 6
+_MOST_LOOKED_BACK: Final = 60
 _FARTHEST: Final = 1 << 24
 
 # Kinds of root.
@@ -172,6 +173,22 @@ class Aliases:
         elif isinstance(base, Value) and base.op == ops.SLOT:
             size = base.number
         return 0 <= access.offset <= size - access.size
+
+    def accesses_before(self, block: Block) -> list[Access]:
+        """Some that are sure to be made by the block's end, with no call since to free them."""
+        accesses: list[Access] = []
+        budget = _MOST_LOOKED_BACK
+        while True:
+            for number in range(len(block.values) - 1, -1, -1):
+                value = block.values[number]
+                budget -= 1
+                if budget < 0 or is_opaque(value):
+                    return accesses
+                if value.op == ops.LOAD or value.op == ops.STORE:
+                    self.add_accesses(value, accesses)
+            if len(block.predecessors) != 1:
+                return accesses
+            block = block.predecessors[0]
 
     def _trace(self, blocks: list[Block]) -> None:
         origins = self._origins

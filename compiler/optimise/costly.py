@@ -4,8 +4,6 @@ Such an operand is otherwise made afresh at each use. Here it becomes a COPY in 
 a register is left, or one that the uses between two calls share. The blocks' frequencies are known.
 """
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops

@@ -1,7 +1,5 @@
 """The static variables whose address is never taken, so that no pointer leads to them."""
 
-# Compiled by mypyc.
-
 from compiler.ir import ops
 from compiler.ir.model import Function, Module, Symbol
 

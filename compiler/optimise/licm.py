@@ -73,7 +73,7 @@ class _Motion:
     def hoist(self, preheader: Block) -> bool:
         nest, loop = self.nest, self.loop
         self.spare = registers_left(loop, self.opaque is not None, self.aliases.context)
-        self._note_earlier_accesses(preheader)
+        self.reached = self.aliases.accesses_before(preheader)
         moved: list[Value] = []
         outer = nest.number_of(preheader)
         for block in loop.own_blocks:
@@ -117,15 +117,6 @@ class _Motion:
     def _is_held(self, value: Value) -> bool:
         """Is it an invariant in a register?"""
         return value.op >= ops.PARAMETER and not is_inside(value, self.loop)
-
-    def _note_earlier_accesses(self, preheader: Block) -> None:
-        """Those just before the loop show which structs are there, unless a call may free them."""
-        for block in [preheader, *preheader.predecessors[: int(len(preheader.predecessors) == 1)]]:
-            for value in reversed(block.values[-24:-1]):
-                if value.op > ops.ZERO_MEMORY:
-                    return
-                if ops.LOAD <= value.op <= ops.STORE:
-                    self.aliases.add_accesses(value, self.reached)
 
     def _pass(self, value: Value, is_regular: bool) -> None:
         if value.op <= ops.ZERO_MEMORY and not value.flags & ops.VOLATILE:

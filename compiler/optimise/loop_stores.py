@@ -76,19 +76,15 @@ def _places_of(nest: Nest, loop: Loop, aliases: Aliases) -> list[list[Access]]:
 
 def _is_alike(other: Access, store: Access) -> bool:
     is_same_type = other.value.memory_type == store.value.memory_type
-    return other.value.op <= ops.STORE and is_same_type and other.is_same_place(store)
+    is_same_kind = other.value.op <= ops.STORE and other.alias_class == store.alias_class
+    return is_same_type and is_same_kind and other.is_same_place(store)
 
 
 def _is_free_to_write(store: Access, preheader: Block, aliases: Aliases) -> bool:
     if store.kind == FRAME and store.is_private:
         return aliases.is_within_object(store)
-    before = preheader.predecessors[0].values[-20:-1] if len(preheader.predecessors) == 1 else []
-    for value in reversed(before + preheader.values[-20:-1]):
-        if value.op > ops.ZERO_MEMORY:
-            break
-        if value.op == ops.STORE and aliases.access(value, 0, True).covers(store):
-            return len(preheader.values) <= 20
-    return False
+    earlier = aliases.accesses_before(preheader)
+    return any(access.writes and access.covers(store) for access in earlier)
 
 
 def _move_to_slot(
@@ -99,8 +95,6 @@ def _move_to_slot(
     address = store.operands[0]
     slot = Value(ops.SLOT, word_type, [])
     slot.number, slot.alignment = accesses[0].size, 1 << (accesses[0].size - 1).bit_length()
-    if any(access.alias_class != store.number for access in accesses):
-        store.number = 0
     preheader.values[-1:-1] = _copy(store, slot, address)
     for landing in landings:
         landing.values[-1:-1] = _copy(store, address, slot)

@@ -1,7 +1,5 @@
 """A guess at how many registers a loop leaves free."""
 
-# Compiled by mypyc.
-
 from typing import Final
 
 from compiler.ir import ops

@@ -4,8 +4,6 @@ Otherwise the two need a register each, and a move in each turn. So in `*p++` th
 the access, and an access that has to come after the step goes by the new value.
 """
 
-# Compiled by mypyc.
-
 from typing import Final
 
 from compiler.ir import ops

@@ -143,7 +143,7 @@ class _Widening:
         counters, latch = self.counters, self.counters.latch
         kind, test = self._kind_of(trips.tested), resolved(latch.values[-1].operands[0])
         is_signed = ops.LESS <= test.op <= ops.GREATER_EQUAL
-        if trips.stride != 1 or not kind or test.op <= ops.NOT_EQUAL:
+        if trips.stride != 1 or not kind or not ops.LESS <= test.op <= ops.ABOVE_EQUAL:
             return
         if is_signed != (kind == ops.EXTEND_SIGNED):
             return

@@ -30,6 +30,7 @@ void check(int number, u result) {
 PARAMETERS = "u *a, u *b, u8 *c, struct S *s, int low, int high, int k"
 ARRAYS = ["a", "a", "b", "c", "(first + 200)", "(halves + 200)", "(local + 200)", "s->p"]
 SCALARS = ["x", "y", "s->n", "s->m", "s->flag", "one.n", "total", "*a", "*b", "*c", "local[200]"]
+SCALARS += ["*walker", "walker[1]", "walker[-1]", "*walker"]
 SIGNED = ["int", "int", "int", "long", "long long", "short", "signed char"]
 UNSIGNED = ["u", "u", "unsigned long", "u8", "u64"]
 
@@ -96,16 +97,19 @@ class Generator:
             f"for ({i} = 0; {i} != (high & 6); {i} += {self.pick(1, 2)}) BODY",
             f"for ({i} = {high}; {i} >= {low}; {i} -= {step}) BODY",
         ]
+        heads.insert(0, f"for ({i} = {low}; {i} < {high}; {i}++, walker += {step}) BODY")
+        heads.insert(0, f"for ({i} = {high}; {i} > {low}; {i}--, walker--) BODY")
         head = self.pick(*heads[: None if type in SIGNED else -1])
         self.counters.append(i)
         body = " ".join(self.statement(depth) for _ in range(self.pick(0, 1, 1, 1, 2, 3, 5)))
         self.counters.pop()
         after = self.pick("", "", f"y += {i};")
-        return f"{{ {type} {i}; {head.replace('BODY', f'{{ {body} }}')} {after} }}\n"
+        after += self.pick("", "", "x += walker - a;")
+        return f"{{ {type} {i}; u *walker = a; {head.replace('BODY', f'{{ {body} }}')} {after} }}\n"
 
     def function(self, number):
         body = self.statement(1) + self.loop(2) + self.statement(1)
-        start, end = "u x = 1, y = k;", "return x + y"
+        start, end = "u x = 1, y = k, *walker = b;", "return x + y"
         if "local" in body:
             start += "u local[400]; for (int z = 0; z < 400; z++) local[z] = z * k;"
             end += " + local[199] + local[200] + local[202]"
