@@ -11,7 +11,7 @@ from compiler.ir.types import F32, I32
 from compiler.optimise import relations
 from compiler.optimise.editor import Editor, has_number, is_extension, is_number, number_of
 from compiler.optimise.intervals import interval_of, passing
-from compiler.optimise.ranges import LEAST, UNSIGNED_RANGES
+from compiler.optimise.ranges import LEAST, UNSIGNED_RANGES, WIDTHS
 from compiler.optimise.relations import compares_integers, inverse, ways_of
 
 
@@ -158,6 +158,14 @@ def select(code: Editor, condition: Value, first: Value, second: Value) -> Value
 
 def _select_numbers(code: Editor, condition: Value, first: Value, second: Value) -> Value | None:
     step, base, op = first.number - second.number, second.number, ops.NOT_EQUAL
+    is_signs = condition.op == ops.LESS and is_number(condition.operands[1], 0)
+    if is_signs and condition.operands[0].type == first.type and abs(step) > 1:
+        sign = code.with_number(
+            ops.SHIFT_RIGHT_SIGNED, condition.operands[0], WIDTHS[first.type] - 1
+        )
+        if first.number == 0:
+            return code.with_number(ops.AND, code.with_number(ops.XOR, sign, -1), base)
+        return code.with_number(ops.ADD, code.with_number(ops.AND, sign, step), base)
     if step == -1 and base == 0:
         truth = code.with_number(op, condition, 0)
         return code.unary(ops.NEGATE, first.type, code.resize(truth, first.type))

@@ -12,6 +12,7 @@ from compiler.fitting.fit import fit_module
 from compiler.fitting.switches import Style
 from compiler.ir.model import Function, Module
 from compiler.ir.unused import remove_unused_symbols
+from compiler.optimise.by_value import pass_as_scalars
 from compiler.optimise.byte_idioms import merge_bytes
 from compiler.optimise.calls import callees_first
 from compiler.optimise.cfg import clean_control_flow
@@ -54,6 +55,7 @@ PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
     "simplify": simplify,
     "expand": expand,
     "sccp": propagate_constants,
+    "by-value": pass_as_scalars,
     "sroa": split_aggregates,
     "library": open_library_calls,
     "last-library": settle_library_calls,
@@ -116,6 +118,7 @@ EARLY: Final[list[tuple[str, str]]] = [
 LATE: Final[list[tuple[str, str]]] = [
     ("sccp", "12s"),
     ("last-library", "12s"),
+    ("by-value", "2s"),
     ("sroa", "12s"),
     ("cfg", "12s"),
     ("thread", "12s"),
@@ -137,6 +140,7 @@ LATE: Final[list[tuple[str, str]]] = [
     ("strength", "12"),
     ("expand", "12s"),
     ("cse", "12s"),
+    ("licm", "2"),
     ("dse", "12s"),
     ("dce", "12s"),
     ("sroa", "2s"),
@@ -145,6 +149,7 @@ LATE: Final[list[tuple[str, str]]] = [
 ]
 # Once the IR fits the target.
 FITTED: Final[list[tuple[str, str]]] = [
+    ("cse", "12s"),
     ("simplify", "12s"),
     ("bits", "12s"),
     ("dce", "12s"),

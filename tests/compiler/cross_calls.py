@@ -1,6 +1,6 @@
 """Our functions call GCC's, and GCC's call ours, with generated signatures.
 
-python -m tests.compiler.cross_calls [--target NAME] [--count SIGNATURES] [--seed N]
+python -m tests.compiler.cross_calls [--target NAME] [--count SIGNATURES] [--seed N] [-O LEVEL]
 """
 
 import argparse
@@ -39,7 +39,7 @@ def naming(own, other):
     return [f"-DOWN(n)={own}_##n", f"-DOTHER(n)={other}_##n", f'-DNAME="{own}"', "-w"]
 
 
-def faults(machine, folder, seed, count=SIGNATURES_A_FILE):
+def faults(machine, folder, seed, count=SIGNATURES_A_FILE, level="0"):
     """A line for each value that arrives wrongly."""
     source, main, theirs = folder / "calls.c", folder / "main.c", folder / "gcc.o"
     source.write_text(signatures.generate(seed, count, machine is X86_64))
@@ -47,7 +47,8 @@ def faults(machine, folder, seed, count=SIGNATURES_A_FILE):
     # Optimised code counts on all that the ABI promises.
     gcc(machine, "-O1", *naming("gcc", "pycc"), "-c", source, "-o", theirs)
     program = folder / "calls"
-    build(machine, "--libc=bundled", *naming("pycc", "gcc"), source, main, theirs, "-o", program)
+    flags = ["--libc=bundled", f"-O{level}", *naming("pycc", "gcc")]
+    build(machine, *flags, source, main, theirs, "-o", program)
     result = run(machine, program)
     lines = result.stdout.decode().splitlines()
     return lines[:-1] if lines[-1:] == ["done"] else [*lines, f"exit status {result.status}"]
@@ -58,6 +59,7 @@ def main():
     parser.add_argument("--target", choices=MACHINES, action="append")
     parser.add_argument("--count", type=int, default=500, help="signatures for each target")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("-O", dest="level", default="0", help="pycc's level of optimisation")
     parser.add_argument("--keep", type=Path, help="a folder for the last files made")
     options = parser.parse_args()
     total = 0
@@ -66,7 +68,8 @@ def main():
             found = []
             for seed, start in enumerate(range(0, options.count, SIGNATURES_A_FILE), options.seed):
                 count = min(SIGNATURES_A_FILE, options.count - start)
-                lines = faults(MACHINES[name], options.keep or Path(scratch), seed, count)
+                folder = options.keep or Path(scratch)
+                lines = faults(MACHINES[name], folder, seed, count, options.level)
                 found += [f"{name}: seed {seed}: {line}" for line in lines]
             print(*found, f"{name}: {options.count} signatures, {len(found)} faults", sep="\n")
             total += len(found)

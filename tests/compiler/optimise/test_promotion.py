@@ -10,6 +10,7 @@ from compiler.ir.model import GLOBAL, Block, Function, Symbol
 from compiler.ir.types import I32, I64, Passed, Signature
 from compiler.ir.verify import verify_function
 from compiler.optimise.ssa import SsaBuilder, Variable
+from tests.compiler import cross_calls
 from tests.compiler.fitting.support import assert_passes
 from tests.compiler.optimise.flow_text import Optimised
 from tests.compiler.support import MACHINES
@@ -57,6 +58,16 @@ def test_no_slot_is_left(optimised, body):
 )
 def test_a_slot_stays(optimised, body):
     assert optimised(f"int f(int a) {{ {body} }}").functions["f"].slots
+
+
+def test_small_aggregates_are_passed_without_memory(optimised):
+    source = "P next(P); P f(P p) { p.x++; p = next(p); p.c = 1; return p; }"
+    assert not optimised(source).functions["f"].slots
+
+
+@pytest.mark.parametrize("name", ["x86-64", "rv32gc-ilp32d"])
+def test_they_travel_where_gcc_has_them(name, tmp_path):
+    assert not cross_calls.faults(cross_calls.MACHINES[name], tmp_path, 7, 12, "2")
 
 
 def test_a_cycle_of_phis_that_nothing_reads_goes(optimised):
