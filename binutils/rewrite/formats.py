@@ -9,6 +9,7 @@ from binutils.elf.writer import align_up
 from binutils.rewrite.model import Draft, Piece
 from binutils.views.objdump.target import read_format
 
+_BY_CLASS = (c.SHT_DYNAMIC, c.SHT_DYNSYM, c.SHT_REL, c.SHT_RELA, c.SHT_RELR)
 _ELFOSABI_ARM = 97
 _EF_MIPS_ARCH_3 = 0x20000000
 
@@ -46,7 +47,7 @@ def _check(draft: Draft, name: str, machine: int, bits: int) -> None:
     for piece in draft.kept:
         if is_other_machine and piece.tables:
             raise draft.error(f"cannot convert the relocations of {piece.name} to {name}")
-        is_by_class = piece.type == c.SHT_DYNAMIC or piece.flags & c.SHF_COMPRESSED
+        is_by_class = (piece.type in _BY_CLASS and piece.size) or piece.flags & c.SHF_COMPRESSED
         if is_other_class and (is_by_class or draft.pinned is not None):
             raise draft.error(f"cannot convert section {piece.name} to {name}")
 

@@ -78,6 +78,10 @@ def _is_kept(draft: Draft, symbol: Name, is_needed: bool, options: CopyOptions) 
         return False
     if is_needed or (options.keep_section_symbols and symbol.type == c.STT_SECTION):
         return True
+    # To -j, a symbol outside all sections is in one that has the name that objdump shows.
+    place = "*UND*" if symbol.is_undefined else "*COM*" if symbol.is_common else "*ABS*"
+    if not symbol.piece and options.only_sections and place not in options.only_sections:
+        return False
     is_spare = draft.file_type != c.ET_REL and draft.machine in _SPARING_MACHINES
     if options.strip == "all" or (is_spare and symbol.type == c.STT_SECTION):
         return False

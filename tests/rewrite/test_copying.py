@@ -63,6 +63,22 @@ def test_text_input_as_gnu(form, target):
     assert_same_file(f"objcopy -I {form} -O {target}", "image")
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--change-addresses 0x1000",
+        "-j .rodata",
+        "--update-section .data=blob -G main",
+        "--set-section-flags .bss=alloc,load,contents",
+        "--add-section .x=blob --set-section-flags .x=noload,readonly --add-section .note.y=blob",
+        "--prefix-alloc-sections=.i --remove-relocations .text",
+        "--compress-debug-sections=zlib-gnu",
+    ],
+)
+def test_edits_of_an_object_as_gnu(words):
+    assert_same_file(f"objcopy {words}", BIN / "x86_64-zlib.o")
+
+
 def test_intel_hex_is_as_gnu_writes_it():
     line = "objcopy -I binary -O ihex --change-addresses 0xfff8"
     assert output_of(ours, line, "blob").split() == [

@@ -7,13 +7,14 @@ from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from tests.sweep.cases import cases_for
+from tests.sweep.cases import cases_for, small_tool_cases
 from tests.sweep.compare import compare
 from tests.sweep.corpus import GROUPS, machine_of, sample
 
 
 def compare_file(only, path):
-    cases = [case for case in cases_for(machine_of(path)) if re.search(only, " ".join(case))]
+    cases = cases_for(machine_of(path)) + small_tool_cases()
+    cases = [case for case in cases if re.search(only, " ".join(case))]
     return path, [(case, compare(case, path)) for case in cases]
 
 

@@ -21,6 +21,8 @@ DISASSEMBLY = """
 --disassemble=main; -dr --disassemble=classify; -d --start-address=0x10 --stop-address=0x2000;
 -d --adjust-vma=0x10000 -j .text
 """
+SIZE = "-t; -A; -Gx; -o --common"
+STRINGS = "-a; -d -tx; -n 8 -f -w; -el -o; -eS"
 BY_FAMILY = {
     "x86": DISASSEMBLY + "; -dr -M intel",
     "riscv": DISASSEMBLY + "; -dr -M no-aliases,numeric",
@@ -29,6 +31,10 @@ BY_FAMILY = {
 
 def _split(tool, flags):
     return [(tool, *case.split()) for case in flags.split(";")]
+
+
+def small_tool_cases():
+    return _split("size", SIZE) + _split("strings", STRINGS)
 
 
 def cases_for(machine):
