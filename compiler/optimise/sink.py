@@ -18,7 +18,7 @@ from compiler.ir.model import Block, Function, Value
 from compiler.ir.types import F32
 from compiler.optimise.context import Context
 from compiler.optimise.steps import order_steps
-from compiler.target import RV32
+from compiler.target import I386, RV32
 
 _UNUSED: Final = -1
 _MOST_CLIMBED: Final = 20
@@ -44,6 +44,7 @@ class _Copier:
     def __init__(self, forest: Loops, context: Context) -> None:
         self.forest = forest
         self.has_index: bool = context.options.target.name != RV32
+        self.is_cramped: bool = context.options.target.name == I386
         self.reach: int = 1 << 30 if self.has_index else 2048
         self.has_changed = False
         self.here = 0
@@ -86,7 +87,7 @@ class _Copier:
             if not -self.reach <= right.number < self.reach:
                 return value
             return self._near(value, [self._address(left, takes_index, depth - 1), right])
-        if not takes_index or (value.index != self.here and self._is_hoisted(value)):
+        if not takes_index or (value.index != self.here and self._is_better_whole(value)):
             return value
         if _is_scaled(left):
             left, right = right, left
@@ -94,8 +95,10 @@ class _Copier:
             right = self._near(right, right.operands[:])
         return self._near(value, [self._address(left, False, depth - 1), right])
 
-    def _is_hoisted(self, value: Value) -> bool:
-        """Then it takes one register through the loop, where its operands would take two."""
+    def _is_better_whole(self, value: Value) -> bool:
+        """A sum takes one register where its operands take two, which counts through a loop."""
+        if self.is_cramped and min(value.operands[0].op, value.operands[1].op) >= ops.PARAMETER:
+            return True
         blocks = self.forest.dominators.blocks
         return self.forest.depth_of(blocks[value.index]) < self.forest.depth_of(blocks[self.here])
 

@@ -12,7 +12,7 @@ from compiler.optimise.nest import lay_out_before, prepare_nest
 from compiler.optimise.trips import count_trips
 
 _MOST_TURNS: Final = 16
-_LARGEST: Final = 96  # Values in all the copies, but for those that fold.
+_LARGEST: Final = 128  # Values in all the copies, but for those that fold.
 
 
 def unroll_loops(function: Function, context: Context) -> bool:
