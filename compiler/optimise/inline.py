@@ -28,25 +28,31 @@ _LARGE_CALLER: Final = 3000  # Past this, a caller may only double.
 _HUGE_CALLER: Final = 300_000  # Past this, even `always_inline` is not heeded.
 _SMALL_FRAME: Final = 64
 _LARGE_FRAME: Final = 512
+_MOST_ROUNDS: Final = 4
 _OVERHEAD: Final = 2  # Of being a function: the return, and some part of a frame.
 _BARRING: Final = frozenset(("noinline", "noipa", "naked", "interrupt"))
 _HOT_FREQUENCY: Final = 1.5
 
 
 def inline_calls(function: Function, context: Context) -> bool:
-    sites = _find_sites(function, context)
-    if not sites or "naked" in function.attributes:
-        return False
-    chooser = _Chooser(function, context)
-    callees: dict[Value, Function] = {}
-    homes: set[Block] = set()
-    for block, call, callee in chooser.hottest_first(sites):
-        if chooser.takes(block, call, callee):
-            callees[call] = callee.function
-            homes.add(block)
-    if callees:
-        Splicer(function, callees, context.word_type).run(homes)
-    return bool(callees)
+    """A later round is for the functions that were passed to those inlined."""
+    sites = [] if "naked" in function.attributes else _find_sites(function, context)
+    rounds = 0
+    while sites and rounds < _MOST_ROUNDS:
+        chooser = _Chooser(function, context)
+        chosen = [site for site in chooser.hottest_first(sites) if chooser.takes(*site)]
+        if not chosen:
+            break
+        callees = {call: callee.function for _, call, callee in chosen}
+        splicer = Splicer(function, callees, context.word_type)
+        splicer.run({block for block, _, _ in chosen})
+        rounds += 1
+        sites = _find_sites(function, context) if splicer.revealed else []
+        sites = [site for site in sites if site[1] in splicer.revealed]
+        for _, _, callee in sites:
+            symbol = callee.function.symbol
+            context.mentions[symbol] = context.mentions.get(symbol, 0) + 1
+    return rounds > 0
 
 
 def _find_sites(function: Function, context: Context) -> list[tuple[Block, Value, Summary]]:

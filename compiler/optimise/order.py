@@ -38,6 +38,7 @@ from compiler.optimise.selects import make_selects
 from compiler.optimise.simplify import expand, simplify
 from compiler.optimise.sink import sink_values
 from compiler.optimise.sroa import split_aggregates
+from compiler.optimise.states import thread_states
 from compiler.optimise.statics import settle_statics
 from compiler.optimise.strength import reduce_strength
 from compiler.optimise.tables import make_tables
@@ -63,6 +64,7 @@ PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
     "bits": remove_unread_bits,
     "dce": remove_dead_code,
     "cfg": clean_control_flow,
+    "states": thread_states,
     "edges": share_edges,
     "tails": merge_tails,
     "tables": make_tables,
@@ -126,6 +128,7 @@ LATE: Final[list[tuple[str, str]]] = [
     ("selects", "12s"),
     ("rotate", "12s"),
     ("cfg", "12s"),
+    ("unroll", "2"),
     ("cse", "12s"),
     ("simplify", "12s"),
     ("dce", "12s"),
@@ -140,16 +143,15 @@ LATE: Final[list[tuple[str, str]]] = [
     ("strength", "12"),
     ("expand", "12s"),
     ("cse", "12s"),
-    ("licm", "2"),
     ("dse", "12s"),
     ("dce", "12s"),
     ("sroa", "2s"),
+    ("states", "2"),
     ("tails", "s"),
     ("tail-calls", "2s"),
 ]
 # Once the IR fits the target.
 FITTED: Final[list[tuple[str, str]]] = [
-    ("cse", "12s"),
     ("simplify", "12s"),
     ("bits", "12s"),
     ("dce", "12s"),
@@ -168,15 +170,21 @@ def optimise_module(module: Module, options: CompileOptions, watch: Watcher) -> 
     _run(EARLY, callees_first(module, context.mentions), context, watch)
     remove_unused_symbols(module)
     settle_statics(context)
+    _show("statics", module, watch)
     if options.optimisation != "1":
         trim_parameters(context)
+        _show("parameters", module, watch)
     _run(LATE, module.functions, context, watch)
     fit_module(module, options.target, Style(options))
     context.is_fitted = True
-    for function in module.functions:
-        watch("fit", function)
+    _show("fit", module, watch)
     _run(FITTED, module.functions, context, watch)
     remove_unused_symbols(module)
+
+
+def _show(name: str, module: Module, watch: Watcher) -> None:
+    for function in module.functions:
+        watch(name, function)
 
 
 def _run(

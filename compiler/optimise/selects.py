@@ -15,6 +15,7 @@ from compiler.ir.reachability import remove_unreachable_blocks, reverse_post_ord
 from compiler.ir.types import F32, F64, I32
 from compiler.optimise.cfg import clean_control_flow
 from compiler.optimise.context import Context
+from compiler.optimise.states import states_of
 from compiler.target import RV32
 
 _MOST_ROUNDS: Final = 3
@@ -59,11 +60,14 @@ class _Converter:
         self.has_zbb = "zbb" in context.options.target.extensions
         self.for_size = context.for_size
         self.budget = (3 if self.for_size else 6) if self.has_moves else 1
+        self.states: set[Value] = set()  # To choose one of these only puts the branch off.
         self.lost: dict[Block, set[Block]] = {}
         self.code: list[Value] = []  # What would take the place of the branch in hand.
         self.cost = 0
 
     def run(self, function: Function) -> bool:
+        if not self.for_size:
+            self.states = states_of(function)
         for head in reverse_post_order(function):
             if head.values[-1].op == ops.BRANCH:
                 yes, no = head.successors[0], head.successors[1]
@@ -94,6 +98,8 @@ class _Converter:
             return
         first, second = join.predecessors.index(yes), join.predecessors.index(no)
         phis = phis_of(join)
+        if not self.states.isdisjoint(phis):
+            return
         results = [self._choice(end, phi.operands[first], phi.operands[second]) for phi in phis]
         if self.cost > self.budget:
             return

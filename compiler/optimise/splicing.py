@@ -6,7 +6,7 @@ from compiler.ir import ops
 from compiler.ir.builder import undefined
 from compiler.ir.cloning import Cloner, copy_of
 from compiler.ir.edges import make_jump
-from compiler.ir.model import Block, Function, Value
+from compiler.ir.model import Block, Function, Position, Value
 from compiler.ir.reachability import remove_unreachable_blocks
 from compiler.ir.types import VOID, Shape
 
@@ -20,6 +20,7 @@ class Splicer:
         self.word_type = word_type
         self.shared: dict[Value, Value] = {}  # Two copies of one callee never run at once.
         self.blocks: list[Block] = []
+        self.revealed: set[Value] = set()  # Calls through a parameter, whose callee is now known.
 
     def run(self, homes: set[Block]) -> None:
         """`homes` are the blocks that hold the calls."""
@@ -60,6 +61,14 @@ class Splicer:
                 argument = slot
             cloner.values[parameter] = argument
         body = cloner.copy_blocks(callee.blocks)
+        if call.position is not None and call.position.scope is not None:
+            _note_call(body, call.position)
+        if any(each.symbol and each.symbol.is_function for each in call.operands[1:]):
+            self.revealed.update(
+                copy
+                for old, copy in cloner.values.items()
+                if old.op == ops.CALL and old.operands[0].op == ops.PARAMETER
+            )
         block.values.append(make_jump(call))
         block.successors = [body[0]]
         body[0].predecessors.append(block)
@@ -72,6 +81,21 @@ class Splicer:
             self.shared[slot] = copy_of(slot, [])
             self.function.slots.append(self.shared[slot])
         return self.shared[slot]
+
+
+def _note_call(body: list[Block], call: Position) -> None:
+    """Give the copied values positions that say where they were inlined."""
+    site = Position(call.path, call.line, call.scope, call.call)
+    moved: dict[Position | None, Position] = {None: site}
+
+    def inlined(old: Position | None) -> Position:
+        if old is not None and old not in moved:
+            moved[old] = Position(old.path, old.line, old.scope, inlined(old.call))
+        return moved[old]
+
+    for block in body:
+        for value in block.values:
+            value.position = inlined(value.position)
 
 
 def _gather_returns(body: list[Block], call: Value, shape: Shape | None) -> Block:

@@ -36,17 +36,18 @@ def thread_jumps(function: Function, context: Context) -> bool:
     if len(function.blocks) < 4 or "thread-jumps" in context.options.turned_off:
         return False
     rounds = 0
-    while rounds < _MOST_ROUNDS and _Threader(function, context).run():
+    while rounds < _MOST_ROUNDS and Threader(function, context).run():
         clean_control_flow(function, context)
         rounds += 1
     return rounds > 0
 
 
 @final
-class _Threader:
+class Threader:
     def __init__(self, function: Function, context: Context) -> None:
         self.function = function
         self.for_size = context.for_size
+        self.most_copied: int = 0 if context.for_size else _MOST_COPIED
         self.copies: dict[Value, list[Value]] = {}
         self.made: set[Block] = set()
         self.twins: dict[Block, list[Block]] = {}
@@ -54,17 +55,21 @@ class _Threader:
         self.has_settled = False
 
     def run(self) -> bool:
-        function = self.function
         headers: list[Block] = []
-        for block in reverse_post_order(function):
+        for block in reverse_post_order(self.function):
             op = block.values[-1].op
             if (op == ops.BRANCH or op == ops.SWITCH) and block.predecessors:
                 if any(each.index >= block.index for each in block.predecessors):
                     headers.append(block)
                 else:
-                    self._thread(block, self._outcomes(block))
+                    self.thread(block, self._outcomes(block), self.most_copied, _MOST_TARGETS)
         if not self.made:
             self._thread_exits(headers)
+        return self.finish()
+
+    def finish(self) -> bool:
+        """Lay the copies out and repair the SSA. Says whether anything has changed."""
+        function = self.function
         if self.made:
             blocks: list[Block] = []
             for block in function.blocks:
@@ -106,9 +111,11 @@ class _Threader:
                     for place in turns:
                         if not loops.contains(loop, chosen_successor(header, outcomes[place])):
                             leaving[place] = outcomes[place]
-                    self._thread(header, leaving)
+                    self.thread(header, leaving, self.most_copied, _MOST_TARGETS)
 
-    def _thread(self, block: Block, outcomes: dict[int, int]) -> None:
+    def thread(
+        self, block: Block, outcomes: dict[int, int], largest: int, most_copies: int
+    ) -> None:
         groups: dict[Block, list[int]] = {}
         for place, outcome in outcomes.items():
             groups.setdefault(chosen_successor(block, outcome), []).append(place)
@@ -120,18 +127,24 @@ class _Threader:
         comparing = _comparing_predecessors(block, outcomes)
         if (not groups and not comparing) or not can_copy(block):
             return
-        size = _size_beside_test(block)
-        if size > (0 if self.for_size else _MOST_COPIED) or (size and len(groups) > _MOST_TARGETS):
+        size = size_beside_test(block)
+        if size > largest or (size and len(groups) > most_copies):
             return
-        moved: set[int] = set()
-        for target, places in groups.items():
-            self._copy(block, places, [target], moved)
+        ways = [(places, [target]) for target, places in groups.items()]
         if not size and (not self.for_size or len(outcomes) + len(comparing) == count):
-            for place in comparing:
-                self._copy(block, [place], block.successors[:], moved)
+            ways += [([place], block.successors[:]) for place in comparing]
+        self.copy_for(block, ways)
+
+    def copy_for(self, block: Block, ways: list[tuple[list[int], list[Block]]]) -> None:
+        """Each copy has the places of its predecessors, and one of the successors or all."""
+        moved: set[int] = set()
+        for places, targets in ways:
+            self._copy(block, places, targets)
+            moved.update(places)
+        count = len(block.predecessors)
         keep_predecessors(block, [place for place in range(count) if place not in moved])
 
-    def _copy(self, block: Block, places: list[int], targets: list[Block], moved: set[int]) -> None:
+    def _copy(self, block: Block, places: list[int], targets: list[Block]) -> None:
         """Its phis stay phis, even of one operand, since they all read before any is written."""
         twin, cloner = Block(), Cloner()
         twin.index = block.index
@@ -154,7 +167,6 @@ class _Threader:
             source = block.predecessors[place]
             source.successors[source.successors.index(block)] = twin
             twin.predecessors.append(source)
-        moved.update(places)
         self.made.add(twin)
         self.twins.setdefault(block, []).append(twin)
 
@@ -177,7 +189,7 @@ def _comparing_predecessors(block: Block, outcomes: dict[int, int]) -> list[int]
     return places
 
 
-def _size_beside_test(block: Block) -> int:
+def size_beside_test(block: Block) -> int:
     size = 0
     for value in block.values[:-1]:
         if value.op != ops.EXTEND or value.operands[0].op != ops.PHI:  # As of a `bool` result.

@@ -103,15 +103,25 @@ class Tangle:
     def statement(self, depth):
         kinds = [lambda: self.again(self.actions, self.new_action)] * 5 + [
             lambda: f"if ({self.condition()}) return {self.expression()};",
-            lambda: f"if (fuel && ({self.condition()})) {{ fuel--; {self.goto()} }}",
+            lambda: f"if (({self.condition()}) && fuel) {{ fuel--; {self.goto()} }}",
         ]
         nested = [
             lambda: f"if ({self.condition()}) {self.block(depth)}",
             lambda: f"if ({self.condition()}) {self.block(depth)} else {self.block(depth)}",
             lambda: f"while (({self.condition()}) && fuel) {{ fuel--; {self.block(depth)} }}",
             lambda: self.switch(depth - 1),
+            lambda: self.machine(depth - 1),
         ]
         return self.pick(kinds + nested * 2 * (depth > 0))()
+
+    def machine(self, depth):
+        nexts = ["1", "2", "3", "0", "a & 3", "flag ? 2 : 0", "state"]
+        ends = ["break;", "break;", "continue;", ""]
+        cases = " ".join(
+            f"case {n}: {self.statement(depth)} state = {self.pick(nexts)}; {self.pick(ends)}"
+            for n in range(4)
+        )
+        return f"for (int state = b & 1; fuel; fuel -= fuel > 0) switch (state) {{ {cases} }}"
 
     def goto(self):
         return f"goto L{self.random.randrange(LABELS)};"
@@ -133,7 +143,7 @@ class Tangle:
         start = "{ unsigned c = a ^ b; int flag = 0; long long wide = b;"
         return "\n".join([head, start, *lines, f"return {result}; }}\n"])
 
-    def program(self, count=8):
+    def program(self, count=6):
         functions = "".join(self.function() for _ in range(count))
         calls = "".join(f"fuel = 9; note(f{n}(a, b), cells[1]);" for n in range(count) if n % 3)
         loops = "for (int a = -3; a < 42; a++) for (int b = -2; b < 9; b++)"
@@ -152,6 +162,7 @@ def main(first, count):
         for seed in range(first, first + count):
             if len(set(outputs(seed, MACHINES[seed % 3], Path(folder)))) > 1:
                 sys.exit(f"seed {seed}: the levels disagree")
+    print(f"{count} programs agree")
 
 
 if __name__ == "__main__":

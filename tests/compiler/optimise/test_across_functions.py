@@ -69,6 +69,14 @@ def test_a_call_that_disagrees_with_its_callee_stays(optimised):
     assert ir.callees() == ["g", "g"]
 
 
+def test_a_function_that_is_passed_to_an_inlined_one_is_inlined(optimised):
+    twice = "static int twice(int (*step)(int), int x) { return step(step(x)); }"
+    ir = optimised(
+        f"{twice} int g(int x) {{ return h(x); }} int f(int x) {{ return twice(g, x); }}"
+    )
+    assert ir.callees() == ["h", "h"]
+
+
 def test_mutual_recursion_ends(optimised):
     forced = "static inline __attribute__((always_inline)) int"
     pair = f"{forced} e(int); {forced} g(int x) {{ return x ? h(e(x - 1)) : 0; }}"

@@ -58,6 +58,17 @@ def test_threading(optimised, body, branches):
     assert ir.count("branch") == branches
 
 
+@pytest.mark.parametrize("loop", ["for (;;)", "for (; *p; p++)"])
+def test_a_state_machine_needs_no_switch(optimised, loop):
+    cases = " ".join(
+        f"case {n}: state = g(*p) ? {(n + 1) % 6} : {n // 2}; break;" for n in range(6)
+    )
+    source = (
+        f"int f(char *p) {{ int state = 0; {loop} switch (state) {{ {cases} }} return state; }}"
+    )
+    assert [optimised(source, level).count("switch") for level in ("-O2", "-Os")] == [0, 1]
+
+
 def test_threading_copies_no_assembly(optimised):
     ir = optimised('void f(int a) { if (a) g(1); asm volatile("here:"); if (a) h(1); }')
     assert ir.count("assembly") == 1
