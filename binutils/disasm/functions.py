@@ -65,7 +65,8 @@ class Recovery:
         self.sweeper = Sweeper(reader, self.evidence, self.tables)
         self.derived: list[Range] = []
         self.functions: list[Function] = []
-        self.frames = frames = Frames(0) if memory.elf.is_relocatable else read_frames(memory.elf)
+        elf = memory.elf
+        self.frames = frames = Frames(elf) if elf.is_relocatable else read_frames(elf)
         self.derived += [(frames.start, frames.end), *self._scattered_got()]
         sizes = dict(expected)
         framed = [(at, size) for at, size in frames.ranges if sizes.get(at, size) == size]

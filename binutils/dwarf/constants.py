@@ -6,6 +6,8 @@ from typing import Final
 DW_CFA_advance_loc: Final = 0x40
 DW_CFA_offset: Final = 0x80
 DW_CFA_restore: Final = 0xC0
+DW_CFA_nop: Final = 0x00
+DW_CFA_set_loc: Final = 0x01
 DW_CFA_advance_loc1: Final = 0x02
 DW_CFA_advance_loc2: Final = 0x03
 DW_CFA_advance_loc4: Final = 0x04
@@ -20,6 +22,7 @@ DW_CFA_def_cfa: Final = 0x0C
 DW_CFA_def_cfa_register: Final = 0x0D
 DW_CFA_def_cfa_offset: Final = 0x0E
 DW_CFA_def_cfa_expression: Final = 0x0F
+DW_CFA_expression: Final = 0x10
 DW_CFA_offset_extended_sf: Final = 0x11
 DW_CFA_def_cfa_sf: Final = 0x12
 DW_CFA_def_cfa_offset_sf: Final = 0x13
@@ -63,9 +66,12 @@ DW_LNS_set_epilogue_begin: Final = 11
 DW_LNS_set_isa: Final = 12
 DW_LNE_end_sequence: Final = 1
 DW_LNE_set_address: Final = 2
+DW_LNE_define_file: Final = 3
 DW_LNE_set_discriminator: Final = 4
 DW_LNCT_path: Final = 1
 DW_LNCT_directory_index: Final = 2
+DW_LNCT_timestamp: Final = 3
+DW_LNCT_size: Final = 4
 DW_LNCT_MD5: Final = 5
 
 # Kinds of unit.

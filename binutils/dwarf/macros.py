@@ -6,9 +6,11 @@ from typing import NamedTuple
 from binutils.arch.numbering import numbered
 from binutils.dwarf import constants as d
 from binutils.dwarf.info import DebugInfo
+from binutils.dwarf.line_tables import line_table_at
 from binutils.dwarf.reader import DwarfError, Reader
 from binutils.dwarf.sections import DebugSection
 from binutils.dwarf.units import Unit
+from binutils.text import encode
 
 _KINDS = numbered(
     "",
@@ -105,27 +107,14 @@ def macro_tables(info: DebugInfo, section: DebugSection) -> Iterator[MacroTable]
         table.unit = unit = owners.get(start, unit)
         if (offset := table.lines_offset) is not None and not section.suffix:
             if offset not in names:
-                names[offset] = _file_names(info.sections.beside(section, "line"), offset)
+                names[offset] = _file_names(info, info.sections.beside(section, "line"), offset)
             table.file_names = names[offset]
         yield table
 
 
-def _file_names(section: DebugSection | None, offset: int) -> list[bytes]:
+def _file_names(info: DebugInfo, section: DebugSection | None, offset: int) -> list[bytes]:
     """The paths in the header of a line table of DWARF 2 to 4."""
-    names: list[bytes] = []
-    if section is None:
-        return names
-    reader = section.reader(offset)
-    try:
-        reader = reader.part(reader.length())
-        version = reader.fixed(2)
-        if version < 5:
-            reader.skip(reader.offset_size + (5 if version == 4 else 4))
-            reader.skip(max(0, reader.byte() - 1))
-            folders = [b"", *(folder + b"/" for folder in iter(reader.string, b""))]
-            for name in iter(reader.string, b""):
-                folder, _, _ = reader.uleb(), reader.uleb(), reader.uleb()
-                names.append(folders[folder] + name if folder < len(folders) else name)
-    except DwarfError as error:
-        section.warn("line table", offset, error)
-    return names
+    table = line_table_at(info, section, offset) if section else None
+    if table is None or table.version >= 5:
+        return []
+    return [encode(table.path(number + 1) or "") for number in range(len(table.files.rows))]

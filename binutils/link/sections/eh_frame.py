@@ -10,7 +10,8 @@ be none between two sections, and only one, at the end.
 from typing import Final, final
 
 from binutils.dwarf import constants as dw
-from binutils.dwarf.frames import Cursor
+from binutils.dwarf.frame_records import read_pointer
+from binutils.dwarf.reader import Reader
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.link.model import InputFile, InputSection, OffsetMap, Relocation, Symbol
@@ -211,9 +212,11 @@ class Frames:
         assert output is not None
         address = record.address
         start = address + BODY - output.header.address
-        cursor = Cursor(self._link.layout, output.header.data[start : start + 24], address + BODY)
+        layout = self._link.layout
+        reader = Reader(bytes(output.header.data[start : start + 24]), layout.big_endian)
         try:
-            return cursor.pointer(record.encoding), cursor.pointer(record.encoding & 15)
+            code = read_pointer(reader, record.encoding, layout.bits // 8, address + BODY)
+            return code, read_pointer(reader, record.encoding & 15, layout.bits // 8, 0)
         except ValueError:
             return 0, 0
 

@@ -5,7 +5,8 @@
 from typing import Final, final
 
 from binutils.dwarf.constants import DW_EH_PE_pcrel
-from binutils.dwarf.frames import EXTENDED_LENGTH, Cursor, address_encoding
+from binutils.dwarf.frame_records import EXTENDED_LENGTH, Common, read_pointer
+from binutils.dwarf.reader import Reader
 from binutils.elf.layout import Layout
 from binutils.link.model import InputSection, Relocation
 
@@ -105,8 +106,9 @@ def _encoding(body: bytes, start: int, layout: Layout, encodings: dict[bytes, in
     """`encodings` remembers the answers, as nearly all objects have the same few CIEs."""
     if body not in encodings:
         try:
-            encoding = address_encoding(Cursor(layout, body, 0))
-            Cursor(layout, bytes(BODY), 0).pointer(encoding)
+            size = layout.bits // 8
+            encoding = Common(Reader(body, layout.big_endian), size).encoding
+            read_pointer(Reader(bytes(BODY), False), encoding, size, 0)
         except ValueError as error:
             raise ValueError(f"the entry at {start:#x} {error}") from error
         encodings[body] = encoding

@@ -1,6 +1,5 @@
 """`-wi`: the units of `.debug_info` and `.debug_types`, and their entries."""
 
-import mmap
 from collections.abc import Iterator
 
 from binutils.dwarf import names
@@ -8,16 +7,13 @@ from binutils.dwarf.entries import Entry
 from binutils.dwarf.reader import DwarfError
 from binutils.dwarf.sections import DebugSection
 from binutils.dwarf.units import Unit
-from binutils.parallel import worker_count, write_in_turns
 from binutils.text import unicode_text
 from binutils.views.dwarf.attributes import Attributes
 from binutils.views.dwarf.dump import Dump, number
+from binutils.views.dwarf.sharing import show_in_turns
 from binutils.views.json_output import Rows
 
 _PIECE = 1 << 18  # Of output.
-_JOB = 1 << 16  # Of input.
-_MOST_HELD = 1 << 25  # By a worker that waits for its turn.
-_WORTH_WORKERS = 1 << 19
 
 
 def show(dump: Dump, section: DebugSection) -> None:
@@ -26,11 +22,11 @@ def show(dump: Dump, section: DebugSection) -> None:
         dump.heading(section)
     units = [unit for unit in dump.info.units_in(section) if unit.end > start]
     listing = _Listing(dump)
-    if start or len(section.data) < _WORTH_WORKERS:
-        for piece in listing.pieces(units):
-            dump.out.write_bytes(piece)
+    if start:
+        dump.out.stream.writelines(listing.pieces(units))
     else:
-        _show_in_turns(dump, section, listing, units)
+        offsets = [unit.offset for unit in units]
+        show_in_turns(dump, section, offsets, lambda at: listing.pieces(units[at]), "abbrev", "str")
     if not listing.is_finished:
         dump.out.line()
 
@@ -75,46 +71,6 @@ class _Listing:
             if lines.is_finished:
                 self.is_finished = True
                 return
-
-
-def _show_in_turns(dump: Dump, section: DebugSection, listing: _Listing, units: list[Unit]) -> None:
-    jobs: list[list[Unit]] = []
-    for unit in units:
-        if not jobs or unit.offset - jobs[-1][0].offset >= _JOB:
-            jobs.append([])
-        jobs[-1].append(unit)
-    for kind in "abbrev", "str":
-        if shared := dump.info.sections.beside(section, kind):
-            shared.reader()  # Decompressed once, before the workers part.
-    stream, warnings = dump.out.stream, dump.elf.warnings
-    has_warned, known = mmap.mmap(-1, 1), len(warnings)
-    rest: Iterator[bytes] = iter(())
-    held: list[bytes] = []
-
-    def job(index: int, turn: int | None) -> tuple[bytes, int, int]:
-        """With too much to hold, it claims a false start, and is called again in its turn."""
-        nonlocal rest
-        if not held:
-            rest = listing.pieces(jobs[index])
-        size = 0
-        for piece in rest:
-            held.append(piece)
-            size += len(piece)
-            if turn is not None and size > _PIECE:
-                stream.writelines(held)
-                held.clear()
-                size = 0
-            elif size > _MOST_HELD:
-                return b"", 1, 0
-        if len(warnings) > known:
-            has_warned[0] = 1
-        output = b"".join(held)
-        held.clear()
-        return output, 0, 0
-
-    write_in_turns(stream, job, len(jobs), worker_count())
-    if has_warned[0] and len(warnings) == known:
-        dump.elf.image.warn(f"parts of {section.name} could not be read")
 
 
 def describe(dump: Dump, section: DebugSection) -> dict[str, object]:

@@ -1,0 +1,195 @@
+"""`-wf`: the records of `.eh_frame` and `.debug_frame`, and their instructions."""
+
+from collections.abc import Callable, Iterator
+
+from binutils.dwarf.frame_records import Common, FrameTable, Record
+from binutils.dwarf.frame_rules import Instruction, instructions
+from binutils.dwarf.reader import DwarfError
+from binutils.dwarf.registers import register_names
+from binutils.dwarf.sections import DebugSection
+from binutils.views.dwarf.dump import Dump, json_text, shown
+from binutils.views.json_output import Rows
+
+# What follows an instruction's name, by its effect.
+_LAYOUTS = {
+    "advance": ": {value} to {address}",
+    "go": ": {address}",
+    "offset": ": {register} at cfa{value:+}",
+    "val_offset": ": {register} is cfa{value:+}",
+    "register": ": {register} in {other}",
+    "cfa": ": {register} ofs {value}",
+    "cfa_expression": " ({other})",
+    **dict.fromkeys(("expression", "val_expression"), ": {register} ({other})"),
+    **dict.fromkeys(("cfa_offset", "arguments"), ": {value}"),
+    **dict.fromkeys(("restore", "undefined", "same_value", "cfa_register"), ": {register}"),
+}
+
+
+def frame_table(section: DebugSection) -> FrameTable:
+    elf, is_debug = section.owner.elf, section.kind == "frame"
+    return FrameTable(section.data, elf.big_endian, elf.bits, section.header.address, is_debug)
+
+
+def sound_records(section: DebugSection, table: FrameTable) -> Iterator[Record]:
+    """A damaged one is left out with a warning. Zeroes after a terminator are padding."""
+    while table.position < len(table.data):
+        try:
+            for record in table.records():
+                yield record
+                while (
+                    record.common is None
+                    and table.data[table.position : table.position + 1] == b"\0"
+                ):
+                    table.position += 1
+        except DwarfError as error:
+            section.warn("call frame entry", table.position, error)
+            table.skip()
+
+
+def show_records(
+    dump: Dump,
+    section: DebugSection,
+    table: FrameTable,
+    body: Callable[[Record, Common], Iterator[str]],
+) -> None:
+    """`body` goes on from the record's heading, which has no newline yet."""
+    dump.heading(section)
+    for record in sound_records(section, table):
+        if record.common is None:
+            dump.out.line(f"\n{record.offset:08x} ZERO terminator\n")
+            continue
+        lines = [_heading(record, record.common)]
+        try:
+            lines.extend(body(record, record.common))
+        except DwarfError as error:
+            section.warn("call frame entry", record.offset, error)
+        dump.out.line("".join(lines))
+    dump.out.line()
+
+
+def address_text(address: int, common: Common) -> str:
+    return f"{address % (1 << 8 * common.address_size):0{2 * common.address_size}x}"
+
+
+def _heading(record: Record, common: Common) -> str:
+    identifier = f"{record.identifier:0{2 * record.offset_size}x}"
+    text = f"\n{record.offset:08x} {address_text(record.length, common)} {identifier}"
+    if record.code is None:
+        return text + " CIE"
+    start, size = record.code
+    code = f"{address_text(start, common)}..{address_text(start + size, common)}"
+    return f"{text} FDE cie={record.common_offset:08x} pc={code}"
+
+
+def numbered_register(machine: int, register: int) -> str:
+    name = register_names(machine).get(register)
+    return f"r{register} ({name})" if name else f"r{register}"
+
+
+def as_int(value: int) -> int:
+    """GNU shows the frame's offset in 32 bits."""
+    return (value + (1 << 31)) % (1 << 32) - (1 << 31)
+
+
+def _common_fields(common: Common) -> Iterator[str]:
+    rows: list[tuple[str, object]] = [("Version", common.version)]
+    rows.append(("Augmentation", f'"{shown(common.augmentation)}"'))
+    if common.version >= 4:
+        rows += [("Pointer Size", common.address_size), ("Segment Size", common.segment_size)]
+    rows.append(("Code alignment factor", common.code_factor))
+    rows.append(("Data alignment factor", common.data_factor))
+    rows.append(("Return address column", common.return_register))
+    yield from (f"\n  {name + ':':<23}{value}" for name, value in rows)
+    if not common.data:
+        yield "\n"
+
+
+def _spell(dump: Dump, step: Instruction, common: Common, address: int) -> str:
+    machine, value, other = dump.elf.machine, step.value, ""
+    if step.effect == "register":
+        other = numbered_register(machine, value)
+    elif step.effect.endswith("expression"):
+        other = dump.expressions.text(step.block, common.address_size)
+    elif step.effect.startswith("cfa"):
+        value = as_int(value)
+    return f"\n  DW_CFA_{step.name}" + _LAYOUTS.get(step.effect, "").format(
+        register=numbered_register(machine, step.register),
+        value=value,
+        other=other,
+        address=address_text(address, common),
+    )
+
+
+def show(dump: Dump, section: DebugSection) -> None:
+    table = frame_table(section)
+    known: dict[Instruction, str] = {}
+
+    def body(record: Record, common: Common) -> Iterator[str]:
+        if record.code is None:
+            yield from _common_fields(common)
+        if record.data:
+            yield f"\n  Augmentation data:     {record.data.hex(' ')}"
+        address = record.code[0] if record.code else 0
+        for step in instructions(table, record, common):
+            if step.effect in ("advance", "go"):
+                address = step.value + (address if step.effect == "advance" else 0)
+                yield _spell(dump, step, common, address)
+            else:
+                yield known.get(step) or known.setdefault(step, _spell(dump, step, common, 0))
+
+    show_records(dump, section, table, body)
+
+
+def describe_records(
+    section: DebugSection,
+    table: FrameTable,
+    name: str,
+    body: Callable[[Record, Common], Iterator[object]],
+) -> dict[str, object]:
+    """Each record lists under `name` what `body` gives."""
+
+    def described(record: Record, common: Common) -> dict[str, object]:
+        found: list[object] = []
+        try:
+            found.extend(body(record, common))
+        except DwarfError as error:
+            section.warn("call frame entry", record.offset, error)
+        fields = {"offset": record.offset, "size": record.end - record.offset}
+        return {**fields, **_describe_kind(record, common), "data": record.data.hex(), name: found}
+
+    records = sound_records(section, table)
+    return {"records": Rows(described(it, it.common) for it in records if it.common)}
+
+
+def _describe_kind(record: Record, common: Common) -> dict[str, object]:
+    if record.code:
+        start, size = record.code
+        return {"kind": "FDE", "cie": record.common_offset, "start": start, "end": start + size}
+    return {
+        "kind": "CIE",
+        "version": common.version,
+        "augmentation": json_text(common.augmentation),
+        "code_factor": common.code_factor,
+        "data_factor": common.data_factor,
+        "return_register": common.return_register,
+    }
+
+
+def describe_operands(step: Instruction) -> dict[str, object]:
+    layout = _LAYOUTS.get(step.effect, "")
+    fields: dict[str, object] = {"register": step.register} if "{register}" in layout else {}
+    if step.effect.endswith("expression"):
+        fields["expression"] = step.block.hex()
+    elif layout.removeprefix(": {register}"):
+        fields["value"] = step.value
+    return fields
+
+
+def describe(dump: Dump, section: DebugSection) -> dict[str, object]:
+    table = frame_table(section)
+
+    def body(record: Record, common: Common) -> Iterator[object]:
+        for step in instructions(table, record, common):
+            yield {"name": "DW_CFA_" + step.name, **describe_operands(step)}
+
+    return describe_records(section, table, "instructions", body)
