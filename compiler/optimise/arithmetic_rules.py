@@ -142,6 +142,9 @@ def _divide_by_number(code: Editor, value: Value, left: Value, number: int) -> V
     if op == ops.DIVIDE or op == ops.REMAINDER:
         if number == 1 or number == -1:
             return code.with_number(ops.MULTIPLY, left, number if is_quotient else 0)
+        if number > 0 and number & number - 1 == 0 == code.known.of(left).mask & number - 1:
+            shifted = code.with_number(ops.SHIFT_RIGHT_SIGNED, left, number.bit_length() - 1)
+            return shifted if is_quotient else constant(type, 0)
         is_exact = has_number(left, ops.MULTIPLY) and left.flags & ops.NO_SIGNED_WRAP != 0
         if is_exact and number_of(left) == number:
             return left.operands[0] if is_quotient else constant(type, 0)

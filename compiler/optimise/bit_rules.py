@@ -169,9 +169,38 @@ def shift(code: Editor, op: int, left: Value, right: Value) -> Value | None:
         return _shift_twice(code, op, left, count)
     if op == ops.SHIFT_LEFT and has_number(left, ops.MULTIPLY) and code.is_single(left):
         return code.with_number(ops.MULTIPLY, left.operands[0], number_of(left) << count)
+    if code.context.is_fitted and not code.abilities.scales_indices and code.is_single(left):
+        is_left = op == ops.SHIFT_LEFT
+        shorter = _scaled_field(code, left, count) if is_left else _lowered(code, op, left, count)
+        if shorter is not None:
+            return shorter
     wanted = ONES[type] >> count if op == ops.SHIFT_LEFT else -1 << count
     inner = _without_idle_work(code, left, wanted)
     return None if inner is left else code.binary(op, inner, right)
+
+
+def _scaled_field(code: Editor, field: Value, count: int) -> Value | None:
+    """`(x >> 8 & 255) << 2` is `x >> 6 & 1020`, which is shorter if the mask is small."""
+    mask = mask_of(field) << count
+    if not 0 < mask < code.abilities.displacement_limit:
+        return None
+    lowered = field.operands[0]
+    if not has_number(lowered, ops.SHIFT_RIGHT) and not has_number(lowered, ops.SHIFT_RIGHT_SIGNED):
+        return None
+    if number_of(lowered) < count or not code.is_single(lowered):
+        return None
+    moved = code.with_number(lowered.op, lowered.operands[0], number_of(lowered) - count)
+    return code.with_number(ops.AND, moved, mask)
+
+
+def _lowered(code: Editor, op: int, extension: Value, count: int) -> Value | None:
+    """Where an extension takes two shifts, the second can go further."""
+    wanted = ops.EXTEND if op == ops.SHIFT_RIGHT else ops.EXTEND_SIGNED
+    if extension.op != wanted or count >= WIDTHS[extension.memory_type]:
+        return None
+    spare = WIDTHS[extension.type] - WIDTHS[extension.memory_type]
+    raised = code.with_number(ops.SHIFT_LEFT, extension.operands[0], spare)
+    return code.with_number(op, raised, spare + count)
 
 
 def _shift_twice(code: Editor, op: int, left: Value, count: int) -> Value | None:

@@ -111,6 +111,13 @@ def test_division_by_a_constant_is_no_division(optimised, machine):
     assert "divide" not in ir["f"] and "remainder" not in ir["f"] and not ir.callees()
 
 
+def test_fields_take_two_operations_on_rv32(optimised):
+    ir = optimised(
+        "int f(u32 x, int y) { return (x >> 8 & 255) << 2 ^ (short)y >> 3; }", machine=RV32
+    )
+    assert ir.count("shift_left") == 1 and not ir.count("extend") and not ir.count("extend_signed")
+
+
 def test_multiplication_without_an_instruction_for_it(optimised):
     assert not optimised("int f(int a) { return a * 100; }", machine=rv32("rv32i")).callees()
 
