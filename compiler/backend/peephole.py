@@ -35,8 +35,8 @@ def apply_rules(function: MachineFunction, rules: dict[str, Rule]) -> None:
     """`rules` go by an instruction's text."""
     window = Window()
     for block in function.blocks:
-        window.code, kept = block.instructions, []
-        window.before = kept
+        kept: list[Instruction] = []
+        window.code, window.before = block.instructions, kept
         for place, instruction in enumerate(block.instructions):
             rule = rules.get(instruction.text)
             if rule is not None:

@@ -52,7 +52,8 @@ def terms_of(selector: Operands, value: Value) -> list[Value]:
     left, right = value.operands
     if (left.op != ops.ADD and right.op != ops.ADD) or selector.options.optimisation != "2":
         return []
-    terms, waiting = [], [left, right]
+    terms: list[Value] = []
+    waiting = [left, right]
     while waiting:
         each = waiting.pop()
         has_room = len(terms) + len(waiting) + 2 <= MOST_TERMS

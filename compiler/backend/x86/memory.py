@@ -73,13 +73,13 @@ def is_old(selector: Operands, load: Value, store: Value) -> bool:
     return is_same_sum or patterns.is_same(one, other)
 
 
-def overlapping_steps(size: int) -> list[tuple[int, int]]:
+def overlapping_steps(bulk: Value) -> list[tuple[int, int]]:
     """Offsets and sizes. The last step goes back over the one before, if that saves any."""
-    steps, offset = [], 0
+    steps, offset, size = [], 0, bulk.number
     while offset < size:
         left = size - offset
         step = min(1 << left.bit_length() - 1, WIDEST)
-        if offset and step < left < WIDEST:
+        if offset and step < left < WIDEST and not bulk.flags & ops.VOLATILE:
             step *= 2
             offset = size - step
         steps.append((offset, step))
@@ -92,7 +92,7 @@ def select_copy(selector: Operands, value: Value) -> None:
     if selector.for_size and value.number > MOST_SMALL_STEPS * WIDEST // 2:
         selector.copy_large(to, source, value.number)
         return
-    for offset, size in overlapping_steps(value.number):
+    for offset, size in overlapping_steps(value):
         type = selector.machine.copy_types[size]
         register = selector.byte_temporary() if type == I8 else selector.temporary(max(type, I32))
         selector.load(type, register, source.plus(offset))
@@ -104,7 +104,7 @@ def select_zero(selector: Operands, value: Value) -> None:
     if selector.for_size and value.number > MOST_SMALL_STEPS * WIDEST:
         zero_large(selector, to, value.number)
         return
-    for offset, size in overlapping_steps(value.number):
+    for offset, size in overlapping_steps(value):
         type = selector.machine.copy_types[size]
         if type < F32:
             selector.access("mov{s}\t${i}, {m}", type, NONE, to.plus(offset)).immediate = "0"

@@ -10,6 +10,7 @@ from tests.compiler.support import I386, RV32, X86_64, build, compile_and_run, p
 X86_BMI = X86_64._replace(name="x86-64-v3", flags=("-march=x86-64-v3",))
 RV32_BITS = rv32("rv32g_zba_zbb_zbs")
 TYPES = "typedef unsigned U; typedef unsigned long long Q; void g(int, int); int v, w[9];"
+ODD_STRUCT = "typedef struct { char a[15]; } S;"
 STATIC_CALL = """__attribute__((noinline)) static double h(double a) { return a * a; }
 void f(double *p) { p[0] = h(p[1]); }"""
 
@@ -35,6 +36,8 @@ CHOICES = [
     (X86_64, "", "double f(double a, double b) { return a < b ? a : b; }", "minsd", "comisd"),
     (X86_64, "", "struct s { int a[8]; }; void f(struct s *p) { *p = p[1]; }", "movups", "call"),
     (X86_64, "", "int f(U a) { return __builtin_popcount(a); }", "__popcount", "popcnt"),
+    (X86_64, "", ODD_STRUCT + "void f(S *p) { *p = p[1]; }", "7(%rdi)", "16(%rdi)"),
+    (X86_64, "", ODD_STRUCT + "void f(volatile S *p) { *p = p[1]; }", "movw", " 7(%rdi)"),
     (X86_64, "-mpopcnt", "int f(U a) { return __builtin_popcount(a); }", "popcntl", "call"),
     (X86_BMI, "", "U f(U a, U b) { return (~a & b) >> b; }", "andn", "%cl"),
     (X86_64, "", "int f(_Atomic int *p) { return --*p; }", "lock xadd", "cmpxchg"),
@@ -97,3 +100,11 @@ def test_shapes_compute_what_plain_instructions_do(machine, seed, level, tmp_pat
         0,
         b"",
     )
+
+
+def test_shapes_with_the_bit_extensions(tmp_path):
+    source, unit = tmp_path / "shapes.c", tmp_path / "shapes.o"
+    source.write_text(shapes.program(3, 2 * len(shapes.SHAPES)), encoding="utf-8")
+    build(RV32_BITS, "-O2", "-w", "-fwrapv", "-c", source, "-o", unit)
+    build(RV32, "-static", unit, "-o", tmp_path / "program")
+    assert run(RV32_BITS, tmp_path / "program")[:2] == (0, b"")
