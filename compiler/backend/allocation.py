@@ -289,9 +289,11 @@ class Allocator:
         """Is it in no register, and not worth loading for its later reads?"""
         if register < FIRST_VIRTUAL or self.places[register] != NONE or register == self.alias:
             return False
+        holding = self.holding
+        if next_read == LATER and self.survey.recipes[register] is not None:
+            return not self._home_bit(register) & holding.cheap() & ~holding.occupied
         if next_read in (DEAD, LATER):
             return True
-        holding = self.holding
         free = self.survey.allowed(register) & holding.cheap()
         free &= ~(holding.occupied | holding.pinned)
         return free & free - 1 == 0

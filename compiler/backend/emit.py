@@ -9,6 +9,7 @@ from compiler.backend.data import ModuleWriter
 from compiler.backend.expansion import expand
 from compiler.backend.machine import NONE, MachineFunction
 from compiler.backend.selection import Selector
+from compiler.backend.steps import delay_steps
 from compiler.backend.tidying import Tidier
 from compiler.backend.writer import Writer
 from compiler.ir.model import LOCAL, Function, Module
@@ -42,6 +43,8 @@ def emit_assembly(module: Module, options: CompileOptions) -> str:
 def _compile(source: Function, selector: Selector, writer: Writer) -> MachineFunction:
     machine, options = selector.machine, selector.options
     expand(source, selector.convention)
+    if options.optimisation != "0":
+        delay_steps(source)
     function = selector.run(source)
     _reserve_registers(function, selector)
     if options.optimisation == "0":

@@ -11,11 +11,13 @@ from compiler.backend.machine import (
     Labels,
     Machine,
     MachineFunction,
+    Slot,
 )
 from compiler.ir.model import Position
 from compiler.ir.types import I8, I32, SIZES
 
 MOST_COPY_STEPS: Final = 8
+MOST_SCRATCHES_TRIED: Final = 16
 
 
 class Emitter:
@@ -27,13 +29,27 @@ class Emitter:
         self.constants: dict[bytes, str] = {}
         self.function: MachineFunction
         self.code: list[Instruction] = []
+        self.scratches: list[Slot] = []
+        self.spare_scratches: list[Slot] = []
         self.position: Position | None = None
 
     def temporary(self, type: int) -> int:
         return self.function.new_register(type)
 
     def scratch(self, size: int, alignment: int) -> Address:
-        return Address(NONE, 0, self.function.new_slot(size, max(alignment, 1)))
+        """Room that is needed only within the code of one value."""
+        for slot in self.spare_scratches[:MOST_SCRATCHES_TRIED]:
+            if size <= slot.size < 2 * size and slot.alignment >= alignment:
+                self.spare_scratches.remove(slot)
+                break
+        else:
+            slot = self.function.new_slot(size, max(alignment, 1))
+        self.scratches.append(slot)
+        return Address(NONE, 0, slot)
+
+    def free_scratches(self) -> None:
+        self.spare_scratches[:0] = self.scratches
+        self.scratches = []
 
     def emit(
         self,

@@ -43,6 +43,7 @@ class Piece:
         self.end = end  # Equal to `start` if it stands for those who are idle in a loop.
         self.taken = taken
         self.cost = cost
+        self.is_full = False  # Temporaries and better webs leave no register at some time in it.
         self.idle_in: Loop | None = None
 
 
@@ -121,9 +122,11 @@ class Planner:
         bit = 1 << home
         self.unpaid &= ~bit
         for piece in pieces:
-            if piece.taken & bit:
+            if piece.taken & bit or piece.is_full:
                 web.holes.append((piece.start, piece.cost))
-            elif piece.idle_in is not None:
+            if piece.taken & bit:
+                continue
+            if piece.idle_in is not None:
                 piece.idle_in.idle |= bit
             elif piece.end > piece.start:
                 self._take(piece.start, piece.end, bit)
@@ -159,21 +162,21 @@ class Planner:
                     stop = min(stop, times[following] + 1)
                 if self.steps < 0 and stop - time > LONG_PIECE:
                     return []
-                pieces.append(Piece(time, stop, self._taken(block, time, stop), block.frequency))
+                pieces.append(self._piece(block, time, stop))
                 time = stop
         return pieces
 
-    def _taken(self, block: MachineBlock, start: int, end: int) -> int:
-        passing = self.passing[block.index]
-        if start == block.start and end == block.end:
-            return block.taken if self.least[block.index] > passing else EVERY
-        self.steps -= end - start
-        taken, busy, room = block.through, self.survey.busy, self.room
-        for time in range(start, end):
-            if room[time] <= passing:
-                return EVERY
-            taken |= busy[time]
-        return taken
+    def _piece(self, block: MachineBlock, start: int, end: int) -> Piece:
+        taken, least = block.taken, self.least[block.index]
+        if start != block.start or end != block.end:
+            self.steps -= end - start
+            taken, least, busy, room = block.through, FIRST_VIRTUAL, self.survey.busy, self.room
+            for time in range(start, end):
+                least = min(least, room[time])
+                taken |= busy[time]
+        piece = Piece(start, end, taken, block.frequency)
+        piece.is_full = least <= self.passing[block.index]
+        return piece
 
     def _take(self, start: int, end: int, bit: int) -> None:
         block = self.webs.blocks[start >> 1]
@@ -199,8 +202,9 @@ class Planner:
         coveted = 0
         for piece in pieces:
             coveted |= self.coveted[self.webs.blocks[piece.start >> 1].index] if piece.end else 0
-            if piece.taken:
-                by_mask[piece.taken] = by_mask.get(piece.taken, 0.0) + piece.cost
+            taken = EVERY if piece.is_full else piece.taken
+            if taken:
+                by_mask[taken] = by_mask.get(taken, 0.0) + piece.cost
         for real in self.registers:
             costs[real] = 0.0
         for mask, cost in by_mask.items():

@@ -9,59 +9,27 @@ A value of a type that no register holds lies either in consecutive virtual regi
 in each and the lowest first, or (an F80) in a slot.
 """
 
-from typing import Final
-
 from compiler.backend.convention import Convention, Layout, Piece
-from compiler.backend.emitter import Emitter
-from compiler.backend.flow import aim, connect, make_detour, make_jump
 from compiler.backend.machine import (
-    BRANCH,
-    FIRST_VIRTUAL,
     INDIRECT,
-    JUMP,
     NONE,
-    PHI_MOVE,
     Address,
     Instruction,
     Machine,
     MachineBlock,
     MachineFunction,
 )
-from compiler.backend.names import name_of
+from compiler.backend.numbering import Numbering, add_backwards, users_first
+from compiler.backend.routes import Router
 from compiler.backend.tail_calls import TailCalls
 from compiler.ir import ops
 from compiler.ir.builder import constant
-from compiler.ir.model import Block, Cases, Function, Symbol, Value
-from compiler.ir.types import F80, I32, SIZES, Signature
+from compiler.ir.model import Block, Function, Symbol, Value
+from compiler.ir.types import F80, SIZES, Signature
 from compiler.options import CompileOptions
 
-SIZE_EXPONENT: Final = 0.1
 
-
-def has_effect(value: Value) -> bool:
-    return value.op > ops.LOAD or (value.op == ops.LOAD and value.flags & ops.VOLATILE != 0)
-
-
-def users_first(blocks: list[Block]) -> list[Block]:
-    """Each block comes before those that dominate it. Their `index` must be their place."""
-    order: list[Block] = []
-    tried = [0] * len(blocks)  # Of each one's successors, plus one once it is seen.
-    tried[0] = 1
-    path = blocks[:1]
-    while path:
-        block = path[-1]
-        if tried[block.index] > len(block.successors):
-            order.append(path.pop())
-            continue
-        successor = block.successors[tried[block.index] - 1]
-        tried[block.index] += 1
-        if not tried[successor.index]:
-            tried[successor.index] = 1
-            path.append(successor)
-    return [block for block in blocks if not tried[block.index]] + order
-
-
-class Selector(Emitter):
+class Selector(Router):
     """One serves a whole module. A target supplies the first group of methods, and `copy_large`."""
 
     def __init__(self, machine: Machine, convention: Convention, options: CompileOptions) -> None:
@@ -70,7 +38,6 @@ class Selector(Emitter):
         self.options = options
         self.layout = Layout()  # Of this function's own parameters and result.
         self.result_address = NONE
-        self.block = Block()
         self.following: Block | None = None
         # These are by `Value.index`, which is also the value's register.
         self.uses: list[int] = []
@@ -78,13 +45,10 @@ class Selector(Emitter):
         self.epochs: list[int] = []  # An epoch ends with each effect and each block.
         self.places: dict[int, Address] = {}  # What SLOTs and aggregate parameters point at; F80s.
         self.phi_inputs: dict[tuple[int, int], list[tuple[Value, Value]]] = {}  # By edge.
-        self.detours: dict[int, MachineBlock] = {}  # Where this block's jumps to each really go.
-        self.labelled: dict[str, MachineBlock] = {}
-        self.table: list[MachineBlock] = []
         self.is_selected: list[bool] = []  # By block. Only a loop's edge leads to one that is not.
-        self.sequels: dict[int, list[MachineBlock]] = {}  # What comes after a block's first jumps.
         self.tail_calls = TailCalls(machine, convention, options)
         self.clobbers: dict[Symbol, int] = {}  # Of the static functions that are compiled.
+        self.register_counts = [self.register_count(type) for type in range(len(SIZES))]
         self.epoch = 0
         self.block_epoch = 0
 
@@ -135,75 +99,21 @@ class Selector(Emitter):
         self.places, self.sequels = {}, {}
         self.is_selected = [False] * len(source.blocks)
         self.tail_calls.find(source)
-        self._number(source)
+        numbering = Numbering(function, self.register_counts, self.word_type)
+        self.uses, self.epochs = numbering.uses, numbering.epochs
+        self.phi_inputs = numbering.phi_inputs
+        self.wanted = numbering.wanted
         self.position = source.position
         self.code = function.blocks[0].instructions
+        self.scratches, self.spare_scratches = [], []
         self.enter()
+        self.scratches = []  # Those of parameters last.
         for block in users_first(source.blocks):
             index = block.index + 1
             self.following = source.blocks[index] if index < len(source.blocks) else None
             self._select_block(block)
-        if self.sequels:
-            later = {each.index for sequel in self.sequels.values() for each in sequel}
-            firsts = [each for each in function.blocks if each.index not in later]
-            function.blocks = [
-                each for first in firsts for each in [first, *self.sequels.get(first.index, ())]
-            ]
-        connect(function)
+        self.connect_blocks()
         return function
-
-    def _number(self, source: Function) -> None:
-        function = self.function
-        self.epochs = [-1] * FIRST_VIRTUAL
-        for value in source.slots + source.parameters:
-            self._add(value, -1)
-        epoch = 0
-        for block in source.blocks:
-            block.index = len(function.blocks)
-            made = function.new_block(self._weight(block))
-            if block.symbol is not None:
-                made.symbol = name_of(block.symbol)
-            for value in block.values:
-                self._add(value, epoch)
-                if has_effect(value):
-                    epoch += 1
-                    if value.op <= ops.FENCE and (
-                        value.op > ops.STORE or value.flags & ops.VOLATILE
-                    ):
-                        function.has_volatile = True
-        uses = self.uses = [0] * len(function.types)
-        self.wanted = [False] * len(function.types)
-        for block in source.blocks:
-            for value in block.values:
-                for operand in value.operands:
-                    if operand.op >= ops.PARAMETER:
-                        uses[operand.index] += 1
-        self._pair_phis(source)
-
-    def _weight(self, block: Block) -> float:
-        """For size, an instruction costs much the same however often it runs."""
-        return (
-            float(block.frequency**SIZE_EXPONENT) if self.function.is_for_size else block.frequency
-        )
-
-    def _add(self, value: Value, epoch: int) -> None:
-        types = self.function.types
-        value.index = len(types)
-        count = self.register_count(value.type)
-        for _ in range(count):
-            types.append(value.type if count == 1 else self.word_type)
-            self.epochs.append(epoch)
-
-    def _pair_phis(self, source: Function) -> None:
-        self.phi_inputs = {}
-        for block in source.blocks:
-            for phi in block.values:
-                if phi.op != ops.PHI:
-                    break
-                if self.uses[phi.index]:
-                    for number, before in enumerate(block.predecessors):
-                        pairs = self.phi_inputs.setdefault((before.index, block.index), [])
-                        pairs.append((phi, phi.operands[number]))
 
     def _select_block(self, block: Block) -> None:
         self.block = block
@@ -214,24 +124,23 @@ class Selector(Emitter):
         self.position = values[last].position
         self.epoch = self.epochs[values[last].index]
         self._select_end(values[last], code)
-        ends = [0, len(code)]
+        ends, wanted = [len(code)], self.wanted
         for number in range(last - 1, -1, -1):
             value = values[number]
-            if (self.wanted[value.index] and value.op != ops.PHI) or has_effect(value):
+            if wanted[value.index] and value.op != ops.PHI:
                 self.position = value.position
                 self.epoch = self.epochs[value.index]
                 self._select(value)
                 ends.append(len(code))
         made = self.function.blocks[block.index]
-        instructions = made.instructions
-        for number in range(len(ends) - 1, 1, -1):
-            for index in range(ends[number - 1], ends[number]):
-                instructions.append(code[index])
-        self._add_end(made, code[: ends[1]])
+        add_backwards(made, code, ends)
+        self.add_end(made, code[: ends[0]])
         self.is_selected[block.index] = True
 
     def _select(self, value: Value) -> None:
         op = value.op
+        if self.scratches:
+            self.free_scratches()
         if op == ops.COPY:  # Only an F80's is asked for.
             self.copy(self.room(value.index), self.memory(value.operands[0]), 10, 2)
         elif op == ops.JOIN:
@@ -251,7 +160,7 @@ class Selector(Emitter):
             if inputs and end.op == ops.JUMP:
                 self._copy_to_phis(inputs)
             elif inputs:
-                detour = self.detours[successor.index] = self._detour(blocks[successor.index])
+                detour = self.detours[successor.index] = self.detour(blocks[successor.index])
                 inputs = self._set_early(inputs, successor, detour)
                 self.code = []
                 self._copy_to_phis(inputs)
@@ -262,7 +171,7 @@ class Selector(Emitter):
         elif end.op != ops.UNREACHABLE:
             self.select(end)
         if end.op == ops.JUMP_INDIRECT:
-            self._claim_labels()
+            self.claim_labels()
         if self.table:
             code[-1].kind = INDIRECT
 
@@ -280,55 +189,6 @@ class Selector(Emitter):
         self._copy_to_phis(early)
         return [each for each in inputs if each[1].op >= ops.PARAMETER]
 
-    def _claim_labels(self) -> None:
-        """A label whose address is taken moves to the code for its edge. There is one such jump."""
-        for successor in self.block.successors:
-            made, entry = self.function.blocks[successor.index], self._entry(successor, False)
-            assert made.symbol, "a function has one indirect jump at most"
-            if entry is not made:
-                entry.symbol, made.symbol = made.symbol, ""
-            self.table.append(entry)
-
-    def _detour(self, target: MachineBlock) -> MachineBlock:
-        source = self.function.blocks[self.block.index]
-        detour = make_detour(self.function, self.machine, source, target)
-        successors = self.block.successors
-        share = source.frequency / len(successors)
-        if len(successors) == 2:
-            is_first = self.function.blocks[successors[0].index] is target
-            other = successors[1] if is_first else successors[0]
-            if len(other.predecessors) == 1:
-                share = max(source.frequency - other.frequency, source.frequency / 1000)
-            elif target.index <= source.index:
-                share = source.frequency * 0.9
-        if not self.function.is_for_size:
-            detour.frequency = min(share, target.frequency)
-        return detour
-
-    def _entry(self, block: Block, is_shared: bool) -> MachineBlock:
-        """What a table holds for a block: one that nothing else leads to."""
-        target = self.detours.get(block.index) or self.function.blocks[block.index]
-        if is_shared or (len(block.predecessors) > 1 and not target.is_detour):
-            return self._detour(target)
-        return target
-
-    def _add_end(self, made: MachineBlock, code: list[Instruction]) -> None:
-        """Mark the jumps. What follows a BRANCH, other than more jumps, starts another block."""
-        first, has_branched = made, False
-        for each in code:
-            target = self.labelled.get(each.immediate) if each.kind != INDIRECT else None
-            if has_branched and (target is None or each.first != NONE or "\n" in each.text):
-                sequel = self.function.new_block(made.frequency)
-                self.sequels.setdefault(first.index, []).append(sequel)
-                made.instructions.append(make_jump(self.machine, sequel))
-                made = sequel
-            has_branched = target is not None
-            if target is not None:
-                each.kind = JUMP if each.text == self.machine.jump else BRANCH
-                aim(each, target)
-            made.instructions.append(each)
-        made.table = self.table
-
     def _copy_to_phis(self, inputs: list[tuple[Value, Value]]) -> None:
         """As if all at once."""
         sources: dict[int, int] = {}  # By the register to be written.
@@ -342,33 +202,13 @@ class Selector(Emitter):
                 first = self.register(operand)
                 for number in range(count if first != phi.index else 0):
                     sources[phi.index + number] = first + number
-        self._move_at_once(sources)
+        self.move_at_once(sources)
         for room, copy in rooms:
             self.copy(room, copy, 10, 2)
         for phi, operand in inputs:
             is_simple = phi.type != F80 and self.register_count(phi.type) == 1
             if is_simple and operand.op < ops.PARAMETER:
                 self._materialise(operand, phi.index)
-
-    def _move_at_once(self, sources: dict[int, int]) -> None:
-        types = self.function.types
-        readers: dict[int, int] = {}
-        for source in sources.values():
-            readers[source] = readers.get(source, 0) + 1
-        for to in [each for each in sources if each not in readers]:
-            while to in sources and not readers.get(to):
-                source = sources.pop(to)
-                self.move(to, source, types[to]).kind = PHI_MOVE
-                readers[source] -= 1
-                to = source
-        for start in list(sources):  # Only cycles are left.
-            if start in sources:
-                to, kept = start, self.temporary(types[start])
-                self.move(kept, start, types[start])
-                while to in sources:
-                    source = sources.pop(to)
-                    self.move(to, kept if source == start else source, types[to]).kind = PHI_MOVE
-                    to = source
 
     # Operands.
 
@@ -437,7 +277,7 @@ class Selector(Emitter):
     def room(self, index: int) -> Address:
         """The slot of the F80 value with this index."""
         if -index not in self.places:
-            self.places[-index] = self.scratch(16, 16)
+            self.places[-index] = Address(NONE, 0, self.function.new_slot(16, 16))
         return self.places[-index]
 
     def memory(self, value: Value) -> Address:
@@ -480,33 +320,6 @@ class Selector(Emitter):
             self.store_words(address, self.register(value), SIZES[value.type])
         else:
             self.store(value.type, address, self.register(value))
-
-    # Control.
-
-    def label(self, block: Block) -> str:
-        """For the `immediate` of a jump to one of this block's successors."""
-        made = self.detours.get(block.index) or self.function.blocks[block.index]
-        self.labelled[made.label] = made
-        return made.label
-
-    def jump(self, block: Block) -> None:
-        self.emit(self.machine.jump, I32, NONE, NONE, NONE, self.label(block))
-
-    def jump_table(self, cases: Cases) -> tuple[str, int, int]:
-        """The table's label, the value of its first entry, and how many entries it has.
-
-        The last instruction of the SWITCH jumps by it, and does not also check the range.
-        """
-        successors = self.block.successors
-        targets = [self._entry(block, block is successors[0]) for block in successors]
-        low = cases.lows[0]
-        entries = self.table = [targets[0]] * (cases.highs[-1] - low + 1)
-        for number, target in enumerate(cases.targets):
-            for case in range(cases.lows[number], cases.highs[number] + 1):
-                entries[case - low] = targets[target]
-        label = self.new_label()
-        self.function.tables.append((label, entries))
-        return label, low, len(entries)
 
 
 def symbol_of(value: Value) -> Symbol:

@@ -79,7 +79,9 @@ class TailCalls:
         for passed in function.signature.parameters + signature.parameters:
             if passed.shape is not None or passed.type == F80:
                 return False
-        if any(len(each.pieces) > 1 for each in layout.parameters):
+        if any(
+            len(each.pieces) > 1 and each.pieces[-1].register == NONE for each in layout.parameters
+        ):
             return False
         for number, placement in enumerate(layout.parameters):
             piece = placement.pieces[0]

@@ -1,5 +1,8 @@
 """Tidying the blocks of an allocated function: no empty ones, and no jump that is not needed."""
 
+# Compiled by mypyc.
+
+from itertools import pairwise
 from typing import Final, final
 
 from compiler.backend.common_tails import share_tails
@@ -169,42 +172,31 @@ class Tidier:
         placed = [block for block in function.blocks if not block.is_detour]
         if len(placed) == len(function.blocks):
             return
-        detours = [block for block in function.blocks if block.is_detour]
-        places = {block.index: number for number, block in enumerate(placed)}
-        after: dict[int, MachineBlock] = {}  # By the place of the block before.
-        last = []
-        for detour in sorted(detours, key=by_frequency):
-            for place in self._places_for(detour, placed, places):
-                if place not in after:
-                    after[place] = detour
+        detours = sorted([block for block in function.blocks if block.is_detour], key=by_frequency)
+        previous = {second: first for first, second in pairwise(placed)}
+        following = dict(pairwise(placed))
+        before: dict[MachineBlock, MachineBlock] = {}  # By the block that each falls into.
+        after: dict[MachineBlock, MachineBlock] = {}  # By the block that falls into each.
+        for detour in detours:
+            target = detour.successors[0] if ends_in(detour, JUMP) else detour
+            if target in previous and target not in before and _may_lead(detour, previous[target]):
+                before[target] = detour
+                continue
+            for source in detour.predecessors[:4]:
+                if source not in after and _may_follow(detour, source, following.get(source)):
+                    after[source] = detour
                     break
-            else:
-                last.append(detour)
-        blocks = []
-        for number, block in enumerate(placed):
-            blocks += [block, after[number]] if number in after else [block]
-        function.blocks = blocks + last
+        order: dict[MachineBlock, None] = {}
+        attached = set(after.values())
+        for block in placed + [each for each in detours if each not in attached] + detours:
+            order.setdefault(before.get(block, block))
+            order.setdefault(block)
+            link = block
+            while link in after:
+                link = after.pop(link)
+                order.setdefault(link)
+        function.blocks = list(order)
         connect(function)
-
-    def _places_for(
-        self, detour: MachineBlock, placed: list[MachineBlock], places: dict[int, int]
-    ) -> list[int]:
-        """Best first, the blocks after which it may lie."""
-        found = []
-        target = places.get(detour.successors[0].index, 0) if detour.successors else 0
-        if target:
-            before, fall = placed[target - 1], 0.0
-            if ends_in(before, JUMP) and placed[target] in before.successors:
-                fall = edge_frequency(before, placed[target])
-            if fall < detour.frequency or before in detour.predecessors[:4]:
-                found.append(target - 1)
-        for source in detour.predecessors[:4]:
-            place = places.get(source.index)
-            if place is not None and ends_in(source, JUMP):
-                falls = place + 1 < len(placed) and placed[place + 1] in source.successors
-                if not falls or detour.frequency > source.frequency / 2:
-                    found.append(place)
-        return found
 
     def _fall_through(self, block: MachineBlock, following: MachineBlock) -> None:
         code = block.instructions
@@ -235,6 +227,21 @@ class Tidier:
                     if source.index >= block.index
                 )
                 block.is_aligned = again > block.frequency * 0.6
+
+
+def _may_lead(detour: MachineBlock, previous: MachineBlock) -> bool:
+    """May it lie between its target and the block before, which may then have to jump?"""
+    target = detour.successors[0]
+    if not ends_in(previous, JUMP) or target not in previous.successors:
+        return True
+    return edge_frequency(previous, target) < detour.frequency or detour in previous.successors
+
+
+def _may_follow(detour: MachineBlock, source: MachineBlock, following: MachineBlock | None) -> bool:
+    if not ends_in(source, JUMP):
+        return False
+    falls = following is not None and following in source.successors
+    return not falls or detour.frequency > source.frequency / 2
 
 
 def _end_of(block: MachineBlock, ends: list[MachineBlock]) -> MachineBlock:

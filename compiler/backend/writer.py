@@ -1,10 +1,9 @@
 """Writing an allocated function as text. A target supplies its frame and its addresses."""
 
-from typing import Final, final
+from typing import Final
 
 from compiler.backend.machine import (
     CALL,
-    IN_MEMORY,
     INLINE,
     RETURN,
     Address,
@@ -16,38 +15,13 @@ from compiler.backend.machine import (
     Slot,
 )
 from compiler.backend.names import quoted
+from compiler.backend.spelling import Speller
 from compiler.ir.model import Position
-from compiler.ir.types import SIZES, align_up
+from compiler.ir.types import align_up
 from compiler.options import CompileOptions
 
 LARGEST_FRAME: Final = 0x7E000000
 LONGEST_PADDING: Final = 10
-FIELDS: Final = "rabmi"
-RESULT: Final = 0
-FIRST: Final = 1
-SECOND: Final = 2
-ADDRESS: Final = 3
-
-
-@final
-class Form:
-    """An instruction's text for one type, cut at the fields that vary."""
-
-    def __init__(self, text: str, type: int, machine: Machine) -> None:
-        lines = text.replace("{s}", machine.suffixes.get(type, "")).split("\n")
-        pieces = "\n".join([each if each.endswith(":") else "\t" + each for each in lines]).split(
-            "{"
-        )
-        self.start = pieces[0]
-        self.fields: list[int] = []
-        self.names: list[list[str]] = []
-        self.ends: list[str] = []
-        for piece in pieces[1:]:
-            field, end = piece.split("}")
-            size = int(field[1:]) if field[1:] else SIZES[type]
-            self.fields.append(FIELDS.index(field[0]))
-            self.names.append(machine.names.get(size) or machine.names[0])
-            self.ends.append(end)
 
 
 def slot_size(slot: Slot) -> int:
@@ -62,7 +36,7 @@ class Writer:
         self.options = options
         self.lines: list[str] = []
         self.function: MachineFunction
-        self.forms: list[dict[str, Form]] = [{} for _ in SIZES]
+        self.speller = Speller(machine, self.address_text)
         self.files: dict[str, int] = {}
         self.position: Position | None = None
         self.is_framed = False  # The prologue has run, where the next line will be.
@@ -197,27 +171,7 @@ class Writer:
         self.lines.append(f"\t.loc\t{number} {position.line}")
 
     def write_instruction(self, instruction: Instruction) -> None:
-        forms = self.forms[instruction.type]
-        form = forms.get(instruction.text)
-        if form is None:
-            form = forms[instruction.text] = Form(instruction.text, instruction.type, self.machine)
-        line = form.start
-        for number in range(len(form.fields)):
-            field = form.fields[number]
-            if field == RESULT:
-                text = form.names[number][instruction.result]
-            elif field == FIRST:
-                text = form.names[number][instruction.first]
-            elif field == SECOND and instruction.second != IN_MEMORY:
-                text = form.names[number][instruction.second]
-            elif field <= ADDRESS:
-                address = instruction.address
-                assert address is not None
-                text = self.address_text(address, instruction.base, instruction.index)
-            else:
-                text = instruction.immediate
-            line = f"{line}{text}{form.ends[number]}"
-        self.lines.append(line)
+        self.lines.append(self.speller.spell(instruction))
 
     def write_inline(self, instruction: Instruction) -> None:
         text = ""

@@ -12,7 +12,10 @@ from compiler.optimise.context import Context
 from compiler.optimise.memory_code import code_for, known_alignment
 from compiler.optimise.queries import answer
 from compiler.optimise.roots import guard_roots
+from compiler.target import I386
 
+# The bits of 2**23 and 2**52, from which all are whole. Adding one rounds a smaller number.
+_LEAST_WHOLE: Final = {F32: 0x4B000000, F64: 0x4330000000000000}
 _LONGEST_TEXT: Final = 4096
 _MOST_STEPS: Final = 4
 
@@ -260,6 +263,29 @@ class _Opener:
             self.guarded[root] = self.call
         return root
 
+    def floor(self, number: Value) -> Value | None:
+        """i386's library is slow at this: it changes the x87's rounding, and changes it back."""
+        context, code, type = self.context, self.code, number.type
+        if context.options.target.name != I386 or context.for_size or not self.is_last:
+            return None
+        large = constant(type, _LEAST_WHOLE[type])
+        size = code.add(ops.ABSOLUTE, type, [number])
+        near = code.add(ops.SUBTRACT, type, [code.add(ops.ADD, type, [size, large]), large])
+        is_negative = code.add(ops.LESS, I32, [number, constant(type, 0)])
+        signed = code.add(ops.SELECT, type, [is_negative, code.add(ops.NEGATE, type, [near]), near])
+        excess = code.add(ops.SIGNED_TO_FLOAT, type, [code.add(ops.GREATER, I32, [signed, number])])
+        below = code.add(ops.SUBTRACT, type, [signed, excess])
+        kept = code.add(ops.SELECT, type, [code.add(ops.EQUAL, I32, [near, size]), number, below])
+        return code.add(ops.SELECT, type, [code.add(ops.LESS, I32, [size, large]), kept, number])
+
+    def ceiling(self, number: Value) -> Value | None:
+        negated = self.code.add(ops.NEGATE, number.type, [number])
+        floor = self.floor(negated)
+        if floor is None:
+            self.code.block.values.pop()
+            return None
+        return self.code.add(ops.NEGATE, number.type, [floor])
+
 
 _RULES: Final[dict[str, tuple[str, Callable[..., Value | None]]]] = {
     "memcpy": ("wwww", _Opener.copy),
@@ -274,6 +300,10 @@ _RULES: Final[dict[str, tuple[str, Callable[..., Value | None]]]] = {
     "labs": ("ww", _Opener.absolute),
     "llabs": ("ll", _Opener.absolute),
     "isdigit": ("ii", _Opener.is_digit),
+    "floorf": ("ff", _Opener.floor),
+    "floor": ("dd", _Opener.floor),
+    "ceilf": ("ff", _Opener.ceiling),
+    "ceil": ("dd", _Opener.ceiling),
     "sqrtf": ("ff", _Opener.root),
     "sqrt": ("dd", _Opener.root),
     "sqrtl": ("ee", _Opener.root),

@@ -12,7 +12,6 @@ arguments for calls    <- %rsp
 from typing import Final, final
 
 from compiler.backend.machine import (
-    CALL,
     NONE,
     OUTGOING,
     Address,
