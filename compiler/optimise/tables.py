@@ -130,6 +130,7 @@ class _Table:
         datum.is_constant = True
         for place, value in enumerate(column):
             if value.symbol is not None:
+                self.context.exposed.add(value.symbol)
                 datum.references.append(Reference(place * size, value.symbol, value.number))
             else:
                 data = unsigned(value.number, type).to_bytes(size, "little")

@@ -8,6 +8,7 @@ from tests.compiler.optimise.flow_text import Optimised
 
 LONG = " ".join(f"x = x * {n} ^ p[{n}];" for n in range(3, 103, 2))
 MIDDLING = " ".join(f"x = x * {n} ^ p[{n}];" for n in range(3, 23, 2))
+PLACES = " ".join(f"case {n}: return t + {n % 3};" for n in range(6))
 TWICE = "int f(int x) { return g(x) + g(x + 1); }"
 NO_INLINE = "static __attribute__((noinline))"
 
@@ -120,14 +121,13 @@ def test_nothing_follows_a_call_that_cannot_return(optimised):
         ("void e(int i) { t[i] = 1; }", 1),
         ("int *e(void) { return t + 1; }", 1),
         ("int *q = t;", 1),
+        (f"int *e(int c) {{ switch (c) {{ {PLACES} }} return 0; }}", 1),
         ('extern int u[2] __attribute__((alias("t")));', 1),
     ],
 )
 def test_a_static_that_is_never_written_is_constant(optimised, more, loads):
-    assert (
-        optimised("static int t[2] = {4, 5}; int f(void) { return t[1]; }" + more).count("load")
-        == loads
-    )
+    source = "static int t[2] = {4, 5}; int f(void) { return t[1]; }"
+    assert optimised(source + more, "-fno-pie").count("load") == loads
 
 
 @pytest.mark.parametrize(
