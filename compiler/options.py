@@ -35,6 +35,8 @@ class CompileOptions:
         self.optimisation = "0"  # Or "1", "2" or "s".
         self.turned_off: set[str] = set()  # Optimisations, such as "inline" for -fno-inline.
         self.debug = False
+        self.describes_variables = True  # Cleared by -g1.
+        self.debug_prefix_map: list[tuple[str, str]] = []
         self.pic = ""  # "pic" for a shared library, "pie" for a program.
         self.code_model = ""  # From -mcmodel.
         self.visibility = "default"
@@ -46,3 +48,11 @@ class CompileOptions:
         self.math_errno = True  # Without it `sqrt` may be an instruction alone.
         self.contracts = False  # -ffp-contract=fast: a product and a sum may be rounded once.
         self.small_data_limit = 8  # On RV32, the most bytes of a variable that lies near gp.
+
+
+def remapped(path: str, prefix_map: list[tuple[str, str]]) -> str:
+    """The last pair that applies counts."""
+    for old, new in reversed(prefix_map):
+        if path.startswith(old):
+            return new + path[len(old) :]
+    return path

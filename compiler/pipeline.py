@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from compiler.backend.emit import emit_assembly
+from compiler.backend.emit import Onlooker, emit_assembly
 from compiler.backend.machine import BackendError
 from compiler.diagnostics import Reporter
 from compiler.fitting.fit import fit_module
@@ -45,8 +45,23 @@ def generate(
 ) -> str:
     module = lower_unit(unit, path, options)
     transform(module, options, _ignore)
+    onlookers: list[Onlooker] = []
+    if options.debug:
+        from compiler.debug.unit import Describer
+
+        onlookers.append(Describer(unit, options))
+    return write_assembly(module, tokens, options, reporter, onlookers)
+
+
+def write_assembly(
+    module: Module,
+    tokens: list[Token],
+    options: CompileOptions,
+    reporter: Reporter,
+    onlookers: list[Onlooker],
+) -> str:
     try:
-        return emit_assembly(module, options)
+        return emit_assembly(module, options, onlookers)
     except BackendError as error:
         reporter.fatal(token_at(tokens, error.position), error.message)
 

@@ -126,6 +126,10 @@ class ModuleWriter:
         self.align(max(symbol.alignment, machine.code_alignment, machine.hot_alignment * is_hot))
         self.define(symbol, "function")
         self.writer.write_function(function)
+
+    def end_function(self, function: MachineFunction) -> None:
+        symbol = function.source.symbol
+        own = f".{symbol.name}" if self.options.function_sections else ""
         self.lines.append(f"\t.size\t{name_of(symbol)}, .-{name_of(symbol)}")
         for table, blocks in function.tables:
             self.enter(f".rodata{own}", "a")

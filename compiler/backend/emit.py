@@ -4,6 +4,8 @@ A target is a package whose `target.py` has `make_backend(options)`. That gives 
 (see `selection.py`), which holds its `Machine` and `Convention`, and its `Writer`.
 """
 
+from collections.abc import Sequence
+
 from compiler.backend.allocation import allocate_registers
 from compiler.backend.data import ModuleWriter
 from compiler.backend.expansion import expand
@@ -19,6 +21,19 @@ from compiler.target import RV32
 _SCHEDULING = ("schedule-insns", "schedule-insns2")
 
 
+class Onlooker:
+    """Follows the back end: for debug information, or to show its steps."""
+
+    def step(self, name: str, function: MachineFunction, writer: Writer) -> None:
+        """A step has been taken."""
+
+    def written(self, function: MachineFunction, selector: Selector, writer: Writer) -> None:
+        """Its last instruction is the last of the writer's lines."""
+
+    def finish(self, writer: Writer) -> None:
+        """All else is written."""
+
+
 def make_backend(options: CompileOptions) -> tuple[Selector, Writer]:
     if options.target.name == RV32:
         from compiler.backend.riscv import target as riscv
@@ -29,27 +44,44 @@ def make_backend(options: CompileOptions) -> tuple[Selector, Writer]:
     return x86.make_backend(options)
 
 
-def emit_assembly(module: Module, options: CompileOptions) -> str:
+def emit_assembly(
+    module: Module, options: CompileOptions, onlookers: Sequence[Onlooker] = ()
+) -> str:
     """The module must have been fitted to the target. Raises `BackendError`."""
     selector, writer = make_backend(options)
     output = ModuleWriter(module, writer)
     output.start()
     for source in module.functions:
-        output.write_function(_compile(source, selector, writer))
+        function = _compile(source, selector, writer, onlookers)
+        output.write_function(function)
+        for onlooker in onlookers:
+            onlooker.written(function, selector, writer)
+        output.end_function(function)
     output.finish(selector.constants)
+    for onlooker in onlookers:
+        onlooker.finish(writer)
     return "\n".join(writer.lines) + "\n"
 
 
-def _compile(source: Function, selector: Selector, writer: Writer) -> MachineFunction:
+def _compile(
+    source: Function, selector: Selector, writer: Writer, onlookers: Sequence[Onlooker]
+) -> MachineFunction:
+    def show(name: str) -> None:
+        for onlooker in onlookers:
+            onlooker.step(name, function, writer)
+
     machine, options = selector.machine, selector.options
     expand(source, selector.convention)
     if options.optimisation != "0":
         delay_steps(source)
     function = selector.run(source)
     _reserve_registers(function, selector)
+    show("select")
     if options.optimisation == "0":
         allocate_registers(function, machine, False)
+        show("allocate")
         Tidier(function, machine, options).finish()
+        show("tidy")
         return function
 
     from compiler.backend import wrapping
@@ -57,14 +89,18 @@ def _compile(source: Function, selector: Selector, writer: Writer) -> MachineFun
 
     wraps = wrapping.foresee(function, options)
     allocate_registers(function, machine, True)
+    show("allocate")
     writer.polish(function)
+    show("peephole")
     if options.optimisation != "1" and options.turned_off.isdisjoint(_SCHEDULING):
         schedule(function, machine)
+        show("schedule")
     tidier = Tidier(function, machine, options)
     tidier.simplify()
     if wraps:
         wrapping.wrap(function, machine)
     tidier.finish()
+    show("tidy")
     is_known = source.symbol.binding == LOCAL and not function.has_assembly
     if is_known and "ipa-ra" not in options.turned_off:
         selector.clobbers[source.symbol] = function.written & machine.call_clobbers

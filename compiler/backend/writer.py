@@ -2,8 +2,10 @@
 
 from typing import Final
 
+from binutils.text import encode
 from compiler.backend.machine import (
     CALL,
+    INDIRECT,
     INLINE,
     RETURN,
     Address,
@@ -18,7 +20,7 @@ from compiler.backend.names import quoted
 from compiler.backend.spelling import Speller
 from compiler.ir.model import Position
 from compiler.ir.types import align_up
-from compiler.options import CompileOptions
+from compiler.options import CompileOptions, remapped
 
 LARGEST_FRAME: Final = 0x7E000000
 LONGEST_PADDING: Final = 10
@@ -26,6 +28,16 @@ LONGEST_PADDING: Final = 10
 
 def slot_size(slot: Slot) -> int:
     return slot.size
+
+
+def first_of_body(function: MachineFunction) -> Instruction | None:
+    """Where a debugger is to stop for the function: after its parameters have been put away."""
+    for block in function.blocks:
+        for each in block.instructions:
+            is_entry = each.position is None or each.position is function.source.position
+            if not is_entry or RETURN <= each.kind <= INDIRECT:
+                return each
+    return None
 
 
 class Writer:
@@ -39,6 +51,7 @@ class Writer:
         self.speller = Speller(machine, self.address_text)
         self.files: dict[str, int] = {}
         self.position: Position | None = None
+        self.located: list[tuple[int, Position]] = []  # The function's `.loc`s, by their lines.
         self.is_framed = False  # The prologue has run, where the next line will be.
 
     # What a target supplies.
@@ -105,7 +118,9 @@ class Writer:
     def write_function(self, function: MachineFunction) -> None:
         self.function = function
         lines = self.lines
+        self.located = []
         self.locate(function.source.position)
+        opening = first_of_body(function) if self.options.debug else None
         lines.append("\t.cfi_startproc")
         self.lay_out()
         self.is_framed = False
@@ -113,7 +128,9 @@ class Writer:
         for block in function.blocks:
             self._start_block(block)
             for instruction in block.instructions:
-                if instruction.position is not self.position:
+                if instruction is opening:
+                    self.locate(instruction.position or function.source.position, " prologue_end")
+                elif instruction.position is not self.position:
                     self.locate(instruction.position)
                 kind = instruction.kind
                 if kind < CALL:
@@ -159,16 +176,21 @@ class Writer:
         self.lines.append(label + ":")
         self.position = None  # A jump to here starts the line again.
 
-    def locate(self, position: Position | None) -> None:
+    def locate(self, position: Position | None, flags: str = "") -> None:
         if position is None or not self.options.debug:
             return
         self.position = position
-        number = self.files.get(position.path)
+        number = self.file_number(position.path)
+        self.located.append((len(self.lines), position))
+        self.lines.append(f"\t.loc\t{number} {position.line}{flags}")
+
+    def file_number(self, path: str) -> int:
+        number = self.files.get(path)
         if number is None:
-            number = self.files[position.path] = len(self.files) + 1
-            path = quoted(position.path.encode("utf-8", "surrogateescape"))
-            self.lines.append(f"\t.file\t{number} {path}")
-        self.lines.append(f"\t.loc\t{number} {position.line}")
+            number = self.files[path] = len(self.files) + 1
+            name = remapped(path, self.options.debug_prefix_map)
+            self.lines.append(f"\t.file\t{number} {quoted(encode(name))}")
+        return number
 
     def write_instruction(self, instruction: Instruction) -> None:
         self.lines.append(self.speller.spell(instruction))

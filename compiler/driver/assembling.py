@@ -28,6 +28,8 @@ def _assembler_words(request: Request, is_written: bool) -> list[str]:
         words += [f"-m{name}" for name in request.arguments.values("m") if name.endswith("relax")]
     words += [f"-I{folder}" for folder in options.include_folders]
     words += ["--gdwarf-5"] * (options.debug and is_written) + ["-W"] * options.silent
+    if is_written:
+        words += [f"--debug-prefix-map={old}={new}" for old, new in options.debug_prefix_map]
     for name, value in request.arguments.given:
         if name in ("Wa", "Xassembler"):
             words += value.split(",") if name == "Wa" else [value]

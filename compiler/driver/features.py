@@ -92,9 +92,12 @@ def apply_feature(options: CompileOptions, text: str) -> None:
         options.visibility = value
     elif name == "max-errors" and value.isdecimal():
         options.max_errors = int(value[:9])
-    elif name in ("macro-prefix-map", "file-prefix-map") and "=" in value:
-        old, _, new = value.rpartition("=")
-        options.macro_prefix_map.append((old, new))
+    elif name in ("macro-prefix-map", "debug-prefix-map", "file-prefix-map"):
+        old, equals, new = value.rpartition("=")
+        if not equals:
+            raise UsageError(f"'-f{text}': the value is OLD=NEW")
+        options.macro_prefix_map += [(old, new)] * (name != "debug-prefix-map")
+        options.debug_prefix_map += [(old, new)] * (name != "macro-prefix-map")
     elif not (_is_among(text.removeprefix("no-"), _HARMLESS) or _is_among(text.lower(), _DEFAULTS)):
         raise UsageError(f"option '-f{text}' is not supported")
 

@@ -131,6 +131,7 @@ class Request:
                 if value.rstrip("-0123456789") not in ("", *_DEBUG_KINDS):
                     raise UsageError(f"option '-g{value}' is not supported")
                 options.debug = not value.endswith("0")
+                options.describes_variables = value not in ("1", "gdb1", "line-tables-only")
 
     def _set_preprocessor(self) -> None:
         arguments, options = self.arguments, self.options

@@ -20,11 +20,15 @@ COMMON: Final = 3
 
 @final
 class Position:
-    """A line of the user's source. Values from one line share one."""
+    """A line of the user's source. Values from one line of one scope share one."""
 
-    def __init__(self, path: str, line: int) -> None:
+    def __init__(
+        self, path: str, line: int, scope: object = None, call: "Position | None" = None
+    ) -> None:
         self.path = path
         self.line = line
+        self.scope = scope  # With debug information, the front end's `Extent`.
+        self.call = call  # Where its function was inlined. Each inlined copy has its own.
 
 
 @final
@@ -55,6 +59,8 @@ class Symbol:
 @final
 class Value:
     """An instruction and its result, or an operand that stands in no block. See `ops.py`."""
+
+    name: str = ""  # Of the variable that it is a value of, while `stages/` watches.
 
     def __init__(self, op: int, type: int, operands: list["Value"]) -> None:
         self.op = op

@@ -4,7 +4,7 @@ import struct
 
 from compiler.ir import ops
 from compiler.ir.alias_classes import class_text
-from compiler.ir.model import Cases, Datum, Function, InlineAssembly, Module, Symbol, Value
+from compiler.ir.model import Block, Cases, Datum, Function, InlineAssembly, Module, Symbol, Value
 from compiler.ir.types import F32, F64, NAMES, VOID, Passed, Signature
 
 _FLAGS = {
@@ -28,7 +28,7 @@ def module_text(module: Module) -> str:
         for symbol in module.symbols
         if symbol.alias_of
     ]
-    parts += map(_datum_text, module.data)
+    parts += map(datum_text, module.data)
     parts += map(function_text, module.functions)
     return "\n".join(parts)
 
@@ -42,7 +42,7 @@ def _name(symbol: Symbol | None, offset: int = 0) -> str:
     return f"@{name}{offset:+}" if offset else f"@{name}"
 
 
-def _datum_text(datum: Datum) -> str:
+def datum_text(datum: Datum) -> str:
     symbol = datum.symbol
     kind = "constant" if datum.is_constant else "thread_local" if symbol.is_thread_local else "data"
     contents = [(offset, repr(bytes(data))[1:]) for offset, data in datum.pieces]
@@ -58,7 +58,7 @@ def _passed_text(passed: Passed) -> str:
     return f"bytes[{passed.shape.size}]" if passed.shape else NAMES[passed.type]
 
 
-def _constant_text(value: Value) -> str:
+def constant_text(value: Value) -> str:
     if value.type < F32:
         return str(value.number)
     if value.type > F64:
@@ -83,7 +83,8 @@ class FunctionText:
             counts[name] = counts.get(name, 0) + 1
             self.names[slot] = f"${name}.{counts[name]}" if counts[name] > 1 else f"${name}"
 
-    def lines(self) -> list[str]:
+    def declaration(self) -> list[str]:
+        """Its head and its slots."""
         function = self.function
         symbol, signature = function.symbol, function.signature
         head = f"{_BINDINGS[symbol.binding]} function {_name(symbol)}"
@@ -91,8 +92,15 @@ class FunctionText:
         lines = [f"{head}({parameters}) -> {_passed_text(signature.result)}"]
         for slot in function.slots:
             lines.append(f"    {self.names[slot]} = slot {slot.number}, align {slot.alignment}")
-        for block in function.blocks:
-            lines.append(f"{self.labels[block]}:" + f" {_name(block.symbol)}" * bool(block.symbol))
+        return lines
+
+    def block_head(self, block: Block) -> str:
+        return f"{self.labels[block]}:" + f" {_name(block.symbol)}" * bool(block.symbol)
+
+    def lines(self) -> list[str]:
+        lines = self.declaration()
+        for block in self.function.blocks:
+            lines.append(self.block_head(block))
             sources = [self.labels.get(each, "?") for each in block.predecessors]
             targets = [self.labels.get(each, "?") for each in block.successors]
             lines += [f"    {self.line(value, sources, targets)}" for value in block.values]
@@ -100,21 +108,23 @@ class FunctionText:
 
     def operand(self, value: Value) -> str:
         if value.op == ops.CONSTANT:
-            return _constant_text(value)
+            return constant_text(value)
         if value.op == ops.GLOBAL:
             return _name(value.symbol, value.number)
         return "undefined" if value.op == ops.UNDEFINED else self.names.get(value, "%?")
 
     def line(self, value: Value, sources: list[str], targets: list[str]) -> str:
+        place = f"  ; line {value.position.line}" if value.position else ""
+        return self.instruction(value, sources, targets) + place
+
+    def instruction(self, value: Value, sources: list[str], targets: list[str]) -> str:
         words = [f"{self.names[value]} = {NAMES[value.type]}"] if value.type else []
         words.append(OPERATION_NAMES[value.op])
         words += [name for flag, name in _FLAGS.items() if value.flags & flag]
         if value.memory_type not in (VOID, value.type):
             words.append(NAMES[value.memory_type])
         words.append(", ".join(self._parts(value, sources, targets)))
-        return " ".join(words).rstrip() + (
-            f"  ; line {value.position.line}" if value.position else ""
-        )
+        return " ".join(words).rstrip()
 
     def _parts(self, value: Value, sources: list[str], targets: list[str]) -> list[str]:
         op, detail = value.op, value.detail

@@ -13,7 +13,7 @@ from compiler.lower.expressions import ExpressionLowering
 from compiler.lower.passing import Signatures, value_type
 from compiler.options import CompileOptions
 from compiler.sema import tree
-from compiler.sema.tree import Entity, Expression, Function, Label, Statement
+from compiler.sema.tree import Entity, Expression, Extent, Function, Label, Statement
 from compiler.sema.types import RECORD, RESTRICT
 from compiler.tokens import Token
 
@@ -32,17 +32,26 @@ class FunctionLowering(ExpressionLowering):
     def __init__(self, code: Builder, options: CompileOptions, signatures: Signatures) -> None:
         super().__init__(code, options, signatures)
         self.has_positions = options.debug
-        self.positions: dict[tuple[str, int], Position] = {}
+        self.positions: dict[tuple[str, int], Position] = {}  # Those of the extent in hand.
+        self.extent: Extent | None = None
         # Every computed goto leads through here, so that their edges do not multiply.
         self.dispatch = Merge(self.word_type)
 
     def run(self, function: Function) -> None:
         code = self.code
+        if self.has_positions:
+            self.extent = Extent(function, None, function.body.names or [])
         code.function.position = self.position_of(function.entity.token)
         self.locate(function.entity.token)
         for parameter in function.parameters:
             self._receive(parameter)
-        self.statement(function.body)
+        entry = self.positions
+        later: dict[tuple[str, int], Position] = {}
+        for statement in function.body.body:
+            # The prologue has a position of its own, and includes what parameters' types need.
+            self.positions = entry if statement.token is function.entity.token else later
+            self.statement(statement)
+        self.positions = later
         if function.end is not None:
             self.locate(function.end)
         code.end(ops.RETURN, [], [])
@@ -70,12 +79,16 @@ class FunctionLowering(ExpressionLowering):
             self.code.bulk(ops.COPY_MEMORY, operands, type.size, min(type.plain.alignment, 4), 0)
         else:
             entity.slot = value
+            if self.options.optimisation == "0":  # So that a debugger finds it, however it came.
+                word = self.options.target.word
+                holder = entity.address_slot = self.code.slot(word, word, f"&{entity.name}")
+                self.code.access(ops.STORE, self.word_type, [holder, value], word, 0)
 
     def position_of(self, token: Token) -> Position:
         place = token.place()
         key = (place.path, place.line)
         if key not in self.positions:
-            self.positions[key] = Position(place.path, place.line)
+            self.positions[key] = Position(place.path, place.line, self.extent)
         return self.positions[key]
 
     def locate(self, token: Token) -> None:
@@ -85,8 +98,7 @@ class FunctionLowering(ExpressionLowering):
     def statement(self, statement: Statement) -> None:
         form, code = statement.form, self.code
         if form == tree.BLOCK:
-            for inner in statement.body:
-                self.statement(inner)
+            self._block(statement)
             return
         if form == tree.LABEL:
             code.enter_open(block_of(statement.label))
@@ -114,6 +126,14 @@ class FunctionLowering(ExpressionLowering):
             assembly.detail = statement.assembly
             assembly.position = self.position_of(statement.token)  # For errors in it.
         self.release_rooms(rooms)
+
+    def _block(self, block: Statement) -> None:
+        outer, positions = self.extent, self.positions
+        if outer is not None and block.names:
+            self.extent, self.positions = Extent(outer.function, outer, block.names), {}
+        for statement in block.body:
+            self.statement(statement)
+        self.extent, self.positions = outer, positions
 
     def _evaluate(self, expressions: list[Expression]) -> None:
         for expression in expressions:

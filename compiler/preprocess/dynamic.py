@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from compiler.options import remapped
 from compiler.preprocess.directives import pragma
 from compiler.preprocess.expander import quoted, retexted
 from compiler.preprocess.lexer import Lexer
@@ -60,10 +61,7 @@ class DynamicMacros:
         path = self._cpp.files[0].header.path if name.text == "__BASE_FILE__" else name.place().path
         if name.text == "__FILE_NAME__":
             return os.path.basename(path)
-        for old, new in reversed(self._cpp.options.macro_prefix_map):
-            if path.startswith(old):
-                return new + path[len(old) :]
-        return path
+        return remapped(path, self._cpp.options.macro_prefix_map)
 
     def _time(self, name: Token) -> str:
         cause = f"macro '{name.text}' might prevent reproducible builds"

@@ -126,7 +126,7 @@ class TextOutput(Output):
             if previous is None:
                 self._go_to(first.source, first.offset)
                 pieces.append(self._indentation(first, token))
-            elif token.is_spaced or _would_join(previous, token):
+            elif token.is_spaced or would_join(previous, token):
                 pieces.append(" ")
             pieces.append(token.text)
             previous = token
@@ -148,7 +148,7 @@ def _declares_built_in_type(tokens: list[Token]) -> bool:
     return tokens[-2].text in _BUILT_IN_TYPES and tokens[0].is_in_system_header()
 
 
-def _would_join(left: Token, right: Token) -> bool:
+def would_join(left: Token, right: Token) -> bool:
     """Whether the two, written together, might be read as other tokens."""
     is_adjacent = left.offset + len(left.text) == right.offset and left.source is right.source
     if is_adjacent and left.origin is right.origin:

@@ -124,8 +124,17 @@ def fill_block(
         add(context, function, item, body)
     if hidden is not None:
         _close_local_labels(context, function, hidden)
+    block = _scope_of(context, node.token, body)
     _close_scope(context, function, guard, node.end, body)
-    return block_of(node.token, body)
+    return block
+
+
+def _scope_of(context: Context, token: Token, body: list[Statement]) -> Statement:
+    """The block for the scope in hand."""
+    block = block_of(token, body)
+    if context.options.debug:
+        block.names = [context.names[name] for name in context.scope.names]
+    return block
 
 
 def _close_scope(
@@ -174,13 +183,14 @@ def statement_expression(context: Context, node: syntax.StatementExpression) -> 
     _close_local_labels(context, function, hidden)
     if operands and jumps.leaving(function.guard, guard):
         operands = _saved(operands[0], body)
+    scope = _scope_of(context, token, body)
     _close_scope(context, function, guard, block.end, body)
     context.is_in_static_initialiser = was_static
     if len(block.items) == 1 and len(body) == 1 and operands and operands[0].form == tree.CONSTANT:
         return operands[0]
     type = operands[0].type.plain if operands else context.types.void
     result = Expression(tree.STATEMENTS, type, token, operands)
-    result.detail = block_of(token, body)
+    result.detail = scope
     return result
 
 
@@ -251,6 +261,7 @@ def _loop(
     token, guard = node.token, function.guard
     loop = Statement(tree.LOOP, token, [nodes.constant(context.types.int, 1, token)])
     context.open_scope()
+    start = len(body)
     if isinstance(node, syntax.For) and node.start is not None:
         _check_loop_start(context, node.start)
         add(context, function, node.start, body)
@@ -267,6 +278,8 @@ def _loop(
     if isinstance(node, syntax.DoWhile):
         loop.expressions[0] = checked_condition(context, node.condition)
     body.append(loop)
+    if context.options.debug and context.scope.names:
+        body[start:] = [_scope_of(context, token, body[start:])]
     _close_scope(context, function, guard, token, body)
 
 

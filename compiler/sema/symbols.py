@@ -40,7 +40,9 @@ def finish_unit(context: Context) -> Unit:
                 context.module.data.append(entity.datum)
     context.module.symbols += by_name.values()
     functions.sort(key=_serial_of)
-    return Unit(context.module, functions)
+    unit = Unit(context.module, functions)
+    unit.names = list(context.names.values())
+    return unit
 
 
 def _serial_of(function: Function) -> int:

@@ -101,6 +101,7 @@ class Entity:
         self.alignment = 0  # If it is to be more than its type's.
         self.symbol: Symbol | None = None  # Given at the first use.
         self.slot: object = None  # For lowering's own use.
+        self.address_slot: object = None  # At -O0, what holds the address of a struct parameter.
 
         # The rest serves the analysis alone.
         self.number = 0  # An enumerator's value, or a function's place among the definitions.
@@ -201,6 +202,7 @@ class Statement:
         self.cases: list[Case] | None = None  # Ascending and disjoint.
         self.assembly: InlineAssembly | None = None
         self.is_tested_last = False
+        self.names: list[Entity] | None = None  # What a BLOCK declares, with debug information.
 
 
 _NO_STATEMENTS: Final[list[Statement]] = []
@@ -226,9 +228,20 @@ class Function:
 
 
 @final
+class Extent:
+    """A function, or a block in it that declares something. Positions name the innermost."""
+
+    def __init__(self, function: Function, outer: "Extent | None", names: list[Entity]) -> None:
+        self.function = function
+        self.outer = outer
+        self.names = names
+
+
+@final
 class Unit:
     """`module` lacks only the code of `functions`, from which unused ones are already left out."""
 
     def __init__(self, module: Module, functions: list[Function]) -> None:
         self.module = module
         self.functions = functions
+        self.names: list[Entity] = []  # All that the file's scope declares.

@@ -1,0 +1,1 @@
+"""What -g tells a debugger beyond lines and call frames: functions, scopes, variables and types."""
