@@ -57,6 +57,7 @@ def counting_function(numbers):
 )
 def test_phis_survive_fitting(machine, target, tmp_path):
     module, options = Module("count.c"), CompileOptions(Target(*target))
+    options.pic = "pie"  # As the program is linked.
     module.functions = [counting_function([3, 100, 102, 104, 106, 108, 500, 900, 1300])]
     module.symbols = [module.functions[0].symbol]
     fit_module(module, options.target)
