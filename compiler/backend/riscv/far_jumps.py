@@ -5,11 +5,10 @@ Short of that, the assembler lengthens the branches that need it.
 
 from compiler.backend.machine import MachineFunction
 from compiler.backend.riscv.registers import JUMP
+from compiler.backend.riscv.traits import OPPOSITES
 
 MOST_INSTRUCTIONS = 1 << 16  # Some are several, so this allows each 16 bytes.
 FAR_JUMP = "jump\t{i}, t6"
-OPPOSITES = {"beq": "bne", "blt": "bge", "bgt": "ble", "bltu": "bgeu", "bgtu": "bleu"}
-OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
 
 
 def lengthen_jumps(function: MachineFunction) -> None:
