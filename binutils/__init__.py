@@ -11,7 +11,10 @@ _HOMES = {
     "asm_api": "assemble assemble_bytes cross_check",
     "diagnostics": "BinutilsError FormatError UsageError",
     "dwarf.entries": "Entry",
+    "dwarf.call_frames": "CallFrame call_frames",
     "dwarf.info": "DebugInfo find_debug_info",
+    "dwarf.line_tables": "LineRow LineTable",
+    "dwarf.locating": "Locator SourceLocation",
     "dwarf.units": "Unit",
     "elf.archive": "Archive Member",
     "elf.archive_editor": "ArchiveEditor write_archive",
@@ -55,9 +58,15 @@ if TYPE_CHECKING:
     from binutils.diagnostics import BinutilsError as BinutilsError
     from binutils.diagnostics import FormatError as FormatError
     from binutils.diagnostics import UsageError as UsageError
+    from binutils.dwarf.call_frames import CallFrame as CallFrame
+    from binutils.dwarf.call_frames import call_frames as call_frames
     from binutils.dwarf.entries import Entry as Entry
     from binutils.dwarf.info import DebugInfo as DebugInfo
     from binutils.dwarf.info import find_debug_info as find_debug_info
+    from binutils.dwarf.line_tables import LineRow as LineRow
+    from binutils.dwarf.line_tables import LineTable as LineTable
+    from binutils.dwarf.locating import Locator as Locator
+    from binutils.dwarf.locating import SourceLocation as SourceLocation
     from binutils.dwarf.units import Unit as Unit
     from binutils.elf.archive import Archive as Archive
     from binutils.elf.archive import Member as Member

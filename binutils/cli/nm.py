@@ -29,6 +29,8 @@ OPTIONS = [
     Option("-t --radix", "Print numbers in x (hexadecimal), d (decimal) or o (octal)", "RADIX"),
     Option("-S --print-size", "Show sizes as well as addresses"),
     Option("-A -o --print-file-name", "Put the name of the file before each symbol"),
+    Option("-l --line-numbers", "Show the file and line that define each symbol, or first use it"),
+    Option("--inlines", "With -l, show each call that the place is inlined into"),
     Option("-s --print-armap", "Show the index of each archive"),
     *DEMANGLING_OPTIONS,
     Option("--with-symbol-versions", "Show @VERSION after names (the default)"),
@@ -43,7 +45,7 @@ OPTIONS = [
 
 UNSUPPORTED = [
     Option(spellings, "", "VALUE", optional=True)
-    for spellings in ("-l --line-numbers", "--plugin", "--target", "--unicode", "--stats")
+    for spellings in ("--plugin", "--target", "--unicode", "--stats")
 ]
 
 # The fields of `ListOptions` that each option sets; a later option overrules an earlier one.
@@ -65,6 +67,8 @@ _SETTINGS: dict[str, dict[str, object]] = {
     "just-symbols": {"format": "just-symbols"},
     "print-size": {"sizes": True},
     "print-file-name": {"file_names": True},
+    "line-numbers": {"line_numbers": True},
+    "inlines": {"inlines": True},
     "print-armap": {"archive_index": True},
     "with-symbol-versions": {"versions": True},
     "without-symbol-versions": {"versions": False},

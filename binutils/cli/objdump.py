@@ -11,7 +11,7 @@ from binutils.diagnostics import Diagnostics, Listener, UsageError
 from binutils.elf.file import ElfFile
 from binutils.elf.image import map_file
 from binutils.elf.opening import open_file
-from binutils.views.objdump.options import DumpOptions
+from binutils.views.objdump.options import DumpOptions, SourceOptions
 from binutils.views.objdump.target import known_formats
 from binutils.views.objdump.text import TextDump
 
@@ -50,6 +50,15 @@ OPTIONS = [
     Option("--insn-width", "Show up to WIDTH bytes of an instruction on a line", "WIDTH"),
     Option("--show-all-symbols", "Show every symbol at an address, not just one"),
     Option("--disassembler-color", "on, off, terminal (the default) or extended", "WHEN"),
+    Option("--visualize-jumps", "Draw jumps; also color, extended-color or off", "HOW", True),
+    Option("-l --line-numbers", "With -d or -r, name functions, files and lines"),
+    Option("--inlines", "With -l, name each call that the code is inlined into"),
+    Option("-S --source", "Disassemble, with the source text among the code"),
+    Option("--source-comment", "The same, with TEXT or '# ' before the source", "TEXT", True),
+    Option("--file-start-context", "Show a source file from its start when it first appears"),
+    Option("-I --include", "Seek source files in FOLDER too; may be repeated", "FOLDER"),
+    Option("--prefix", "Put FOLDER before the absolute paths of source files", "FOLDER"),
+    Option("--prefix-strip", "With --prefix, first take COUNT folders off the paths", "COUNT"),
     Option("-H --help", "Show this help"),
     Option("-v -V --version", "Show the version"),
 ]
@@ -57,8 +66,6 @@ OPTIONS = [
 UNSUPPORTED = [
     Option(spellings, "", "VALUE", optional=True)
     for spellings in (
-        *("-S --source", "--source-comment", "-l --line-numbers", "--inlines", "-I --include"),
-        *("--file-start-context", "--prefix", "--prefix-strip", "--visualize-jumps"),
         *("-g --debugging", "-e --debugging-tags", "-G --stabs", "-L --process-links"),
         *("--ctf", "--ctf-parent", "--sframe", "-i --info", "--private", "--unicode", "-P", "-U"),
     )
@@ -77,6 +84,12 @@ _VIEWS = {
     "full-contents": "contents",
     "disassemble": "disassemble",
     "disassemble-all": "disassemble_all",
+}
+_JUMP_LOOKS = {
+    "": "plain",
+    "off": "",
+    **dict.fromkeys(("color", "colour"), "color"),
+    **dict.fromkeys(("extended", "extended-color", "extended-colour"), "extended"),
 }
 _NOTHING_TO_SHOW = 2
 _ALL_HEADERS = ("archive-headers", "file-headers", "private-headers", "section-headers")
@@ -147,10 +160,34 @@ def _choose_listing(arguments: Arguments, options: DumpOptions) -> None:
         raise UsageError("--insn-width must be between 1 and 4096")
 
 
+def _choose_source(arguments: Arguments, options: DumpOptions, console: Console) -> None:
+    source, comment = SourceOptions(console.say), arguments.last("source-comment")
+    source.numbers = "line-numbers" in arguments
+    source.inlines = "inlines" in arguments
+    source.text = "source" in arguments or comment is not None
+    source.comment = "" if comment is None else comment or "# "
+    source.from_start = "file-start-context" in arguments
+    source.folders = arguments.values("include")
+    source.prefix = arguments.last("prefix") or None
+    source.strip = min(arguments.number("prefix-strip") or 0, 1 << 30)
+    if source.strip < 0:
+        raise UsageError("--prefix-strip must not be negative")
+    options.source = source if source.numbers or source.text else None
+    options.disassemble |= source.text
+
+
+def _choose_jumps(arguments: Arguments, options: DumpOptions) -> None:
+    for look in arguments.values("visualize-jumps"):
+        if look not in _JUMP_LOOKS:
+            raise UsageError(f"--visualize-jumps: '{look}' is not color, extended-color or off")
+        options.jumps = _JUMP_LOOKS[look]
+
+
 def read_options(arguments: Arguments, console: Console) -> DumpOptions:
     options = DumpOptions()
-    for choose in _choose_views, _choose_range, _choose_target, _choose_listing:
+    for choose in _choose_views, _choose_range, _choose_target, _choose_listing, _choose_jumps:
         choose(arguments, options)
+    _choose_source(arguments, options, console)
     options.demangling_style = demangling_style(arguments)
     options.dwarf = read_dwarf_options(arguments, console, "W", "dwarf")
     options.color = _wants_color(arguments, console)

@@ -49,6 +49,10 @@ DW_OP_plus: Final = 0x22
 DW_OP_ge: Final = 0x2A
 DW_OP_lit0: Final = 0x30
 DW_OP_breg0: Final = 0x70
+DW_OP_form_tls_address: Final = 0x9B
+DW_OP_addrx: Final = 0xA1
+DW_OP_GNU_push_tls_address: Final = 0xE0
+DW_OP_GNU_addr_index: Final = 0xFB
 DW_OP_GNU_encoded_addr: Final = 0xF1
 
 # The line number program.

@@ -82,7 +82,7 @@ class LineMachine:
         self.reader = reader
         self.address = 0
         self.operation = 0
-        self.file = 1
+        self.file = self.first_file = 1
         self.line = 1
         self.column = 0
         self.is_statement = parameters.is_statement != 0
@@ -101,7 +101,7 @@ class LineMachine:
             self.discriminator = 0
         elif self._last == END_SEQUENCE:
             self.address = self.operation = self.column = self.view = self.discriminator = 0
-            self.file = self.line = 1
+            self.file, self.line = self.first_file, 1
             self.is_statement = self._parameters.is_statement != 0
         reader, parameters = self.reader, self._parameters
         if reader.position >= reader.end:

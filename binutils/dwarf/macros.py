@@ -71,7 +71,8 @@ class MacroTable:
         is_early_split = self._section.suffix and self.version == 4
         if kind.endswith("_strx") or (is_early_split and kind.endswith("_strp")):
             index = reader.uleb()
-            return Macro(kind, line, index, self.unit and self.unit.string(d.DW_FORM_strx, index))
+            text = self.unit.string(d.DW_FORM_strx, index) if self.unit else None
+            return Macro(kind, line, index, text)
         if not kind.endswith(("_strp", "_sup")):
             return Macro(kind, line, 0, reader.string())
         offset = reader.offset()

@@ -1,6 +1,6 @@
 """A unit: its header, and the tables that the attributes of its entries refer to."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from binutils.dwarf.walking import Walk
 
 if TYPE_CHECKING:
     from binutils.dwarf.info import DebugInfo
+    from binutils.dwarf.line_tables import LineTable
 
 _TYPE_UNITS = (d.DW_UT_type, d.DW_UT_split_type)
 _SPLIT_UNITS = (d.DW_UT_skeleton, d.DW_UT_split_compile)
@@ -95,12 +96,15 @@ class Unit:
     def numbers(self, attributes: frozenset[int]) -> list[tuple[int, int, int]]:
         """The rows of `Walk.numbers`, which is quicker than `entries`."""
         found: list[tuple[int, int, int]] = []
-        reader = self.reader(self.first_entry)
+        self.scan(lambda walk: walk.numbers(attributes, found))
+        return found
+
+    def scan(self, read: Callable[[Walk], None]) -> None:
+        """Hand `read` a walk through all entries. Damage ends it with a warning."""
         try:
-            Walk(reader, self.abbreviations, self.storages).numbers(attributes, found)
+            read(Walk(self.reader(self.first_entry), self.abbreviations, self.storages))
         except DwarfError as error:
             self.section.warn("unit", self.offset, f"has an entry that {error}")
-        return found
 
     def entry_at(self, offset: int) -> Entry | None:
         if not self.first_entry <= offset < self.end:
@@ -175,6 +179,16 @@ class Unit:
         if found is None:
             raise DwarfError(f"has a string that lies outside {table.name}")
         return found
+
+    @cached_property
+    def line_table(self) -> "LineTable | None":
+        from binutils.dwarf.line_tables import line_table_at
+
+        if self.skeleton:
+            return self.skeleton.line_table
+        offset = self.stored(d.DW_AT_stmt_list)
+        section = self.section.owner.beside(self.section, "line")
+        return line_table_at(self.info, section, offset) if section and offset is not None else None
 
     @property
     def may_be_skeleton(self) -> bool:

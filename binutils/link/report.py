@@ -73,10 +73,14 @@ def demangled(name: str) -> str:
 
 
 def place(section: InputSection, offset: int) -> str:
-    """Like "main.o:(.text+0x1c) in function `main'". This searches the file's symbols."""
+    """Like "main.o:(.text+0x1c) in function `main': main.c:12". It searches the file's symbols."""
+    from binutils.link.sources import source_of
+
     text = f"{section.file.label}:({section.name}+{offset:#x})"
     for symbol in section.file.symbols:
         if symbol.section is section and 0 <= offset - symbol.value < symbol.size:
             what = "function " if symbol.type == c.STT_FUNC else ""
-            return f"{text} in {what}`{shown_name(symbol)}'"
-    return text
+            text += f" in {what}`{shown_name(symbol)}'"
+            break
+    source = source_of(section, offset)
+    return f"{text}: {source}" if source else text

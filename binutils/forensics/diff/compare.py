@@ -26,6 +26,7 @@ from binutils.forensics.diff.model import (
     Verdict,
 )
 from binutils.forensics.diff.regions import Parts, complete
+from binutils.forensics.diff.sources import add_sources
 from binutils.forensics.diff.unexplained import Unexplained, segment_changes
 from binutils.views.objdump.target import machine_name
 
@@ -62,6 +63,7 @@ def _explain(code: CodeComparison, files: Files) -> ElfDiff:
     data = tuple(it for it in DataComparison(code).found if not hidden.covers(it.old, it.new))
     places = Places(code.addresses.same_code, _labeller(code.old), _labeller(code.new))
     loader = loader_changes(code.old.elf, code.new.elf, places)
+    add_sources(code, old, new)
     content = [region for found in code.found for region in _function_regions(code, found)]
     content += [*map(_data_region, data), *map(_finding_region, hidden.findings)]
     has_changes = bool(code.found or data or loader)

@@ -44,11 +44,16 @@ class FunctionInfo(NamedTuple):
 
 
 class Line(NamedTuple):
-    """An instruction, its operands shown as what they point at. `label` is such as "L3"."""
+    """An instruction, its operands shown as what they point at. `label` is such as "L3".
+
+    One that differs has the `file` and `line` of its source, if debug information gives them.
+    """
 
     address: int
     text: str
     label: str = ""
+    file: str | None = None
+    line: int = 0
 
 
 class Row(NamedTuple):
@@ -77,6 +82,14 @@ class FunctionChange(NamedTuple):
         """Its name in either file, the new one first."""
         infos = [info for info in (self.new, self.old) if info]
         return next((it.name for it in infos if it.name), infos[0].label if infos else "")
+
+    @property
+    def sources(self) -> list[tuple[str, int]]:
+        """The files and lines of what differs, in order: the new ones or, without any, the old."""
+        for lines in [row.new for row in self.rows], [row.old for row in self.rows]:
+            if found := {(it.file, it.line) for it in lines if it and it.file}:
+                return sorted(found)
+        return []
 
 
 class DataChange(NamedTuple):

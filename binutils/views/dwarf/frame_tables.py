@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from binutils.dwarf.call_frames import frame_table
 from binutils.dwarf.frame_records import Common, FrameTable, Record
 from binutils.dwarf.frame_rules import (
     MAX_REGISTERS,
@@ -79,12 +80,12 @@ class _Tables:
 
 
 def show(dump: Dump, section: DebugSection) -> None:
-    table = frames.frame_table(section)
+    table = frame_table(section)
     frames.show_records(dump, section, table, _Tables(dump, table).body)
 
 
 def describe(dump: Dump, section: DebugSection) -> dict[str, object]:
-    table = frames.frame_table(section)
+    table = frame_table(section)
     interpreter = Interpreter(table)
 
     def body(record: Record, common: Common) -> Iterator[object]:

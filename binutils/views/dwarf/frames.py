@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from binutils.dwarf.call_frames import frame_table, sound_records
 from binutils.dwarf.frame_records import Common, FrameTable, Record
 from binutils.dwarf.frame_rules import Instruction, instructions
 from binutils.dwarf.reader import DwarfError
@@ -23,27 +24,6 @@ _LAYOUTS = {
     **dict.fromkeys(("cfa_offset", "arguments"), ": {value}"),
     **dict.fromkeys(("restore", "undefined", "same_value", "cfa_register"), ": {register}"),
 }
-
-
-def frame_table(section: DebugSection) -> FrameTable:
-    elf, is_debug = section.owner.elf, section.kind == "frame"
-    return FrameTable(section.data, elf.big_endian, elf.bits, section.header.address, is_debug)
-
-
-def sound_records(section: DebugSection, table: FrameTable) -> Iterator[Record]:
-    """A damaged one is left out with a warning. Zeroes after a terminator are padding."""
-    while table.position < len(table.data):
-        try:
-            for record in table.records():
-                yield record
-                while (
-                    record.common is None
-                    and table.data[table.position : table.position + 1] == b"\0"
-                ):
-                    table.position += 1
-        except DwarfError as error:
-            section.warn("call frame entry", table.position, error)
-            table.skip()
 
 
 def show_records(

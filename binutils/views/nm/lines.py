@@ -2,6 +2,7 @@
 
 # Compiled by mypyc.
 
+from collections.abc import Callable
 from typing import Final
 
 from librt.strings import BytesWriter
@@ -32,7 +33,7 @@ class Lines:
         self._width = 0 if options.format == "posix" else bits // 4
         self._suffixes: dict[int, bytes] = {}
 
-    def write(self, out: Output, prefix: str) -> None:
+    def write(self, out: Output, prefix: str, ending: Callable[[Symbol], bytes] | None) -> None:
         symbols, layout, start = self._selection.symbols, self._options.format, encode(prefix)
         names = [symbol_name(symbol) for symbol in symbols]
         if not self._options.versions:
@@ -50,6 +51,8 @@ class Lines:
                     self._sysv(line, symbols[index], names[index])
                 else:
                     self._name(line, symbols[index], names[index])
+                if ending is not None:
+                    line.write(ending(symbols[index]))
                 line.append(0x0A)
             out.write_bytes(line.getvalue())
 

@@ -23,6 +23,8 @@ class ListOptions:
         self.radix = "x"  # Or "d" or "o".
         self.sizes = False
         self.file_names = False
+        self.line_numbers = False
+        self.inlines = False
         self.versions = True
         self.demangling_style: str | None = None
         self.ifunc_letters = ""  # For global and for local indirect functions.

@@ -34,4 +34,14 @@ class JsonList:
             record | {"class": selection.letter(symbol), "size": selection.size(symbol)}
             for record, symbol in zip(records, selection.symbols, strict=True)
         )
-        return {"symbols": Rows(rows)}
+        if not self._options.line_numbers:
+            return {"symbols": Rows(rows)}
+        from binutils.views.nm.sources import Sources
+        from binutils.views.source_lines import locations_json
+
+        places = map(Sources(elf, self._options, as_gnu=False).find, selection.symbols)
+        located = (
+            row | {"locations": locations_json(found, self._options.demangling_style)}
+            for row, found in zip(rows, places, strict=True)
+        )
+        return {"symbols": Rows(located)}

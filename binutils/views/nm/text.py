@@ -62,7 +62,13 @@ class TextList:
         selection = Selection(elf, options)
         self._out.write(self._heading(holder, name, selection.bits))
         if selection.has_table:
-            Lines(selection, options, selection.bits).write(self._out, self._prefix(holder, name))
+            ending = None
+            if options.line_numbers:
+                from binutils.views.nm.sources import Sources
+
+                ending = Sources(elf, options, as_gnu=True).text
+            lines = Lines(selection, options, selection.bits)
+            lines.write(self._out, self._prefix(holder, name), ending)
         elif not options.quiet:
             self._say(f"{elf.path}: no symbols")
 

@@ -164,9 +164,9 @@ def _contents(section: Section) -> bytes:
     return bytes(min(section.size, MAX_ZERO_FILL))
 
 
-def _write_walk(out: Output, walk: Walk) -> None:
+def _write_walk(out: Output, walk: Walk, in_order: bool = False) -> None:
     pieces = walk.piece_count()
-    shared = pieces >= _PIECES_WORTH_SHARING and not walk.decoder.remembers
+    shared = pieces >= _PIECES_WORTH_SHARING and not walk.decoder.remembers and not in_order
     write_in_turns(out.stream, walk.piece, pieces, worker_count() if shared else 1)
 
 
@@ -177,9 +177,20 @@ def show_disassembly(elf: ElfFile, options: DumpOptions, out: Output) -> None:
         from binutils.views.objdump.colors import paint
 
         style.paint = paint
+    notes = None
+    if options.source:
+        from binutils.views.objdump.source_notes import SourceNotes
+
+        notes = SourceNotes(elf, options.source, options.demangling_style).before
     for code in disassembly.sections():
         out.line(f"\nDisassembly of section {display(code.section.name)}:")
-        _write_walk(out, TextWalk(code, disassembly.labels, disassembly.decoder, style))
+        walk = TextWalk(code, disassembly.labels, disassembly.decoder, style)
+        walk.notes = notes
+        if options.jumps:
+            from binutils.views.objdump.jumps import Jumps
+
+            walk.margins = Jumps(code, disassembly.decoder, options.jumps).margin
+        _write_walk(out, walk, in_order=notes is not None)
 
 
 def describe_disassembly(elf: ElfFile, options: DumpOptions) -> dict[str, object]:
@@ -187,10 +198,17 @@ def describe_disassembly(elf: ElfFile, options: DumpOptions) -> dict[str, object
     from binutils.views.objdump.listing_json import JsonWalk
 
     disassembly = _Disassembly(elf, options)
+    locate = None
+    if options.source:
+        from binutils.views.source_lines import json_locator
+
+        locate = json_locator(elf, options.demangling_style)
 
     def write_items(code: Code, out: Output) -> None:
         out.write("[")
-        _write_walk(out, JsonWalk(code, disassembly.labels, disassembly.decoder, elf, options))
+        walk = JsonWalk(code, disassembly.labels, disassembly.decoder, elf, options)
+        walk.locate = locate
+        _write_walk(out, walk)
         out.write("]")
 
     sections = (

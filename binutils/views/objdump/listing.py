@@ -16,6 +16,7 @@ from binutils.disasm.labels import Label, Labels
 from binutils.disasm.walk import DATA_BYTES_PER_LINE, Code, Walk
 from binutils.elf.constants import EM_MIPS
 from binutils.elf.file import ElfFile
+from binutils.elf.headers import Section
 from binutils.elf.relocations import Relocation
 from binutils.text import display, encode
 from binutils.views.objdump.options import DumpOptions
@@ -54,6 +55,13 @@ class TextWalk(Walk):
         super().__init__(code, labels, decoder, style.skips_zeroes)
         self._style = style
         self._address_width = _address_column_width(code, style.digits)
+        # Each of these two is asked again only when its last answer has run out.
+        self.notes: Callable[[Section, int], tuple[bytes, bytes, int]] | None = None
+        self.margins: Callable[[Block, int], tuple[bytes, int]] | None = None
+        self._note = self._margin = b""
+        self._note_end: i64 = 0
+        self._margin_start: i64 = 0
+        self._margin_end: i64 = 0
 
     def begin_block(self, block: Block) -> None:
         if self._style.prefix_addresses:
@@ -85,7 +93,8 @@ class TextWalk(Walk):
         style, out, data = self._style, self.out, self.code.data
         per_line = style.instruction_width or DATA_BYTES_PER_LINE
         length = min(per_line, block.stop - offset)
-        self._begin_line(offset)
+        self._write_note(offset)
+        self._begin_line(offset, block)
         if style.raw_bytes:
             self._write_bytes(offset, length, block.stop)
             self._pad_bytes(length, per_line)
@@ -98,8 +107,10 @@ class TextWalk(Walk):
     def instruction(self, offset: i64, block: Block) -> i64:
         style, out, decoder = self._style, self.out, self.decoder
         address = self.code.base + int(offset)
+        self._seek_margin(offset, block)  # That of a new block uses the decoder.
         length = decoder.decode(self.code.data, offset, self.readable_end(block), address)
-        self._begin_line(offset)
+        self._write_note(offset)
+        self._begin_line(offset, block)
         if length == 0:
             decoder.text = encode(f"Address {decoder.target:#x} is out of bounds.\n")
             length = decoder.fault_length
@@ -117,7 +128,7 @@ class TextWalk(Walk):
         self._write_text(offset)
         while shown < length:
             out.append(0x0A)
-            self._begin_line(offset + shown)
+            self._begin_line(offset + shown, block)
             self._write_bytes(offset + shown, min(per_line, length - shown), block.stop)
             shown += per_line
         self._end_line(offset + length)
@@ -143,7 +154,27 @@ class TextWalk(Walk):
         else:
             self._write_named_address(target, label, digits)
 
-    def _begin_line(self, offset: i64) -> None:
+    def _write_note(self, offset: i64) -> None:
+        if self.notes is None:
+            return
+        if offset < self._note_end:
+            self.out.write(self._note)
+        else:
+            note, self._note, self._note_end = self.notes(self.code.section, int(offset))
+            self.out.write(note)
+
+    def _begin_line(self, offset: i64, block: Block) -> None:
+        self._write_place(offset)
+        if self.margins is not None:
+            self._seek_margin(offset, block)
+            self.out.write(self._margin)
+
+    def _seek_margin(self, offset: i64, block: Block) -> None:
+        if self.margins is not None and not self._margin_start <= offset < self._margin_end:
+            self._margin_start = offset
+            self._margin, self._margin_end = self.margins(block, int(offset))
+
+    def _write_place(self, offset: i64) -> None:
         style, out = self._style, self.out
         address = self.code.base + int(offset)
         if style.prefix_addresses:

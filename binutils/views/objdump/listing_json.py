@@ -2,6 +2,7 @@
 
 # Compiled by mypyc.
 
+from collections.abc import Callable
 from typing import final
 
 from mypy_extensions import i64
@@ -13,6 +14,7 @@ from binutils.disasm.blocks import Block
 from binutils.disasm.labels import Label, Labels
 from binutils.disasm.walk import DATA_BYTES_PER_LINE, Code, Walk
 from binutils.elf.file import ElfFile
+from binutils.elf.headers import Section
 from binutils.text import unicode_text
 from binutils.views.json_output import encode_json
 from binutils.views.json_records import relocation_json
@@ -31,6 +33,7 @@ class JsonWalk(Walk):
         if code.blocks:
             code.start = code.blocks[0].start  # An item carries only its own relocations.
         self._options = options
+        self.locate: Callable[[Section, int], list[object]] | None = None
 
     def begin_block(self, block: Block) -> None:
         """A label goes with the first item of its block."""
@@ -66,6 +69,8 @@ class JsonWalk(Walk):
         item["size"] = length
         if offset == block.start and block.label is not None and block.label.address == address:
             item["labels"] = [self._name(label) for label in self.local_labels.all_at(address)]
+        if self.locate is not None:
+            item["locations"] = self.locate(self.code.section, int(offset))
         relocations = []
         while self.has_relocation_before(offset + length):
             relocations.append(relocation_json(self._elf, self.take_relocation()))

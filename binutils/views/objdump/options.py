@@ -2,7 +2,24 @@
 
 # Compiled by mypyc.
 
+from collections.abc import Callable
+
 from binutils.views.dwarf.options import DwarfOptions
+
+
+class SourceOptions:
+    """What `-l` and `-S` ask for. `remark` is told what does not make the run fail."""
+
+    def __init__(self, remark: Callable[[str], None]) -> None:
+        self.remark = remark
+        self.numbers = False
+        self.inlines = False
+        self.text = False
+        self.comment = ""
+        self.from_start = False
+        self.folders: list[str] = []
+        self.prefix: str | None = None
+        self.strip = 0
 
 
 class DumpOptions:
@@ -49,6 +66,8 @@ class DumpOptions:
         self.insn_width: int | None = None
         self.show_all_symbols = False
         self.color = False
+        self.source: SourceOptions | None = None
+        self.jumps = ""  # Or "plain", "color" or "extended".
 
     def wants_section(self, name: str) -> bool:
         if name in self.sections:

@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Final
 
 from librt.strings import BytesWriter
@@ -101,8 +101,14 @@ def in_range(relocations: list[Relocation], options: DumpOptions) -> list[Reloca
 
 def show_relocations(elf: ElfFile, options: DumpOptions, out: Output) -> None:
     groups = static_groups(elf, options)
-    if groups:
-        _Tables(elf, options, out).show(groups)
+    if not groups:
+        return
+    tables = _Tables(elf, options, out)
+    if options.source is not None and options.source.numbers:
+        from binutils.views.objdump.source_notes import RelocationNotes
+
+        tables.notes = RelocationNotes(elf).before
+    tables.show(groups)
 
 
 def show_dynamic_relocations(elf: ElfFile, options: DumpOptions, out: Output) -> None:
@@ -118,6 +124,7 @@ class _Tables:
         self._type_names: dict[int, str] = {}
         if is_known_target(elf):
             self._type_names = objdump_relocation_names(elf.machine, elf.bits)
+        self.notes: Callable[[Section, int], bytes] | None = None
         self._types: dict[int, bytes] = {}
         self._names: dict[Symbol, bytes] = {}
 
@@ -142,7 +149,13 @@ class _Tables:
             if self._elf.machine == c.EM_MIPS and self._elf.bits == 64:
                 batch = mips_operations(batch)[:lines_left]
                 lines_left -= len(batch)
-            self._out.write_bytes(self._rows(in_range(batch, self._options)))
+            batch = in_range(batch, self._options)
+            if self.notes is None or group.section is None:
+                self._out.write_bytes(self._rows(batch))
+                continue
+            for relocation in batch:
+                note = self.notes(group.section, relocation.offset)
+                self._out.write_bytes(note + self._rows([relocation]))
 
     def _rows(self, relocations: list[Relocation]) -> bytes:
         rows, digits = BytesWriter(), self._digits

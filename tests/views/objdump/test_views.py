@@ -115,7 +115,7 @@ def test_json_agrees_with_the_text():
     ("words", "status", "message"),
     [
         ("-w", 2, "nothing to show"),
-        ("-dS", 1, "option -S is not supported"),
+        ("-dG", 1, "option -G is not supported"),
         ("-Wz", 1, "view 'z' is not supported"),
         ("--dwarf=use-debuginfod", 1, "'use-debuginfod' is not supported"),
         ("-s -b ihex", 1, "'ihex' is not supported"),

@@ -5,16 +5,9 @@ of functions stay quick. Text from the files never becomes markup, and a content
 lets nothing run or load but the page's own script and styles.
 """
 
-import base64
-import hashlib
 from collections.abc import Iterable, Sequence
-from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined
-from markupsafe import Markup
-
-from binutils import __version__
 from binutils.files import replace_file
 from binutils.forensics.diff.comparison import Comparison
 from binutils.forensics.diff.model import (
@@ -29,7 +22,8 @@ from binutils.forensics.diff.model import (
 )
 from binutils.forensics.diff.plain import span
 from binutils.forensics.diff.report import summary, wording
-from binutils.forensics.diff.report.wording import visible
+from binutils.text import visible
+from binutils.webpage import render_page
 
 Fields = dict[str, Any]
 
@@ -46,11 +40,11 @@ def save(path: str, result: Comparison) -> None:
 
 
 def render(result: Comparison) -> str:
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    style, script = _asset("report.css"), _asset("map.js") + _asset("report.js")
     same, moved = summary.unchanged(result)
-    return environment.from_string(_asset("report.html")).render(
+    return render_page(
+        "binutils.forensics.diff.report",
+        "report",
+        ["map.js", "report.js"],
         result=result,
         headline=summary.headline(result),
         sentence=summary.sentence(result),
@@ -60,20 +54,7 @@ def render(result: Comparison) -> str:
         moved=moved,
         counts=[(it, summary.FILE_VERDICTS[it], n) for it, n in summary.verdict_counts(result)],
         units=_Units().of(result),
-        version=__version__,
-        style=Markup(style),
-        script=Markup(script),
-        style_hash=_hash(style),
-        script_hash=_hash(script),
     )
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath("assets", name).read_text("utf-8")
-
-
-def _hash(text: str) -> str:
-    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
 def _side(info: FileInfo) -> Fields:

@@ -93,6 +93,7 @@ def _function(change: FunctionChange, context: int) -> Fields:
         "summary": _text(change.summary),
         "section": _text(info.section) if info else None,
         "hints": [_text(hint) for hint in info.hints] if info else [],
+        "sources": [{"file": _text(file), "line": line} for file, line in change.sources],
         "hunks": [
             [
                 {"mark": row.mark, "old": _line(row.old), "new": _line(row.new)}
@@ -112,7 +113,12 @@ def _function_info(info: FunctionInfo | None) -> Fields | None:
 def _line(line: Line | None) -> Fields | None:
     if line is None:
         return None
-    return {"address": line.address, "label": line.label or None, "text": _text(line.text)}
+    fields: Fields = {
+        "address": line.address,
+        "label": line.label or None,
+        "text": _text(line.text),
+    }
+    return fields | {"file": _text(line.file), "line": line.line} if line.file else fields
 
 
 def _range(span: Span | None) -> Fields | None:

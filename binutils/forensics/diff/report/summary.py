@@ -7,7 +7,8 @@ from typing import NamedTuple
 from binutils.forensics.diff.comparison import Comparison, FileVerdict
 from binutils.forensics.diff.model import Change, FunctionChange, Region, Row
 from binutils.forensics.diff.report import wording
-from binutils.forensics.diff.report.wording import counted, some, visible
+from binutils.forensics.diff.report.wording import counted, some
+from binutils.text import visible
 
 LOGIC = "Code logic"
 AS_BYTES = "Code compared as bytes"

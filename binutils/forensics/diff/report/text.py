@@ -17,7 +17,8 @@ from binutils.forensics.diff.report.page import (
     Page,
     TextOptions,
 )
-from binutils.forensics.diff.report.wording import counted, visible
+from binutils.forensics.diff.report.wording import counted
+from binutils.text import visible
 from binutils.views.output import Output
 
 _VERDICT_STYLES: dict[FileVerdict, str] = {

@@ -12,17 +12,10 @@ from binutils.forensics.diff.model import (
     Line,
     Span,
 )
-from binutils.text import escape, unicode_text
+from binutils.text import visible
 
 _STRING_ESCAPES = str.maketrans({"\n": "\\n", "\t": "\\t", "\r": "\\r", '"': '\\"', "\\": "\\\\"})
-
-
-def visible(text: str) -> str:
-    """Valid Unicode in which nothing acts on a terminal, hides or turns the writing direction."""
-    if text.isprintable():
-        return text
-    spelled = escape(unicode_text(text))
-    return "".join(it if it.isprintable() else ascii(it)[1:-1] for it in spelled)
+_MOST_SOURCE_LINES = 8
 
 
 def counted(count: int, noun: str) -> str:
@@ -82,7 +75,19 @@ def function_notes(change: FunctionChange) -> list[str]:
         notes.append(f"symbol {change.label}")
     if hints := function_hints(change):
         notes.append(f"uses {hints}")
+    if sources := change.sources:
+        notes.append(f"source {_source_lines(sources)}")
     return [visible(note) for note in notes]
+
+
+def _source_lines(sources: list[tuple[str, int]]) -> str:
+    """Such as "main.c:12, 15, util.h:3"."""
+    words, last = [], None
+    for file, line in sources[:_MOST_SOURCE_LINES]:
+        words.append(str(line) if file == last else f"{file}:{line}")
+        last = file
+    more = len(sources) - len(words)
+    return ", ".join(words) + (f" and {more:,} more lines" if more else "")
 
 
 def function_hints(change: FunctionChange) -> str:

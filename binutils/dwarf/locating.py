@@ -1,0 +1,194 @@
+"""From an address to its file, line and function, and the calls that it is inlined into."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from binutils.diagnostics import Diagnostics
+from binutils.dwarf.aranges import address_tables
+from binutils.dwarf.code_symbols import CodeSymbols
+from binutils.dwarf.constants import DW_TAG_partial_unit
+from binutils.dwarf.info import find_debug_info
+from binutils.dwarf.scopes import BEYOND, Cover, Scope
+from binutils.dwarf.unit_code import Position, UnitCode
+from binutils.dwarf.units import Unit
+from binutils.elf import constants as c
+from binutils.elf.file import ElfFile
+from binutils.elf.headers import Section
+
+
+class SourceLocation(NamedTuple):
+    """What is not known is None or 0. `function` is the linkage name, if there is one."""
+
+    function: str | None
+    file: str | None
+    line: int = 0
+    column: int = 0
+    discriminator: int = 0
+
+
+class Hit(NamedTuple):
+    """What a unit says of an address, and of the others below `until`."""
+
+    code: UnitCode | None
+    position: Position | None
+    scope: Scope | None
+    until: int
+
+
+class Locator:
+    """Reads a unit when an address first leads to it."""
+
+    label_prefixes: tuple[str, ...] = (".L",)
+
+    def __init__(self, elf: ElfFile) -> None:
+        self.elf = elf
+        self._places = _place_sections(elf) if elf.is_relocatable else {}
+        self.info = find_debug_info(elf, self._places)
+        self._codes: dict[int, UnitCode | None] = {}
+        self._has_searched = False
+
+    def locate(self, address: int, section: Section | None = None) -> list[SourceLocation]:
+        """The innermost function first, then each call that it is inlined into; or nothing.
+
+        With `section`, the address is an offset in it.
+        """
+        places = [(section, address)] if section else self.sections_at(address)
+        return next(filter(None, (self._locate(*place) for place in places)), [])
+
+    def sections_at(self, address: int) -> Iterator[tuple[Section, int]]:
+        """Each with the offset in it. Those of an object all start at zero."""
+        for start, end, section in self._loaded:
+            if start <= address < end:
+                yield section, address - start
+
+    @cached_property
+    def _loaded(self) -> list[tuple[int, int, Section]]:
+        loaded = [section for section in self.elf.sections if section.flags & c.SHF_ALLOC]
+        return [(section.address, section.address + section.size, section) for section in loaded]
+
+    def address_of(self, section: Section) -> int:
+        """Where the debug information takes it to be."""
+        return self._places.get(section.index, section.address)
+
+    @cached_property
+    def symbols(self) -> CodeSymbols:
+        return CodeSymbols(
+            self.info.elf if self.info.elf.symbols else self.elf, self.label_prefixes
+        )
+
+    def _locate(self, section: Section, offset: int) -> list[SourceLocation]:
+        if not (0 <= offset < section.size and section.flags & c.SHF_ALLOC):
+            return []
+        code, position, scope, _ = self.hit(self.address_of(section) + offset)
+        function = code.name(scope).text if code and scope else None
+        nearest = None if function else self.symbols.before(section, offset)[0]
+        if nearest:
+            function = nearest.symbol.name
+        if code and position:
+            found = SourceLocation(function, code.path(position[0]), *position[1:])
+        else:
+            found = SourceLocation(function, nearest.file or None if nearest else None)
+        if code:
+            return [found, *callers(code, scope, {})]
+        return [found] if nearest else []
+
+    def hit(self, address: int) -> Hit:
+        offset, until = self._listed[0].find(address)
+        if offset < 0:
+            offset, change = self._search(address)
+            until = min(until, change)
+        code = self.code_at(offset) if offset >= 0 else None
+        if code is None:
+            return Hit(None, None, None, until)
+        position, row_end = code.position(address)
+        scope, scope_end = code.scope(address)
+        return Hit(
+            code if position or scope else None, position, scope, min(until, row_end, scope_end)
+        )
+
+    def code_at(self, offset: int) -> UnitCode | None:
+        """Of the unit that starts there."""
+        if offset not in self._codes:
+            unit = self.info.unit_at(offset)
+            self._codes[offset] = self.open_unit(unit) if unit else None
+        return self._codes[offset]
+
+    def open_unit(self, unit: Unit) -> UnitCode:
+        return UnitCode(unit, unit.full)
+
+    def codes(self) -> Iterator[UnitCode]:
+        """Those of all units."""
+        return filter(None, (self.code_at(unit.offset) for unit in self._units()))
+
+    def _units(self) -> list[Unit]:
+        section = self.info.main_section
+        return [it for it in self.info.units_in(section) if not it.is_type_unit] if section else []
+
+    @cached_property
+    def _listed(self) -> tuple[Cover, set[int]]:
+        """The units that `.debug_aranges` has, by address and as a set."""
+        section = self.info.sections.get("aranges")
+        spans = [
+            (start, start + size, table.unit_offset)
+            for table in (address_tables(section) if section else ())
+            for start, size in table.ranges
+            if size
+        ]
+        return Cover(spans), {offset for _, _, offset in spans}
+
+    def _unlisted_spans(self) -> Iterator[tuple[int, int, int]]:
+        """Only a unit's first entry is read, unless that leaves its addresses out."""
+        for unit in self._units():
+            if unit.offset in self._listed[1] or unit.root is None:
+                continue
+            ranges = unit.root.ranges()
+            if (
+                not ranges
+                and unit.root.tag != DW_TAG_partial_unit
+                and (code := self.code_at(unit.offset))
+            ):
+                ranges = [(run.addresses[0], run.addresses[-1]) for run in code.sequences]
+            yield from ((start, end, unit.offset) for start, end in ranges)
+
+    @cached_property
+    def _unlisted(self) -> Cover:
+        return Cover(list(self._unlisted_spans()))
+
+    def _search(self, address: int) -> tuple[int, int]:
+        """The first address may be the only one, so its search stops at its unit."""
+        if self._has_searched:
+            return self._unlisted.find(address)
+        self._has_searched = True
+        spans = self._unlisted_spans()
+        return next((unit for start, end, unit in spans if start <= address < end), -1), address + 1
+
+
+def quiet_locator(elf: ElfFile) -> Locator:
+    """For work that lines only adorn, and that damaged debug information must not disturb."""
+    return Locator(ElfFile(elf.image.data, Diagnostics(elf.path)))
+
+
+def callers(
+    code: UnitCode, scope: Scope | None, names: Mapping[Scope, str | None]
+) -> list[SourceLocation]:
+    """`names` overrule those of the entries."""
+    found = []
+    while scope and scope.caller:
+        path, function = (
+            code.path(scope.call_file),
+            names.get(scope.caller) or code.name(scope.caller).text,
+        )
+        found.append(SourceLocation(function, path, scope.call_line, scope.call_column))
+        scope = scope.caller
+    return found
+
+
+def _place_sections(elf: ElfFile) -> dict[int, int]:
+    """One after another, so that an address tells the sections of an object apart."""
+    places, address = {}, 0
+    for section in elf.sections:
+        if section.flags & c.SHF_ALLOC:
+            address = places[section.index] = address + -address % (section.alignment or 1)
+            address = (address + section.size) % BEYOND
+    return places

@@ -1,0 +1,123 @@
+"""The functions of a unit that have code, found in one quick pass, and a map of their ranges."""
+
+# Compiled by mypyc.
+
+from bisect import bisect_right
+from heapq import heappop, heappush
+from typing import Final, final
+
+from binutils.dwarf import constants as d
+from binutils.dwarf import forms
+from binutils.dwarf.abbreviations import Abbreviation
+from binutils.dwarf.walking import Walk
+
+BEYOND: Final = 1 << 64  # Every address.
+
+
+@final
+class Scope:
+    """A function, or a copy of one that is inlined into `caller`."""
+
+    def __init__(self, offset: int, depth: int) -> None:
+        self.offset = offset
+        self.depth = depth
+        self.has_code = False
+        self.start = 0
+        self.size = -1  # Unless its entry holds the address and the size themselves.
+        self.origin = 0  # The entry of this unit that alone names it, if there is one.
+        self.caller: Scope | None = None
+        self.call_file = -1
+        self.call_line = 0
+        self.call_column = 0
+        self.inlined: list[Scope] = []  # At any depth. Only an outermost scope has them.
+
+
+def _read_scope(
+    walk: Walk, abbreviation: Abbreviation, storages: dict[int, int], unit_offset: int
+) -> Scope:
+    scope, is_plain, is_named = Scope(walk.offset, walk.depth), False, False
+    for listed in abbreviation.fields:
+        field = listed.direct(walk.reader, storages)
+        attribute, form, number = field.attribute, field.form, field.number(walk.reader)
+        if attribute == d.DW_AT_low_pc or attribute == d.DW_AT_ranges:
+            is_plain = form == d.DW_FORM_addr and not scope.has_code
+            scope.has_code, scope.start = True, number
+        elif attribute == d.DW_AT_high_pc and d.DW_FORM_data2 <= form <= d.DW_FORM_data8:
+            scope.size = number
+        elif attribute == d.DW_AT_call_file:
+            scope.call_file = number
+        elif attribute == d.DW_AT_call_line:
+            scope.call_line = number
+        elif attribute == d.DW_AT_call_column:
+            scope.call_column = number
+        elif attribute == d.DW_AT_abstract_origin:
+            if d.DW_FORM_ref1 <= form <= d.DW_FORM_ref_udata:
+                scope.origin = unit_offset + number
+        elif attribute in (d.DW_AT_name, d.DW_AT_linkage_name, d.DW_AT_MIPS_linkage_name):
+            is_named = True
+    scope.size = scope.size if is_plain else -1
+    scope.origin = 0 if is_named else scope.origin
+    return scope
+
+
+def read_scopes(walk: Walk, storages: dict[int, int], unit_offset: int, found: list[Scope]) -> None:
+    """Add the outermost scopes to `found`, which after a fault holds what came before it."""
+    around: list[Scope] = []
+    outermost: list[Scope] = []  # Of each of those.
+    while abbreviation := walk.next():
+        while around and around[-1].depth >= walk.depth:
+            around.pop()
+            outermost.pop()
+        tag = abbreviation.tag
+        if tag not in (d.DW_TAG_subprogram, d.DW_TAG_inlined_subroutine, d.DW_TAG_entry_point):
+            abbreviation.skip(walk.reader, storages)
+            continue
+        scope = _read_scope(walk, abbreviation, storages, unit_offset)
+        if not scope.has_code:
+            continue
+        if tag == d.DW_TAG_inlined_subroutine and around:
+            scope.caller = around[-1]
+            outermost.append(outermost[-1])
+            outermost[-1].inlined.append(scope)
+        else:
+            outermost.append(scope)
+            found.append(scope)
+        around.append(scope)
+
+
+def find_variables(walk: Walk, storages: dict[int, int], found: list[int]) -> None:
+    """Add the offsets of those that may lie at a fixed address or in thread-local storage."""
+    reader, tags = walk.reader, frozenset([d.DW_TAG_variable])
+    while abbreviation := walk.next(tags):
+        for listed in abbreviation.fields:
+            field = listed.direct(reader, storages)
+            start = field.number(reader)
+            is_block = field.storage <= forms.BLOCK and start < reader.position
+            if field.attribute == d.DW_AT_location and is_block:
+                first, last = reader.data[start], reader.data[reader.position - 1]
+                is_fixed = first in (d.DW_OP_addr, d.DW_OP_addrx, d.DW_OP_GNU_addr_index)
+                if is_fixed or last in (d.DW_OP_form_tls_address, d.DW_OP_GNU_push_tls_address):
+                    found.append(walk.offset)
+
+
+@final
+class Cover:
+    """Spans are a start, an end and a number. Where they overlap, the first in the list counts."""
+
+    def __init__(self, spans: list[tuple[int, int, int]]) -> None:
+        self._edges = sorted({span[0] for span in spans} | {span[1] for span in spans})
+        self._numbers: list[int] = []
+        waiting = sorted([(spans[index][0], index) for index in range(len(spans))], reverse=True)
+        begun: list[int] = []
+        for edge in self._edges:
+            while waiting and waiting[-1][0] <= edge:
+                heappush(begun, waiting.pop()[1])
+            while begun and spans[begun[0]][1] <= edge:
+                heappop(begun)
+            self._numbers.append(spans[begun[0]][2] if begun else -1)
+
+    def find(self, address: int) -> tuple[int, int]:
+        """The number, or -1, and the address at which that may next change."""
+        place = bisect_right(self._edges, address)
+        until = self._edges[place] if place < len(self._edges) else BEYOND
+        return self._numbers[place - 1] if place else -1, until
