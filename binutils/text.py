@@ -41,3 +41,11 @@ def display(name: str) -> str:
 def unicode_text(name: str) -> str:
     """Valid Unicode for JSON: a byte that is not UTF-8 becomes the four characters `\\xNN`."""
     return name if name.isascii() else encode(name).decode("utf-8", "backslashreplace")
+
+
+def visible(text: str) -> str:
+    """Valid Unicode in which nothing acts on a terminal, hides or turns the writing direction."""
+    if text.isprintable():
+        return text
+    spelled = escape(unicode_text(text))
+    return "".join(it if it.isprintable() else ascii(it)[1:-1] for it in spelled)

@@ -2,10 +2,26 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from compiler.api import compile_c, compile_to_assembly, preprocess_c
+    from compiler.api import (
+        compile_c,
+        compile_to_assembly,
+        explain_c,
+        preprocess_c,
+        show_passes,
+        show_stage,
+    )
     from compiler.diagnostics import CompileError, Message
 
-__all__ = ["CompileError", "Message", "compile_c", "compile_to_assembly", "preprocess_c"]
+__all__ = [
+    "CompileError",
+    "Message",
+    "compile_c",
+    "compile_to_assembly",
+    "explain_c",
+    "preprocess_c",
+    "show_passes",
+    "show_stage",
+]
 
 
 def __getattr__(name: str) -> object:

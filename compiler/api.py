@@ -1,6 +1,7 @@
 """Compiling from Python. `flags` are words of pycc's command line."""
 
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from binutils.collector import collector_paused
 from binutils.diagnostics import UsageError
@@ -10,8 +11,11 @@ from compiler import pipeline
 from compiler.diagnostics import Message, Reporter
 from compiler.driver.assembling import assemble
 from compiler.driver.flags import read_flags
-from compiler.driver.request import Request
+from compiler.driver.request import C, Input, Request
 from compiler.preprocess.output import TextOutput
+
+if TYPE_CHECKING:
+    from compiler.driver.showing import Showing
 
 Listener = Callable[[Message], None]
 
@@ -54,6 +58,49 @@ def compile_c(
     text = compile_to_assembly(source, words, name, on_message)
     with collector_paused():
         return assemble(_request(words), text, name, False)[0]
+
+
+def show_stage(
+    source: str | bytes,
+    stage: str,
+    flags: Iterable[str] = (),
+    name: str = "source.c",
+    on_message: Listener | None = None,
+) -> str:
+    """What `pycc --emit=STAGE` prints."""
+    return _showing(source, flags, name, on_message).stage(stage)
+
+
+def show_passes(
+    source: str | bytes,
+    passes: str = "all",
+    flags: Iterable[str] = (),
+    name: str = "source.c",
+    on_message: Listener | None = None,
+) -> str:
+    """What `pycc --print-after=PASSES` prints."""
+    return _showing(source, [f"--print-after={passes}", *flags], name, on_message).passes()
+
+
+def explain_c(
+    source: str | bytes,
+    flags: Iterable[str] = (),
+    name: str = "source.c",
+    on_message: Listener | None = None,
+) -> str:
+    """The page that `pycc --explain` writes."""
+    return _showing(source, flags, name, on_message).page()
+
+
+def _showing(
+    source: str | bytes, flags: Iterable[str], name: str, on_message: Listener | None
+) -> "Showing":
+    from compiler.driver.showing import Showing
+
+    request = _request(flags)
+    request.inputs.append(Input(name, C))
+    request.arguments.ordered.append(("", name))
+    return Showing(request, request.inputs[0], _text(source, name), on_message)
 
 
 def _request(flags: Iterable[str]) -> Request:

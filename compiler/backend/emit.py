@@ -66,16 +66,17 @@ def emit_assembly(
 def _compile(
     source: Function, selector: Selector, writer: Writer, onlookers: Sequence[Onlooker]
 ) -> MachineFunction:
-    def show(name: str) -> None:
-        for onlooker in onlookers:
-            onlooker.step(name, function, writer)
-
     machine, options = selector.machine, selector.options
     expand(source, selector.convention)
     if options.optimisation != "0":
         delay_steps(source)
     function = selector.run(source)
     _reserve_registers(function, selector)
+
+    def show(name: str) -> None:
+        for onlooker in onlookers:
+            onlooker.step(name, function, writer)
+
     show("select")
     if options.optimisation == "0":
         allocate_registers(function, machine, False)

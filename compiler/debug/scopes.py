@@ -41,6 +41,7 @@ class ScopeFinder:
         scope = self._scopes.get((extent, call))
         if scope is None:
             assert isinstance(extent, Extent)
+            outer: Scope | None
             if extent.outer is not None:
                 outer = self._scope_of(extent.outer, call)
             else:

@@ -12,8 +12,9 @@ from compiler.options import CompileOptions
 from compiler.runtime.linking import COMPILER_HEADERS, LIBC_HEADERS
 from compiler.target import RV32
 
-# The steps, in order.
-PREPROCESS, CHECK, COMPILE, ASSEMBLE, LINK = range(5)
+# The steps, in order. If SHOW is the last, stages are shown and nothing else is written.
+SHOW, PREPROCESS, CHECK, COMPILE, ASSEMBLE, LINK = range(6)
+SHOWING = ("emit", "print-after", "print-before", "explain")
 # The languages, by the names that -x has for them.
 C, HEADER, PREPROCESSED = "c", "c-header", "cpp-output"
 ASSEMBLY, ASSEMBLY_WITH_CPP = "assembler", "assembler-with-cpp"
@@ -46,6 +47,9 @@ class Request:
         steps = [step for name, step in _LAST_STEPS.items() if name in arguments]
         self.last_step = min(steps, default=LINK)
         self.output = arguments.last("o")
+        self.shows_stages = any(name in arguments for name in SHOWING)
+        if self.shows_stages and ("emit" in arguments or not (steps or self.output)):
+            self.last_step = SHOW
         self.sysroot = (arguments.last("sysroot") or "").rstrip("/")
         self.inputs = self._inputs()
         self.glibc = self._choose_libc()
@@ -76,7 +80,7 @@ class Request:
         suffix = os.path.splitext(path)[1]
         if suffix in _OTHER_SUFFIXES.split():
             raise UsageError(f"{path}: pycc compiles only C and assembly; -x c takes it as C")
-        if path == "-" and self.last_step != PREPROCESS:
+        if path == "-" and self.last_step > PREPROCESS:
             raise UsageError("-E or -x is required when input is from standard input")
         return C if path == "-" else _LANGUAGES.get(suffix, FOR_THE_LINKER)
 

@@ -8,7 +8,7 @@ from binutils.diagnostics import BinutilsError, FormatError, UsageError
 from binutils.files import read_source, replace_file, source_text
 from binutils.text import encode, escape
 from compiler import pipeline
-from compiler.diagnostics import CompileError, Reporter
+from compiler.diagnostics import CompileError, Message, Reporter
 from compiler.driver import queries
 from compiler.driver.assembling import assemble
 from compiler.driver.dependencies import KINDS, make_rule
@@ -23,12 +23,15 @@ from compiler.driver.request import (
     LINK,
     PREPROCESS,
     PREPROCESSED,
+    SHOW,
     Input,
     Request,
 )
 from compiler.preprocess.headers import Headers
 from compiler.preprocess.output import Output, TextOutput
 from compiler.preprocess.preprocessor import Preprocessor
+
+_ABOUT_STAGES = ("print-passes", "print-diff", "print-function", "print-headers")
 
 
 class Driver:
@@ -41,7 +44,12 @@ class Driver:
 
     def run(self) -> None:
         request = self._request
-        if (answer := queries.answer(request)) is not None:
+        if request.shows_stages or any(name in self._arguments for name in _ABOUT_STAGES):
+            from compiler.driver.stage_options import check_stage_options
+
+            if not check_stage_options(request, self._console):
+                return
+        elif (answer := queries.answer(request)) is not None:
             self._console.out.line(answer)
             return
         if "v" in self._arguments:
@@ -67,7 +75,7 @@ class Driver:
     def _check(self) -> None:
         request = self._request
         sources = [each for each in request.inputs if each.language != FOR_THE_LINKER]
-        if request.output and len(sources) > 1 and request.last_step not in (LINK, CHECK):
+        if request.output and len(sources) > 1 and request.last_step not in (LINK, CHECK, SHOW):
             raise UsageError("cannot use '-o' with '-c', '-S' or '-E' and several files")
         if request.output:
             self._protect(request.output)
@@ -90,7 +98,7 @@ class Driver:
         try:
             if source.language != FOR_THE_LINKER:
                 self._translate(source)
-            elif os.stat(source.path) and self._request.last_step != LINK:
+            elif os.stat(source.path) and not self._is_linking():
                 self._console.say(f"warning: {source.path}: unused, since nothing is linked")
         except CompileError:
             self._console.status = 1  # Its messages have been shown.
@@ -99,15 +107,45 @@ class Driver:
         except (FormatError, OSError) as error:
             self._console.fail(f"error: {explain(error)}")
 
+    def _is_linking(self) -> bool:
+        return self._request.last_step == LINK or "explain" in self._arguments
+
     def _translate(self, source: Input) -> None:
         last_step = self._request.last_step
         if source.language == HEADER and last_step > CHECK:
             raise FormatError(source.path, "precompiled headers are not supported")
         text = _text_of(source)
-        if source.language != ASSEMBLY:
-            text = self._assembly_from(source, text)
-        if last_step >= ASSEMBLE:
-            self._assemble(source, text)
+        if last_step != SHOW:
+            result = text if source.language == ASSEMBLY else self._assembly_from(source, text)
+            if last_step >= ASSEMBLE:
+                self._assemble(source, result)
+        if self._request.shows_stages and source.language not in (ASSEMBLY, ASSEMBLY_WITH_CPP):
+            self._show(source, text)
+
+    def _show(self, source: Input, text: str) -> None:
+        from compiler.driver.showing import Showing
+
+        request, arguments = self._request, self._arguments
+        is_first = request.last_step <= PREPROCESS  # Otherwise its warnings have been shown.
+
+        def listen(message: Message) -> None:
+            if is_first or message.severity.endswith("error"):
+                self._console.report(str(message))
+
+        showing = Showing(request, source, text, listen)
+        outputs = []
+        if "print-after" in arguments or "print-before" in arguments:
+            if request.output == "-" and request.last_step != SHOW:  # That stream is taken.
+                self._console.report(showing.passes())
+            else:
+                outputs.append(("-", showing.passes()))
+        if (stage := arguments.last("emit")) is not None:
+            outputs.append((request.output or "-", showing.stage(stage)))
+        if (page := arguments.last("explain")) is not None:
+            outputs.append((page, showing.page()))
+        self._read.update(showing.headers)
+        for path, content in outputs:
+            self._write(path, content)
 
     def _assemble(self, source: Input, text: str) -> None:
         from binutils.asm.errors import AssemblyError
