@@ -27,6 +27,7 @@ class Context:
         self.exposed: set[Symbol] = exposed_symbols(module)
         self.hidden: set[Symbol] = hidden_symbols(module, self.exposed)
         self.summaries: dict[Symbol, Summary] = {}  # Of those that are through the early passes.
+        self.nesting: dict[Symbol, int] = {}  # How deep the inlined calls in each function go.
         is_interposed = "semantic-interposition" not in options.turned_off
         self._may_be_preempted: bool = options.pic == "pic" and is_interposed
 

@@ -29,6 +29,7 @@ _HUGE_CALLER: Final = 300_000  # Past this, even `always_inline` is not heeded.
 _SMALL_FRAME: Final = 64
 _LARGE_FRAME: Final = 512
 _MOST_ROUNDS: Final = 4
+_DEEPEST: Final = 12  # Each level optimises again all that is inlined below it.
 _OVERHEAD: Final = 2  # Of being a function: the return, and some part of a frame.
 _BARRING: Final = frozenset(("noinline", "noipa", "naked", "interrupt"))
 _HOT_FREQUENCY: Final = 1.5
@@ -133,11 +134,18 @@ class _Chooser:
         self.size += growth
         self.frame += callee.frame
         self._recount(callee.function)
+        nesting, own = self.context.nesting, self.function.symbol
+        nesting[own] = max(nesting.get(own, 0), nesting.get(callee.function.symbol, 0) + 1)
         return True
 
     def _has_room(self, callee: Summary, growth: int) -> bool:
         """A large frame must not weigh on a caller that may recurse, nor on its other paths."""
         if self.own.calls_setjmp:
+            return False
+        if (
+            growth > _GROWTH[_HOT]
+            and self.context.nesting.get(callee.function.symbol, 0) >= _DEEPEST
+        ):
             return False
         room = max(_LARGE_FRAME, 2 * self.own.frame)
         if callee.frame > _SMALL_FRAME and self.frame + callee.frame > room:

@@ -52,33 +52,40 @@ from compiler.options import CompileOptions
 Watcher = Callable[[str, Function], None]
 
 PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
+    # Values and algebra.
     "mem2reg": promote_slots,
-    "simplify": simplify,
-    "expand": expand,
-    "sccp": propagate_constants,
     "by-value": pass_as_scalars,
     "sroa": split_aggregates,
-    "library": open_library_calls,
-    "last-library": settle_library_calls,
+    "sccp": propagate_constants,
+    "simplify": simplify,
+    "expand": expand,
     "bytes": merge_bytes,
     "bits": remove_unread_bits,
     "dce": remove_dead_code,
+    "library": open_library_calls,
+    "last-library": settle_library_calls,
+    # Control flow.
     "cfg": clean_control_flow,
-    "states": thread_states,
-    "edges": share_edges,
-    "tails": merge_tails,
-    "tables": make_tables,
-    "if-chains": merge_if_chains,
-    "selects": make_selects,
     "thread": thread_jumps,
+    "states": thread_states,
+    "selects": make_selects,
+    "if-chains": merge_if_chains,
+    "tables": make_tables,
+    "tails": merge_tails,
+    "edges": share_edges,
     "layout": lay_out_blocks,
-    "tail-calls": mark_tail_calls,
-    "recursion": loop_tail_recursion,
+    # Across functions.
+    "inline": inline_calls,
     "facts": find_facts,
     "noreturn": cut_after_final_calls,
-    "inline": inline_calls,
+    "recursion": loop_tail_recursion,
+    "tail-calls": mark_tail_calls,
+    # Memory.
     "cse": share_values,
     "dse": remove_dead_stores,
+    "sink": sink_values,
+    "costly": share_constants,
+    # Loops.
     "rotate": rotate_loops,
     "licm": hoist_invariants,
     "loop-stores": sink_stores,
@@ -86,8 +93,6 @@ PASSES: Final[dict[str, Callable[[Function, Context], bool]]] = {
     "widen": widen_counters,
     "idioms": replace_loops,
     "strength": reduce_strength,
-    "sink": sink_values,
-    "costly": share_constants,
 }
 
 # Each step is a pass and the levels at which it runs.

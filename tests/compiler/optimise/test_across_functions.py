@@ -78,6 +78,12 @@ def test_a_function_that_is_passed_to_an_inlined_one_is_inlined(optimised):
     assert ir.callees() == ["h", "h"]
 
 
+def test_a_long_chain_of_callees_is_inlined_in_pieces(optimised):
+    links = [f"static int g{n + 1}(int x) {{ return h(g{n}(x) + {n}); }}" for n in range(100)]
+    source = f"int g0(int); {' '.join(links)} int f(int x) {{ return g100(x); }}"
+    assert 4 < len(optimised(source).functions) < 12
+
+
 def test_mutual_recursion_ends(optimised):
     forced = "static inline __attribute__((always_inline)) int"
     pair = f"{forced} e(int); {forced} g(int x) {{ return x ? h(e(x - 1)) : 0; }}"
