@@ -9,6 +9,7 @@ from compiler.backend.machine import (
     NONE,
     OUTGOING,
     RETURN,
+    TIED,
     Address,
     Instruction,
     Machine,
@@ -53,7 +54,11 @@ class MachineRows:
             )
         if instruction.kind == RETURN and not instruction.text:
             return "ret"
-        return _FIELD.sub(lambda found: self._field(instruction, *found.groups()), instruction.text)
+        text = instruction.text
+        is_apart = instruction.first not in (NONE, instruction.result)
+        if instruction.flags & TIED and is_apart:  # They are yet to be given the same register.
+            text += "  ({r} starts as {a})"
+        return _FIELD.sub(lambda found: self._field(instruction, *found.groups()), text)
 
     def _field(self, each: Instruction, field: str, size: str) -> str:
         if field == "i":

@@ -15,10 +15,13 @@ class Names:
         self._labels: dict[Value, tuple[str, str]] = {}  # With the name that each was made from.
         self._blocks: dict[Block, str] = {}
         self._counts: dict[str, int] = {}
+        self._choices: set[Value] = set()  # The phis of `?:`, which are of no one variable.
         for block in function.blocks:
             for value in block.values:
                 if value.op in (ops.LOAD, ops.STORE) and value.operands[0].op == ops.SLOT:
                     _name_by_slot(value)
+                elif value.op == ops.PHI:
+                    self._choices.add(value)
         self.follow()
 
     def follow(self) -> None:
@@ -28,8 +31,9 @@ class Names:
                 _offer(resolved(value), value.name)
         values = [value for block in self._function.blocks for value in block.values]
         for value in values:
-            if value.op == ops.PHI:
-                _offer(value, next((each.name for each in value.operands if each.name), ""))
+            if value.op == ops.PHI and value not in self._choices:
+                names = {each.name for each in value.operands if each.op >= ops.PARAMETER}
+                _offer(value, names.pop() if len(names) == 1 else "")
             elif value.op in _CHANGES_OF_WIDTH and value.operands[0].op == ops.PHI:
                 _offer(value.operands[0], value.name)
         self._named = [value for value in values if value.name]

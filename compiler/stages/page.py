@@ -54,8 +54,7 @@ def explain(
         "page",
         ["page.js"],
         path=visible(journey.path),
-        facts=f"{target.isa and target.name + ' ' + target.abi or target.name}, "
-        f"-O{journey.options.optimisation}",
+        facts=f"{target.name} {target.abi}".strip() + f", -O{journey.options.optimisation}",
         command=visible(" ".join(["pycc", *flags, journey.path])),
         messages=[
             visible(line) for each in journey.reporter.messages for line in str(each).split("\n")

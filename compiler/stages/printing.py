@@ -48,7 +48,7 @@ def _report_missing(journey: Journey, shown: list[Function]) -> None:
 
 
 class PassPrinter:
-    """`before` and `after` are names of passes. Under `all`, one that changed nothing is left out."""
+    """`before` and `after` name passes. Under `all`, one that changed nothing is left out."""
 
     def __init__(self, before: list[str], after: list[str], as_difference: bool) -> None:
         self._before = passes.chosen(before)

@@ -1,9 +1,10 @@
 """The typed tree's nodes, described: every expression with its type, every conversion written."""
 
-from compiler.backend.names import quoted
+from compiler.backend.names import name_of, quoted, with_offset
 from compiler.ir import ops
 from compiler.ir.builder import constant
-from compiler.ir.text import OPERATION_NAMES, constant_text, datum_text
+from compiler.ir.model import Datum
+from compiler.ir.text import OPERATION_NAMES, constant_text
 from compiler.sema import tree, types
 from compiler.sema.spelling import spell
 from compiler.sema.tree import Entity, Expression, Label, Statement
@@ -18,7 +19,7 @@ _ROLES = {
     tree.LET: ["name", "value", "in"],
     tree.UPDATE: ["object", "old", "new"],
 }
-_MOST_PIECES = 8
+_MOST_ELEMENTS = 16
 _LONGEST_PIECE = 100
 
 
@@ -53,11 +54,7 @@ class TypedTree:
         kind = "Parameter" if entity.is_parameter or not entity.name else "Local"
         if entity.kind != tree.LOCAL:
             kind = "Global" if entity.is_external else "Static"
-        pieces = datum_text(entity.datum).splitlines()[1:] if entity.datum else []
-        shown = [each.strip()[:_LONGEST_PIECE] for each in pieces[:_MOST_PIECES]]
-        is_cut = shown != [each.strip() for each in pieces]
-        contents = [Node("Bytes", token, f"at {each}") for each in shown]
-        contents += [Node("…", token)] * is_cut
+        contents = _first_value(entity, entity.datum) if entity.datum else []
         return Node(kind, token, self._name(entity), spell(type, True), unnamed(contents))
 
     def _name(self, item: Entity | Expression) -> str:
@@ -72,7 +69,7 @@ class TypedTree:
         if form == tree.VARIABLE and item.entity is not None:
             kind, text = self._variable(item.entity)
         elif form == tree.CONSTANT:
-            text = _constant(item)
+            text = _constant(item.type, item.number)
         elif form == tree.OPERATION:
             kind = OPERATION_NAMES[item.number].title().replace("_", "")
             text = "(may wrap)" * (item.may_wrap and item.type.is_signed and item.number < ops.AND)
@@ -136,10 +133,31 @@ def _arms(item: Statement) -> list[tuple[str, object]]:
     return arms + [("else", body) for body in item.body[len(item.expressions) :]]
 
 
-def _constant(item: Expression) -> str:
-    if item.type.kind == types.FLOAT:
-        return constant_text(constant(item.type.ir_type, item.number))
-    return hex(item.number) if item.type.kind == types.POINTER else str(item.number)
+def _constant(type: types.CType, number: int) -> str:
+    if type.kind == types.FLOAT:
+        return constant_text(constant(type.ir_type, number))
+    return hex(number) if type.kind == types.POINTER else str(type.wrap(number))
+
+
+def _first_value(entity: Entity, datum: Datum) -> list[Node]:
+    """The initialiser has been worked out by now. Only its start is shown."""
+    element, token = entity.type.innermost(), entity.token
+    step = element.size if element.is_scalar() else 1
+    data = bytearray(min(datum.size, _MOST_ELEMENTS * step))
+    for offset, piece in datum.pieces:
+        data[offset : offset + len(piece)] = piece[: max(len(data) - offset, 0)]
+    numbers = [int.from_bytes(data[at : at + step], "little") for at in range(0, len(data), step)]
+    more = ["…"] * (datum.size > len(data))
+    nodes = []
+    if datum.pieces and element.is_scalar():
+        texts = [_constant(element, number) for number in numbers]
+        nodes.append(Node("Value", token, ", ".join(texts + more)))
+    elif datum.pieces:
+        nodes.append(Node("Bytes", token, " ".join([data.hex(" "), *more])))
+    for each in datum.references[:_MOST_ELEMENTS]:
+        text = f"{with_offset(name_of(each.symbol), each.addend)} at byte {each.offset}"
+        nodes.append(Node("Address", token, text))
+    return nodes + [Node("…", token)] * (len(datum.references) > _MOST_ELEMENTS)
 
 
 def _member(item: Expression) -> str:
