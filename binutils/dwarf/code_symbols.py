@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from binutils.dwarf.scopes import BEYOND
+from binutils.dwarf.address_maps import BEYOND
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section

@@ -41,6 +41,7 @@ class DebugInfo:
         self.sections = sections
         self.elf = sections.elf
         self.follow_links = follow_links
+        self.cached_tables = _CACHED_TABLES
         self._units: dict[DebugSection, list[Unit]] = {}
         self._opened: dict[tuple[DebugSection, int], Unit] = {}
         self._tables: dict[tuple[DebugSection, int, int], Abbreviations] = {}
@@ -124,7 +125,7 @@ class DebugInfo:
         if latest > _SMALL_TABLE:
             self._overlap += latest
             self._recent.pop()
-        elif len(self._recent) > _CACHED_TABLES:
+        elif len(self._recent) > self.cached_tables:
             del self._tables[self._recent.popleft()]
         self._recent.append(key)
         table = self._tables[key] = Abbreviations(section.reader(offset), storages)

@@ -182,39 +182,3 @@ class LineMachine:
         elif opcode == DEFINE_FILE:
             self._files.read_row(part)
         return opcode
-
-
-@final
-class Sequence:
-    """The rows of one run of code, in columns. Of several at one address, the last is kept."""
-
-    def __init__(self) -> None:
-        self.addresses: list[int] = []  # The last is where the run ends.
-        self.files: list[int] = []
-        self.lines: list[int] = []
-        self.columns: list[int] = []
-        self.discriminators: list[int] = []
-        self.is_sorted = True
-
-    def add(self, row: LineMachine) -> None:
-        if self.addresses and row.address == self.addresses[-1]:
-            self.files[-1], self.lines[-1] = row.file, row.line
-            self.columns[-1], self.discriminators[-1] = row.column, row.discriminator
-            return
-        if self.addresses and row.address < self.addresses[-1]:
-            self.is_sorted = False
-        self.addresses.append(row.address)
-        self.files.append(row.file)
-        self.lines.append(row.line)
-        self.columns.append(row.column)
-        self.discriminators.append(row.discriminator)
-
-
-def read_sequences(machine: LineMachine, found: list[Sequence]) -> None:
-    """After a fault, `found` holds what came before it."""
-    is_open = False
-    while (opcode := machine.next_row()) >= 0:
-        if not is_open:
-            found.append(Sequence())
-        found[-1].add(machine)
-        is_open = opcode != END_SEQUENCE

@@ -1,5 +1,7 @@
 """Range lists and location lists, in the layouts of DWARF 5, of earlier versions and of GNU's."""
 
+# Compiled by mypyc.
+
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 

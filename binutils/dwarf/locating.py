@@ -5,12 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from binutils.diagnostics import Diagnostics
+from binutils.dwarf.address_maps import BEYOND, Cover, Position
 from binutils.dwarf.aranges import address_tables
 from binutils.dwarf.code_symbols import CodeSymbols
 from binutils.dwarf.constants import DW_TAG_partial_unit
 from binutils.dwarf.info import find_debug_info
-from binutils.dwarf.scopes import BEYOND, Cover, Scope
-from binutils.dwarf.unit_code import Position, UnitCode
+from binutils.dwarf.scopes import Scope
+from binutils.dwarf.unit_code import UnitCode
 from binutils.dwarf.units import Unit
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
@@ -27,13 +28,10 @@ class SourceLocation(NamedTuple):
     discriminator: int = 0
 
 
-class Hit(NamedTuple):
-    """What a unit says of an address, and of the others below `until`."""
+# What a unit says of an address, and the address at which that may next change.
+Hit = tuple[UnitCode | None, Position | None, Scope | None, int]
 
-    code: UnitCode | None
-    position: Position | None
-    scope: Scope | None
-    until: int
+_CACHED_TABLES = 4096  # Addresses lead back to a unit again and again.
 
 
 class Locator:
@@ -45,6 +43,7 @@ class Locator:
         self.elf = elf
         self._places = _place_sections(elf) if elf.is_relocatable else {}
         self.info = find_debug_info(elf, self._places)
+        self.info.cached_tables = _CACHED_TABLES
         self._codes: dict[int, UnitCode | None] = {}
         self._has_searched = False
 
@@ -56,16 +55,29 @@ class Locator:
         places = [(section, address)] if section else self.sections_at(address)
         return next(filter(None, (self._locate(*place) for place in places)), [])
 
-    def sections_at(self, address: int) -> Iterator[tuple[Section, int]]:
+    def sections_at(self, address: int) -> list[tuple[Section, int]]:
         """Each with the offset in it. Those of an object all start at zero."""
-        for start, end, section in self._loaded:
-            if start <= address < end:
-                yield section, address - start
+        if self.elf.is_relocatable:
+            holders = [it for it in self._loaded if 0 <= address - it.address < it.size]
+            return [(section, address - section.address) for section in holders]
+        number = self._by_address.find(address)[0]
+        return (
+            [(self._loaded[number], address - self._loaded[number].address)] if number >= 0 else []
+        )
 
     @cached_property
-    def _loaded(self) -> list[tuple[int, int, Section]]:
-        loaded = [section for section in self.elf.sections if section.flags & c.SHF_ALLOC]
-        return [(section.address, section.address + section.size, section) for section in loaded]
+    def _loaded(self) -> list[Section]:
+        return [section for section in self.elf.sections if section.flags & c.SHF_ALLOC]
+
+    @cached_property
+    def _by_address(self) -> Cover:
+        """`.tbss` takes no room, and so gives way to what follows it."""
+        return Cover(
+            [
+                (it.flags & c.SHF_TLS, it.address, it.address + it.size, number)
+                for number, it in enumerate(self._loaded)
+            ]
+        )
 
     def address_of(self, section: Section) -> int:
         """Where the debug information takes it to be."""
@@ -100,12 +112,10 @@ class Locator:
             until = min(until, change)
         code = self.code_at(offset) if offset >= 0 else None
         if code is None:
-            return Hit(None, None, None, until)
-        position, row_end = code.position(address)
-        scope, scope_end = code.scope(address)
-        return Hit(
-            code if position or scope else None, position, scope, min(until, row_end, scope_end)
-        )
+            return None, None, None, until
+        position, row_end = code.rows.find(address)
+        scope, scope_end = code.scopes.find(address)
+        return code if position or scope else None, position, scope, min(until, row_end, scope_end)
 
     def code_at(self, offset: int) -> UnitCode | None:
         """Of the unit that starts there."""
@@ -130,12 +140,12 @@ class Locator:
         """The units that `.debug_aranges` has, by address and as a set."""
         section = self.info.sections.get("aranges")
         spans = [
-            (start, start + size, table.unit_offset)
+            (table.unit_offset, start, start + size, table.unit_offset)
             for table in (address_tables(section) if section else ())
             for start, size in table.ranges
             if size
         ]
-        return Cover(spans), {offset for _, _, offset in spans}
+        return Cover(spans), {span[0] for span in spans}
 
     def _unlisted_spans(self) -> Iterator[tuple[int, int, int]]:
         """Only a unit's first entry is read, unless that leaves its addresses out."""
@@ -148,12 +158,12 @@ class Locator:
                 and unit.root.tag != DW_TAG_partial_unit
                 and (code := self.code_at(unit.offset))
             ):
-                ranges = [(run.addresses[0], run.addresses[-1]) for run in code.sequences]
+                ranges = [(run[0], run[-1]) for run in code.rows.runs]
             yield from ((start, end, unit.offset) for start, end in ranges)
 
     @cached_property
     def _unlisted(self) -> Cover:
-        return Cover(list(self._unlisted_spans()))
+        return Cover([(unit, start, end, unit) for start, end, unit in self._unlisted_spans()])
 
     def _search(self, address: int) -> tuple[int, int]:
         """The first address may be the only one, so its search stops at its unit."""

@@ -1,17 +1,13 @@
-"""The functions of a unit that have code, found in one quick pass, and a map of their ranges."""
+"""The functions of a unit that have code, and its variables that have addresses, found quickly."""
 
 # Compiled by mypyc.
 
-from bisect import bisect_right
-from heapq import heappop, heappush
-from typing import Final, final
+from typing import final
 
 from binutils.dwarf import constants as d
 from binutils.dwarf import forms
 from binutils.dwarf.abbreviations import Abbreviation
 from binutils.dwarf.walking import Walk
-
-BEYOND: Final = 1 << 64  # Every address.
 
 
 @final
@@ -22,7 +18,8 @@ class Scope:
         self.offset = offset
         self.depth = depth
         self.has_code = False
-        self.start = 0
+        self.start = 0  # Or the offset of its list of ranges.
+        self.list_form = 0
         self.size = -1  # Unless its entry holds the address and the size themselves.
         self.origin = 0  # The entry of this unit that alone names it, if there is one.
         self.caller: Scope | None = None
@@ -41,7 +38,9 @@ def _read_scope(
         attribute, form, number = field.attribute, field.form, field.number(walk.reader)
         if attribute == d.DW_AT_low_pc or attribute == d.DW_AT_ranges:
             is_plain = form == d.DW_FORM_addr and not scope.has_code
-            scope.has_code, scope.start = True, number
+            if not scope.list_form:
+                scope.has_code, scope.start = True, number
+                scope.list_form = form if attribute == d.DW_AT_ranges else 0
         elif attribute == d.DW_AT_high_pc and d.DW_FORM_data2 <= form <= d.DW_FORM_data8:
             scope.size = number
         elif attribute == d.DW_AT_call_file:
@@ -98,26 +97,3 @@ def find_variables(walk: Walk, storages: dict[int, int], found: list[int]) -> No
                 is_fixed = first in (d.DW_OP_addr, d.DW_OP_addrx, d.DW_OP_GNU_addr_index)
                 if is_fixed or last in (d.DW_OP_form_tls_address, d.DW_OP_GNU_push_tls_address):
                     found.append(walk.offset)
-
-
-@final
-class Cover:
-    """Spans are a start, an end and a number. Where they overlap, the first in the list counts."""
-
-    def __init__(self, spans: list[tuple[int, int, int]]) -> None:
-        self._edges = sorted({span[0] for span in spans} | {span[1] for span in spans})
-        self._numbers: list[int] = []
-        waiting = sorted([(spans[index][0], index) for index in range(len(spans))], reverse=True)
-        begun: list[int] = []
-        for edge in self._edges:
-            while waiting and waiting[-1][0] <= edge:
-                heappush(begun, waiting.pop()[1])
-            while begun and spans[begun[0]][1] <= edge:
-                heappop(begun)
-            self._numbers.append(spans[begun[0]][2] if begun else -1)
-
-    def find(self, address: int) -> tuple[int, int]:
-        """The number, or -1, and the address at which that may next change."""
-        place = bisect_right(self._edges, address)
-        until = self._edges[place] if place < len(self._edges) else BEYOND
-        return self._numbers[place - 1] if place else -1, until

@@ -109,7 +109,15 @@ class Unit:
     def entry_at(self, offset: int) -> Entry | None:
         if not self.first_entry <= offset < self.end:
             return None
-        return next(self.entries(start=offset), None)
+        try:
+            walk = Walk(self.reader(offset), self.abbreviations, self.storages)
+            found = walk.next()
+            if found is None:
+                return None
+            return Entry(self, walk.offset, walk.depth, found, walk.read(found.fields))
+        except DwarfError as error:
+            self.section.warn("entry", offset, error)
+            return None
 
     @cached_property
     def root(self) -> Entry | None:

@@ -42,14 +42,15 @@ class Answers:
     def __init__(self, elf: ElfFile, options: AnswerOptions) -> None:
         self._elf = elf
         self._options = options
-        self._functions: dict[str | None, str] = {}
-        self._files: dict[str | None, str] = {}
+        self._starts: dict[tuple[str | None, str | None], str] = {}
+        self._places: dict[SourceLocation, str] = {}
 
     def address(self, question: str) -> int:
         """It is in hexadecimal, or a symbol with an optional offset. Anything else is 0."""
         word = question.strip()
-        if word.isalnum() and word.isascii() and not word.removeprefix("0x").strip(_DIGITS):
-            value = min(int(word.removeprefix("0x") or "0", 16), _HIGHEST)
+        digits = word.removeprefix("0x")
+        if 0 < len(digits) <= 16 and not digits.strip(_DIGITS):
+            value = int(digits, 16)
         elif word[:1] in "0123456789+" or (word[0].lower() in _DIGITS and "+" not in word):
             value = _leading_number(word, 16)
         else:
@@ -97,29 +98,24 @@ class Answers:
             return f"{text}{function}??:0\n"
         # GNU repeats the innermost discriminator for each call.
         ending = f" (discriminator {found[0].discriminator})\n" if found[0].discriminator else "\n"
-        lines = [
-            self._function(function) + self._file(file) + (f"{line}{ending}" if line else "?\n")
-            for function, file, line, _, _ in found
-        ]
+        known = self._places
+        lines = [(known.get(it) or self._place(it)) + (ending if it.line else "\n") for it in found]
         return text + (" (inlined by) " if options.pretty else "").join(lines)
 
-    def _function(self, name: str | None) -> str:
-        options = self._options
-        if not options.functions:
-            return ""
-        if name not in self._functions:
-            style = options.demangling_style
-            shown = display(demangle_name(name, style) if style else name) if name else "??"
-            self._functions[name] = shown + (" at " if options.pretty else "\n")
-        return self._functions[name]
+    def _place(self, location: SourceLocation) -> str:
+        key = location[:2]
+        start = self._starts.get(key) or self._starts.setdefault(key, self._start(*key))
+        text = self._places[location] = f"{start}:{location.line or '?'}"
+        return text
 
-    def _file(self, path: str | None) -> str:
-        if path not in self._files:
-            shown = "??" if path is None else display(path)
-            self._files[path] = (
-                shown.rpartition("/")[2] if self._options.basenames else shown
-            ) + ":"
-        return self._files[path]
+    def _start(self, function: str | None, path: str | None) -> str:
+        options, file = self._options, "??" if path is None else display(path)
+        file = file.rpartition("/")[2] if options.basenames else file
+        if not options.functions:
+            return file
+        if function and options.demangling_style:
+            function = demangle_name(function, options.demangling_style)
+        return display(function or "??") + (" at " if options.pretty else "\n") + file
 
     def describe(self, question: str) -> dict[str, object]:
         options, address = self._options, self.address(question)

@@ -41,9 +41,8 @@ class _GnuCode(UnitCode):
             found.insert(len(found) if order[1:] == [d.DW_AT_specification] else 0, origin)
         return found
 
-    def entry_ranges(self, entry: Entry) -> list[tuple[int, int]]:
-        is_indexed = entry.stored.get(d.DW_AT_ranges, (0, 0))[0] == d.DW_FORM_rnglistx
-        return [] if is_indexed else entry.ranges()
+    def ranges(self, scope: Scope) -> list[tuple[int, int]]:
+        return [] if scope.list_form == d.DW_FORM_rnglistx else super().ranges(scope)
 
 
 class GnuLocator(Locator):
@@ -58,6 +57,7 @@ class GnuLocator(Locator):
         super().__init__(elf)
         self._latest: tuple[Section, CodeSymbol] | None = None
         self._names: dict[Scope, str | None] = {}
+        self._calls: dict[Scope, list[SourceLocation]] = {}
         self._is_plain: dict[UnitCode, bool] = {}
 
     def open_unit(self, unit: Unit) -> UnitCode:
@@ -76,7 +76,7 @@ class GnuLocator(Locator):
             until = offset + 1
             if declared := self._variable(section, offset):
                 path, line = declared.file, declared.line
-        if code and scope and self._is_named(code, scope):
+        if code and scope and (scope in self._names or self._is_named(code, scope)):
             function = self._names[scope]
         else:
             symbol, change = self._symbol(section, offset)
@@ -87,10 +87,14 @@ class GnuLocator(Locator):
             if code and scope:
                 is_start = symbol and base + symbol.offset == _start(code, scope)
                 self._names[scope] = function if is_start else code.name(scope).text
+                if is_start and function != code.name(scope).text:
+                    self._calls.clear()
                 function, until = function if symbol else self._names[scope], offset + 1
-        found = [SourceLocation(function, path, line % (1 << 32), column, discriminator)]
+        found = [SourceLocation(function, path, line, column, discriminator)]
         if unwinds and code and scope and scope.caller:
-            found += callers(code, scope, self._names)
+            if scope not in self._calls:
+                self._calls[scope] = callers(code, scope, self._names)
+            found += self._calls[scope]
         return found, until
 
     def _symbol(self, section: Section, offset: int) -> tuple[CodeSymbol | None, int]:
@@ -122,8 +126,6 @@ class GnuLocator(Locator):
         return Definitions(self)
 
     def _is_named(self, code: UnitCode, scope: Scope) -> bool:
-        if scope in self._names:
-            return True
         name = code.name(scope)
         if code not in self._is_plain:
             self._is_plain[code] = code.unit.stored(d.DW_AT_language) in _PLAIN_LANGUAGES
