@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _DESCRIBING = {"O": "-O", "m": "-m", "march": "-march=", "mabi": "-mabi=", "f": "-f", "D": "-D"}
 _DESCRIBING |= {"m32": "-m32", "std": "-std=", "static": "-static", "shared": "-shared"}
-_ANYWAY = "It is linked here all the same, with zero for each address that is missing."
+_ANYWAY = "It is linked here all the same, with those symbols left unresolved."
 
 
 class Showing:

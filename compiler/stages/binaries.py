@@ -140,7 +140,7 @@ class _Program:
         self._names = {each.value: each.name for each in symbols + plt_symbols(elf)}
 
     def section_rows(self, section: Section) -> list[Row]:
-        title = f" {section.name:16} {section.address:#x}, {section.size:,} bytes"
+        title = f" {section.name:18} {section.address:#x}, {section.size:,} bytes"
         rows = [Row(title, note=_purpose(section))]
         starts = self._marks.starts_in(section.index)  # Another file may use the same name.
         for symbol in self._own:

@@ -61,6 +61,7 @@ class Journey(Onlooker):
         self.tokens = self.preprocessor.run(text, path)
         self.own = OwnFile(self.tokens)
         self.on_step: Callable[[Step], None] | None = None
+        self.unwatched: set[str] = set()  # Passes of the optimiser that `on_step` can do without.
         self._names: dict[Function, Names] = {}
         self._latest: dict[Function, list[Row]] = {}
         self._runs: Counter[tuple[Function, str]] = Counter()
@@ -113,7 +114,12 @@ class Journey(Onlooker):
     def module(self) -> Module:
         """As lowering leaves it, until `optimise` is called."""
         module = lower_unit(self.unit, self.path, self.options)
-        self._names = {function: Names(function) for function in module.functions}
+        sources = {each.entity.symbol: each for each in self.unit.functions}
+        for function in module.functions:
+            written = sources[function.symbol].parameters
+            for value, entity in zip(function.parameters, written, strict=True):
+                value.name = entity.name
+            self._names[function] = Names(function)
         return module
 
     def functions(self) -> list[Function]:
@@ -168,7 +174,7 @@ class Journey(Onlooker):
 
     def _watch(self, name: str, function: Function) -> None:
         self._names[function].follow()
-        if function in self._latest:
+        if function in self._latest and name not in self.unwatched:
             self._record(name, function, self.listing(function).rows())
 
     def _record(self, name: str, function: Function, rows: list[Row]) -> None:

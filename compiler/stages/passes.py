@@ -1,5 +1,8 @@
 """The passes that can be watched, with a line on each."""
 
+from collections.abc import Collection
+from itertools import pairwise
+
 from binutils.diagnostics import UsageError
 from binutils.suggestions import suggestion
 from compiler.optimise import order
@@ -56,12 +59,23 @@ BACK_END = {"select": EVERY_LEVEL, "allocate": EVERY_LEVEL, "peephole": "12s"}
 BACK_END |= {"schedule": "2s", "tidy": EVERY_LEVEL}
 
 
+def _steps() -> list[tuple[str, str]]:
+    steps = [*order.EARLY, ("statics", "12s"), ("parameters", "2s"), *order.LATE]
+    return [*steps, ("fit", EVERY_LEVEL), *order.FITTED, *BACK_END.items()]
+
+
+def with_forerunners(names: Collection[str], level: str) -> set[str]:
+    """To see what a pass changes, one must have seen what the pass before it left."""
+    running = [name for name, some in _steps() if level in some]
+    if "all" in names:
+        return set(running)
+    return {*names, *(first for first, second in pairwise(running) if second in names)}
+
+
 def levels() -> dict[str, str]:
     """The levels at which each pass runs, in the order of their first runs."""
-    steps = [*order.EARLY, ("statics", "12s"), ("parameters", "2s"), *order.LATE]
-    steps += [("fit", EVERY_LEVEL), *order.FITTED, *BACK_END.items()]
     found: dict[str, str] = {}
-    for name, some in steps:
+    for name, some in _steps():
         found[name] = "".join(sorted({*found.get(name, ""), *some}))
     return found
 

@@ -69,6 +69,7 @@ class PassPrinter:
         _report_missing(journey, journey.functions())
         if len(idle) < len(names):
             journey.on_step = lambda step: self._note(step, journey.source_name(step.function))
+            journey.unwatched = set(self._levels) - passes.with_forerunners(names, level)
             journey.optimise()
             if any(name == "all" or name in passes.BACK_END for name in names):
                 journey.write_assembly()

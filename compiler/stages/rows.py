@@ -37,6 +37,10 @@ class OwnFile:
     def lines_of(self, token: Token) -> tuple[int, ...]:
         return (self._source.real_line(token.site().offset),) if self.holds(token) else ()
 
+    def written_at(self, token: Token) -> tuple[int, ...]:
+        """Where it is spelled, which may be in a macro's definition."""
+        return (self._source.real_line(token.offset),) if token.source is self._source else ()
+
     def lines_at(self, position: Position | None) -> tuple[int, ...]:
         lines = []
         while position is not None:

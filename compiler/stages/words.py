@@ -42,14 +42,15 @@ def _macros(token: Token) -> str:
 
 
 def preprocessed_rows(tokens: list[Token], own: OwnFile) -> list[Row]:
-    """What headers bring is only counted."""
+    """What headers bring is only counted. A row also comes from its macros' definitions."""
     rows = []
     for lines, group in groupby(tokens[:-1], own.lines_of):
         run = list(group)
         if lines:
             macros = dict.fromkeys(each.site().text for each in run if each.origin)
             note = f"expands {', '.join(macros)}" if macros else ""
-            rows.append(Row(_joined(run), lines, note=note))
+            definitions = [line for each in run if each.origin for line in own.written_at(each)]
+            rows.append(Row(_joined(run), (*lines, *dict.fromkeys(definitions)), note=note))
         else:
             rows += [_included(list(part), own) for _, part in groupby(run, _including_offset)]
     return rows

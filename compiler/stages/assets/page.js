@@ -1,6 +1,6 @@
 "use strict";
 // A row is [text, source lines, kind, note]. Text reaches the page only as text nodes.
-const ROW_HEIGHT = 18, SPARE_ROWS = 12;
+const ROW_HEIGHT = 18, LETTER_WIDTH = 7.3, SPARE_ROWS = 12;
 const C_WORDS = "auto|break|case|char|const|continue|default|do|double|else|enum|extern|float|for|" +
   "goto|if|inline|int|long|register|restrict|return|short|signed|sizeof|static|struct|switch|" +
   "typedef|union|unsigned|void|volatile|while";
@@ -34,6 +34,19 @@ function coloured(text, pattern) {
   return whole;
 }
 
+// For each source row, how many of its characters continue a comment from the rows above.
+function commentEnds(rows) {
+  let isOpen = false;
+  return rows.map(([text]) => {
+    const close = text.indexOf("*/");
+    if (isOpen && close < 0) return text.length;
+    const end = isOpen ? close + 2 : 0;
+    const last = [...text.slice(end).matchAll(C)].at(-1)?.groups.comment ?? "";
+    isOpen = last.startsWith("/*") && !last.slice(2).endsWith("*/");
+    return end;
+  });
+}
+
 const isChange = row => row[2] === "added" || row[2] === "removed";
 
 class Pane {
@@ -65,6 +78,7 @@ class Pane {
     const longest = this.rows.reduce((most, row) => Math.max(most, row[0].length + row[3].length), 0);
     this.box.style.height = `${this.rows.length * ROW_HEIGHT}px`;
     this.box.style.minWidth = `max(100%, ${longest + 6}ch)`;
+    this.section.style.setProperty("--text-width", `${(longest + 10) * LETTER_WIDTH}px`);
     this.mark();
     this.reveal();
   }
@@ -151,7 +165,10 @@ class Pane {
     row.setAttribute("role", "option");
     row.setAttribute("aria-selected", isMarked);
     if (this.section.id === "source") {
+      const end = comments[number];
       row.append(span(String(number + 1).padStart(String(this.rows.length).length), "line"));
+      row.append(span(text.slice(0, end), "comment"));
+      text = text.slice(end);
     }
     const isPlain = kind === "" || kind === "heading";
     row.append(isPlain ? coloured(text, COLOURS[this.section.id] ?? IR) : span(text, "code"));
@@ -247,6 +264,7 @@ document.getElementById("theme").onclick = () => root.classList.toggle("dark");
 
 const sections = document.querySelectorAll(".pane"), buttons = document.querySelectorAll("nav button");
 const data = JSON.parse(document.getElementById("data").textContent);
+const comments = commentEnds(data.panes[0][0].rows);
 const panes = data.panes.map((views, number) => new Pane(sections[number], views, buttons[number]));
 document.onkeydown = event => {
   if (event.altKey || event.ctrlKey || event.metaKey) return;

@@ -61,6 +61,10 @@ def test_an_inlined_call_marks_the_code_that_replaced_it():
     assert "imul" in "".join(texts(page_of(text, "-O2"), "assembly", 3))
 
 
+def test_a_macro_marks_its_uses():
+    assert texts(page_of(LOOP), "preprocessed", 2)[0] == "int table[100];"
+
+
 def test_continued_lines_share_their_statement():
     text = "int t[] = {\n1,\n2};\nint f(int a) {\nreturn a\n+ a;\n}"
     assert data_of(page_of(text))["owners"] == {"2": 1, "3": 1, "6": 5}
