@@ -4,6 +4,7 @@ pip install . pyelftools && python -P benchmarks/inspectors.py
 """
 
 import argparse
+import random
 import re
 import sys
 import tempfile
@@ -25,7 +26,8 @@ PEERS = {
     "elfutils": lambda tool: [f"eu-{tool}"],
     "pyelftools": lambda tool: [sys.executable, SCRIPTS / "readelf.py"],
 }
-LONG_FLAGS = {"-wi": "--debug-dump=info"}  # pyelftools has no short one.
+CODE = range(0x30000, 0x170000)  # Within libc's.
+LONG_FLAGS = {"-wi": "--debug-dump=info", "-wL": "--debug-dump=decodedline"}  # For pyelftools.
 # Our command line, the input and the peers. Peers have no JSON, and print their text instead.
 ROWS = [
     ("objdump -d", LIBRARIES / "libz3.so.4", ["GNU", "LLVM"]),
@@ -44,6 +46,12 @@ ROWS = [
     ("readelf -wi", LIBC, ["GNU"]),  # Its debug file is in libc6-dbg.
     ("readelf -wi", ASAN, ["GNU", "pyelftools"]),
     ("readelf -wo", ASAN, ["GNU"]),
+    ("readelf -wL", LIBC, ["GNU"]),
+    ("readelf -wL", ASAN, ["GNU", "pyelftools"]),
+    ("readelf -wF", LIBC, ["GNU"]),
+    ("objdump -dl", ASAN, ["GNU"]),
+    ("objdump -d --visualize-jumps", ASAN, ["GNU"]),
+    ("nm -l", ASAN, ["GNU"]),
     ("readelf -h", Path("/bin/ls"), ["pyelftools", "GNU"]),
     ("readelf -h", LLVM, ["pyelftools"]),
     ("nm -D", LLVM, ["GNU"]),
@@ -86,6 +94,11 @@ def comparisons():
         text_flags = [LONG_FLAGS.get(flag, flag) for flag in text_flags]
         theirs = {peer: [*PEERS[peer](tool), *text_flags, path] for peer in peers}
         yield f"`py{line}`", path, [SCRIPTS / f"py{tool}", *flags, path], theirs
+    for count in 1, 10_000:
+        addresses = random.Random(1).sample(CODE, count)
+        words = ["-fie", LIBC, *map(hex, addresses)]
+        work, theirs = f"`pyaddr2line -fi`, {count:,} addresses", {"GNU": ["addr2line", *words]}
+        yield work, LIBC, [SCRIPTS / "pyaddr2line", *words], theirs
     for work, (ours, theirs, path, peer) in API_ROWS.items():
         python = [sys.executable, "-P", "-c"]
         yield work, path, [*python, ours, path], {peer: [*python, theirs, path]}

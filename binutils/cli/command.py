@@ -1,5 +1,6 @@
 """What every command does alike: options, messages, exit status and a quiet end."""
 
+import errno
 import gc
 import os
 import sys
@@ -42,8 +43,11 @@ class Console:
         self.out.stream.flush()
         _write(self._stderr, lines)
 
-    def fail(self, message: str) -> None:
+    def fail_quietly(self) -> None:
         self.status = self._failure_status
+
+    def fail(self, message: str) -> None:
+        self.fail_quietly()
         self.say(message)
 
     def warn(self, message: str, is_fault: bool = True) -> None:
@@ -102,7 +106,12 @@ class Command:
     def execute(self, words: list[str], stdout: BinaryIO, stderr: TextIO) -> int:
         console = Console(self.program, stdout, stderr, self._failure_status)
         try:
-            self.dispatch(self.read(words), console)
+            if words and words[0].partition("=")[0] == "--completion":
+                from binutils.cli.completion import script
+
+                console.out.line(script("=".join(words).partition("=")[2]))
+            else:
+                self.dispatch(self.read(words), console)
             stdout.flush()
         except BrokenPipeError:
             return _PIPE_CLOSED
@@ -112,6 +121,8 @@ class Command:
         except BinutilsError as error:
             console.fail(str(error))
         except OSError as error:
+            if os.name == "nt" and error.errno == errno.EINVAL and not error.filename:
+                return _PIPE_CLOSED  # So Windows reports it.
             # Not through the console: flushing the output may be what failed.
             _complain(stderr, self.program, explain(error))
             return self._failure_status
@@ -137,6 +148,10 @@ class Command:
     def main(self) -> NoReturn:
         # The model has no reference cycles to speak of, and collecting scans millions of objects.
         gc.disable()
+        if "_ARGCOMPLETE" in os.environ:
+            from binutils.cli.completion import answer_shell
+
+            answer_shell(self.options, self._one_dash)
         if sys.stdout is None:
             _complain(sys.stderr, self.program, "cannot write the output: it is closed")
             os._exit(self._failure_status)

@@ -18,7 +18,13 @@ def dwarf_options(letter: str, long: str) -> list[Option]:
     parts = ", ".join([*VIEWS, "follow-links", "no-follow-links"])
     return [
         Option(letter, f"Show debug sections: all, or some of {letters}KN", "LETTERS", True),
-        Option(long, f"The same, by name: {parts}", "PARTS", optional=True),
+        Option(
+            long,
+            f"The same, by name: {parts}",
+            "PARTS",
+            optional=True,
+            choices=parts.replace(",", ""),
+        ),
         Option("--dwarf-depth", "Leave out debugging entries that are N or more deep", "N"),
         Option("--dwarf-start", "Show the debugging entries from offset N on", "N"),
         Option("--dwarf-check", "Accepted; debug sections are always checked"),
@@ -43,6 +49,7 @@ def read_dwarf_options(
         options.views.discard("frames")
     options.is_objdump = letter == "W"
     options.remark = console.say
+    options.fail = console.fail_quietly
     options.wide = "wide" in arguments
     options.depth = _number(arguments, "dwarf-depth")
     options.start = _number(arguments, "dwarf-start") or 0

@@ -22,13 +22,13 @@ class CodeSymbol(NamedTuple):
 class CodeSymbols:
     """Names that start with one of `ignored` are no functions."""
 
-    def __init__(self, elf: ElfFile, ignored: tuple[str, ...]) -> None:
+    def __init__(self, elf: ElfFile, symbols: list[Symbol], ignored: tuple[str, ...]) -> None:
         self._elf = elf
         self._ignored = ignored + _MAPPING.get(elf.machine, ())
         self._found: dict[str | int, dict[int, CodeSymbol]] = {}
         self._offsets: dict[str | int, list[int]] = {}
         file, has_begun, has_several_files = None, False, False
-        for symbol in (elf.symbols or elf.dynamic_symbols)[1:]:
+        for symbol in symbols[1:]:
             if symbol.type == c.STT_FILE:
                 file, has_several_files = symbol.name, has_begun
                 continue
@@ -55,7 +55,8 @@ class CodeSymbols:
         if self._elf.machine in (c.EM_ARM, c.EM_MIPS) and symbol.type == c.STT_FUNC:
             offset &= ~1
         found = self._found.setdefault(self._key(section), {})
-        if offset not in found or (symbol.size or 1) > (found[offset].symbol.size or 1):
+        is_better = offset not in found or (symbol.size or 1) > (found[offset].symbol.size or 1)
+        if is_better and offset >= 0:
             found[offset] = CodeSymbol(offset, symbol, file)
 
     def before(self, section: Section, offset: int) -> tuple[CodeSymbol | None, int]:

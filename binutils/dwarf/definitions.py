@@ -19,10 +19,13 @@ class Definitions:
         self._others: dict[Unit, UnitCode] = {}
 
     def function(self, name: str, address: int) -> SourceLocation | None:
+        """Without a file if its entry names none, as an assembler's do not."""
         code, _, scope, _ = self._locator.hit(address)
         while code and scope:
-            if (own := code.name(scope).text) and own in name:
-                return self._declaration(code, code.full.entry_at(scope.offset))
+            own, entry = code.name(scope).text, code.full.entry_at(scope.offset)
+            declared = self._declaration(code, entry)
+            if declared is None or (own and own in name):
+                return declared or SourceLocation(None, None)
             scope = scope.caller
         return None
 

@@ -46,6 +46,7 @@ class Locator:
         self.info.cached_tables = _CACHED_TABLES
         self._codes: dict[int, UnitCode | None] = {}
         self._has_searched = False
+        self.reads_dynamic_symbols = True
 
     def locate(self, address: int, section: Section | None = None) -> list[SourceLocation]:
         """The innermost function first, then each call that it is inlined into; or nothing.
@@ -85,9 +86,9 @@ class Locator:
 
     @cached_property
     def symbols(self) -> CodeSymbols:
-        return CodeSymbols(
-            self.info.elf if self.info.elf.symbols else self.elf, self.label_prefixes
-        )
+        elf = self.info.elf if self.info.elf.symbols else self.elf
+        symbols = elf.symbols or (elf.dynamic_symbols if self.reads_dynamic_symbols else [])
+        return CodeSymbols(elf, symbols, self.label_prefixes)
 
     def _locate(self, section: Section, offset: int) -> list[SourceLocation]:
         if not (0 <= offset < section.size and section.flags & c.SHF_ALLOC):
@@ -105,7 +106,8 @@ class Locator:
             return [found, *callers(code, scope, {})]
         return [found] if nearest else []
 
-    def hit(self, address: int) -> Hit:
+    def hit(self, address: int, wants_scope: bool = True) -> Hit:
+        """Without `wants_scope`, the unit's entries are read only if it has no row there."""
         offset, until = self._listed[0].find(address)
         if offset < 0:
             offset, change = self._search(address)
@@ -114,7 +116,9 @@ class Locator:
         if code is None:
             return None, None, None, until
         position, row_end = code.rows.find(address)
-        scope, scope_end = code.scopes.find(address)
+        scope, scope_end = (
+            code.scopes.find(address) if wants_scope or not position else (None, BEYOND)
+        )
         return code if position or scope else None, position, scope, min(until, row_end, scope_end)
 
     def code_at(self, offset: int) -> UnitCode | None:

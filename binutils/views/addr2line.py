@@ -73,7 +73,9 @@ class Answers:
 
     @cached_property
     def _gnu(self) -> GnuLocator:
-        return GnuLocator(self._elf)
+        return GnuLocator(
+            self._elf, wants_functions=self._options.functions or self._options.inlines
+        )
 
     @cached_property
     def _locator(self) -> Locator:

@@ -53,8 +53,12 @@ class GnuLocator(Locator):
 
     label_prefixes = ()
 
-    def __init__(self, elf: ElfFile) -> None:
+    def __init__(
+        self, elf: ElfFile, reads_dynamic_symbols: bool = True, wants_functions: bool = True
+    ) -> None:
         super().__init__(elf)
+        self.reads_dynamic_symbols = reads_dynamic_symbols
+        self._wants_functions = wants_functions
         self._latest: tuple[Section, CodeSymbol] | None = None
         self._names: dict[Scope, str | None] = {}
         self._calls: dict[Scope, list[SourceLocation]] = {}
@@ -68,7 +72,7 @@ class GnuLocator(Locator):
     ) -> tuple[list[SourceLocation], int]:
         """As `locate`, with the calls only if it `unwinds`; and the offset where it may end."""
         base = self.address_of(section)
-        code, position, scope, until = self.hit(base + offset)
+        code, position, scope, until = self.hit(base + offset, self._wants_functions)
         until -= base
         file, line, column, discriminator = position or (0, 0, 0, 0)
         path = (code.path(file) or "<unknown>") if code and position else None
@@ -76,7 +80,9 @@ class GnuLocator(Locator):
             until = offset + 1
             if declared := self._variable(section, offset):
                 path, line = declared.file, declared.line
-        if code and scope and (scope in self._names or self._is_named(code, scope)):
+        if path and not self._wants_functions:
+            function = None
+        elif code and scope and (scope in self._names or self._is_named(code, scope)):
             function = self._names[scope]
         else:
             symbol, change = self._symbol(section, offset)

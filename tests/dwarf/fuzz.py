@@ -13,7 +13,15 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["binutils.dwarf", "binutils.views.dwarf"]):
+INSTRUMENTED = [
+    "binutils.dwarf",
+    "binutils.views.dwarf",
+    "binutils.views.nm.sources",
+    "binutils.views.objdump.source_notes",
+    "binutils.views.source_lines",
+]
+
+with atheris.instrument_imports(include=INSTRUMENTED):
     from tests.dwarf.test_damage import SOURCES, check_every_view, debug_spans, read_everything
 
     # Much is imported late, and would escape instrumentation.

@@ -9,8 +9,16 @@ from tests.sweep.record import digest
 FOLDER = FIXTURES / "dwarf"
 RECORD = FIXTURES / "gnu-2.40-dwarf.json"
 
+ADDRESSES = " ".join(f"{base + step:x}" for base in (0, 0x400110) for step in range(0, 150, 25))
+JUMPS = "objdump -d --visualize-jumps=extended-color"
 CASES = [
-    *(f"readelf -w{letter}" for letter in "iaRosOArmptkg"),
+    *(f"readelf -w{letter}" for letter in "iaRosOArmptkglLfF"),
+    "readelf -WwlL",
+    "nm -l",
+    "objdump -Sl --inlines",
+    JUMPS,
+    f"addr2line -afip {ADDRESSES} -e",
+    "addr2line -fs -j.text 0 10 44 total+3 5000 -e",
     "readelf -Wwi",
     "readelf --debug-dump=info,abbrev,no-follow-links",
     "readelf -wi --dwarf-depth=2",
@@ -27,6 +35,8 @@ MISREAD_BY_GNU = {
     ("clang5.o", "readelf -wg"),
     *(("stripped", case) for case in CASES if case.startswith("objdump")),
     ("shared", "objdump -WiaRosk"),
+    *(("gcc64.o", case) for case in CASES if case.startswith(("addr2line", "nm", "objdump -S"))),
+    *((name, JUMPS) for name in ("mips.o", "s390x.o")),
 }
 
 

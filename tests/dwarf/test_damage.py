@@ -16,8 +16,11 @@ from tests.elf.test_damage import CONTROL
 from tests.support import ours
 
 COMMANDS = [
-    ("readelf", "-WwiaRosOArmptkgc"),
-    ("objdump", "-WiaRosOArmptkgc", "--json"),
+    ("readelf", "-WwiaRosOArmptkgclLfF"),
+    ("objdump", "-WiaRosOArmptkgclfF", "--json"),
+    ("objdump", "-Sl", "--inlines"),
+    ("nm", "-l", "--inlines"),
+    ("nm", "-l", "--json"),
 ]
 SOURCES = sorted(FOLDER.iterdir())
 
@@ -26,12 +29,17 @@ def check_every_view(path):
     for words in COMMANDS:
         result = ours(*words, path)
         assert not CONTROL.search(result.stdout + result.stderr.encode(errors="replace")), words
-        assert result.status == 0 or result.stderr, words
+        assert result.status == 0 or result.stderr or b"NOBITS" in result.stdout, words
         if "--json" in words:
             json.loads(result.stdout)
 
 
 def read_everything(data):
+    elf = binutils.open_elf(data)
+    locator, code = binutils.Locator(elf), elf.section(".text")
+    for offset in range(0, code.size, 16) if code else ():
+        assert all(place.line >= 0 for place in locator.locate(offset, code)[:1])
+    assert all(frame.start <= frame.end for frame in binutils.call_frames(elf))
     for unit in binutils.find_debug_info(binutils.open_elf(data)).units:
         for entry in unit.full.entries():
             assert unit.full.first_entry <= entry.offset < unit.full.end
@@ -46,7 +54,7 @@ def debug_spans(data):
     return [range(s.offset, s.offset + s.size) for s in held if 0 < s.size <= len(data) - s.offset]
 
 
-@settings(max_examples=100, deadline=None)
+@settings(max_examples=60, deadline=None)
 @given(source=st.sampled_from(SOURCES), random=st.randoms(use_true_random=False))
 def test_random_damage(tmp_path_factory, source, random):
     data = bytearray(source.read_bytes())

@@ -288,6 +288,8 @@ def _own_table_size(program: Program, ref: Ref) -> int:
         return 0
     if program.variable_at(address) or program.is_in_jump_table(address):
         return 0
+    if area.is_code and address == area.start:  # It stands for the end of the section before.
+        return 0
     size = program.extent(address)
     is_text = program.string_at(address) is not None
     return 0 if is_text or program.pointers_in(address, size) else size

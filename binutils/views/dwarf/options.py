@@ -40,3 +40,5 @@ class DwarfOptions:
         self.is_objdump = False
         # For what the user should hear of, but that does not make the run fail.
         self.remark: Callable[[str], None] = lambda message: None
+        # For what GNU explains in the listing itself, and still counts as a failure.
+        self.fail: Callable[[], None] = lambda: None

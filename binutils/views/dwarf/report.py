@@ -129,6 +129,8 @@ class DebugReport:
                     out.line(f"Unrecognized debug section: {display(section.name)}")
             elif not self._options.is_objdump:
                 _show_absence(section, out)
+                if section.header.size:
+                    self._options.fail()
 
     def describe(self) -> Iterator[object]:
         """An object for each section and view."""

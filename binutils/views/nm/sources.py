@@ -40,7 +40,7 @@ class Sources:
 
     def _definition(self, symbol: Symbol) -> list[SourceLocation]:
         section = symbol.section
-        if section is None or not section.flags & c.SHF_ALLOC:
+        if section is None:
             return []
         offset = self._traits.value(symbol, self._traits.place(symbol)) - section.address
         offset %= 1 << self._elf.bits
@@ -50,7 +50,9 @@ class Sources:
         else:
             is_local = symbol.type == c.STT_TLS and not self._as_gnu
             declared = self._definitions.variable(symbol_name(symbol), 0 if is_local else address)
-        found = [declared] if declared else self._locate(offset, section)
+        found = [declared] if declared else []
+        if section.flags & c.SHF_ALLOC and not (declared and (declared.file or self._as_gnu)):
+            found = self._locate(offset, section)
         return found if found and found[0].file and found[0].line else []
 
     def _use(self, symbol: Symbol) -> list[SourceLocation]:

@@ -62,11 +62,11 @@ class Jumps:
         return self._draw(offset) if self._lanes else b"", until
 
     def _find(self, block: Block) -> dict[int, list[int]]:
-        """The sources of each target. As in GNU, a block without a symbol has none."""
+        """The sources of each target. As in GNU, data has them, and a block without a symbol none."""
         code, decoder = self._code, self._decoder
         data, base, offset, stop = code.data, code.base, block.start, block.stop
         sources: dict[int, list[int]] = {}
-        while block.is_code and block.label and offset < stop:
+        while block.label and offset < stop:
             length = decoder.decode(data, offset, stop, base + offset)
             target = decoder.target - base
             if decoder.has_target and length and block.start <= target < stop:

@@ -16,7 +16,9 @@ class SourceNotes:
     def __init__(self, elf: ElfFile, options: SourceOptions, demangling_style: str | None) -> None:
         self._options = options
         self._style = demangling_style
-        self._locator = GnuLocator(elf)
+        self._locator = GnuLocator(
+            elf, reads_dynamic_symbols=False, wants_functions=options.numbers
+        )
         self._files = SourceFiles(elf, options) if options.text else None
         self._function: str | None = None
         self._line = self._discriminator = 0
@@ -57,7 +59,7 @@ class SourceNotes:
         return demangle_name(name, self._style) if self._style else name
 
     def _call(self, call: SourceLocation) -> bytes:
-        place = f"{call.file or '<unknown>'}:{call.line} ({call.function or ''})"
+        place = f"{call.file or ''}:{call.line} ({call.function or ''})"
         return encode(f"inlined by {display(place)}\n")
 
 
@@ -65,7 +67,7 @@ class RelocationNotes:
     """`-rl`. Once a line has been named, GNU gives even a discriminator of zero."""
 
     def __init__(self, elf: ElfFile) -> None:
-        self._locator = GnuLocator(elf)
+        self._locator = GnuLocator(elf, reads_dynamic_symbols=False)
         self._section: Section | None = None
         self._function: str | None = None
         self._place: tuple[str | None, int, int] = (None, 0, 0)
