@@ -36,15 +36,18 @@ def replace_loops(function: Function, context: Context) -> bool:
         if all(result in counters.forms for result in results) and (
             not effects or _replace_store(counters, trips, effects[0], aliases)
         ):
-            _skip(counters, trips, results)
+            _skip(counters, trips, results, outside)
             has_changed = True
     if has_changed:
         function.apply_replacements()
     return has_changed
 
 
-def _skip(counters: Counters, trips: Trips, results: list[Value]) -> None:
-    """What is left makes one turn, to no effect."""
+def _skip(counters: Counters, trips: Trips, results: list[Value], outside: set[Value]) -> None:
+    """What is left makes one turn, to no effect.
+
+    A sum looks through `x + 1`, so the new code may be the first use of `x` outside its own loop.
+    """
     prologue, latch = counters.prologue, counters.latch
     for result in results:
         form = counters.forms[result]
@@ -52,6 +55,8 @@ def _skip(counters: Counters, trips: Trips, results: list[Value]) -> None:
         result.replacement = prologue.compute(
             counters.start_of(form).plus(counters.product(step, steps))
         )
+        outside.add(result.replacement)
+    outside.update(operand for value in prologue.code.block.values for operand in value.operands)
     prologue.finish()
     end_with_jump(latch, next(way for way in latch.successors if way is not counters.loop.header))
 

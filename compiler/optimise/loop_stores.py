@@ -6,12 +6,13 @@ No path gains a store to memory that others can see, unless the same place was s
 from typing import Final
 
 from compiler.ir import ops
+from compiler.ir.alias_classes import record_of
 from compiler.ir.cloning import copy_of
 from compiler.ir.edges import split_edge
 from compiler.ir.loops import Loop
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.types import I32
-from compiler.optimise.aliasing import FRAME, Access, Aliases
+from compiler.optimise.aliasing import FRAME, STATIC, Access, Aliases
 from compiler.optimise.context import Context
 from compiler.optimise.mem2reg import promote_slots
 from compiler.optimise.nest import Nest, is_inside, lay_out_before, prepare_nest
@@ -67,11 +68,23 @@ def _places_of(nest: Nest, loop: Loop, aliases: Aliases) -> list[list[Access]]:
         is_sure = all(nest.tree.dominates(block, source) for source in exits)
         if not is_sure and not _is_free_to_write(store, preheader, aliases):
             continue
+        passed = accesses[accesses.index(store) + 1 :] if is_sure else accesses
+        if any(_may_reuse(other, store) for other in passed):
+            continue
         others = [other for other in accesses if other is not store and other.may_touch(store)]
         is_new = not any(store in place for place in places)
         if is_new and len(places) <= spare + 2 and all(_is_alike(other, store) for other in others):
             places.append([store, *others])
     return places
+
+
+def _may_reuse(other: Access, store: Access) -> bool:
+    """Allocated memory takes the type of its latest store, so types do not part two stores."""
+    if not other.writes or other.base is store.base or max(other.kind, store.kind) >= STATIC:
+        return False
+    record = record_of(store.alias_class)
+    is_one_struct = record != 0 and record == record_of(other.alias_class)
+    return not is_one_struct and not other.is_private and not store.is_private
 
 
 def _is_alike(other: Access, store: Access) -> bool:

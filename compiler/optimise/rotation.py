@@ -56,7 +56,7 @@ def _is_worth_rotating(loop: Loop, forest: Loops, context: Context) -> bool:
         return False
     test = header.values[len(phis_of(header)) :]
     if context.for_size:
-        return len(test) == 2 and _is_decided_at_first(loop, test[0])
+        return len(test) == 2 and can_copy(header) and _is_decided_at_first(loop, test[0])
     return len(test) <= _LARGEST_TEST and can_copy(header)
 
 
