@@ -125,7 +125,8 @@ class UnitWriter:
             numbers = [code, _NUMBERS[f"DW_TAG_{tag}"], int(has_children)]
             for name, form in forms:
                 numbers += [_NUMBERS[f"DW_AT_{name}"], form]
-            lines.append(f"\t.uleb128\t{', '.join(map(str, numbers))}, 0, 0")
+            data = b"".join(map(encode_unsigned, numbers))
+            lines.append(f"\t.byte\t{', '.join(map(str, data))}, 0, 0")
         return lines
 
 

@@ -1,6 +1,7 @@
 """What -g writes, as pyelftools reads it."""
 
 import io
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,8 @@ from elftools.elf.elffile import ELFFile
 import binutils
 import compiler
 from binutils.elf.constants import SHF_ALLOC, SHT_NOBITS
-from tests.compiler.support import MACHINES, build, pycc
+from tests.compiler.support import MACHINES, build, gcc, pycc
+from tests.support import require
 
 SUBJECT = Path(__file__).with_name("subject.c")
 
@@ -41,6 +43,15 @@ def test_the_code_is_the_same(machine, level):
     assert loaded(compiler.compile_c(text, [*flags, "-g"])) == loaded(
         compiler.compile_c(text, flags)
     )
+
+
+@pytest.mark.parametrize("machine", MACHINES, ids=str)
+def test_gnu_assembles_it_and_llvm_finds_no_fault(machine, tmp_path):
+    require("llvm-dwarfdump")
+    build(machine, "-g", "-O2", "-S", SUBJECT, "-o", tmp_path / "a.s")
+    gcc(machine, "-c", tmp_path / "a.s", "-o", tmp_path / "a.o")
+    done = subprocess.run(["llvm-dwarfdump", "--verify", tmp_path / "a.o"], capture_output=True)
+    assert done.stdout.endswith(b"No errors.\n")
 
 
 def test_members_have_their_places():
