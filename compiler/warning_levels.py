@@ -29,7 +29,7 @@ _ONLY_ON_REQUEST = """bad-function-cast cast-align cast-qual conversion date-tim
     format-security long-long missing-declarations missing-prototypes nested-externs
     old-style-definition padded redundant-decls shadow sign-conversion strict-prototypes
     switch-default switch-enum system-headers undef unused-macros vla write-strings"""
-_OFF_BY_DEFAULT = frozenset(" ".join([*_GROUPS, *_GROUPS.values(), _ONLY_ON_REQUEST]).split()) - {
+OFF_BY_DEFAULT = frozenset(" ".join([*_GROUPS, *_GROUPS.values(), _ONLY_ON_REQUEST]).split()) - {
     *_ON_DESPITE_GROUP.split()
 }
 # These say what the author of a system header wants its users to hear.
@@ -75,7 +75,7 @@ class WarningLevels:
         self._named.add(name)
 
     def _flag_level(self, name: str) -> int:
-        if not self._enabled.get(name, name not in _OFF_BY_DEFAULT):
+        if not self._enabled.get(name, name not in OFF_BY_DEFAULT):
             return IGNORED
         return ERROR if self._are_errors.get(name, self._all_are_errors) else WARNING
 

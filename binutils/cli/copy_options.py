@@ -2,10 +2,25 @@
 
 from binutils.cli.options import Option
 
+
+def _formats() -> list[str]:
+    from binutils.rewrite.options import FLAT_FORMATS
+    from binutils.views.objdump.target import known_formats
+
+    return [*FLAT_FORMATS, *sorted(known_formats())]
+
+
 SHARED = [
-    Option("-I --input-target", "Read FORMAT: binary, ihex, srec or an ELF format", "FORMAT"),
-    Option("-O --output-target", "Write FORMAT: one of those, or verilog", "FORMAT"),
-    Option("-F --target", "Both -I and -O", "FORMAT"),
+    Option(
+        "-I --input-target",
+        "Read FORMAT: binary, ihex, srec or an ELF format",
+        "FORMAT",
+        choices=_formats,
+    ),
+    Option(
+        "-O --output-target", "Write FORMAT: one of those, or verilog", "FORMAT", choices=_formats
+    ),
+    Option("-F --target", "Both -I and -O", "FORMAT", choices=_formats),
     Option("-p --preserve-dates", "Give the output the times of the input"),
     Option(
         "-D --enable-deterministic-archives", "Zero the dates and owners of members (the default)"
@@ -24,6 +39,7 @@ SHARED = [
     Option("-w --wildcard", "Take the names of symbols as patterns"),
     Option("-x --discard-all", "Remove the local symbols"),
     Option("-X --discard-locals", "Remove the compiler's local labels"),
+    Option("-M --merge-notes", "Accepted; build attribute notes stay unmerged, with a warning"),
     Option("--no-merge-notes", "Leave notes as they are (the default)"),
     Option("-v --verbose", "Name each file that is copied"),
     Option("-h --help", "Show this help"),
@@ -46,7 +62,11 @@ OBJCOPY = [
     Option("--prefix-alloc-sections", "Put TEXT before that of each allocated section", "TEXT"),
     Option("--add-gnu-debuglink", "Name FILE as the separate debug file", "FILE"),
     Option(
-        "--compress-debug-sections", "Use zlib (the default), zlib-gnu, zstd or none", "HOW", True
+        "--compress-debug-sections",
+        "Use zlib (the default), zlib-gnu, zstd or none",
+        "HOW",
+        True,
+        choices="zlib zlib-gnu zstd none",
     ),
     Option("--decompress-debug-sections", "Expand compressed debugging information"),
     Option("--set-start", "Set the entry point", "ADDRESS"),
@@ -104,7 +124,4 @@ STRIP = [
 _REFUSED = """--info --debugging --extract-symbol --long-section-names --change-leading-char
 --remove-leading-char --alt-machine-code --writable-text --readonly-text --pure --impure
 --file-alignment --heap --image-base --section-alignment --stack --subsystem --elf-stt-common"""
-UNSUPPORTED = [
-    Option(spellings, "", "VALUE", optional=True)
-    for spellings in ("-M --merge-notes", *_REFUSED.split())
-]
+UNSUPPORTED = [Option(spellings, "", "VALUE", optional=True) for spellings in _REFUSED.split()]

@@ -9,6 +9,7 @@ DEMANGLING_OPTIONS = [
         "Make C++ and Rust names readable; STYLE is auto, gnu-v3, rust or none",
         "STYLE",
         optional=True,
+        choices="auto gnu-v3 rust none",
     ),
     Option("--no-demangle", "Leave names mangled (the default)"),
     Option("--recurse-limit --recursion-limit", "Leave very long names mangled (always so)"),

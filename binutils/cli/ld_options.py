@@ -1,10 +1,16 @@
 """pyld's options: the table for parsing and `--help`."""
 
+from binutils.cli.ld_settings import keywords, values_of
 from binutils.cli.options import Option
 
 OPTIONS = [
     # Inputs
-    Option("-m", "elf_x86_64, elf_i386, elf32lriscv or elf64lriscv", "EMULATION"),
+    Option(
+        "-m",
+        "elf_x86_64, elf_i386, elf32lriscv or elf64lriscv",
+        "EMULATION",
+        choices="elf_x86_64 elf_i386 elf32lriscv elf64lriscv",
+    ),
     Option("-l --library", "Search libNAME.so or libNAME.a; with :NAME, that file", "NAME"),
     Option("-L --library-path", "Look for libraries and scripts in FOLDER", "FOLDER"),
     Option("-nostdlib", "Look only in the folders that -L gives"),
@@ -22,11 +28,16 @@ OPTIONS = [
     Option("--no-copy-dt-needed-entries --no-add-needed", "Do not (the default)"),
     Option("--push-state", "Save the settings of the eight options above, and of -b"),
     Option("--pop-state", "Restore them"),
-    Option("-b --format", "binary: the files that follow are plain data", "FORMAT"),
+    Option(
+        "-b --format",
+        "binary: the files that follow are plain data",
+        "FORMAT",
+        choices="binary default",
+    ),
     Option("-R --just-symbols", "Take only FILE's symbols; with a folder, as -rpath", "FILE"),
     # The kind of output
     Option("-o --output", "Write FILE instead of a.out", "FILE"),
-    Option("--oformat", "binary, or the machine's ELF format", "FORMAT"),
+    Option("--oformat", "binary, or the machine's ELF format", "FORMAT", choices="binary"),
     Option("-shared -Bshareable", "Make a shared library"),
     Option("-pie -pic-executable", "Make a position-independent program"),
     Option("-no-pie", "Make a program for a fixed address (the default)"),
@@ -47,6 +58,7 @@ OPTIONS = [
         "--unresolved-symbols",
         "report-all, ignore-all, ignore-in-object-files or ignore-in-shared-libs",
         "METHOD",
+        choices=lambda: values_of("unresolved-symbols"),
     ),
     Option("--warn-unresolved-symbols", "Only warn of undefined symbols"),
     Option("--error-unresolved-symbols", "Fail on them (the default)"),
@@ -59,7 +71,7 @@ OPTIONS = [
     Option("-rpath", "Have the loader search FOLDER", "FOLDER"),
     Option("--enable-new-dtags", "Write the run path as DT_RUNPATH (the default)"),
     Option("--disable-new-dtags", "Write it as DT_RPATH"),
-    Option("--hash-style", "gnu, sysv or both", "STYLE"),
+    Option("--hash-style", "gnu, sysv or both", "STYLE", choices=lambda: values_of("hash-style")),
     Option("-E --export-dynamic", "Export all of a program's global symbols"),
     Option("--no-export-dynamic", "Export only those that libraries use (the default)"),
     Option("--export-dynamic-symbol", "Export the symbols that match PATTERN", "PATTERN"),
@@ -83,7 +95,12 @@ OPTIONS = [
     Option("--warn-textrel --warn-shared-textrel", "Warn of text relocations (the default)"),
     Option("-init", "The function for DT_INIT", "SYMBOL"),
     Option("-fini", "The function for DT_FINI", "SYMBOL"),
-    Option("-z", "now, lazy, relro, norelro, execstack, defs and more: see pyld(1)", "KEYWORD"),
+    Option(
+        "-z",
+        "now, lazy, relro, norelro, execstack, defs and more: see pyld(1)",
+        "KEYWORD",
+        choices=keywords,
+    ),
     # Layout
     Option("-T --script", "Lay the output out by this script", "FILE"),
     Option("-dT --default-script", "The same, unless there is a -T", "FILE"),
@@ -94,8 +111,18 @@ OPTIONS = [
     Option("--section-start", "The address of any section", "SECTION=ADDRESS"),
     Option("-n --nmagic", "Do not align segments to pages"),
     Option("-N --omagic", "The same, and make code writable"),
-    Option("--sort-section", "Sort input sections by name or by alignment", "KEY"),
-    Option("--orphan-handling", "place, warn, error or discard what no script names", "MODE"),
+    Option(
+        "--sort-section",
+        "Sort input sections by name or by alignment",
+        "KEY",
+        choices=lambda: values_of("sort-section"),
+    ),
+    Option(
+        "--orphan-handling",
+        "place, warn, error or discard what no script names",
+        "MODE",
+        choices=lambda: values_of("orphan-handling"),
+    ),
     Option("--check-sections", "Refuse sections that overlap (the default)"),
     Option("--no-check-sections", "Accept them"),
     Option("--relax", "Shorten and simplify instructions (the default)"),
@@ -111,14 +138,25 @@ OPTIONS = [
     Option("--ld-generated-unwind-info", "Give the x86 PLT unwind records (the default)"),
     Option("--no-ld-generated-unwind-info", "Do not"),
     Option("--package-metadata", "Write this into .note.package", "JSON"),
-    Option("--build-id", "sha1 (the default), md5, uuid, 0xDIGITS or none", "STYLE", optional=True),
+    Option(
+        "--build-id",
+        "sha1 (the default), md5, uuid, 0xDIGITS or none",
+        "STYLE",
+        optional=True,
+        choices=lambda: values_of("build-id"),
+    ),
     Option("-s --strip-all", "Leave out symbols and debug information"),
     Option("-S --strip-debug", "Leave out debug information"),
     Option("-x --discard-all", "Leave out local symbols"),
     Option("-X --discard-locals", "Leave out those that start with .L"),
     Option("--discard-none", "Keep them all"),
     Option("--retain-symbols-file", "Keep in .symtab only the symbols that FILE lists", "FILE"),
-    Option("--compress-debug-sections", "zlib, zlib-gnu, zstd or none", "METHOD"),
+    Option(
+        "--compress-debug-sections",
+        "zlib, zlib-gnu, zstd or none",
+        "METHOD",
+        choices=lambda: values_of("compress-debug-sections"),
+    ),
     # Reports
     Option("-Map", "Write a map of the link to FILE", "FILE"),
     Option("-M --print-map", "Print it"),

@@ -272,6 +272,16 @@ def _collect(options: LinkOptions, name: str, value: str) -> None:
         options.section_starts[section] = _number(f"--{name}={section}", address, 16)
 
 
+def values_of(option: str) -> list[str]:
+    return list(filter(None, _CHOICES[option]))
+
+
+def keywords() -> list[str]:
+    """All that -z takes."""
+    sizes = [f"{name}=" for name in _SIZES]
+    return [*_KEYWORDS, *DYNAMIC_FLAGS, *_X86_FEATURES, *_IDLE_KEYWORDS, *sizes]
+
+
 def _keyword(options: LinkOptions, word: str) -> Settings:
     key, _, text = word.partition("=")
     if key in _SIZES:

@@ -2,10 +2,15 @@
 
 import getopt
 import os
+from collections.abc import Callable, Iterable
 
 from binutils.diagnostics import UsageError
 
 MAX_RESPONSE_FILES = 2000
+NOT_AFTER_ONE_DASH = "lo"  # A long option that starts so would pass for -l or -o with a value.
+SHELLS = ("bash", "zsh", "fish", "tcsh", "powershell")
+
+Choices = str | Callable[[], Iterable[str]]
 
 
 class Option:
@@ -14,14 +19,30 @@ class Option:
     An `optional` value can only be given as `--name=VALUE`, or as `-xVALUE` if there is no long
     name. An option without `help` is one of GNU's that is not supported, and is refused by name.
     A long option that is spelled with one dash, like "-march", may be given with one or two.
+    `choices` are the values that a shell offers: words, or a function that imports what has them.
     """
 
-    def __init__(self, spellings: str, help: str, value: str = "", optional: bool = False) -> None:
+    def __init__(
+        self,
+        spellings: str,
+        help: str,
+        value: str = "",
+        optional: bool = False,
+        choices: Choices = "",
+    ) -> None:
         self.spellings = spellings.split()
         self.name = min(self.spellings, key=lambda word: not word.startswith("--")).lstrip("-")
         self.help = help
         self.value = value
         self.optional = optional
+        self.choices = choices
+
+    def takes_next_word(self) -> bool:
+        return bool(self.value) and not self.optional
+
+    def before_value(self, spelling: str) -> str:
+        """How a word starts that holds the value as well."""
+        return spelling + "=" * (len(spelling) > 2)
 
     def synopsis(self) -> str:
         joint = "=" if len(self.spellings[-1]) > 2 else " "
@@ -75,7 +96,7 @@ def parse(options: list[Option], words: list[str], one_dash: bool = False) -> Ar
     names = {"": ""}
     letters, longs, lone_dashed = "", [], set()
     for option in options:
-        required = bool(option.value) and not option.optional
+        required = option.takes_next_word()
         for spelling in option.spellings:
             if len(spelling) == 2:
                 names[spelling] = option.name
@@ -87,7 +108,7 @@ def parse(options: list[Option], words: list[str], one_dash: bool = False) -> Ar
             long = spelling.lstrip("-")
             names["--" + long] = option.name
             longs.append(long + "=" * required)
-            if spelling[1] != "-" or (one_dash and long[0] not in "lo"):
+            if spelling[1] != "-" or (one_dash and long[0] not in NOT_AFTER_ONE_DASH):
                 lone_dashed.add("-" + long)
             if option.optional:
                 # getopt has no optional values, so the form with one gets a name of its own.
@@ -194,12 +215,16 @@ def expand_response_files(words: list[str]) -> list[str]:
 
 
 def _read_response_file(path: str) -> list[str]:
+    import re
     import shlex
 
     with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
         text = file.read()
     if "\0" in text:
         raise UsageError(f"@{path}: holds NUL bytes; save it as UTF-8 text")
+    if os.sep == "\\":
+        # There a backslash belongs to a path, unless it quotes a space, a quote or another.
+        text = re.sub(r"""\\[\\\s"']|(\\)""", lambda found: found[0] + (found[1] or ""), text)
     try:
         return shlex.split(text)
     except ValueError as error:
@@ -212,7 +237,8 @@ def describe(options: list[Option]) -> str:
 
     column = 30
     lines = []
-    for option in [*options, Option("@FILE", "Read more options from FILE")]:
+    completion = Option("--completion", f"Print completion code for {', '.join(SHELLS)}", "SHELL")
+    for option in [*options, completion, Option("@FILE", "Read more options from FILE")]:
         if not option.help:
             continue
         synopsis = "  " + option.synopsis()

@@ -67,6 +67,13 @@ def _is_among(name: str, names: str) -> bool:
     )
 
 
+def feature_names() -> list[str]:
+    """What may follow -f and does something."""
+    switches = [*_SWITCHES, *_OPPOSITES, *_OPTIMISATIONS.split(), "pic", "PIC", "pie", "PIE"]
+    visibilities = [f"visibility={each}" for each in _VISIBILITIES]
+    return [*switches, *(f"no-{name}" for name in switches), *visibilities]
+
+
 def apply_feature(options: CompileOptions, text: str) -> None:
     """`text` is what follows -f."""
     is_on = not text.startswith("no-")

@@ -1,18 +1,36 @@
 """The flags that pycc takes, and the cutting of a command line into them."""
 
-from binutils.cli.options import Arguments, Option, expand_response_files
+from binutils.cli.options import Arguments, Choices, Option, expand_response_files
 from binutils.diagnostics import UsageError
 
 
 class Flag(Option):
     """A `value` that starts with a space may be the next word; any other must be joined on."""
 
-    def __init__(self, spelling: str, value: str, help: str) -> None:
-        super().__init__(spelling, help, value)
+    def __init__(self, spelling: str, value: str, help: str, choices: Choices = "") -> None:
+        super().__init__(spelling, help, value, choices=choices)
         self.name = spelling.strip("-=,")
+
+    def takes_next_word(self) -> bool:
+        return self.value.startswith(" ")
+
+    def before_value(self, spelling: str) -> str:
+        return spelling + "=" * spelling.startswith(("--", "-save"))
 
     def synopsis(self) -> str:
         return self.spellings[0] + self.value
+
+
+def _features() -> list[str]:
+    from compiler.driver.features import feature_names
+
+    return feature_names()
+
+
+def _warnings() -> list[str]:
+    from compiler.warning_levels import OFF_BY_DEFAULT
+
+    return ["error", *(start + name for start in ("", "no-", "error=") for name in OFF_BY_DEFAULT)]
 
 
 FLAGS: list[Option] = [
@@ -21,11 +39,21 @@ FLAGS: list[Option] = [
     Flag("-c", "", "Stop at objects"),
     Flag("-fsyntax-only", "", "Only check the source"),
     Flag("-o", " FILE", "Write the output to FILE"),
-    Flag("-x", " LANGUAGE", "Of the next inputs: c, cpp-output, assembler, assembler-with-cpp"),
-    Flag("-save-temps", "[=cwd|obj]", "Keep the .i, .s and .o files"),
+    Flag(
+        "-x",
+        " LANGUAGE",
+        "Of the next inputs: c, cpp-output, assembler, assembler-with-cpp",
+        choices="c cpp-output assembler assembler-with-cpp none",
+    ),
+    Flag("-save-temps", "[=cwd|obj]", "Keep the .i, .s and .o files", choices="cwd obj"),
     Flag("-pipe", "", "No effect: no temporary file is ever used"),
     Flag("-v", "", "Show the version, the header folders and the link"),
-    Flag("--emit", " STAGE", "Print tokens, ast, typed-ast, ir; ast-dot, typed-ast-dot or cfg-dot"),
+    Flag(
+        "--emit",
+        " STAGE",
+        "Print tokens, ast, typed-ast, ir; ast-dot, typed-ast-dot or cfg-dot",
+        choices="tokens ast typed-ast ir ast-dot typed-ast-dot cfg-dot",
+    ),
     Flag("--print-after", " PASS,...", "Print each function after these passes, or after 'all'"),
     Flag("--print-before", " PASS,...", "Print each function before these passes"),
     Flag("--print-diff", "", "Print only what those passes change"),
@@ -35,18 +63,38 @@ FLAGS: list[Option] = [
     Flag("--explain", " PAGE", "Write a web page that follows the file through every stage"),
     Flag("-m64", "", "Compile for x86-64 (the default)"),
     Flag("-m32", "", "Compile for i386"),
-    Flag("-march=", "ISA", "With rv32g, rv32imac and the like, compile for RISC-V"),
-    Flag("-mabi=", "ABI", "RISC-V's ilp32, ilp32f or ilp32d"),
+    Flag(
+        "-march=",
+        "ISA",
+        "With rv32g, rv32imac and the like, compile for RISC-V",
+        choices="rv32i rv32im rv32imac rv32g rv32gc x86-64 x86-64-v2 x86-64-v3",
+    ),
+    Flag("-mabi=", "ABI", "RISC-V's ilp32, ilp32f or ilp32d", choices="ilp32 ilp32f ilp32d"),
     Flag("-m", "[no-]NAME", "-mpopcnt, -mbmi2, -mcmodel=medany, -msmall-data-limit=N and others"),
-    Flag("--libc", " WHICH", "Use the bundled or the system C library"),
+    Flag("--libc", " WHICH", "Use the bundled or the system C library", choices="bundled system"),
     Flag("--sysroot", " DIR", "Look for the system's headers and libraries under DIR"),
-    Flag("-std=", "STANDARD", "c89, c99, c11, c17, or gnu89 to gnu17 (the default)"),
+    Flag(
+        "-std=",
+        "STANDARD",
+        "c89, c99, c11, c17, or gnu89 to gnu17 (the default)",
+        choices="c89 c99 c11 c17 gnu89 gnu99 gnu11 gnu17",
+    ),
     Flag("-ansi", "", "The same as -std=c89"),
-    Flag("-O", "[LEVEL]", "Optimise: 0, 1, 2, 3, s, z, g or fast"),
+    Flag("-O", "[LEVEL]", "Optimise: 0, 1, 2, 3, s, z, g or fast", choices="0 1 2 3 s z g fast"),
     Flag("-g", "[LEVEL]", "Write debug information"),
-    Flag("-f", "[no-]FEATURE", "-fPIC, -fPIE, -fcommon, -ffreestanding, -fwrapv and others"),
+    Flag(
+        "-f",
+        "[no-]FEATURE",
+        "-fPIC, -fPIE, -fcommon, -ffreestanding, -fwrapv and others",
+        choices=_features,
+    ),
     Flag("--param", " NAME=VALUE", "No effect"),
-    Flag("-W", "[no-]NAME", "Turn a warning on or off; -Werror[=NAME] makes it an error"),
+    Flag(
+        "-W",
+        "[no-]NAME",
+        "Turn a warning on or off; -Werror[=NAME] makes it an error",
+        choices=_warnings,
+    ),
     Flag("-w", "", "Show no warnings"),
     Flag("-pedantic", "", "Warn of extensions"),
     Flag("-pedantic-errors", "", "Refuse extensions"),
@@ -155,7 +203,7 @@ def _next_flag(pending: list[str]) -> tuple[str, str]:
     if not spelling or word in _LOOK_ALIKES:
         raise UsageError(f"unrecognized command-line option '{given}'")
     flag, value = _BY_SPELLING[spelling], word[len(spelling) :]
-    if flag.value.startswith(" ") and not value:
+    if flag.takes_next_word() and not value:
         if not pending:
             raise UsageError(f"missing argument to '{given}'")
         return flag.name, pending.pop()
