@@ -2,7 +2,9 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from types import ModuleType
 from typing import BinaryIO, TypeVar
 
 from binutils.diagnostics import BinutilsError
@@ -25,6 +27,17 @@ def worker_count() -> int:
     return min(cores, MAX_WORKERS)
 
 
+@contextmanager
+def main_module_hidden() -> Iterator[None]:
+    """For starting workers. Those that are not forked would run the caller's script once more."""
+    main = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
 def map_in_order(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """`map` on worker processes. Worth its start-up of some 30 ms only for a lot of work."""
     import signal
@@ -38,7 +51,9 @@ def map_in_order(function: Callable[[Item], Result], items: Sequence[Item]) -> l
     # Ctrl-C reaches the whole process group; the workers are to end without a traceback.
     quiet = (signal.SIGINT, signal.SIG_DFL)
     with ProcessPoolExecutor(workers, initializer=signal.signal, initargs=quiet) as pool:
-        return list(pool.map(function, items, chunksize=max(1, len(items) // (8 * workers))))
+        with main_module_hidden():
+            results = pool.map(function, items, chunksize=max(1, len(items) // (8 * workers)))
+        return list(results)
 
 
 def write_in_turns(stream: BinaryIO, job: Job, count: int, workers: int) -> None:

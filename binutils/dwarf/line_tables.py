@@ -1,5 +1,6 @@
 """The tables of `.debug_line`: their headers, the paths of their files, and their rows."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
@@ -116,7 +117,7 @@ class LineTable:
         if path is None:
             return None
         for start in self.name(self.directories, self.directory_number(file)), folder:
-            if start is not None and not path.startswith("/"):
+            if start is not None and not (path.startswith("/") or os.path.isabs(path)):
                 path = f"{start}/{path}"
         return path
 

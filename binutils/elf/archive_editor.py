@@ -240,7 +240,10 @@ class ArchiveEditor:
         is_beside = os.path.isabs(self.path) and self._folder == os.getcwd()
         if os.path.isabs(path) or is_beside:
             return path
-        return os.path.relpath(os.path.realpath(path), self._folder).replace(os.sep, "/")
+        real = os.path.realpath(path)
+        if os.path.splitdrive(real)[0] != os.path.splitdrive(self._folder)[0]:
+            return real  # No relative path leads to another drive.
+        return os.path.relpath(real, self._folder).replace(os.sep, "/")
 
 
 def write_archive(

@@ -5,11 +5,15 @@
 import mmap
 import os
 import stat
+from typing import Final
 
 from binutils.diagnostics import Diagnostics, FormatError
 from binutils.elf.layout import Layout
 
 Buffer = bytes | mmap.mmap
+
+# Windows lets nobody replace or remove a file while it is mapped, so there only big ones are.
+_MOST_READ_WHOLE: Final = 1 << 26 if os.name == "nt" else 0
 
 
 def map_file(path: str) -> Buffer:
@@ -22,6 +26,8 @@ def map_file(path: str) -> Buffer:
     if status.st_size == 0:
         return b""
     with open(path, "rb", buffering=0) as file:
+        if status.st_size <= _MOST_READ_WHOLE:
+            return file.readall()
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 

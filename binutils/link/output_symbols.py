@@ -2,6 +2,7 @@
 
 # Compiled by mypyc.
 
+import os
 from typing import TYPE_CHECKING, final
 
 from binutils.elf import constants as c
@@ -89,7 +90,7 @@ class SymbolTableBuilder:
                 continue
             # A local symbol belongs to the last file symbol before it.
             if not is_named and symbol.type != c.STT_FILE:
-                name = file.name.rpartition("/")[2]
+                name = os.path.basename(file.name)
                 self._writer.add(name, 0, 0, c.STT_FILE, c.STB_LOCAL, 0, table_writers.ABSOLUTE)
             is_named = True
             self._add(symbol, symbol.name, c.STB_LOCAL, symbol.other | symbol.visibility)

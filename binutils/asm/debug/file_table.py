@@ -18,7 +18,7 @@ class File(NamedTuple):
 
 def _split(path: str) -> tuple[str, str]:
     """The directory keeps its last slash. A file right under the root keeps all of its path."""
-    cut = path.rfind("/") + 1
+    cut = max(path.rfind("/"), path.rfind(os.sep)) + 1
     return (path[:cut], path[cut:]) if cut > 1 else ("", path)
 
 

@@ -16,6 +16,7 @@ from typing import Any
 
 from binutils.diagnostics import BinutilsError
 from binutils.forensics.executor.pool import Batch, Outcome, run_batch
+from binutils.parallel import main_module_hidden
 
 
 class _Worker:
@@ -24,7 +25,7 @@ class _Worker:
         self.process = multiprocessing.Process(target=_serve, args=(far_end,), daemon=True)
         self.batch: Batch | None = None
         self.has_started = False
-        with far_end:
+        with far_end, main_module_hidden():
             self.process.start()
 
     def stop(self) -> str:

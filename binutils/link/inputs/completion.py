@@ -81,7 +81,8 @@ def find_dependency(link: Link, finder: Finder, library: Library, name: str) -> 
     options = link.options
     origin = os.path.dirname(library.file.label) or "."
     lists = [*options.rpath_link, *options.rpath, os.environ.get("LD_LIBRARY_PATH", "")]
-    lists.append(library.run_path.replace("${ORIGIN}", origin).replace("$ORIGIN", origin))
+    for entry in library.run_path.split(":"):  # Whatever the host's separator is.
+        lists.append(entry.replace("${ORIGIN}", origin).replace("$ORIGIN", origin))
     folders = [folder for paths in lists for folder in paths.split(os.pathsep) if folder]
     paths = [os.path.join(folder, name) for folder in folders + finder.folders()]
     path = finder.first_fit([name] if "/" in name else paths)

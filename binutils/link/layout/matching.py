@@ -1,5 +1,7 @@
 """Completes the script, and gives each input section to the description that takes it."""
 
+import os
+
 from binutils.elf import constants as c
 from binutils.link.layout.matcher import NO_RULE, Matcher, assign_rules
 from binutils.link.model import InputSection
@@ -64,9 +66,9 @@ def _check_named_files(link: Link, rules: list[InputRule]) -> None:
     if not named:
         return
     paths = [file.name for file in link.objects] + link.paths_read
-    known = {path.rpartition("/")[2] for path in paths}
+    known = set(map(os.path.basename, paths))
     for name, rule in named.items():
-        if name.rpartition("/")[2] not in known:
+        if os.path.basename(name) not in known:
             hint = f"; for sections of that name, write *({name})" if name[:1] == "." else ""
             raise rule.place.error(f"cannot find the input file `{name}'{hint}")
 

@@ -2,6 +2,7 @@
 
 # Compiled by mypyc.
 
+import os
 from typing import final
 
 from binutils.link.model import InputFile
@@ -75,7 +76,7 @@ class FilePattern:
 
     def _names(self, path: str) -> bool:
         """A plain name also stands for a file that was found in some folder."""
-        return path == self.text or path.endswith("/" + self.text)
+        return path == self.text or path.endswith(("/" + self.text, os.sep + self.text))
 
     def excludes(self, file: InputFile) -> bool:
         """In EXCLUDE_FILE, a pattern without a colon also names whole archives."""
