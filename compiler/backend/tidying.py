@@ -1,7 +1,5 @@
 """Tidying the blocks of an allocated function: no empty ones, and no jump that is not needed."""
 
-# Compiled by mypyc.
-
 from itertools import pairwise
 from typing import Final, final
 
