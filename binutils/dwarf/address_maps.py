@@ -97,7 +97,7 @@ class RowMap:
 
 @final
 class ScopeMap:
-    """The shortest range counts, and of equal ones the last. `ranges` is asked when needed."""
+    """Among siblings the shortest range counts, and of equal ones the last."""
 
     def __init__(
         self, scopes: list[Scope], ranges: Callable[[Scope], list[tuple[int, int]]]
@@ -114,13 +114,16 @@ class ScopeMap:
 
     def find(self, address: int) -> tuple[Scope | None, int]:
         """The innermost, and the address at which that may next change."""
-        number, until = self._cover.find(address)
-        if number < 0:
-            return None, until
-        scope = self._scopes[number]
-        if not scope.inlined:
-            return scope, until
-        if number not in self._inner:
-            self._inner[number] = ScopeMap(scope.inlined, self._ranges)
-        inner, change = self._inner[number].find(address)
-        return inner or scope, min(until, change)
+        level, until = self, BEYOND
+        found: Scope | None = None
+        while True:
+            number, change = level._cover.find(address)
+            until = min(until, change)
+            if number < 0:
+                return found, until
+            found = level._scopes[number]
+            if not found.inlined:
+                return found, until
+            if number not in level._inner:
+                level._inner[number] = ScopeMap(found.inlined, self._ranges)
+            level = level._inner[number]

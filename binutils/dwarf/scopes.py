@@ -26,7 +26,7 @@ class Scope:
         self.call_file = -1
         self.call_line = 0
         self.call_column = 0
-        self.inlined: list[Scope] = []  # At any depth. Only an outermost scope has them.
+        self.inlined: list[Scope] = []
 
 
 def _read_scope(
@@ -62,11 +62,9 @@ def _read_scope(
 def read_scopes(walk: Walk, storages: dict[int, int], unit_offset: int, found: list[Scope]) -> None:
     """Add the outermost scopes to `found`, which after a fault holds what came before it."""
     around: list[Scope] = []
-    outermost: list[Scope] = []  # Of each of those.
     while abbreviation := walk.next():
         while around and around[-1].depth >= walk.depth:
             around.pop()
-            outermost.pop()
         tag = abbreviation.tag
         if tag not in (d.DW_TAG_subprogram, d.DW_TAG_inlined_subroutine, d.DW_TAG_entry_point):
             abbreviation.skip(walk.reader, storages)
@@ -76,10 +74,8 @@ def read_scopes(walk: Walk, storages: dict[int, int], unit_offset: int, found: l
             continue
         if tag == d.DW_TAG_inlined_subroutine and around:
             scope.caller = around[-1]
-            outermost.append(outermost[-1])
-            outermost[-1].inlined.append(scope)
+            around[-1].inlined.append(scope)
         else:
-            outermost.append(scope)
             found.append(scope)
         around.append(scope)
 

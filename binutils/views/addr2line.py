@@ -43,7 +43,6 @@ class Answers:
         self._elf = elf
         self._options = options
         self._starts: dict[tuple[str | None, str | None], str] = {}
-        self._places: dict[SourceLocation, str] = {}
 
     def address(self, question: str) -> int:
         """It is in hexadecimal, or a symbol with an optional offset. Anything else is 0."""
@@ -96,19 +95,18 @@ class Answers:
             text = f"0x{address:0{self._elf.bits // 4}x}" + (": " if options.pretty else "\n")
         found = self._find(address)
         if not found:
-            function = ("?? " if options.pretty else "??\n") if options.functions else ""
-            return f"{text}{function}??:0\n"
+            unknown = ("?? " if options.pretty else "??\n") if options.functions else ""
+            return f"{text}{unknown}??:0\n"
         # GNU repeats the innermost discriminator for each call.
         ending = f" (discriminator {found[0].discriminator})\n" if found[0].discriminator else "\n"
-        known = self._places
-        lines = [(known.get(it) or self._place(it)) + (ending if it.line else "\n") for it in found]
-        return text + (" (inlined by) " if options.pretty else "").join(lines)
-
-    def _place(self, location: SourceLocation) -> str:
-        key = location[:2]
-        start = self._starts.get(key) or self._starts.setdefault(key, self._start(*key))
-        text = self._places[location] = f"{start}:{location.line or '?'}"
-        return text
+        joint = " (inlined by) " if options.pretty else ""
+        starts = self._starts
+        for function, path, line, _, _ in found:
+            start = starts.get((function, path))
+            if start is None:
+                start = starts[function, path] = self._start(function, path)
+            text += f"{start}:{line}{ending}{joint}" if line else f"{start}:?\n{joint}"
+        return text.removesuffix(joint)
 
     def _start(self, function: str | None, path: str | None) -> str:
         options, file = self._options, "??" if path is None else display(path)

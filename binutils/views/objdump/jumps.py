@@ -62,7 +62,7 @@ class Jumps:
         return self._draw(offset) if self._lanes else b"", until
 
     def _find(self, block: Block) -> dict[int, list[int]]:
-        """The sources of each target. As in GNU, data has them, and a block without a symbol none."""
+        """The sources of each target. As in GNU, even in data, but not without a symbol."""
         code, decoder = self._code, self._decoder
         data, base, offset, stop = code.data, code.base, block.start, block.stop
         sources: dict[int, list[int]] = {}

@@ -9,6 +9,8 @@ from binutils.views.objdump.options import SourceOptions
 from binutils.views.objdump.source_files import SourceFiles
 from binutils.views.source_lines import GnuLocator
 
+_FURTHEST = 1 << 32  # The listing keeps offsets in a machine word.
+
 
 class SourceNotes:
     """A note tells what has changed since the last, so they must be asked for in order."""
@@ -27,7 +29,7 @@ class SourceNotes:
         """The note for an instruction, and that for each further one below the offset returned."""
         options = self._options
         found, until = self._locator.nearest(section, offset, options.inlines)
-        until = min(until, section.size)
+        until = min(until, offset + _FURTHEST)
         if not found:
             return b"", b"", until
         function, path, line, _, discriminator = found[0]
