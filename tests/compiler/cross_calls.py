@@ -39,7 +39,7 @@ def naming(own, other):
     return [f"-DOWN(n)={own}_##n", f"-DOTHER(n)={other}_##n", f'-DNAME="{own}"', "-w"]
 
 
-def faults(machine, folder, seed, count=SIGNATURES_A_FILE, level="0"):
+def faults(machine, folder, seed, count=SIGNATURES_A_FILE, level=None):
     """A line for each value that arrives wrongly."""
     source, main, theirs = folder / "calls.c", folder / "main.c", folder / "gcc.o"
     source.write_text(signatures.generate(seed, count, machine is X86_64))
@@ -47,7 +47,7 @@ def faults(machine, folder, seed, count=SIGNATURES_A_FILE, level="0"):
     # Optimised code counts on all that the ABI promises.
     gcc(machine, "-O1", *naming("gcc", "pycc"), "-c", source, "-o", theirs)
     program = folder / "calls"
-    flags = ["--libc=bundled", f"-O{level}", *naming("pycc", "gcc")]
+    flags = ["--libc=bundled", *naming("pycc", "gcc"), *([f"-O{level}"] if level else [])]
     build(machine, *flags, source, main, theirs, "-o", program)
     result = run(machine, program)
     lines = result.stdout.decode().splitlines()
@@ -59,7 +59,7 @@ def main():
     parser.add_argument("--target", choices=MACHINES, action="append")
     parser.add_argument("--count", type=int, default=500, help="signatures for each target")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("-O", dest="level", default="0", help="pycc's level of optimisation")
+    parser.add_argument("-O", dest="level", help="pycc's level of optimisation")
     parser.add_argument("--keep", type=Path, help="a folder for the last files made")
     options = parser.parse_args()
     total = 0

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from tests.compiler.csmith_corpus import HEADERS, programs
-from tests.compiler.support import I386, RV32, X86_64, pycc, run, rv32
+from tests.compiler.support import FORCED_LEVEL, I386, RV32, X86_64, pycc, run, rv32
 
 # The RV32 programs take turns among these.
 MACHINES = {
@@ -24,7 +24,7 @@ def fault(target, source, answers, folder, flags=()):
     """What went wrong, or ""."""
     machines = MACHINES[target]
     machine, program = machines[int(source.stem) % len(machines)], folder / "program"
-    built = pycc(*machine.flags, "-w", "-I", HEADERS, *flags, source, "-o", program)
+    built = pycc(*machine.flags, *FORCED_LEVEL, "-w", "-I", HEADERS, *flags, source, "-o", program)
     if built.status:
         return f"{machine}: {source}: {built.stderr}"
     result = run(machine, program)

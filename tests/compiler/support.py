@@ -28,6 +28,9 @@ X86_64 = Machine("x86-64", ("-m64",), ("gcc",), "qemu-x86_64")
 I386 = Machine("i386", ("-m32",), ("i686-linux-gnu-gcc", "-msse2", "-mfpmath=sse"), "qemu-i386")
 RV32 = Machine("rv32", _RV32G, ("riscv64-unknown-elf-gcc", *_RV32G), "qemu-riscv32")
 MACHINES = [X86_64, I386, RV32]
+LEVELS = ["-O0", "-O1", "-O2", "-Os"]
+# With PYCC_TEST_LEVEL=2 and the like, `build` optimises wherever a test names no level itself.
+FORCED_LEVEL = [f"-O{level}" for level in os.environ.get("PYCC_TEST_LEVEL", "").split()]
 IS_X86_LINUX = sys.platform == "linux" and platform.machine() == "x86_64"
 on_x86_linux = pytest.mark.skipif(not IS_X86_LINUX, reason="needs x86-64 Linux")
 
@@ -44,7 +47,7 @@ def pycc(*words):
 
 def build(machine, *words):
     """Run pycc, which must succeed."""
-    result = pycc(*machine.flags, *words)
+    result = pycc(*machine.flags, *FORCED_LEVEL, *words)
     assert result.status == 0, result.stderr
     return result
 

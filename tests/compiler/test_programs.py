@@ -1,10 +1,10 @@
-"""The self-checking programs pass on every target, and also with GCC."""
+"""The self-checking programs pass on every target at every level, and also with GCC."""
 
 from pathlib import Path
 
 import pytest
 
-from tests.compiler.support import I386, MACHINES, X86_64, build, gcc, run
+from tests.compiler.support import I386, LEVELS, MACHINES, X86_64, build, gcc, run
 
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.c"))
 each_program = pytest.mark.parametrize("source", PROGRAMS, ids=lambda path: path.stem)
@@ -12,8 +12,9 @@ each_program = pytest.mark.parametrize("source", PROGRAMS, ids=lambda path: path
 
 @each_program
 @pytest.mark.parametrize("machine", MACHINES, ids=str)
-def test_with_pycc(machine, source, tmp_path):
-    build(machine, "--libc=bundled", "-static", source, "-o", tmp_path / "program")
+@pytest.mark.parametrize("level", LEVELS)
+def test_with_pycc(level, machine, source, tmp_path):
+    build(machine, level, "--libc=bundled", "-static", source, "-o", tmp_path / "program")
     assert run(machine, tmp_path / "program") == (0, b"", "")
 
 

@@ -124,7 +124,7 @@ def test_gdb_breaks_on_a_line_and_shows_the_callers(machine, tmp_path):
     require("gdb")
     text = "int inner(int n) {\n n++;\n return n * 2;\n}\nint main(void) {\n return inner(3);\n}\n"
     program, source = tmp_path / "program", written(tmp_path, "unit.c", text)
-    build(machine, "--libc=bundled", "-static", "-g", source, "-o", program)
+    build(machine, "-O0", "--libc=bundled", "-static", "-g", source, "-o", program)
     words = ["gdb", "-nx", "-batch", "-ex", "break unit.c:3", "-ex", "run", "-ex", "bt", program]
     output = subprocess.run(words, capture_output=True, text=True).stdout
     frames = [line.split()[-4:] for line in output.splitlines() if line.startswith("#")]

@@ -107,7 +107,7 @@ def test_inline_assembly(tmp_path):
 @pytest.mark.parametrize("argument, ending", [("", "mret"), ('("supervisor")', "sret")])
 def test_an_interrupt_handler_keeps_every_register(argument, ending, tmp_path):
     text = f"void tick(void); __attribute__((interrupt{argument})) void handler(void) {{ tick(); }}"
-    lines = [line.split() for line in assembly_of(tmp_path, text).splitlines() if line]
+    lines = [line.split() for line in assembly_of(tmp_path, text, "-O0").splitlines() if line]
     stored = [line[1:] for line in lines if line[0] in ("sw", "fsd")]
     assert stored == [line[1:] for line in lines if line[0] in ("lw", "fld")]
     assert len(stored) == 1 + 1 + 8 + 7 + 8 + 12  # ra, s0, a*, t*, fa* and ft*.
