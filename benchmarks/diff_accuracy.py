@@ -17,6 +17,7 @@ from diff_programs import (
     build_program,
     choose_build,
     sources,
+    whole_name,
 )
 
 import binutils
@@ -36,7 +37,18 @@ def function_names(path: Path) -> set[str]:
     rows = [
         line.split() for line in listed.splitlines() if " FUNC " in line and " UND " not in line
     ]
-    return {row[-1].partition(".")[0] for row in rows}
+    return {whole_name(row[-1]) for row in rows}
+
+
+def variable_places(path: Path) -> set[str]:
+    """An object's variables, each with its offset in its section."""
+    listed = subprocess.run(["nm", path], capture_output=True, text=True, check=True).stdout
+    return {line for line in listed.splitlines() if re.search(r" [bBdD] \w", line)}
+
+
+def edited_in_source(old: str, new: str) -> str:
+    bodies = [set(text.split("__attribute__((noinline)) int ")) for text in (old, new)]
+    return min(bodies[0] - bodies[1], default="").partition("(")[0]
 
 
 def without_numbers(lines: list[str]) -> list[str]:
@@ -50,7 +62,7 @@ def reported(old: Path, new: Path, suffix: str) -> list[str]:
     for change in diff.functions:
         info, path = (change.new, new) if change.new else (change.old, old)
         name = info.name or symbol_names(path).get(info.address, info.label)
-        names.append(name.partition(".")[0] or name)
+        names.append(whole_name(name))
     return names
 
 
@@ -60,17 +72,21 @@ def pairs(seed: int, build: Build, edit_count: int, folder: Path):
     paths = [
         folder / f"{build.machine}-{seed}-{name.replace(' ', '-')}" for name in ["old", *edits]
     ]
-    for source, path in zip(sources(seed, edits), paths, strict=True):
+    texts = sources(seed, edits)
+    for source, path in zip(texts, paths, strict=True):
         if not path.with_suffix(".stripped").exists():
             build_program(source, build, path)
     before = assembly_functions(paths[0].with_suffix(".s"), build.machine)
-    for edit, path in zip(edits, paths[1:], strict=True):
+    for edit, text, path in zip(edits, texts[1:], paths[1:], strict=True):
         after = assembly_functions(path.with_suffix(".s"), build.machine)
         edited = {name for name in before | after if before.get(name) != after.get(name)}
-        if edit == "new variable":
-            # It moves other variables, and GCC reaches them by their offsets from an anchor.
+        if variable_places(paths[0].with_suffix(".o")) != variable_places(path.with_suffix(".o")):
+            # Code reaches variables by their offsets from an anchor, which change as they move.
             edited = {
-                it for it in edited if without_numbers(before[it]) != without_numbers(after[it])
+                it
+                for it in edited
+                if it.partition(".")[0] == edited_in_source(texts[0], text)
+                or without_numbers(before.get(it, [])) != without_numbers(after.get(it, []))
             }
         # An edit can make the linker take another function from the C library.
         yield edit, paths[0], path, edited, function_names(paths[0]) ^ function_names(path)
@@ -90,7 +106,7 @@ def measure(
                 found = len(truth.intersection(names))
                 is_exact = found == len(truth) == len(names)
                 counts = Counter(
-                    pairs=1, exact=is_exact, found=found, true=len(truth), listed=len(names)
+                    pairs=1, exact=int(is_exact), found=found, true=len(truth), listed=len(names)
                 )
                 for group in f"{build.machine}, {form}", "all":
                     totals[group].update(counts)

@@ -181,6 +181,11 @@ _COMMENT = re.compile(r'\s+#[^"]*$')
 _ARM_COMMENT = re.compile(r'(^|\s+)(@|//)[^"]*$')
 
 
+def whole_name(symbol: str) -> str:
+    """A cold part or an alias belongs to its function. A clone is a function of its own."""
+    return re.sub(r"\.(cold|localalias).*", "", symbol)
+
+
 def assembly_functions(path: Path, machine: str) -> dict[str, list[str]]:
     """Each function's instructions, with its cold part, tables and literals."""
     comment = _ARM_COMMENT if machine in ARM_MACHINES else _COMMENT
@@ -196,8 +201,8 @@ def assembly_functions(path: Path, machine: str) -> dict[str, list[str]]:
                 literals[previous[:-1]] = data
         elif line.startswith(_DATA):
             data.append(line)
-        elif named := re.fullmatch(r"([a-z_]\w*)(\.[\w.]+)?:", line):
-            code = functions.setdefault(named[1], [])
+        elif named := re.fullmatch(r"([a-z_][\w.]*):", line):
+            code = functions.setdefault(whole_name(named[1]), [])
         elif line and (line.endswith(":") or line[0] not in ".#"):
             code.append(line)
     return {name: _numbered(code, literals) for name, code in functions.items()}

@@ -128,6 +128,7 @@ class Surroundings:
         self.mask = (1 << elf.bits) - 1
         self.is_fixed = elf.header.e_type == c.ET_EXEC  # So it may hold absolute addresses.
         self.fixups: dict[int, Fixup] = {}
+        self.slots: dict[int, int] = {}  # The pointers of the GOT, and their targets.
         self.landmarks: dict[int, list[str]] = {}  # Such as "end of .bss".
         self.thread_size = 0  # Of the thread-local block, with its alignment.
         self.thread_end = 0  # The address after its template.
@@ -171,6 +172,10 @@ class Lifter:
     def alignment_at(self, address: int) -> int:
         """Of the instructions around here."""
         return self.alignment
+
+    def as_executed(self, ops: list[Op]) -> list[Op]:
+        """In the order in which they take effect. Those that trade places trade addresses."""
+        return ops
 
     def is_glue(self, raw: bytes) -> bool:
         """Whether a function of these bytes is the compiler's, and shows in its callers' text."""

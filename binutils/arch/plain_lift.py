@@ -27,24 +27,21 @@ class PlainLifter(Lifter):
     def effect(self, op: Op) -> Effect:
         return tracking.NO_EFFECT
 
-    def execution_order(self, ops: list[Op]) -> list[int]:
-        return list(range(len(ops)))
+    def track(self, tracker: Tracker, ops: list[Op]) -> None:
+        tracker.resolve(ops, [self.effect(op) for op in ops])
 
     def lift(self, code: bytes, base: int, parts: list[tuple[int, int]]) -> list[Op]:
         if base != self._base:
             self._base = base
             self._decoder.begin_section(*self._marks.get(base, ([], base)))
-        ops, effects = [], []
+        ops = []
         for address, end in parts:
             while address < end:
                 op = self._lift(code, base, address, end)
                 ops.append(op)
-                if self.tracker:
-                    effects.append(self.effect(op))
                 address += op.size
         if self.tracker:
-            order = self.execution_order(ops)
-            self.tracker.resolve([ops[i] for i in order], [effects[i] for i in order])
+            self.track(self.tracker, ops)
         return ops
 
     def _lift(self, code: bytes, base: int, address: int, end: int) -> Op:

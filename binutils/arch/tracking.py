@@ -108,6 +108,11 @@ class Tracker:
         self._clobbered = clobbered
         self._fixed: State = {}
         self.origins: set[int] = set()  # What distances count from: the GOT, the thread pointer.
+        # What a load from the GOT gives: a whole address, or on MIPS the upper part of one.
+        self.slots: dict[int, int] = {}
+        self.pages: set[int] = set()
+        # A call may not return, so what branches bring to the label after it counts first.
+        self.doubts_calls = False
         self._ops: list[Op] = []
         self._effects: list[Effect] = []
         self._bases: set[int] = set()
@@ -138,12 +143,19 @@ class Tracker:
         visits: dict[int, int] = {}
         switch: State = {}
         for root in ends:
-            if root in states:
+            if root in states or self._is_padding(root, ends[root]):
                 continue
             # No branch leads here, so most likely the last jump through a table does.
             states[root] = dict(switch)
             pending = [root]
-            while pending:
+            returns: list[tuple[int, State]] = []
+            while pending or returns:
+                if not pending:
+                    block, state = returns.pop()
+                    if block in states:
+                        state = {at: it for at, it in state.items() if it.kind != _UPPER}
+                    pending += [block] if self._merge(states, block, state) else []
+                    continue
                 start = heappop(pending)
                 visits[start] = visits.get(start, 0) + 1
                 if visits[start] > _MOST_VISITS:
@@ -152,6 +164,9 @@ class Tracker:
                 last = self._ops[ends[start] - 1]
                 if last.flow == lifting.INDIRECT_JUMP:
                     switch = state
+                if last.flow == lifting.CALL and self.doubts_calls:
+                    returns += [(ends[start], state)] if ends[start] in ends else []
+                    continue
                 following = [ends[start]] if last.flow < lifting.JUMP else []
                 if last.flow >= lifting.BRANCH:
                     following.append(index_at.get(last.destination, -1))
@@ -159,6 +174,9 @@ class Tracker:
                     if block in ends and self._merge(states, block, state) and block not in pending:
                         heappush(pending, block)
         return states
+
+    def _is_padding(self, start: int, end: int) -> bool:
+        return all(self._ops[index].flow == lifting.PADDING for index in range(start, end))
 
     def _merge(self, states: dict[int, State], block: int, arriving: State) -> bool:
         """An upper part survives a path without it: that path must be one that is never taken."""
@@ -239,11 +257,20 @@ class Tracker:
         is_address = base.is_certain or (self._around.is_fixed and self._around.is_address(target))
         if base.kind != _UPPER and not is_address:
             return None
+        if kind == ACCESS and target in self.pages:
+            return self._load_page(index, effect, target, rewrite)
         if rewrite:
             self._complete(self._ops[index], effect, base, target, is_address)
+        if kind == ACCESS and target in self.slots:
+            return _Value(_WHOLE, self.slots[target], True, frozenset([index]))
         if kind != OFFSET or not is_address:
             return None
         return _Value(max(base.kind, _WHOLE), target, base.is_certain, frozenset([index]))
+
+    def _load_page(self, index: int, effect: Effect, slot: int, rewrite: bool) -> _Value:
+        if rewrite:
+            self._ops[index].text = effect.resolved.replace(MARK, "page")
+        return _Value(_UPPER, self._around.slots.get(slot, 0), True, frozenset([index]))
 
     def _number(
         self, index: int, effect: Effect, low: _Value | None, rewrite: bool

@@ -74,6 +74,7 @@ class Recovery:
         self._note_entries()
         for function in self.functions:
             self._summarize(function)
+        self._take_literals()
         self._take_swept()
         self._remove_glue()
         if memory.slots and not reader.stubs:
@@ -175,6 +176,18 @@ class Recovery:
             if position < area.end:
                 found.append((position, area.end))
         return found
+
+    def _take_literals(self) -> None:
+        """In assembly written by hand, a function's pool may follow the end that it declares."""
+        lifter = self._reader.lifter
+        ending = {it.address + it.size: it for it in self.functions}
+        taken = [*self._data, *[it.parts[0] for it in self.functions]]
+        for start, end in self.gaps(taken) if lifter.mode_bit else []:
+            if (function := ending.get(start)) and end - start >= 4:
+                pools = map(lifter.pool_end, self._reader.lift(function.parts))
+                if reach := max([it for it in pools if start < it <= end], default=0):
+                    function.size = reach - function.address
+                    function.parts[0] = function.address, reach
 
     def _take_swept(self) -> None:
         gaps = self.gaps([*self._data, *[function.parts[0] for function in self.functions]])

@@ -1,12 +1,14 @@
 """Reads what may be a jump table, in whichever of the usual formats leads into a function."""
 
 from collections.abc import Callable, Iterable
+from itertools import takewhile
 
 from binutils.arch.lifting import CONTROL, Lifter, Ref, TableFormat
 from binutils.disasm.bodies import Function
 from binutils.disasm.memory import Memory
 
 _MOST_ENTRIES = 1 << 14
+_FEWEST_UNUSUAL = 3
 
 
 class JumpTables:
@@ -37,9 +39,10 @@ class JumpTables:
             return self._read_described(table, self._lifter.tables[table], area.end, is_case)
         if table % 4:
             return []
-        # Entries are addresses, or count from the table or from the GOT of i386.
-        formats = [(memory.word, 0), (4, memory.around.global_pointer), (4, table), (4, 0)]
-        for size, base in formats:
+        # Entries are addresses, or count from the table or from the GOT, as on i386 and MIPS.
+        got = memory.around.global_pointer
+        formats = [(memory.word, 0), (memory.word, got), (4, got), (4, table), (4, 0)]
+        for size, base in dict.fromkeys(formats):
             targets: list[int] = []
             for address in range(table, min(area.end, table + size * _MOST_ENTRIES), size):
                 target = self._entry(address, size, base, table) & ~self._lifter.mode_bit
@@ -51,7 +54,21 @@ class JumpTables:
             if len(targets) > 1:
                 self.sizes[table] = size * len(targets)
                 return targets
-        return []
+        return self._read_self_relative(table, area.end, is_case)
+
+    def _read_self_relative(
+        self, table: int, end: int, is_case: Callable[[int], bool]
+    ) -> list[int]:
+        """Written by hand: each entry counts from itself, and the first is an unused zero."""
+        memory = self._memory
+        if memory.elf.is_relocatable or memory.number_at(table, 4):
+            return []
+        places = range(table + 4, min(end, table + 4 * _MOST_ENTRIES), 4)
+        targets = list(takewhile(is_case, (at + memory.number_at(at, 4, True) for at in places)))
+        if len(targets) < _FEWEST_UNUSUAL:
+            return []
+        self.sizes[table] = 4 + 4 * len(targets)
+        return [table, *targets]
 
     def _read_described(
         self, table: int, form: TableFormat, end: int, is_case: Callable[[int], bool]

@@ -12,8 +12,7 @@ from binutils.disasm.memory import Memory
 from binutils.disasm.plt import plt_symbols
 
 _WITH_OWN_DECODER = ("x86", "riscv")
-_WITH_OWN_LIFTER = (*_WITH_OWN_DECODER, "aarch64", "arm")
-_WITH_PAIRS = ("mips", "powerpc")
+_WITH_OWN_LIFTER = (*_WITH_OWN_DECODER, "aarch64", "arm", "mips", "powerpc")
 
 
 def make_reader(memory: Memory) -> Reader:
@@ -40,10 +39,6 @@ def _make_lifter(around: Surroundings) -> Lifter:
     if family and family in _WITH_OWN_LIFTER:
         lifter: Lifter = family_module(family, "lift").make_lifter(around)
         return lifter
-    if family in _WITH_PAIRS:
-        from binutils.arch.paired_lift import PairedLifter
-
-        return PairedLifter(around, decoder)
     return PlainLifter(around, decoder, 2)
 
 

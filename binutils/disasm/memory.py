@@ -70,7 +70,7 @@ class Memory:
         self.around = Surroundings(elf, machine)
         self.areas: list[Area] = []
         self.pointers: dict[int, Ref] = {}  # By where they lie. `size` is their own.
-        self.slots: dict[int, int] = {}  # The pointers of the GOT, and their targets.
+        self.slots = self.around.slots
         self.externals: list[str] = []
         self._external_numbers: dict[str, int] = {}
         self._area_of: dict[Section, Area] = {}
@@ -81,6 +81,8 @@ class Memory:
         self._read_relocations()
         if self.around.is_fixed:
             self._guess_pointers()
+        if elf.machine == c.EM_MIPS and not elf.is_relocatable:
+            self._read_mips_got()
 
     def area_at(self, address: int) -> Area | None:
         index = bisect_right(self._starts, address) - 1
@@ -194,6 +196,16 @@ class Memory:
             elif table.flags & c.SHF_ALLOC:
                 for relocation in elf.relocations_in(table):
                     self._add_dynamic(relocation, _kind(kinds, relocation))
+
+    def _read_mips_got(self) -> None:
+        """No relocations describe it."""
+        from binutils.arch.mips.got import read_got
+
+        got, symbols = read_got(self.elf), self.elf.dynamic_symbols
+        for slot in got.local + got.symbolic if got else []:
+            index = slot.symbol_index or 0
+            is_named = 0 < index < len(symbols)
+            self.slots[slot.address] = self.address_of(symbols[index]) if is_named else slot.value
 
     def _add_fixup(self, area: Area, relocation: Relocation, kind: str) -> None:
         address, symbol, addend = (

@@ -70,8 +70,8 @@ class Sweeper:
         self._evidence = evidence
         self._tables = tables
         self._padding: dict[bytes, int] = {}
-        # By start and limit: the end, the calls, and how many of those were known to end it.
-        self._traced: dict[Range, tuple[int, list[Op], int]] = {}
+        # By start: the end, the calls, and how many of those were known to end it.
+        self._traced: dict[int, tuple[int, list[Op], int]] = {}
         self._starts: set[int] = set()
         self._endless: set[int] = set()  # The functions that never return.
         self._entries: list[int] = []
@@ -148,8 +148,8 @@ class Sweeper:
 
     def _function_end(self, start: int, limit: int, follows_code: bool) -> int:
         """0 if no function starts here."""
-        end, calls, final = self._traced.get((start, limit), (0, [], 0))
-        if end and final == self._count_final(calls):
+        end, calls, final = self._traced.get(start, (0, [], 0))
+        if 0 < end <= limit and final == self._count_final(calls):
             return end
         is_certain = self._evidence.is_code(start)
         if start % self._reader.lifter.alignment or (
@@ -167,17 +167,18 @@ class Sweeper:
         if is_certain and not runs_on and not any(self._may_return(it, start, end) for it in ops):
             self._endless.add(start)
         # A table may seem longer than it is until the one after it has been found.
-        if all(op.flow != lifting.INDIRECT_JUMP for op in ops):
+        if not any(ref.target in self._tables.sizes for op in ops for ref in op.refs):
             calls = [op for op in ops if op.flow == lifting.CALL]
-            self._traced[start, limit] = end, calls, self._count_final(calls)
+            self._traced[start] = end, calls, self._count_final(calls)
         return end
 
     def _instructions(self, start: int, limit: int) -> list[Op]:
         window, ops = _FIRST_WINDOW, None
         while ops is None:
-            reach = min(limit, start + window)
+            reach = limit if limit - start <= 2 * window else start + window
             self._budget -= reach - start
-            ops = self._trace(self._reader.lift([(start, reach)]), reach, limit)
+            lifted = self._reader.lifter.as_executed(self._reader.lift([(start, reach)]))
+            ops = self._trace(lifted, reach, limit)
             window *= 4
         while ops and ops[-1].flow == lifting.PADDING:
             ops.pop()

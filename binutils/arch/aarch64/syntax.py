@@ -34,8 +34,11 @@ _FLOAT = re.compile(r"#(-?\d+\.\d+)")
 def respell(mnemonic: str, operands: str, word: int) -> Line:
     if not mnemonic:
         return f".inst\t{word:#010x} ; undefined", None, ""
-    if mnemonic.startswith("prf") and operands.startswith(","):  # An operation without a name.
-        operands = f"#{word & (31 if mnemonic.endswith('m') else 15)}{operands}"
+    if mnemonic in ("prfm", "prfum") and operands.startswith((",", "#")):
+        head, target, tail = respell(mnemonic, "?," + operands.partition(",")[2], word)
+        return head.replace("?", f"#{word & 31:#04x}"), target, tail  # It has no name.
+    if mnemonic.startswith("prf") and operands.startswith(","):
+        operands = f"#{word & 15}{operands}"
     if _RELATIVE.fullmatch(mnemonic) and "[" not in operands:
         return _relative(mnemonic, operands)
     if mnemonic == "mov" and "#" in operands and operands[0] in "wxs":

@@ -38,7 +38,7 @@ _MARKED_WIDE = re.compile(
     r"(and|bic|orr|eor|ad[cd]|sbc|sub|mov|mvn|lsl|lsr|asr|ror)s?|tst|cm[pn]|mul|(ldr|str)(s?[bh])?"
     r"|(ld|st)mia|[su]xt[bh]|rev(16|sh)?|nop"
 )
-_WITHOUT_COMMENT = re.compile(r"v(?!ldr|str).*|[su]bfx|bf[ci]|[su]sat|dbg")
+_WITHOUT_COMMENT = re.compile(r"v(?!ldr|str|q?shl|sli).*|[su]bfx|bf[ci]|[su]sat|dbg")
 
 
 class _Text:
@@ -96,10 +96,12 @@ def _shared(text: _Text, word: int, address: int, thumb: bool) -> Line | None:
     if text.suffix.startswith(".i") and text.stem in _WITH_PATTERN and "#" in text.operands:
         return _vector_constant(text)
     if text.stem.startswith("v"):
-        _vector(text)
+        _vector(text, word)
     if not thumb and text.stem in ("ldrd", "strd"):
         text.operands = re.sub(r", \w+", "", text.operands, count=1)
     if literal := _LITERAL.search(text.operands):
+        if thumb and text.stem.startswith("ldr"):
+            text.operands = text.operands.replace(", #-0]", "]")
         place = (address + 4 & ~3 if thumb else address + 8) + int(literal[1] or 0)
         return text.line("\t@ (", place, ")") if narrow else text.line("\t@ ", place)
     return None
@@ -114,11 +116,15 @@ def _coprocessor(text: _Text) -> Line:
     return text.line()
 
 
-def _vector(text: _Text) -> None:
+def _vector(text: _Text, word: int) -> None:
     operands = _REGISTER_LIST.sub(_register_list, text.operands)
     text.operands = operands.replace("apsr_", "APSR_").replace(":", " :")
     if text.stem in ("vcmp", "vcmpe"):
         text.operands = text.operands.replace("#0", "#0.0")
+    elif text.stem == "vext":  # Its position counts in bytes.
+        text.suffix, text.operands = ".8", f"{text.operands.partition('#')[0]}#{word >> 8 & 15}"
+    elif text.stem == "vshl":
+        text.suffix = text.suffix.replace(".i", ".s")
 
 
 def _register_list(found: re.Match[str]) -> str:

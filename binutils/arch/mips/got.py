@@ -36,6 +36,10 @@ class Got(NamedTuple):
         return offset if offset < 0x8000 else None
 
 
+def read_got(elf: ElfFile) -> Got | None:
+    return read_static_got(elf) or read_primary_got(elf)
+
+
 def read_static_got(elf: ElfFile) -> Got | None:
     section = elf.section(".got")
     if section is None or section.type == c.SHT_NOBITS or elf.dynamic:

@@ -62,8 +62,7 @@ BUILDS = [
 ]
 
 
-@pytest.mark.parametrize("command", BUILDS)
-def test_only_the_edited_functions_are_reported(tmp_path, command):
+def assert_only_edits_are_reported(tmp_path, command):
     require("ld.lld")
     source = (FIXTURES / "src" / "edits.c").read_text()
     words = [*command.split(), "-nostdlib", "-Wl,-e,_start"]
@@ -72,6 +71,11 @@ def test_only_the_edited_functions_are_reported(tmp_path, command):
     assert {change.label for change in named} == set(EDITS)
     bare = compared(stripped(tmp_path, old), stripped(tmp_path, new)).functions
     assert {it.new.address for it in bare if it.new} == {it.new.address for it in named if it.new}
+
+
+@pytest.mark.parametrize("command", BUILDS)
+def test_only_the_edited_functions_are_reported(tmp_path, command):
+    assert_only_edits_are_reported(tmp_path, command)
 
 
 FIRMWARE = """
@@ -114,3 +118,43 @@ def test_stripped_firmware(tmp_path):
         ("constant", 0x8000046),
     ]
     assert (result.unchanged_functions, result.data) == (3, ())
+
+
+BY_HAND = {
+    "aarch64-linux-gnu": """
+    .global _start; .type _start, %function
+_start: .rept NEW * 3 + 1; add x0, x0, #1; .endr; bl choose; b _start; .size _start, . - _start
+    .type choose, %function
+choose: adrp x1, table; add x1, x1, :lo12:table; add x1, x1, x0, lsl #2
+    ldr w2, [x1]; add x1, x1, w2, sxtw; br x1
+1:  mov x0, #7
+2:  add x0, x0, #8
+3:  ret; .size choose, . - choose; nop
+    .section .rodata; .balign 4; .fill NEW * 16, 4, 0
+table: .word 0, 1b - ., 2b - ., 3b - .
+""",
+    "arm-linux-gnueabihf": """
+    .syntax unified; .thumb; .global _start; .type _start, %function
+_start: .rept NEW * 2 + 2; adds r0, #1; .endr; b.w fetch; .size _start, . - _start
+    .type fetch, %function
+fetch: ldr r0, 1f
+0:  add r0, pc; ldr r0, [r0]; bx lr; .size fetch, . - fetch
+1:  .word variable - 0b - 4
+    .type last, %function
+last: bx lr; .size last, . - last
+    .data; .type variable, %object; .fill NEW * 16, 4, 0
+variable: .word 1; .size variable, 4
+""",
+}
+
+
+@pytest.mark.parametrize("target", BY_HAND)
+def test_tables_and_pools_written_by_hand(tmp_path, target):
+    require(f"{target}-as", f"{target}-ld")
+    pair = []
+    for new in 0, 1:
+        assemble = [f"{target}-as", f"--defsym=NEW={new}", "-o", tmp_path / "o"]
+        subprocess.run(assemble, input=BY_HAND[target], text=True, check=True)
+        subprocess.run([f"{target}-ld", tmp_path / "o", "-o", tmp_path / "elf"], check=True)
+        pair.append((tmp_path / "elf").read_bytes())
+    assert [it.label for it in compared(*pair).functions] == ["_start"]
