@@ -2,8 +2,8 @@
 
 import codecs
 import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from binutils.diagnostics import FormatError
 from binutils.text import decode
@@ -89,7 +89,7 @@ def _replace(
     def create(name: str, flags: int) -> int:
         return os.open(name, flags, 0o666 if mode is None else mode)
 
-    try:
+    with _removing(temporary):
         with open(temporary, "xb", opener=create) as file:
             if mode is None and os.path.exists(target):
                 os.chmod(temporary, os.stat(target).st_mode & 0o777)
@@ -101,6 +101,28 @@ def _replace(
         if prepare:
             prepare(temporary)
         os.replace(temporary, target)
-    finally:
+
+
+@contextmanager
+def _removing(path: str) -> Iterator[None]:
+    """Afterwards the file is gone, even if a signal has ended the process."""
+    import signal
+
+    def remove(number: int = 0, _: object = None) -> None:
         with suppress(OSError):
-            os.unlink(temporary)
+            os.unlink(path)
+        for each in caught:
+            signal.signal(each, signal.SIG_DFL)
+        if number:
+            signal.raise_signal(number)
+
+    caught: list[int] = []
+    with suppress(ValueError):  # Only the main thread can catch signals.
+        for fatal in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+            if signal.getsignal(fatal) == signal.SIG_DFL:
+                signal.signal(fatal, remove)
+                caught.append(fatal)
+    try:
+        yield
+    finally:
+        remove()

@@ -10,17 +10,21 @@ def _formats() -> list[str]:
     return [*FLAT_FORMATS, *sorted(known_formats())]
 
 
+def _input_formats() -> list[str]:
+    return [name for name in _formats() if name != "verilog"]
+
+
 SHARED = [
     Option(
         "-I --input-target",
         "Read FORMAT: binary, ihex, srec or an ELF format",
         "FORMAT",
-        choices=_formats,
+        choices=_input_formats,
     ),
     Option(
         "-O --output-target", "Write FORMAT: one of those, or verilog", "FORMAT", choices=_formats
     ),
-    Option("-F --target", "Both -I and -O", "FORMAT", choices=_formats),
+    Option("-F --target", "Both -I and -O", "FORMAT", choices=_input_formats),
     Option("-p --preserve-dates", "Give the output the times of the input"),
     Option(
         "-D --enable-deterministic-archives", "Zero the dates and owners of members (the default)"

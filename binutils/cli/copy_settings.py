@@ -27,6 +27,8 @@ _SWITCHES: dict[str, tuple[str, object]] = {
     "decompress-debug-sections": ("compression", "none"),
     "change-warnings": ("change_warnings", True),
     "no-change-warnings": ("change_warnings", False),
+    "merge-notes": ("merge_notes", True),
+    "no-merge-notes": ("merge_notes", False),
     "srec-forceS3": ("force_s3", True),
     "weaken": ("weaken_all", True),
     "localize-hidden": ("localize_hidden", True),
@@ -74,7 +76,8 @@ def read_options(arguments: Arguments) -> CopyOptions:
             _apply(options, name, value)
         except UsageError as error:
             raise UsageError(f"--{name}: {error}") from error
-        is_stripping = name.startswith(_ONLY_STRIPPING) or name.endswith("-archives") or name == "o"
+        is_stripping = name.startswith(_ONLY_STRIPPING) or name.endswith(("-archives", "-notes"))
+        is_stripping = is_stripping or name in ("o", "dump-section")
         options.needs_sections |= not is_stripping
     _check(options, arguments)
     return options
@@ -144,6 +147,8 @@ def _lines(path: str, count: int) -> Iterator[list[str]]:
 
 
 def _set_format(options: CopyOptions, name: str, value: str) -> None:
+    if value == "default":  # That of the input.
+        return
     _one_of(value, [*FLAT_FORMATS, *sorted(known_formats())])
     if name != "input-target":
         options.output_format = value

@@ -5,12 +5,10 @@ import os
 from binutils.cli.command import Command, Console
 from binutils.cli.demangle_option import DEMANGLING_OPTIONS, demangling_style
 from binutils.cli.dwarf_options import dwarf_options, read_dwarf_options
-from binutils.cli.inputs import Opener, show_json, show_text
+from binutils.cli.inputs import show_json, show_text
 from binutils.cli.options import Arguments, Option
-from binutils.diagnostics import Diagnostics, Listener, UsageError
-from binutils.elf.file import ElfFile
-from binutils.elf.image import map_file
-from binutils.elf.opening import open_file
+from binutils.diagnostics import UsageError
+from binutils.elf.opening import RAW_FORMATS, image_opener
 from binutils.views.objdump.options import DumpOptions, SourceOptions
 from binutils.views.objdump.target import known_formats
 from binutils.views.objdump.text import TextDump
@@ -34,7 +32,7 @@ OPTIONS = [
     Option("--start-address", "Skip what lies below ADDRESS", "ADDRESS"),
     Option("--stop-address", "Skip what lies at or above ADDRESS", "ADDRESS"),
     Option("--adjust-vma", "Add OFFSET to the addresses of sections", "OFFSET"),
-    Option("-b --target", "Read files as FORMAT: binary, or an ELF format", "FORMAT"),
+    Option("-b --target", "Read files as FORMAT: binary, ihex, srec or an ELF format", "FORMAT"),
     Option("-m --architecture", "Disassemble for MACHINE, such as riscv:rv32", "MACHINE"),
     Option(
         "-E --endian",
@@ -145,10 +143,11 @@ def _choose_range(arguments: Arguments, options: DumpOptions) -> None:
 
 def _choose_target(arguments: Arguments, options: DumpOptions) -> None:
     target = arguments.last("target")
-    options.raw_binary = target == "binary"
-    options.format = None if target in ("binary", "default") else target
+    options.raw_format = target if target in RAW_FORMATS else ""
+    options.format = None if target in (*RAW_FORMATS, "default") else target
     if options.format is not None and options.format not in known_formats():
-        raise UsageError(f"the format '{target}' is not supported; -b takes binary or an ELF one")
+        choices = f"{', '.join(RAW_FORMATS)} or an ELF one"
+        raise UsageError(f"the format '{target}' is not supported; -b takes {choices}")
     options.machine = arguments.last("architecture")
     order = arguments.last("endian")
     if order is not None:
@@ -215,22 +214,13 @@ def read_options(arguments: Arguments, console: Console) -> DumpOptions:
     return options
 
 
-def _raw_opener(options: DumpOptions) -> Opener:
-    def open_raw(path: str, on_warning: Listener) -> ElfFile:
-        from binutils.elf.raw import wrap_raw
-
-        return wrap_raw(map_file(path), Diagnostics(path, on_warning), bool(options.big_endian))
-
-    return open_raw
-
-
 def _run(arguments: Arguments, console: Console) -> None:
     options = read_options(arguments, console)
     if not options.dwarf and not any(getattr(options, field) for field in _VIEWS.values()):
         console.fail("nothing to show: give an option such as -d or -x; see 'pyobjdump --help'")
         console.status = _NOTHING_TO_SHOW
         return
-    opener = _raw_opener(options) if options.raw_binary else open_file
+    opener = image_opener(options.raw_format, bool(options.big_endian))
     if "json" in arguments:
         from binutils.views.objdump.structured import JsonDump
 

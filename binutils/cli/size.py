@@ -6,21 +6,24 @@ from binutils.cli.command import Command, Console
 from binutils.cli.inputs import show_json, show_text
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import UsageError
+from binutils.elf.opening import RAW_FORMATS, image_opener
 from binutils.views.size import SizeView
 
 OPTIONS = [
-    Option("--format", "berkeley (the default), sysv or gnu", "FORMAT"),
+    Option(
+        "--format", "berkeley (the default), sysv or gnu", "FORMAT", choices="berkeley sysv gnu"
+    ),
     Option("-A", "The same as --format=sysv: a line for each section"),
     Option("-B", "The same as --format=berkeley: constants count as text"),
     Option("-G", "The same as --format=gnu: constants count as data"),
-    Option("--radix", "Print numbers in base 8, 10 or 16", "BASE"),
+    Option("--radix", "Print numbers in base 8, 10 or 16", "BASE", choices="8 10 16"),
     Option("-o", "The same as --radix=8"),
     Option("-d", "The same as --radix=10"),
     Option("-x", "The same as --radix=16"),
     Option("-t --totals", "End with the totals of all files, except under -A"),
     Option("--common", "Count common symbols too"),
     Option("--json", "Write JSON"),
-    Option("--target", "Checked, but the file's header decides", "FORMAT"),
+    Option("--target", "Read binary, ihex or srec; an ELF file's header decides", "FORMAT"),
     Option("-f", "Ignored, as in GNU size"),
     Option("-h -H --help", "Show this help"),
     Option("-v -V --version", "Show the version"),
@@ -46,16 +49,18 @@ def _view(arguments: Arguments, console: Console) -> SizeView:
 def _is_format(name: str) -> bool:
     from binutils.views.objdump.target import known_formats
 
-    return name in known_formats()
+    return name in RAW_FORMATS or name in known_formats()
 
 
 def _run(arguments: Arguments, console: Console) -> None:
     view = _view(arguments, console)
+    target = arguments.last("target")
+    opener = image_opener(target if target in RAW_FORMATS else "", False)
     if "json" in arguments:
-        show_json(arguments.files, console, view)
+        show_json(arguments.files, console, view, opener)
         return
     refused: list[str] = []
-    show_text(arguments.files, console, view, refused=lambda path, *_: refused.append(path))
+    show_text(arguments.files, console, view, opener, refused=lambda path, *_: refused.append(path))
     if "totals" in arguments:
         view.show_totals()
     if refused and os.path.isfile(refused[-1]) and os.path.getsize(refused[-1]):

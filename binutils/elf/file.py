@@ -31,6 +31,7 @@ class ElfFile:
         self.image = Image(data, self.layout, diagnostics)
         self.header = FileHeader(self.image)
         self.machine = self.header.e_machine
+        self.raw_format = ""  # Or "binary", "ihex" or "srec", for an image that only poses as ELF.
         self._written_sections: list[Section] | None = None
         self._sections: list[Section] | None = None
         self._is_corrected = False

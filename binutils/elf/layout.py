@@ -67,6 +67,10 @@ class Record:
         built: bytes = self.schema.build(fields)
         return built
 
+    def pack(self, **fields: Any) -> bytes:
+        """Many times faster than `build`, but every field must be given."""
+        return self._packing.pack(*[fields[field] for field in self.fields])
+
     def build_table(self, **columns: list[int]) -> bytes:
         """Many records at once, from a list of values for each field."""
         return b"".join(map(self._packing.pack, *[columns[field] for field in self.fields]))

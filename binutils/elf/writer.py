@@ -167,7 +167,7 @@ class ElfWriter:
         first.link = count - 1 if count > c.SHN_LORESERVE else 0
         first.info = len(self.segments) if len(self.segments) >= c.PN_XNUM else 0
         record = layout.record(schemas.file_header)
-        return record.build(
+        return record.pack(
             ei_magic=c.ELF_MAGIC,
             ei_class=layout.bits // 32,
             ei_data=2 if layout.big_endian else 1,

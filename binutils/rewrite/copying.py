@@ -3,6 +3,7 @@
 import os
 import stat
 import struct
+import sys
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -18,9 +19,12 @@ from binutils.rewrite import contents, sections
 from binutils.rewrite.formats import check_range, convert
 from binutils.rewrite.model import Draft
 from binutils.rewrite.options import FLAT_FORMATS, CopyOptions
-from binutils.rewrite.reading import read_elf, read_segments_only
+from binutils.rewrite.reading import read_core_parts, read_elf, read_segments_only
 from binutils.rewrite.symbols import change_symbols
 from binutils.rewrite.writing import elf_parts
+
+# These vouch for the former bytes.
+_OF_CONTENTS = {"security.capability", "security.ima", "security.evm"}
 
 
 def copy_file(source: str, target: str | None, options: CopyOptions, listener: Listener) -> None:
@@ -29,21 +33,28 @@ def copy_file(source: str, target: str | None, options: CopyOptions, listener: L
     is_in_place = target is None or (os.path.exists(target) and os.path.samefile(source, target))
     target = target or source
     copy = _Copy(options, target, listener)
-    parts = copy.of_file(map_file(source), source)
+    # Windows would not let a file be replaced while it is mapped.
+    content = map_file(source)[:] if is_in_place and os.name == "nt" else map_file(source)
+    parts = copy.of_file(content, source)
     for path, data in copy.dumps:
         replace_file(path, [data])
-    prepare = _inheritor(status, is_in_place, options.preserve_dates)
+    prepare = _inheritor(source, status, is_in_place, options.preserve_dates)
     mode = 0o600 if is_in_place else 0o777 if copy.is_program else 0o666
     replace_file(target, parts, mode, prepare)
+    if is_in_place and status.st_nlink > 1 and stat.S_ISREG(status.st_mode):
+        Diagnostics(target, listener).disagree("its other hard links keep the former contents")
 
 
-def _inheritor(status: os.stat_result, is_in_place: bool, dates: bool) -> Callable[[str], None]:
+def _inheritor(
+    source: str, status: os.stat_result, is_in_place: bool, dates: bool
+) -> Callable[[str], None]:
     def inherit(path: str) -> None:
         if is_in_place:
             if hasattr(os, "chown"):
                 for user, group in (-1, status.st_gid), (status.st_uid, -1):
                     with suppress(OSError):
                         os.chown(path, user, group)
+            _copy_attributes(source, path)
             now = os.stat(path)
             # The right to act as the former owner must not become that to act as the new one.
             lost = stat.S_ISUID * (now.st_uid != status.st_uid)
@@ -53,6 +64,15 @@ def _inheritor(status: os.stat_result, is_in_place: bool, dates: bool) -> Callab
             os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
     return inherit
+
+
+def _copy_attributes(source: str, target: str) -> None:
+    """Without its access list, a file's group would get the rights of the list's mask."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            for name in set(os.listxattr(source)) - _OF_CONTENTS:
+                with suppress(OSError):
+                    os.setxattr(target, name, os.getxattr(source, name))
 
 
 class _Copy:
@@ -82,18 +102,24 @@ class _Copy:
                 return self._of_archive(data, path)
             if data[: len(c.ELF_MAGIC)] == c.ELF_MAGIC or form:
                 return self._of_elf(ElfFile(data, diagnostics))
-        from binutils.rewrite.flat_input import read_flat, text_format_of
+        from binutils.elf.hex_records import text_format_of
+        from binutils.rewrite.flat_input import read_flat
 
-        form = form or text_format_of(data[:64])
+        form = form or text_format_of(data)
         if not form:
             raise FormatError(path, "file format not recognized" if data else "the file is empty")
-        self._options = self._options.with_output(self._options.output_format or form)
+        self._options = self._options.changed(output_format=self._options.output_format or form)
         return self._transform(read_flat(data[:], form, diagnostics))
 
     def _of_elf(self, elf: ElfFile) -> Iterable[Part]:
         options = self._options
         self.is_program = elf.header.e_type in (c.ET_EXEC, c.ET_DYN)
         has_sections = len(elf.written_sections) > 1 and elf.header.e_type != c.ET_CORE
+        if elf.header.e_type == c.ET_CORE and options.dumped_sections:
+            names = [name for name, _ in options.dumped_sections]
+            self.dumps += contents.dumps(read_core_parts(elf, names), options)
+            options = options.changed(dumped_sections=[])
+            self._options = options
         if options.output_format in FLAT_FORMATS:
             if has_sections and not elf.has_corrected_sections:
                 return self._transform(read_elf(elf))
@@ -104,7 +130,7 @@ class _Copy:
         if draft and not self._faults:
             return self._transform(draft)
         is_whole = all(s.offset + s.file_size <= elf.image.size for s in elf.segments)
-        if options.needs_sections or not elf.segments or not is_whole:
+        if options.needs_sections or options.dumped_sections or not elf.segments or not is_whole:
             self._stop_if_damaged(elf.path)
             raise FormatError(elf.path, "has no sections" if is_whole else "is cut short")
         elf.diagnostics.disagree("has no usable section headers, so it is copied as it is")
@@ -127,6 +153,7 @@ class _Copy:
 
             self.is_program = False
             return flat_parts(draft, options, self._target)
+        sections.check_loadable(draft)
         change_symbols(draft, options)
         if options.output_format:
             convert(draft, options.output_format)

@@ -81,6 +81,7 @@ class CopyOptions:
         self.section_alignments: list[tuple[str, int]] = []
         self.section_prefix = self.allocated_prefix = ""
         self.debug_link = ""
+        self.merge_notes = False
 
         self.address_shift = self.start_shift = 0
         self.start: int | None = None
@@ -108,7 +109,7 @@ class CopyOptions:
         self.force_s3 = False
         self.verilog_width = 1
 
-    def with_output(self, output_format: str) -> "CopyOptions":
+    def changed(self, **settings: object) -> "CopyOptions":
         twin = CopyOptions()
-        vars(twin).update(vars(self), output_format=output_format)
+        vars(twin).update(vars(self), **settings)
         return twin

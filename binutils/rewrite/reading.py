@@ -32,13 +32,21 @@ def read_segments_only(elf: ElfFile) -> Draft:
     return draft
 
 
+def read_core_parts(elf: ElfFile, names: list[str]) -> Draft:
+    """Those of a core's segments and notes that objdump shows under these names."""
+    draft = empty_draft(elf)
+    wanted = [section for section in listed_sections(elf) if section.name in names]
+    draft.pieces = [Piece(it.name, it.type, it.flags, it.raw()) for it in wanted]
+    return draft
+
+
 def read_elf(elf: ElfFile) -> Draft:
     is_false = elf.has_corrected_sections
     if is_false:
         elf = _as_written(elf)
     draft = empty_draft(elf)
     traits, loads = SectionTraits(elf), LoadAddresses(elf)
-    sections = [] if elf.header.e_type == c.ET_CORE else listed_sections(elf)
+    sections = listed_sections(elf)
     _check_size(draft, elf, sections)
     pieces = {section.index: _piece(section, traits, loads) for section in sections}
     draft.pieces = list(pieces.values())
@@ -163,7 +171,7 @@ def _adopt_empty_sections(draft: Draft) -> None:
 
 def _can_be_laid_out(draft: Draft, elf: ElfFile) -> bool:
     """Whether the segments can be made again from the sections in them."""
-    if elf.header.e_phoff != elf.header.size or elf.header.e_type == c.ET_CORE:
+    if elf.header.e_phoff != elf.header.size:
         return False
     loads = [segment for segment in elf.segments if segment.type == c.PT_LOAD]
     loaded = [p for s, inside in draft.segments if s.type == c.PT_LOAD for p in inside if p.data]

@@ -28,12 +28,15 @@ _TYPES_BY_NAME = {
     ".preinit_array": c.SHT_PREINIT_ARRAY,
 }
 _DEBUG_LINK = ".gnu_debuglink"
+_BUILD_NOTES = ".gnu.build.attributes"
 _DROPS_DEBUGGING = ("all", "debug", "unneeded")
 
 
 def select_sections(draft: Draft, options: CopyOptions) -> None:
     for piece in draft.pieces:
         piece.is_removed = _is_unwanted(draft, piece, options)
+        if options.merge_notes and piece.name.startswith(_BUILD_NOTES) and not piece.is_removed:
+            draft.remark(f"the notes of {piece.name} are left unmerged")
         if piece.tables and piece.name in options.removed_relocations:
             piece.tables = []
         piece.tables = [t for t in piece.tables if t.source.name not in options.removed_sections]
@@ -89,6 +92,13 @@ def add_sections(draft: Draft, options: CopyOptions) -> None:
         draft.pieces.append(_debug_link(draft, options.debug_link))
 
 
+def check_loadable(draft: Draft) -> None:
+    for piece in draft.kept if draft.segments else ():
+        was_loaded = piece.source is not None and piece.source.flags & c.SHF_ALLOC
+        if piece.flags & c.SHF_ALLOC and piece.size and not was_loaded:
+            draft.remark(f"section {piece.name} is in no segment, so a loader will not load it")
+
+
 def _debug_link(draft: Draft, path: str) -> Piece:
     name = encode(os.path.basename(path))
     checksum = draft.layout.record(schemas.word).build(value=zlib.crc32(map_file(path)))
@@ -125,6 +135,8 @@ def change_sections(draft: Draft, options: CopyOptions) -> None:
         piece.name = (
             prefix or options.allocated_prefix * bool(piece.flags & c.SHF_ALLOC)
         ) + piece.name
+        if piece.type == c.SHT_PROGBITS:
+            piece.type = _TYPES_BY_NAME.get(piece.name, piece.type)
         for flags in (words, _setting(options.section_flags, name)):
             if flags is not None:
                 set_flags(piece, flags)

@@ -94,7 +94,7 @@ def test_intel_hex_is_as_gnu_writes_it():
 def test_text_formats_read_back(data, address, form):
     draft = read_flat(data, "binary", Diagnostics("in"))
     draft.pieces[0].place(address, address)
-    text = b"".join(flat_parts(draft, CopyOptions().with_output(form), "out"))
+    text = b"".join(flat_parts(draft, CopyOptions().changed(output_format=form), "out"))
     pieces = read_flat(b"\xef\xbb\xbf" + text.rstrip(), form, Diagnostics("out")).pieces
     assert (pieces[0].address, b"".join(piece.data for piece in pieces)) == (address, data)
 
@@ -109,7 +109,7 @@ def test_text_formats_read_back(data, address, form):
         ("-O pei-i386", "pei-i386"),
         ("--gap-fill x", "not a number"),
         ("--set-section-flags .text=purple", "purple"),
-        ("--merge-notes", "--merge-notes is not supported"),
+        ("--extract-symbol", "--extract-symbol is not supported"),
         ("-I ihex -O binary", "line 1"),
     ],
 )

@@ -47,7 +47,7 @@ def chosen_spans(elf: ElfFile, options: DumpOptions) -> Iterator[Span]:
 
 
 def show_contents(elf: ElfFile, options: DumpOptions, out: Output) -> None:
-    limit = 1 << address_bits(elf, options)
+    limit = 1 << address_bits(elf)
     for span in chosen_spans(elf, options):
         place = f"  (Starting at file offset: {span.offset:#x})" if options.file_offsets else ""
         out.line(f"Contents of section {display(span.section.name)}:{place}")

@@ -39,7 +39,7 @@ class _Disassembly:
         self._options = options
         self.machine = _choose_machine(elf, options)
         self.decoder = _make_decoder(elf, options, self.machine)
-        self.bits = _raw_address_bits(self.machine) if options.raw_binary else elf.bits
+        self.bits = _raw_address_bits(self.machine) if elf.raw_format else elf.bits
         self._shift: Callable[[Section], int] | None = None
         if options.adjust_vma:
             self._shift = partial(SectionTraits(elf).shift, adjustment=options.adjust_vma)
@@ -136,14 +136,14 @@ def _has_relative_stubs(elf: ElfFile) -> bool:
 def _choose_machine(elf: ElfFile, options: DumpOptions) -> str:
     machine = options.machine or machine_name(elf)
     if machine == UNKNOWN_MACHINE:
-        what = "raw bytes" if options.raw_binary else f"ELF machine {elf.machine}"
+        what = "raw bytes" if elf.raw_format else f"ELF machine {elf.machine}"
         raise FormatError(elf.path, f"cannot disassemble {what}; name a machine with -m")
     return machine
 
 
 def _make_decoder(elf: ElfFile, options: DumpOptions, machine: str) -> Decoder:
     big_endian = elf.big_endian if options.big_endian is None else options.big_endian
-    source = None if options.raw_binary else elf
+    source = None if elf.raw_format else elf
     words = options.disassembler_options
     return decoder_for(DecoderSetup(machine, big_endian, words, source, options.disassemble_all))
 

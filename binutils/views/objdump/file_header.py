@@ -42,4 +42,4 @@ def show_file_header(elf: ElfFile, options: DumpOptions, out: Output) -> None:
     flags = file_flags(elf)
     out.line(f"architecture: {machine_name(elf)}, flags {sum(flags.values()):#010x}:")
     out.line(", ".join(flags))
-    out.line(f"start address 0x{elf.header.e_entry:0{address_bits(elf, options) // 4}x}")
+    out.line(f"start address 0x{elf.header.e_entry:0{address_bits(elf) // 4}x}")

@@ -8,6 +8,7 @@ from binutils.disasm.blocks import Block
 from binutils.disasm.walk import Code
 
 _FLOWS = ("jump", "branch", "call")
+_SPACE = 0x20
 _WORD = 0xFFFFFFFF
 _MIXING = ((13, -8, 13), (12, -16, 5), (3, -10, 15))  # Shifts to the right.
 
@@ -20,6 +21,7 @@ class _Arrow:
         self.sources = set(sources)
         self.first, self.last = min(target, sources[0]), max(target, sources[-1])
         self.color = color
+        self.column = 0
 
 
 class _Lane:
@@ -37,10 +39,6 @@ class _Lane:
         self.arrows.insert(place, arrow)
         return True
 
-    def at(self, offset: int) -> _Arrow | None:
-        place = bisect_right(self.firsts, offset)
-        return self.arrows[place - 1] if place and offset <= self.arrows[place - 1].last else None
-
 
 class Jumps:
     """As in GNU, the listing's own decoder reads ahead, which changes what it remembers."""
@@ -50,8 +48,12 @@ class Jumps:
         self._decoder = decoder
         self._look = look
         self._block: Block | None = None
-        self._lanes: list[_Lane] = []  # From the innermost.
-        self._ends: list[int] = []  # Where any arrow starts or points.
+        self._touching: dict[int, list[_Arrow]] = {}  # Those that start or end there, inner first.
+        self._ends: list[int] = []
+        # The upright lines that have come down past the first `_passed` of the ends.
+        self._passed = 0
+        self._cells = bytearray()
+        self._colors = bytearray()
 
     def margin(self, block: Block, offset: int) -> tuple[bytes, int]:
         """What stands beside the line at `offset`, and beside those below the offset returned."""
@@ -59,7 +61,25 @@ class Jumps:
             self._lay_out(block)
         place = bisect_left(self._ends, offset)
         until = max(self._ends[place], offset + 1) if place < len(self._ends) else block.stop
-        return self._draw(offset) if self._lanes else b"", until
+        if not self._ends:
+            return b"", until
+        self._pass(place)
+        cells, colors = self._cells[:], self._colors[:]
+        for arrow in self._touching.get(offset, ()):
+            _draw(arrow, offset, cells, colors)
+        return bytes(cells + b" ") if self._look == "plain" else self._paint(cells, colors), until
+
+    def _pass(self, count: int) -> None:
+        if count < self._passed:
+            self._clear(len(self._cells))
+        for end in self._ends[self._passed : count]:
+            for arrow in self._touching[end]:
+                line = (_SPACE, 0) if end == arrow.last else (ord("|"), arrow.color)
+                self._cells[arrow.column], self._colors[arrow.column] = line
+        self._passed = count
+
+    def _clear(self, width: int) -> None:
+        self._passed, self._cells, self._colors = 0, bytearray(b" " * width), bytearray(width)
 
     def _find(self, block: Block) -> dict[int, list[int]]:
         """The sources of each target. As in GNU, even in data, but not without a symbol."""
@@ -81,50 +101,48 @@ class Jumps:
         sources = self._find(block)
         arrows = [_Arrow(to, places, self._color(to)) for to, places in sources.items()]
         arrows.sort(key=lambda arrow: (arrow.last - arrow.first, arrow.first))
-        self._block, self._lanes = block, []
+        lanes: list[_Lane] = []
         for arrow in arrows:
-            if not any(lane.take(arrow) for lane in self._lanes):
-                self._lanes.append(_Lane())
-                self._lanes[-1].take(arrow)
-        self._ends = sorted(set(sources).union(*sources.values()))
+            if not any(lane.take(arrow) for lane in lanes):
+                lanes.append(_Lane())
+                lanes[-1].take(arrow)
+        self._block, self._touching = block, {}
+        for level, lane in enumerate(lanes, 1):
+            for arrow in lane.arrows:
+                arrow.column = 3 * (len(lanes) - level)
+                for end in arrow.sources | {arrow.target}:
+                    self._touching.setdefault(end, []).append(arrow)
+        self._ends = sorted(self._touching)
+        self._clear(3 * len(lanes))
 
     def _color(self, target: int) -> int:
         return _hash(self._code.base + target) & 0xFF if self._look != "plain" else 0
 
-    def _draw(self, offset: int) -> bytes:
-        width = 3 * len(self._lanes)
-        cells, colors = [" "] * width, [0] * width
-        for level, lane in enumerate(self._lanes):
-            arrow, column = lane.at(offset), width - 3 * level - 3
-            if arrow is None:
-                continue
-            cells[column], colors[column] = "|", arrow.color
-            is_source = offset in arrow.sources
-            if is_source or offset == arrow.target:
-                tip = cells[-1]
-                for place in range(column + 1, width):
-                    if cells[place] == " ":
-                        cells[place], colors[place] = "-", arrow.color
-                if tip == (">" if is_source else "-"):
-                    cells[-1], colors[-1] = "X", arrow.color
-                elif tip == " " and not is_source:
-                    cells[-1] = ">"
-                is_first, is_last = offset == arrow.first, offset == arrow.last
-                fork = "+" if is_source else ">"
-                cells[column] = "/" if is_first else "\\" if is_last else fork
-        return self._paint([*cells, " "], [*colors, 0]).encode()
-
-    def _paint(self, cells: list[str], colors: list[int]) -> str:
-        if self._look == "plain":
-            return "".join(cells)
+    def _paint(self, cells: bytearray, colors: bytearray) -> bytes:
         text, last = "", 0
-        for cell, color in zip(cells, colors, strict=True):
+        for cell, color in zip(cells.decode() + " ", [*colors, 0], strict=True):
             # GNU names the upper half of the colours again for each character.
             if color != last or color >= 0x80:
                 code = f"38;5;{124 + color % 108}" if self._look == "extended" else 31 + color % 7
                 text += f"\x1b[{code if color else 0}m"
             text, last = text + cell, color
-        return text
+        return text.encode()
+
+
+def _draw(arrow: _Arrow, offset: int, cells: bytearray, colors: bytearray) -> None:
+    """The level line at one of its ends, which passes behind what is there."""
+    is_source, column, tip = offset in arrow.sources, arrow.column, chr(cells[-1])
+    for place in range(column, len(cells)) if arrow.color else ():
+        if cells[place] == _SPACE:
+            colors[place] = arrow.color
+    cells[column:] = cells[column:].replace(b" ", b"-")
+    if tip == (">" if is_source else "-"):
+        cells[-1], colors[-1] = ord("X"), arrow.color
+    elif tip == " " and not is_source:
+        cells[-1] = ord(">")
+    is_last = offset == arrow.last and not (is_source and offset == arrow.target)
+    fork = "+" if is_source else ">"
+    cells[column] = ord("/" if offset == arrow.first else "\\" if is_last else fork)
 
 
 def _hash(address: int) -> int:

@@ -42,7 +42,7 @@ class DumpOptions:
         self.found_symbol = False
         self.symbol_listed_as = ""  # The label that goes before it at its address.
 
-        self.raw_binary = False
+        self.raw_format = ""
         self.format: str | None = None  # An ELF format that `-b` names.
         self.machine: str | None = None
         self.big_endian: bool | None = None

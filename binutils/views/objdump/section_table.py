@@ -40,7 +40,7 @@ class SectionRow(NamedTuple):
 def section_rows(elf: ElfFile, options: DumpOptions) -> Iterator[SectionRow]:
     traits, loads = SectionTraits(elf), LoadAddresses(elf)
     tables = static_relocation_tables(elf)
-    limit = 1 << address_bits(elf, options)
+    limit = 1 << address_bits(elf)
     known: dict[tuple[int, int, bool], list[str]] = {}
     for number, section in enumerate(listed_sections(elf)):
         if not options.wants_section(section.name):
@@ -60,6 +60,9 @@ def section_rows(elf: ElfFile, options: DumpOptions) -> Iterator[SectionRow]:
             words = _loading_words(section, is_relocated) + _kind_words(elf, traits, section)
             if is_plain:
                 known[kind] = words
+        words = (
+            words[:-1] if elf.raw_format in ("ihex", "srec") else words
+        )  # Neither code nor data.
         address, power = (section.address + shift) % limit, alignment_power(alignment)
         yield SectionRow(number, section, size, address, load_address % limit, power, words)
 
@@ -119,14 +122,15 @@ def _is_comdat(group: Section) -> bool:
 
 def show_section_table(elf: ElfFile, options: DumpOptions, out: Output) -> None:
     rows = list(section_rows(elf, options))
-    digits, width = address_bits(elf, options) // 4, _NAME_WIDTH
+    digits, width = address_bits(elf) // 4, _NAME_WIDTH
     if options.wide:
         width = max([width, *(len(display(row.section.name)) for row in rows)])
     heading = f"Idx {'Name':{width}} Size      {'VMA':{digits}}  {'LMA':{digits}}  File off  Algn"
     out.line(f"Sections:\n{heading}{'  Flags' if options.wide else ''}")
     gap = "  " if options.wide else "\n" + " " * 18
     for number, section, size, address, load_address, power, words in rows:
+        offset = section.info if elf.raw_format else section.offset
         out.line(
             f"{number:3} {display(section.name):{width}} {size:08x}  {address:0{digits}x}  "
-            f"{load_address:0{digits}x}  {section.offset:08x}  2**{power}{gap}{', '.join(words)}"
+            f"{load_address:0{digits}x}  {offset:08x}  2**{power}{gap}{', '.join(words)}"
         )

@@ -33,7 +33,7 @@ class JsonDump:
         options = self._options
         begin_file(elf, options)
         check_dynamic(elf, options)
-        views: Json = {"format": shown_format(elf, options)}
+        views: Json = {"format": shown_format(elf)}
         views |= self._headers(elf, member) | self._tables(elf)
         if options.dwarf:
             from binutils.views.dwarf.report import DebugReport
@@ -56,7 +56,7 @@ class JsonDump:
             machine = machine_name(elf)
             views["architecture"] = None if machine == UNKNOWN_MACHINE else machine
             views["file_flags"] = list(file_flags(elf))
-            views["header"] = None if options.raw_binary else records.header_json(elf)
+            views["header"] = None if elf.raw_format else records.header_json(elf)
         if options.private_headers:
             table = dynamic_section(elf)
             entries = dynamic_entries(table) if table else []

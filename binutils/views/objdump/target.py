@@ -2,7 +2,6 @@
 
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
-from binutils.views.objdump.options import DumpOptions
 
 UNKNOWN_MACHINE = "UNKNOWN!"
 
@@ -57,12 +56,12 @@ def machine_name(elf: ElfFile) -> str:
     return _TARGETS[elf.machine, elf.bits][2]
 
 
-def shown_format(elf: ElfFile, options: DumpOptions) -> str:
-    return "binary" if options.raw_binary else format_name(elf)
+def shown_format(elf: ElfFile) -> str:
+    return elf.raw_format or format_name(elf)
 
 
-def address_bits(elf: ElfFile, options: DumpOptions) -> int:
-    return 32 if options.raw_binary else elf.bits
+def address_bits(elf: ElfFile) -> int:
+    return 32 if elf.raw_format else elf.bits
 
 
 def known_formats() -> set[str]:

@@ -74,7 +74,7 @@ class TextDump:
         options, out = self._options, self._out
         is_excerpt = options.dwarf is not None and options.dwarf.start > 0
         if not is_excerpt:
-            out.line(f"\n{name}:     file format {shown_format(elf, options)}")
+            out.line(f"\n{name}:     file format {shown_format(elf)}")
         if options.archive_headers:
             from binutils.views.archive_names import member_summary
 
