@@ -154,6 +154,13 @@ def test_jumps_are_drawn_alike_by_workers(tmp_path):
     assert text.count(b"\t       nop\n") == 45 * 5000
 
 
+def test_a_jump_to_itself_leaves_its_line_open(tmp_path):
+    path = tmp_path / "a.o"
+    path.write_bytes(binutils.assemble("f: je 1f; nop; 1: jmp 1b; ret"))
+    lines = ours("objdump", "-d", "--visualize-jumps", path).stdout.splitlines()[-4:]
+    assert [line.split(b"\t")[1][:3] for line in lines] == [b"/--", b"|  ", b"+--", b"   "]
+
+
 def test_symbols_and_instructions_have_locations_in_json():
     (file,) = json.loads(ours("nm", "-l", "--inlines", "--json", FOLDER / "gcc5.o").stdout)["files"]
     lines = {it["name"]: [place["line"] for place in it["locations"]] for it in file["symbols"]}
