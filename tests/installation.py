@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -28,6 +29,7 @@ def run(*words, status=0, **settings):
     return output
 
 
+@cache
 def tracked_files():
     return run("git", "ls-files", "-z", cwd=ROOT).split("\0")[:-1]
 
@@ -76,8 +78,8 @@ def check_use(use, folder):
     assert "scale" in (folder / "report.html").read_text("utf-8")
     use("pystrip", "old")
     assert use("pyelfrun", "old", "answer") == "answer 42\n"
-    use("pycc", "--libc=bundled", "-O2", "-static", "-DFACTOR=3", "scale.c", "-o", "static")
-    assert use("pyelfrun", "static", "x86") == "x86 6\n"
+    use("pycc", "-march=rv32gc", "-O2", "-static", "-DFACTOR=3", "scale.c", "-o", "static")
+    assert use("pyelfrun", "static", "answer") == "answer 6\n"
 
 
 def check(arguments, folder):

@@ -61,7 +61,9 @@ def test_no_choice_is_refused(tool):
             target = ["-march=rv32g"] * word.startswith("-mabi=ilp") + ["-o", "out"] * (
                 tool == "as"
             )
-            message = ours(tool, *target, word, "a file.o").stderr.partition(": ")[2]
+            message = ours(
+                tool, *target, *["-c"] * (tool == "cc"), word, "a file.o"
+            ).stderr.partition(": ")[2]
             assert not re.search(rf"\b{re.escape(choice)}\b.*--help", message), word
 
 
