@@ -6,9 +6,9 @@ from typing import final
 
 from compiler.fitting.abilities import Abilities
 from compiler.ir.model import GLOBAL, LOCAL, Datum, Function, Module, Symbol
-from compiler.optimise.calls import exposed_symbols
-from compiler.optimise.hidden import hidden_symbols
-from compiler.optimise.summary import Summary
+from compiler.optimise.analysis.call_graph import exposed_symbols
+from compiler.optimise.analysis.hidden_statics import hidden_symbols
+from compiler.optimise.analysis.summary import Summary
 from compiler.options import CompileOptions
 
 

@@ -12,41 +12,41 @@ from compiler.fitting.fit import fit_module
 from compiler.fitting.switches import Style
 from compiler.ir.model import Function, Module
 from compiler.ir.unused import remove_unused_symbols
-from compiler.optimise.by_value import pass_as_scalars
-from compiler.optimise.byte_idioms import merge_bytes
-from compiler.optimise.calls import callees_first
-from compiler.optimise.cfg import clean_control_flow
+from compiler.optimise.analysis.call_graph import callees_first
 from compiler.optimise.context import Context
-from compiler.optimise.costly import share_constants
-from compiler.optimise.cse import share_values
-from compiler.optimise.dce import remove_dead_code
-from compiler.optimise.dead_stores import remove_dead_stores
-from compiler.optimise.demand import remove_unread_bits
-from compiler.optimise.facts import cut_after_final_calls, find_facts
-from compiler.optimise.idioms import replace_loops
-from compiler.optimise.if_chains import merge_if_chains
-from compiler.optimise.inline import inline_calls
-from compiler.optimise.layout import lay_out_blocks
-from compiler.optimise.library import open_library_calls, settle_library_calls
-from compiler.optimise.licm import hoist_invariants
-from compiler.optimise.loop_stores import sink_stores
-from compiler.optimise.mem2reg import promote_slots
-from compiler.optimise.parameters import trim_parameters
-from compiler.optimise.rotation import rotate_loops
-from compiler.optimise.sccp import propagate_constants
-from compiler.optimise.selects import make_selects
-from compiler.optimise.simplify import expand, simplify
-from compiler.optimise.sink import sink_values
-from compiler.optimise.sroa import split_aggregates
-from compiler.optimise.states import thread_states
-from compiler.optimise.statics import settle_statics
-from compiler.optimise.strength import reduce_strength
-from compiler.optimise.tables import make_tables
-from compiler.optimise.tail_calls import loop_tail_recursion, mark_tail_calls
-from compiler.optimise.tails import merge_tails, share_edges
-from compiler.optimise.thread import thread_jumps
-from compiler.optimise.unrolling import unroll_loops
-from compiler.optimise.widening import widen_counters
+from compiler.optimise.passes.calls.facts import cut_after_final_calls, find_facts
+from compiler.optimise.passes.calls.inline import inline_calls
+from compiler.optimise.passes.calls.library import open_library_calls, settle_library_calls
+from compiler.optimise.passes.calls.parameters import trim_parameters
+from compiler.optimise.passes.calls.tail_calls import loop_tail_recursion, mark_tail_calls
+from compiler.optimise.passes.flow.cfg import clean_control_flow
+from compiler.optimise.passes.flow.if_chains import merge_if_chains
+from compiler.optimise.passes.flow.layout import lay_out_blocks
+from compiler.optimise.passes.flow.selects import make_selects
+from compiler.optimise.passes.flow.states import thread_states
+from compiler.optimise.passes.flow.tables import make_tables
+from compiler.optimise.passes.flow.tails import merge_tails, share_edges
+from compiler.optimise.passes.flow.thread import thread_jumps
+from compiler.optimise.passes.loops.idioms import replace_loops
+from compiler.optimise.passes.loops.licm import hoist_invariants
+from compiler.optimise.passes.loops.loop_stores import sink_stores
+from compiler.optimise.passes.loops.rotate import rotate_loops
+from compiler.optimise.passes.loops.strength import reduce_strength
+from compiler.optimise.passes.loops.unroll import unroll_loops
+from compiler.optimise.passes.loops.widen import widen_counters
+from compiler.optimise.passes.memory.by_value import pass_as_scalars
+from compiler.optimise.passes.memory.dse import remove_dead_stores
+from compiler.optimise.passes.memory.mem2reg import promote_slots
+from compiler.optimise.passes.memory.sroa import split_aggregates
+from compiler.optimise.passes.memory.statics import settle_statics
+from compiler.optimise.passes.values.bits import remove_unread_bits
+from compiler.optimise.passes.values.bytes import merge_bytes
+from compiler.optimise.passes.values.costly import share_constants
+from compiler.optimise.passes.values.cse import share_values
+from compiler.optimise.passes.values.dce import remove_dead_code
+from compiler.optimise.passes.values.sccp import propagate_constants
+from compiler.optimise.passes.values.simplify import expand, simplify
+from compiler.optimise.passes.values.sink import sink_values
 from compiler.options import CompileOptions
 
 Watcher = Callable[[str, Function], None]

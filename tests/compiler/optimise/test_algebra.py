@@ -10,9 +10,9 @@ from compiler.ir import ops
 from compiler.ir.folding import fold_binary, signed
 from compiler.ir.model import Value
 from compiler.ir.types import I32, I64
-from compiler.optimise import ranges
-from compiler.optimise.division import reciprocal
-from compiler.optimise.intervals import Interval
+from compiler.optimise.analysis import ranges
+from compiler.optimise.analysis.intervals import Interval
+from compiler.optimise.rules.division import reciprocal
 from tests.compiler.optimise.flow_text import Optimised
 from tests.compiler.optimise.random_algebra import Writer, results
 from tests.compiler.support import I386, MACHINES, RV32, rv32

@@ -9,7 +9,7 @@ from compiler.ir.builder import Builder, constant
 from compiler.ir.model import GLOBAL, Block, Function, Symbol
 from compiler.ir.types import I32, I64, Passed, Signature
 from compiler.ir.verify import verify_function
-from compiler.optimise.ssa import SsaBuilder, Variable
+from compiler.optimise.tools.ssa import SsaBuilder, Variable
 from tests.compiler import cross_calls
 from tests.compiler.fitting.support import assert_passes
 from tests.compiler.optimise.flow_text import Optimised

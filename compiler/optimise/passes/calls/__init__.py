@@ -1,0 +1,1 @@
+"""Passes on calls, and across the functions of a module."""

@@ -1,0 +1,1 @@
+"""Passes on blocks and the branches between them."""

@@ -1,0 +1,1 @@
+"""Passes on loops. They leave alone a cycle with several ways in."""

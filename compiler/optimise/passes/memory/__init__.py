@@ -1,0 +1,1 @@
+"""Passes that take variables out of memory, and drop stores."""

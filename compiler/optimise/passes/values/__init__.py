@@ -1,0 +1,1 @@
+"""Passes on SSA values: their simplest form, and whether and where to compute them."""

@@ -1,0 +1,1 @@
+"""The algebra that the pass `simplify` applies, by kind of operation."""

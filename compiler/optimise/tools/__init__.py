@@ -1,0 +1,1 @@
+"""Ways to change the IR that passes are built from."""
