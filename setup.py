@@ -4,8 +4,9 @@ import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from setuptools import setup
+from setuptools import Distribution, Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
@@ -27,6 +28,18 @@ class BuildAllOrNone(build_ext):
             print(f"pybinutils will run uncompiled, which is slower: {error}", file=sys.stderr)
             for output in self.get_outputs():
                 Path(output).unlink(missing_ok=True)
+
+
+def can_compile():
+    """Asked first, since translating the modules to C takes long."""
+    with TemporaryDirectory() as folder:
+        source = Path(folder, "probe.c")
+        source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return 0; }\n")
+        command = BuildAllOrNone(Distribution({"ext_modules": [Extension("probe", [str(source)])]}))
+        command.build_lib = command.build_temp = folder
+        command.ensure_finalized()
+        command.run()
+        return all(map(os.path.exists, command.get_outputs()))
 
 
 def translate(pool, package):
@@ -57,6 +70,8 @@ def translate(pool, package):
 def compiled_modules():
     # An editable install stays uncompiled, or edits would hide behind stale binaries.
     if os.environ.get("PYBINUTILS_PURE") or BUILD_COMMANDS.isdisjoint(sys.argv):
+        return []
+    if not can_compile():
         return []
     with ProcessPoolExecutor(len(PACKAGES)) as pool:
         jobs = [translate(pool, package) for package in PACKAGES]
