@@ -72,7 +72,7 @@ def check_use(use, folder):
     assert "RISC-V" in use("pyreadelf", "-h", "old")
     assert "<scale>:" in use("pyobjdump", "-d", "old")
     assert " T scale\n" in use("pynm", "old")
-    assert "old" in use("pyelfscan", "old")
+    assert "riscv32" in use("pyelfscan", "old.o")
     assert "scale" in use("pybindiff", "old", "new", status=1)
     use("pybindiff", "--html", "report.html", "old", "new", status=1)
     assert "scale" in (folder / "report.html").read_text("utf-8")

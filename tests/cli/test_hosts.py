@@ -19,7 +19,7 @@ import multiprocessing, os, signal
 import filelock, platformdirs, tempfile  # These know by the platform what it has.
 multiprocessing.set_start_method("spawn", force=True)
 for name in '''fork forkpty register_at_fork pread pwrite getuid geteuid getgid chown fchown fchmod
-        killpg mkfifo O_NONBLOCK O_NOFOLLOW O_CLOEXEC O_NOCTTY SIGPIPE SIGALRM setitimer'''.split():
+        killpg mkfifo O_NOFOLLOW O_CLOEXEC O_NOCTTY SIGPIPE SIGALRM setitimer'''.split():
     for module in os, signal:
         vars(module).pop(name, None)
 """

@@ -80,7 +80,7 @@ class FileTable:
         folder, name = _split(path)
         if directory is not None and (number or not folder):
             folder, name = directory, path
-        folder = folder.removesuffix("/")
+        folder = folder[:-1] if folder.endswith(("/", os.sep)) else folder
         if old := self.files.get(number):
             old_folder = self._directories[old.directory]
             if name != old.name or old_folder not in ("", folder) or md5 not in (b"", old.md5):
