@@ -98,7 +98,7 @@ class KnownMemory:
         block = self.current.block
         sources = block.predecessors
         is_header = len(sources) == 2 and max(sources[0].index, sources[1].index) >= block.index
-        return is_header and access.reads and _is_base_from_above(block, access)
+        return is_header and access.reads and _is_base_from_above(self.current, access)
 
     def _begin_search(self) -> None:
         self.turn += 1
@@ -177,7 +177,7 @@ class KnownMemory:
         block, stretch = self.current.block, self.stretches[lacking.index]
         if self.may_stop or len(block.predecessors) < 2 or len(lacking.successors) > 1:
             return False
-        if lacking.index < 0 or not stretch.is_done or not _is_base_from_above(block, load):
+        if lacking.index < 0 or not stretch.is_done or not _is_base_from_above(self.current, load):
             return False
         self._begin_search()
         stretch.turn = self.turn
@@ -235,8 +235,11 @@ def _held_after(other: Access, load: Access) -> Value | None:
     return held if held.type == type and other.offset == load.offset else None
 
 
-def _is_base_from_above(block: Block, load: Access) -> bool:
-    for value in block.values[:_LATEST_MOVED]:
+def _is_base_from_above(stretch: _Stretch, load: Access) -> bool:
+    """The phis that this sweep has made are not in the block yet, but belong to it."""
+    if len(stretch.phis) > _LATEST_MOVED:
+        return False
+    for value in stretch.phis + stretch.block.values[:_LATEST_MOVED]:
         if value is load.base or value is load.value:
             return value is load.value
     return False

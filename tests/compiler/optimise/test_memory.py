@@ -149,3 +149,10 @@ def test_a_load_does_not_sink_past_a_store(optimised):
 def test_a_costly_constant_is_made_once(optimised):
     ir = optimised("*p = i ^ 123456; return j + 123456;", machine=RV32)
     assert ir.count("123456") == 1
+
+
+def test_a_load_does_not_move_above_the_phi_that_is_its_address(optimised):
+    """`at` lives in memory, so the same sweep makes that phi."""
+    loop = "for (at = p; *at; at++) { if (*at == 1) at++; else if (*at == i) break; }"
+    ir = optimised(f"int *at; take(&at); {loop} return at - p;")
+    assert "undefined" not in ir["f"]
