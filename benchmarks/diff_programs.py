@@ -213,7 +213,9 @@ def _numbered(code: list[str], literals: dict[str, list[str]]) -> list[str]:
         """ARM's literal pools name other literals, and its tables name themselves."""
         name = label[0]
         if "ANCHOR" in name or "MergedGlobals" in name:
-            return name[2:]
+            return re.sub(
+                r"(?<=Globals\.)\d+", "", name[2:]
+            )  # Clang numbers them with its strings.
         if name not in literals or name in within:
             return "here" if name in within else name
         return _LOCAL.sub(lambda it: literal(it, (*within, name)), " ".join(literals[name]))

@@ -171,7 +171,8 @@ class CodeReader:
     def table_after(self, ops: list[Op], is_thumb: bool) -> Table | None:
         op = ops[-1]
         if op.flow != lifting.CALL:
-            return None if op.refs else switches.table_after(ops, is_thumb, self.taken)
+            is_plain = op.refs or op.text == "bx lr"
+            return None if is_plain else switches.table_after(ops, is_thumb, self.taken)
         helper = self._helper(op) if is_thumb and op.refs else ""
         return switches.table_for_helper(helper, ops) if helper in switches.HELPERS else None
 
@@ -219,6 +220,7 @@ class _Reading:
         self._sure: set[int] = set()
         self._cases: set[int] = set()  # Clang sends impossible ones to the pool at the end.
         self._labels: set[int] = set()  # What any branch leads to.
+        self._loaded: set[int] = set()
         self._pointers: list[Op] = []  # Each `adr` whose use is still to come.
         self._is_thumb = False
         self._branches_from = -1  # A table of branches goes on here.
@@ -300,8 +302,11 @@ class _Reading:
         reader = self._reader
         if op.address in reader.literals:
             self._mark(*reader.literals[op.address])
+            self._loaded.add(reader.literals[op.address][0])
         for pointer in self._pointers:
             is_last = op.flow > lifting.NEXT
+            if is_last and reader.taken[pointer.address] in self._loaded:
+                continue  # A number, however much it looks like text.
             size = reader.pointed_size(pointer, None if is_last else op)
             if size and op.flow != lifting.INDIRECT_JUMP and pointer.address not in reader.literals:
                 reader.literals[pointer.address] = reader.taken[pointer.address], size

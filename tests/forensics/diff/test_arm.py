@@ -142,6 +142,9 @@ fetch: ldr r0, 1f
 1:  .word variable - 0b - 4
     .type last, %function
 last: bx lr; .size last, . - last
+    .balign 4; .type find_got, %function
+find_got: ldr r1, 1f; adr r0, 1f; add r1, r0; bx lr
+1:  .word variable - 1b; .size find_got, . - find_got
     .data; .type variable, %object; .fill NEW * 16, 4, 0
 variable: .word 1; .size variable, 4
 """,
@@ -155,6 +158,9 @@ def test_tables_and_pools_written_by_hand(tmp_path, target):
     for new in 0, 1:
         assemble = [f"{target}-as", f"--defsym=NEW={new}", "-o", tmp_path / "o"]
         subprocess.run(assemble, input=BY_HAND[target], text=True, check=True)
-        subprocess.run([f"{target}-ld", tmp_path / "o", "-o", tmp_path / "elf"], check=True)
+        layout = ["-Ttext=0x10000", "-Tdata=0x14178"]  # So that a distance reads as text.
+        subprocess.run(
+            [f"{target}-ld", *layout, tmp_path / "o", "-o", tmp_path / "elf"], check=True
+        )
         pair.append((tmp_path / "elf").read_bytes())
     assert [it.label for it in compared(*pair).functions] == ["_start"]

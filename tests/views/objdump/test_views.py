@@ -118,7 +118,7 @@ def test_json_agrees_with_the_text():
         ("-dG", 1, "option -G is not supported"),
         ("-Wz", 1, "view 'z' is not supported"),
         ("--dwarf=use-debuginfod", 1, "'use-debuginfod' is not supported"),
-        ("-s -b ihex", 1, "'ihex' is not supported"),
+        ("-s -b tekhex", 1, "'tekhex' is not supported"),
         ("-s --start-address=9z", 1, "not a number"),
         ("-s --start-address=9 --stop-address=010", 1, "must lie after"),
         ("-d -EX", 1, "neither big nor little"),
