@@ -37,7 +37,7 @@ def tracked_files():
 def requirement(way, python, folder, environment):
     """What pip is to install. Like a release, the wheel is made from the source package."""
     if way == "git":
-        return f"git+{ROOT.as_uri()}"
+        return ROOT.as_uri().replace("file://", "git+file://localhost")  # Older pips need a host.
     for name in tracked_files():
         if (ROOT / name).exists():
             (folder / "checkout" / name).parent.mkdir(parents=True, exist_ok=True)
