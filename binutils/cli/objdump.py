@@ -32,7 +32,12 @@ OPTIONS = [
     Option("--start-address", "Skip what lies below ADDRESS", "ADDRESS"),
     Option("--stop-address", "Skip what lies at or above ADDRESS", "ADDRESS"),
     Option("--adjust-vma", "Add OFFSET to the addresses of sections", "OFFSET"),
-    Option("-b --target", "Read files as FORMAT: binary, ihex, srec or an ELF format", "FORMAT"),
+    Option(
+        "-b --target",
+        "Read files as FORMAT: binary, ihex, srec or an ELF format",
+        "FORMAT",
+        choices="binary ihex srec",
+    ),
     Option("-m --architecture", "Disassemble for MACHINE, such as riscv:rv32", "MACHINE"),
     Option(
         "-E --endian",
