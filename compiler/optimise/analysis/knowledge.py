@@ -36,7 +36,8 @@ def is_fixed(value: Value) -> bool:
 def is_never_null(value: Value) -> bool:
     symbol = value.symbol
     if value.op == ops.GLOBAL and symbol is not None:
-        return symbol.binding != WEAK and value.number >= 0
+        is_placed = symbol.is_defined or symbol.is_function  # A linker script may set another to 0.
+        return is_placed and symbol.binding != WEAK and value.number >= 0
     return value.op == ops.SLOT
 
 
