@@ -7,7 +7,6 @@ from compiler.backend.emit import Onlooker, emit_assembly
 from compiler.backend.machine import BackendError
 from compiler.diagnostics import Reporter
 from compiler.fitting.fit import fit_module
-from compiler.fitting.switches import Style
 from compiler.ir.model import Function, Module, Position
 from compiler.lower.unit import lower_unit
 from compiler.options import CompileOptions
@@ -71,7 +70,7 @@ def transform(
 ) -> None:
     """Optimise the IR and fit it to the target. `watch` sees each function after each pass."""
     if options.optimisation == "0":
-        fit_module(module, options.target, Style(options))
+        fit_module(module, options)
         for function in module.functions:
             watch("fit", function)
     else:

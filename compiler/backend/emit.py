@@ -18,6 +18,14 @@ from compiler.ir.model import LOCAL, Function, Module
 from compiler.options import CompileOptions
 from compiler.target import RV32
 
+# What an `Onlooker` is shown: the levels at which each step is taken, and what it does.
+STEPS = {
+    "select": ("012s", "Chooses the machine's instructions, on virtual registers"),
+    "allocate": ("012s", "Gives each value a real register or a place in the frame"),
+    "peephole": ("12s", "Improves short runs of instructions"),
+    "schedule": ("2s", "Orders each block's instructions so that they wait less"),
+    "tidy": ("012s", "Removes needless jumps and labels"),
+}
 _SCHEDULING = ("schedule-insns", "schedule-insns2")
 
 

@@ -6,32 +6,18 @@ from typing import Final
 from compiler.backend.selection import Selector
 from compiler.ir import ops
 from compiler.ir.builder import constant
+from compiler.ir.edges import are_same
+from compiler.ir.matching import is_number
 from compiler.ir.model import Cases, Value
 from compiler.ir.types import F32, I8, I32, SIZES
 
 NEIGHBOURS: Final = 24  # How far back in its block a value's companion is sought.
-# From ops.EQUAL on: the comparison that gives the same with the operands exchanged.
-MIRRORED: Final = [ops.EQUAL, ops.NOT_EQUAL, ops.GREATER, ops.GREATER_EQUAL, ops.LESS]
-MIRRORED.extend([ops.LESS_EQUAL, ops.ABOVE, ops.ABOVE_EQUAL, ops.BELOW, ops.BELOW_EQUAL])
-
-
-def is_number(value: Value, number: int) -> bool:
-    return value.op == ops.CONSTANT and value.number == number
-
-
-def is_same(one: Value, other: Value) -> bool:
-    """Equal constants and addresses need not be one object."""
-    return one is other or (
-        one.op == other.op
-        and (one.op == ops.CONSTANT or one.op == ops.GLOBAL)
-        and one.number == other.number
-        and one.symbol is other.symbol
-        and one.type == other.type
-    )
 
 
 def has_operands(value: Value, op: int, left: Value, right: Value) -> bool:
-    return value.op == op and is_same(value.operands[0], left) and is_same(value.operands[1], right)
+    return (
+        value.op == op and are_same(value.operands[0], left) and are_same(value.operands[1], right)
+    )
 
 
 def single_bit(number: int) -> int:
@@ -107,12 +93,6 @@ def after_step(selector: Selector, test: Value) -> Value | None:
                 operands = [new, constant(old.type, bound.number + step.number)]
                 return Value(test.op if is_explicit else ops.NOT_EQUAL, I32, operands)
     return None
-
-
-def address_parts(pointer: Value) -> tuple[Value, int]:
-    if pointer.op == ops.ADD and pointer.operands[1].op == ops.CONSTANT:
-        return pointer.operands[0], pointer.operands[1].number
-    return pointer, 0
 
 
 def largest_of(value: Value) -> int:

@@ -26,11 +26,11 @@ from compiler.fitting.switches import Style, split_switches
 from compiler.fitting.wide_branches import WideBranches
 from compiler.fitting.words import Words
 from compiler.ir.model import Module
-from compiler.target import Target
+from compiler.options import CompileOptions
 
 
-def fit_module(module: Module, target: Target, style: Style | None = None) -> None:
-    abilities, style = Abilities(target), style or Style()
+def fit_module(module: Module, options: CompileOptions) -> None:
+    abilities, style = Abilities(options.target), Style(options)
     symbols = {symbol.name: symbol for symbol in module.symbols}
     known = len(symbols)
     branches = WideBranches(abilities, symbols)

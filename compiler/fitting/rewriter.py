@@ -2,10 +2,10 @@
 
 from compiler.fitting.abilities import Abilities
 from compiler.ir import ops
-from compiler.ir.builder import address_of, constant
+from compiler.ir.builder import address_of, constant, signature_for
 from compiler.ir.folding import is_comparison, is_shift
 from compiler.ir.model import GLOBAL, Function, Position, Symbol, Value
-from compiler.ir.types import I32, SIZES, VOID, Passed, Signature
+from compiler.ir.types import I32, SIZES, VOID
 
 
 def alignment_at(access: Value, offset: int) -> int:
@@ -109,6 +109,5 @@ class Rewriter:
             self.symbols[name] = Symbol(name, GLOBAL, True)
         callee = address_of(self.symbols[name], self.word_type)
         call = self.add(ops.CALL, type, [callee, *arguments])
-        parameters = [Passed(argument.type) for argument in arguments]
-        call.detail = Signature(Passed(type), parameters, False, len(parameters))
+        call.detail = signature_for(type, arguments)
         return call

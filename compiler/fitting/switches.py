@@ -23,11 +23,10 @@ TABLE_LIMIT: Final = 0x7FFFFFFF
 class Style:
     """What the options ask of switches."""
 
-    def __init__(self, options: CompileOptions | None = None) -> None:
-        self.has_tables = options is None or "jump-tables" not in options.turned_off
-        self.tests_bits = options is not None and options.optimisation != "0"
-        self.optimises = self.tests_bits
-        self.for_size = options is not None and options.optimisation == "s"
+    def __init__(self, options: CompileOptions) -> None:
+        self.has_tables = "jump-tables" not in options.turned_off
+        self.optimises = options.optimisation != "0"
+        self.for_size = options.optimisation == "s"
 
 
 def split_switches(function: Function, word_type: int, style: Style) -> None:
@@ -102,7 +101,7 @@ class Search:
         if self.subject.type > self.word_type:
             return start + 1
         table = self._end_of_table(start) if self.style.has_tables else start
-        bits = self._end_of_bits(start) if self.style.tests_bits else start
+        bits = self._end_of_bits(start) if self.style.optimises else start
         if bits > start and bits >= table:
             self.by_bits.add(start)
         return max(table, bits, start + 1)

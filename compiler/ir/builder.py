@@ -20,7 +20,7 @@ from compiler.ir.folding import (
 )
 from compiler.ir.model import WEAK, Block, Cases, Function, Symbol, Value
 from compiler.ir.reachability import join_straight_blocks, remove_unreachable_blocks
-from compiler.ir.types import F32, I32, SIZES, VOID
+from compiler.ir.types import F32, I32, SIZES, VOID, Passed, Signature
 
 
 def constant(type: int, number: int) -> Value:
@@ -38,6 +38,11 @@ def address_of(symbol: Symbol, type: int, offset: int = 0) -> Value:
     value.symbol = symbol
     value.number = offset
     return value
+
+
+def signature_for(type: int, arguments: list[Value]) -> Signature:
+    """Of a function that takes just these scalars, and gives one of that type."""
+    return Signature(Passed(type), [Passed(each.type) for each in arguments], False, len(arguments))
 
 
 def is_zero(value: Value) -> bool:

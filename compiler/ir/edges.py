@@ -11,7 +11,7 @@ target, so for many edges to one block there are `keep_predecessors`, `gather_pr
 from typing import final
 
 from compiler.ir import ops
-from compiler.ir.model import Block, Cases, Value
+from compiler.ir.model import Block, Cases, Function, Value
 from compiler.ir.types import VOID
 
 
@@ -41,6 +41,12 @@ def are_same(left: Value, right: Value) -> bool:
     if left.op != right.op or (left.op > ops.UNDEFINED and left.op != ops.GLOBAL):
         return False
     return left.number == right.number and left.type == right.type and left.symbol is right.symbol
+
+
+def identity_of(value: Value) -> object:
+    """A key that is equal for values that `are_same`."""
+    is_plain = value.op <= ops.UNDEFINED or value.op == ops.GLOBAL
+    return (value.op, value.type, value.number, value.symbol) if is_plain else value
 
 
 def are_all_same(lefts: list[Value], rights: list[Value]) -> bool:
@@ -127,15 +133,14 @@ def set_successors(block: Block, successors: list[Block]) -> None:
         end.detail = Cases(cases.lows, cases.highs, targets)
 
 
-def redirect_edge(source: Block, old: Block, new: Block, operands: list[Value]) -> bool:
-    """`operands` are for the phis of `new`. Refused if the source brings it others already."""
-    if new not in source.successors:
-        add_predecessor(new, source, operands)
-    elif not are_all_same(brought(source, new), operands):
-        return False
-    remove_predecessor(old, source)
-    set_successors(source, [new if each is old else each for each in source.successors])
-    return True
+def lay_out_before(function: Function, made: dict[Block, list[Block]]) -> None:
+    """Put new blocks in the function, each list before the block that is its key."""
+    blocks: list[Block] = []
+    for block in function.blocks:
+        if block in made:
+            blocks += made[block]
+        blocks.append(block)
+    function.blocks = blocks
 
 
 def forwarder(target: Block, like: Value) -> Block:
@@ -177,20 +182,6 @@ def gather_predecessors(block: Block, sources: list[Block]) -> Block:
     keep_predecessors(block, [number for number in range(len(old)) if old[number] not in chosen])
     add_predecessor(block, middle, operands)
     return middle
-
-
-def split_block(block: Block, place: int) -> Block:
-    """Move the values from `place` on to a new block, to which the old one jumps."""
-    tail = Block()
-    tail.frequency = block.frequency
-    tail.values = block.values[place:]
-    tail.successors = block.successors
-    for successor in tail.successors:
-        replace_predecessor(successor, block, tail)
-    block.values = [*block.values[:place], make_jump(tail.values[0])]
-    block.successors = [tail]
-    tail.predecessors.append(block)
-    return tail
 
 
 @final

@@ -13,25 +13,9 @@ def has_effect(value: Value) -> bool:
     if op <= ops.LOAD:
         return op == ops.LOAD and value.flags & ops.VOLATILE != 0
     if op == ops.CALL:
-        return writes_memory(value)
-    return op != ops.SAVE_STACK and op != ops.FRAME_ADDRESS and op != ops.RETURN_ADDRESS
-
-
-def reads_memory(value: Value) -> bool:
-    op = value.op
-    if op == ops.RETURN:  # The caller may, and an aggregate result is copied.
-        return True
-    if op == ops.CALL:
-        callee = value.operands[0].symbol
-        return callee is None or callee.reads_memory or callee.writes_memory
-    return op == ops.LOAD or op == ops.COPY_MEMORY or is_opaque(value)
-
-
-def writes_memory(value: Value) -> bool:
-    if value.op == ops.CALL:
         callee = value.operands[0].symbol
         return callee is None or callee.writes_memory or gives_aggregate(value)
-    return ops.STORE <= value.op <= ops.ZERO_MEMORY or is_opaque(value)
+    return op != ops.SAVE_STACK and op != ops.FRAME_ADDRESS and op != ops.RETURN_ADDRESS
 
 
 def gives_aggregate(call: Value) -> bool:
@@ -52,11 +36,6 @@ def may_trap(value: Value) -> bool:
     divisor = value.operands[1]
     is_harmless = divisor.op == ops.CONSTANT and divisor.number != 0 and divisor.number != -1
     return value.type < F32 and not is_harmless
-
-
-def is_movable(value: Value) -> bool:
-    """May it be computed wherever its operands are known, even on a path that did not need it?"""
-    return value.op < ops.PHI and not may_trap(value)
 
 
 def calls_setjmp(function: Function) -> bool:

@@ -53,7 +53,6 @@ class Symbol:
         self.writes_memory = True  # If not, it has no effect at all, and is sure to return.
         self.is_cold = False
         self.is_standard = False  # If the library has a function of its name, it does the same.
-        self.allocates = False  # What it returns aliases nothing else, as with `malloc`.
 
 
 @final

@@ -1,1 +1,4 @@
-"""The optimiser: a file a pass. `order.py` names them in the order in which they run."""
+"""The optimiser. Start at `order.py`, the pipeline, and `catalogue.py`, the list of its passes.
+
+`passes/` has a file a pass. They are built from `analysis/`, `rules/` and `tools/`.
+"""

@@ -188,7 +188,7 @@ def _settle(context: Context, entity: Entity) -> model.Symbol:
         symbol.returns_twice = is_known or "returns_twice" in flags
         is_built_in = context.options.builtins or context.library.get(entity.name) is entity
         symbol.is_standard = is_built_in and not symbol.is_defined and "weak" not in flags
-        symbol.is_cold, symbol.allocates = "cold" in flags, "malloc" in flags
+        symbol.is_cold = "cold" in flags
         if type.base.kind not in (VOID, RECORD) and not symbol.never_returns:
             symbol.writes_memory = "const" not in flags and "pure" not in flags
             is_fixed = type.has_prototype and not type.is_variadic

@@ -11,6 +11,7 @@ from compiler.ir import ops
 from compiler.ir.builder import constant, is_zero
 from compiler.ir.folding import is_commutative, is_shift, signed
 from compiler.ir.model import Value
+from compiler.ir.relations import mirrored
 from compiler.ir.types import I8, I16, I32, SIZES
 
 BINARY: Final = {
@@ -166,7 +167,7 @@ def select_field(selector: Selector, value: Value) -> bool:
 def select_comparison(selector: Selector, value: Value) -> None:
     op, result, left, right = value.op, value.index, value.operands[0], value.operands[1]
     if left.op == ops.CONSTANT:
-        op, left, right = patterns.MIRRORED[op - ops.EQUAL], right, left
+        op, left, right = mirrored(op), right, left
     if op <= ops.NOT_EQUAL:
         tested = source(selector, left) if is_zero(right) else selector.temporary(I32)
         if not is_zero(right):

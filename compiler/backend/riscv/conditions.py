@@ -12,6 +12,7 @@ from compiler.ir import ops
 from compiler.ir.builder import is_zero
 from compiler.ir.folding import unsigned
 from compiler.ir.model import Value
+from compiler.ir.relations import mirrored
 from compiler.ir.types import I32
 
 BRANCHES: Final = {
@@ -51,7 +52,7 @@ def condition(selector: Selector, test: Value) -> tuple[int, int, int]:
         selector.emit("feq.{s}\t{r}, {a}, {b}", left.type, same, first, selector.register(right))
         return ops.EQUAL, same, ZERO
     if left.op == ops.CONSTANT:
-        op, left, right = patterns.MIRRORED[op - ops.EQUAL], right, left
+        op, left, right = mirrored(op), right, left
     if right.op == ops.CONSTANT and (op, right.number) in WITH_ZERO:
         return WITH_ZERO[op, right.number], source(selector, left), ZERO
     if is_zero(right) and op <= ops.NOT_EQUAL:

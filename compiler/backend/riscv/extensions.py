@@ -8,6 +8,7 @@ from compiler.backend.riscv.registers import fits_immediate
 from compiler.backend.selection import Selector
 from compiler.ir import ops
 from compiler.ir.folding import unsigned
+from compiler.ir.matching import is_number
 from compiler.ir.model import Value
 from compiler.ir.types import I32
 
@@ -54,10 +55,10 @@ def _with_zba(selector: Selector, value: Value) -> bool:
 
 def _with_zbb(selector: Selector, value: Value) -> bool:
     left, right = value.operands
-    if value.op == ops.AND and patterns.is_number(right, 0xFFFF):
+    if value.op == ops.AND and is_number(right, 0xFFFF):
         selector.emit("zext.h\t{r}, {a}", I32, value.index, selector.register(left))
         return True
-    if patterns.is_number(right, -1) and value.op == left.op == ops.XOR:
+    if is_number(right, -1) and value.op == left.op == ops.XOR:
         return selector.is_only_use(left) and _emit(selector, "xnor", value, *left.operands)
     for one, other in ((left, right), (right, left)):
         inverse = patterns.inverted(selector, one)
@@ -68,7 +69,7 @@ def _with_zbb(selector: Selector, value: Value) -> bool:
 
 def _with_zbs(selector: Selector, value: Value) -> bool:
     (left, right), name, is_and = value.operands, ON_ONE_BIT[value.op], value.op == ops.AND
-    if is_and and patterns.is_number(right, 1) and left.op == ops.SHIFT_RIGHT:
+    if is_and and is_number(right, 1) and left.op == ops.SHIFT_RIGHT:
         source, count = left.operands
         if count.op == ops.CONSTANT:
             return _emit_with_bit(selector, "bext", value, source, count.number & 31)
@@ -79,7 +80,7 @@ def _with_zbs(selector: Selector, value: Value) -> bool:
         return is_needed and _emit_with_bit(selector, name, value, left, bit)
     for one, other in ((left, right), (right, left)):
         mask = patterns.inverted(selector, one) if is_and else one
-        if mask and mask.op == ops.SHIFT_LEFT and patterns.is_number(mask.operands[0], 1):
+        if mask and mask.op == ops.SHIFT_LEFT and is_number(mask.operands[0], 1):
             return _emit(selector, name, value, other, patterns.shift_count(mask.operands[1], I32))
     return False
 

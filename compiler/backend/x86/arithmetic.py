@@ -7,6 +7,7 @@ from compiler.backend.machine import COMMUTES, NONE, TIED, Address
 from compiler.backend.x86 import bits, pairs
 from compiler.backend.x86.operands import Forms, Operands, small_constant
 from compiler.ir import ops
+from compiler.ir.matching import is_number
 from compiler.ir.model import Value
 from compiler.ir.types import I32
 
@@ -180,7 +181,7 @@ def select_or(selector: Operands, value: Value) -> None:
 
 
 def select_xor(selector: Operands, value: Value) -> None:
-    if patterns.is_number(value.operands[1], -1):
+    if is_number(value.operands[1], -1):
         first = selector.register(value.operands[0])
         selector.emit("not{s}\t{r}", value.type, value.index, first).flags = TIED
     else:

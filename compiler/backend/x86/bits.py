@@ -7,6 +7,7 @@ from compiler.backend.machine import NONE, TIED, Instruction
 from compiler.backend.x86.operands import Operands, is_clean
 from compiler.backend.x86.registers import CX, SUFFIXES
 from compiler.ir import ops
+from compiler.ir.matching import is_number
 from compiler.ir.model import Value
 from compiler.ir.types import I8, I16, I32, SIZES
 
@@ -81,7 +82,7 @@ def select_with_bmi(selector: Operands, value: Value) -> bool:
             first, second = selector.register(inverse), selector.register(other)
             selector.emit("andn\t{b}, {a}, {r}", value.type, value.index, first, second)
             return True
-        is_before = one.op == ops.ADD and patterns.is_number(one.operands[1], -1)
+        is_before = one.op == ops.ADD and is_number(one.operands[1], -1)
         if (is_before or one.op == ops.NEGATE) and one.operands[0] is other:
             text = "blsr\t{a}, {r}" if is_before else "blsi\t{a}, {r}"
             selector.emit(text, value.type, value.index, selector.register(other))

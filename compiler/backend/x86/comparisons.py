@@ -10,6 +10,7 @@ from compiler.backend.x86.pairs import COMPARE, compare_pairs
 from compiler.ir import ops
 from compiler.ir.builder import constant, is_zero
 from compiler.ir.folding import is_comparison, signed
+from compiler.ir.matching import is_number
 from compiler.ir.model import Value
 from compiler.ir.types import F32, F80, I8, I16, I32, SIZES
 
@@ -158,7 +159,7 @@ def test_bits(selector: Operands, value: Value) -> str:
             tested, unit = other, one.operands[0]
             if one.op == ops.SHIFT_RIGHT:
                 tested, unit = unit, tested
-            if patterns.is_number(unit, 1) and one.operands[1].op != ops.CONSTANT:
+            if is_number(unit, 1) and one.operands[1].op != ops.CONSTANT:
                 count = selector.register(patterns.shift_count(one.operands[1], type))
                 selector.emit("bt{s}\t{b}, {a}", type, NONE, selector.register(tested), count)
                 return "b"

@@ -9,6 +9,7 @@ from compiler.backend.x86.bits import SHIFTS
 from compiler.backend.x86.operands import Operands
 from compiler.backend.x86.special import zero_large
 from compiler.ir import ops
+from compiler.ir.edges import are_same
 from compiler.ir.folding import signed
 from compiler.ir.model import Value
 from compiler.ir.types import F32, F128, I8, I32, SIZES, integer_of_size
@@ -70,7 +71,7 @@ def is_old(selector: Operands, load: Value, store: Value) -> bool:
         return False
     one, other = load.operands[0], store.operands[0]
     is_same_sum = one.op == ops.ADD and patterns.has_operands(other, ops.ADD, *one.operands)
-    return is_same_sum or patterns.is_same(one, other)
+    return is_same_sum or are_same(one, other)
 
 
 def overlapping_steps(bulk: Value) -> list[tuple[int, int]]:

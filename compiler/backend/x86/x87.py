@@ -2,10 +2,10 @@
 
 from compiler.backend.calls import load_scalar
 from compiler.backend.machine import NONE, Address
-from compiler.backend.patterns import address_parts
 from compiler.backend.x86.floats import join_words
 from compiler.backend.x86.operands import Operands
 from compiler.ir import ops
+from compiler.ir.matching import base_of
 from compiler.ir.model import Value
 from compiler.ir.types import F32, F64, F80, I16, I32, I64
 
@@ -42,8 +42,8 @@ def pair_in_memory(selector: Operands, pair: Value) -> Address:
     """A load of both words would stall on two stores, so use their source or one store."""
     low, high = pair.operands
     if selector.can_fold_load(low) and selector.can_fold_load(high):
-        base, offset = address_parts(low.operands[0])
-        other_base, other_offset = address_parts(high.operands[0])
+        base, offset = base_of(low.operands[0])
+        other_base, other_offset = base_of(high.operands[0])
         if base is other_base and other_offset == offset + 4:
             return selector.memory(low)
     room, whole = selector.scratch(8, 8), selector.temporary(F64)

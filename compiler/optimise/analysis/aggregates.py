@@ -7,10 +7,10 @@ from typing import Final, final
 from compiler.ir import ops
 from compiler.ir.builder import undefined
 from compiler.ir.effects import calls_setjmp
+from compiler.ir.matching import base_of
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.types import F32, SIZES, VOID, Signature, integer_of_size
 from compiler.optimise.context import Context
-from compiler.optimise.tools.memory_code import base_of
 
 _MOST_PARTS: Final = 64
 _MOST_COPIED_PARTS: Final = 12

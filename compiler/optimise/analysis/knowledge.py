@@ -4,11 +4,11 @@
 
 from typing import Final, final
 
-from compiler.ir import ops
+from compiler.ir import ops, relations
 from compiler.ir.folding import is_comparison, signed
 from compiler.ir.model import WEAK, Value, resolved
+from compiler.ir.relations import inverse, mirrored, ways_of
 from compiler.ir.types import F32, I32
-from compiler.optimise.analysis import relations
 from compiler.optimise.analysis.intervals import Interval, passing
 from compiler.optimise.analysis.ranges import (
     LEAST,
@@ -23,7 +23,6 @@ from compiler.optimise.analysis.ranges import (
     tightened,
     union,
 )
-from compiler.optimise.analysis.relations import inverse, mirrored, ways_of
 
 _MOST_DEPTH: Final = 3
 _Pair = tuple[int, int, bool]  # An index, and a constant's number or else another index.

@@ -7,13 +7,12 @@ from typing import Final
 from compiler.ir import ops
 from compiler.ir.folding import is_comparison
 from compiler.ir.model import Block, Value
+from compiler.ir.relations import inverse, mirrored, ways_of
 from compiler.ir.types import F32
 from compiler.optimise.analysis.foresight import foresee, number_of
 from compiler.optimise.analysis.intervals import Interval, all_but_zero, interval_of, subject_of
 
 _FURTHEST_BACK: Final = 4
-# From EQUAL on, the orders in which each comparison holds: 1 is less, 2 equal and 4 greater.
-_ORDERS: Final = [2, 5, 1, 3, 4, 6, 1, 3, 4, 6]
 
 
 def outcome_by_phis(block: Block, place: int) -> int | None:
@@ -88,15 +87,14 @@ def _settled(known: Interval, condition: Value) -> int | None:
 def _related(tested: Value, holds: bool, condition: Value) -> int | None:
     """Both compare, perhaps the same two values."""
     left, right = condition.operands[0], condition.operands[1]
-    orders = _ORDERS[tested.op - ops.EQUAL]
+    op = tested.op if holds else inverse(tested.op)
     if tested.operands[0] is right and tested.operands[1] is left:
-        orders = orders & 2 | orders >> 2 | (orders & 1) << 2
+        op = mirrored(op)
     elif tested.operands[0] is not left or tested.operands[1] is not right:
         return None
-    is_mixed = (tested.op >= ops.BELOW) != (condition.op >= ops.BELOW)
-    if left.type >= F32 or (is_mixed and min(tested.op, condition.op) > ops.NOT_EQUAL):
+    if left.type >= F32:
         return None
-    possible, wanted = orders if holds else orders ^ 7, _ORDERS[condition.op - ops.EQUAL]
+    possible, wanted = ways_of(op), ways_of(condition.op)
     if not possible & ~wanted:
         return 1
     return None if possible & wanted else 0

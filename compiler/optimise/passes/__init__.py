@@ -1,1 +1,4 @@
-"""The passes, by subject. Each file is one, under the name that `--print-after` knows it by."""
+"""The passes, by subject. A file has the name that `--print-after` knows its pass by.
+
+`expand` is a mode of `simplify`, and `last-library` of `library`.
+"""

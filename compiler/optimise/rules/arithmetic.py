@@ -11,10 +11,11 @@ from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.edges import are_same
 from compiler.ir.folding import signed, unsigned
+from compiler.ir.matching import has_number, is_number, number_of
 from compiler.ir.model import Value
 from compiler.ir.types import I32
 from compiler.optimise.analysis.ranges import UNSIGNED_RANGES
-from compiler.optimise.rules.editor import PHI_USE, Editor, has_number, is_number, number_of
+from compiler.optimise.rules.editor import PHI_USE, Editor
 
 _MOST_DEPTH: Final = 5
 

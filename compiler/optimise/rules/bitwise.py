@@ -5,19 +5,13 @@
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.folding import fold_binary, is_shift
+from compiler.ir.matching import has_number, is_extension, is_number, number_of
 from compiler.ir.model import Value
+from compiler.ir.relations import compares_integers, inverse
 from compiler.ir.types import I8, I32, SIZES
 from compiler.optimise.analysis.ranges import ONES, SIGNED_RANGES, UNSIGNED_RANGES, WIDTHS
-from compiler.optimise.analysis.relations import compares_integers, inverse
 from compiler.optimise.rules.comparisons import combine_tests
-from compiler.optimise.rules.editor import (
-    Editor,
-    has_number,
-    is_extension,
-    is_number,
-    mask_of,
-    number_of,
-)
+from compiler.optimise.rules.editor import Editor, mask_of
 
 
 def bitwise(code: Editor, op: int, left: Value, right: Value) -> Value | None:

@@ -2,17 +2,17 @@
 
 # Compiled by mypyc.
 
-from compiler.ir import ops
+from compiler.ir import ops, relations
 from compiler.ir.builder import constant
 from compiler.ir.edges import are_same
 from compiler.ir.folding import fold_binary, signed
+from compiler.ir.matching import has_number, is_extension, is_number, number_of
 from compiler.ir.model import Value
+from compiler.ir.relations import compares_integers, inverse, ways_of
 from compiler.ir.types import F32, I32
-from compiler.optimise.analysis import relations
 from compiler.optimise.analysis.intervals import interval_of, passing
 from compiler.optimise.analysis.ranges import LEAST, UNSIGNED_RANGES, WIDTHS
-from compiler.optimise.analysis.relations import compares_integers, inverse, ways_of
-from compiler.optimise.rules.editor import Editor, has_number, is_extension, is_number, number_of
+from compiler.optimise.rules.editor import Editor
 
 
 def compare(code: Editor, op: int, left: Value, right: Value) -> Value | None:

@@ -8,6 +8,7 @@ from typing import Final
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.folding import is_comparison, is_shift, signed
+from compiler.ir.matching import has_number, number_of
 from compiler.ir.model import Position, Value
 from compiler.ir.types import I32
 from compiler.optimise.analysis.intervals import Interval
@@ -16,23 +17,6 @@ from compiler.optimise.analysis.ranges import LEAST, ONES, SIGNED_RANGES
 from compiler.optimise.context import Context
 
 PHI_USE: Final = 1 << 16  # What a use by a phi counts for.
-
-
-def has_number(value: Value, op: int) -> bool:
-    """Is it this operation with a constant?"""
-    return value.op == op and value.operands[1].op == ops.CONSTANT
-
-
-def number_of(value: Value) -> int:
-    return value.operands[1].number
-
-
-def is_number(value: Value, number: int) -> bool:
-    return value.op == ops.CONSTANT and value.number == number
-
-
-def is_extension(value: Value) -> bool:
-    return value.op == ops.EXTEND or value.op == ops.EXTEND_SIGNED
 
 
 def mask_of(value: Value) -> int:

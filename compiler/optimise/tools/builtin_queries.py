@@ -2,9 +2,9 @@
 
 from compiler.ir import ops
 from compiler.ir.builder import constant
+from compiler.ir.matching import base_of
 from compiler.ir.model import Value, resolved
 from compiler.optimise.context import Context
-from compiler.optimise.tools.memory_code import base_of
 
 
 def answer(query: Value, context: Context, is_last: bool) -> Value | None:

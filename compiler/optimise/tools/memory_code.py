@@ -2,14 +2,12 @@
 
 # Compiled by mypyc.
 
-from typing import Final
-
 from compiler.ir import ops
 from compiler.ir.builder import Builder
+from compiler.ir.matching import base_of
 from compiler.ir.model import Function, Value
+from compiler.ir.types import I32
 from compiler.optimise.context import Context
-
-MOST_ADDITIONS: Final = 4
 
 
 def code_for(function: Function, context: Context) -> Builder:
@@ -17,16 +15,6 @@ def code_for(function: Function, context: Context) -> Builder:
     code = Builder(function, context.word_type)
     function.blocks.pop()
     return code
-
-
-def base_of(address: Value) -> tuple[Value, int]:
-    """The address without the constants that are added to it, and their sum."""
-    offset = 0
-    for _ in range(MOST_ADDITIONS):
-        if address.op != ops.ADD or address.operands[1].op != ops.CONSTANT:
-            break
-        address, offset = address.operands[0], offset + address.operands[1].number
-    return address, offset
 
 
 def known_alignment(address: Value) -> int:
@@ -38,3 +26,11 @@ def known_alignment(address: Value) -> int:
     else:
         return 1
     return max(bits & -bits, 1)
+
+
+def become_extension(access: Value, operand: Value, is_signed: bool) -> None:
+    """Make a load or store of a char or short the extension of that part of a value."""
+    access.op = ops.EXTEND_SIGNED if is_signed else ops.EXTEND
+    access.type = I32
+    access.operands = [operand]
+    access.flags = access.number = access.alignment = 0

@@ -6,7 +6,7 @@ from typing import final
 
 from compiler.ir import ops
 from compiler.ir.dominance import Dominators
-from compiler.ir.edges import gather_predecessors
+from compiler.ir.edges import gather_predecessors, lay_out_before
 from compiler.ir.effects import calls_setjmp
 from compiler.ir.loops import Loop, Loops, may_have_cycle
 from compiler.ir.model import Block, Function, Value
@@ -97,13 +97,3 @@ def prepare_nest(function: Function) -> Nest | None:
         lay_out_before(function, made)
         forest = Loops(Dominators(function))
     return Nest(function, forest)
-
-
-def lay_out_before(function: Function, made: dict[Block, list[Block]]) -> None:
-    """Put new blocks in the function, each list before the block that is its key."""
-    blocks: list[Block] = []
-    for block in function.blocks:
-        if block in made:
-            blocks += made[block]
-        blocks.append(block)
-    function.blocks = blocks

@@ -16,6 +16,7 @@ from compiler.ir.model import Block, Function, Value, resolved
 from compiler.ir.types import F64
 from compiler.optimise.analysis.aliasing import Access, Aliases
 from compiler.optimise.context import Context
+from compiler.optimise.tools.memory_code import become_extension
 
 _BUDGET: Final = 160  # Accesses and edges, for one load.
 _LATEST_MOVED: Final = 64  # How far into its block a load may be, to move to a predecessor.
@@ -119,7 +120,7 @@ class KnownMemory:
             if self.is_extended or load.size >= 4:
                 load.value.replacement = held
             else:
-                _become(load.value, ops.EXTEND_SIGNED if load.is_signed else ops.EXTEND, held)
+                become_extension(load.value, held, load.is_signed)
 
     def _scan(self, accesses: list[Access], load: Access) -> Value | None:
         for number in range(len(accesses) - 1, -1, -1):
@@ -243,9 +244,3 @@ def _is_base_from_above(stretch: _Stretch, load: Access) -> bool:
         if value is load.base or value is load.value:
             return value is load.value
     return False
-
-
-def _become(load: Value, op: int, operand: Value) -> None:
-    load.op = op
-    load.operands = [operand]
-    load.flags = load.number = load.alignment = 0

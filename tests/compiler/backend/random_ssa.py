@@ -328,7 +328,7 @@ def outcomes(platform, seed, folder, pic="", count=12, level="0"):
     options.pic, options.optimisation = pic, level
     module, expected = make_module(seed, options.target, count)
     module.assembly = [".text; .globl _start\n_start: call main\n" + ending.format(size=4 * count)]
-    fit_module(module, options.target)
+    fit_module(module, options)
     guess_wildly(module, random.Random(seed))
     source, made, program = folder / "random.s", folder / "random.o", folder / "random"
     source.write_text(emit_assembly(module, options))

@@ -60,7 +60,7 @@ def test_phis_survive_fitting(machine, target, tmp_path):
     options.pic = "pie"  # As the program is linked.
     module.functions = [counting_function([3, 100, 102, 104, 106, 108, 500, 900, 1300])]
     module.symbols = [module.functions[0].symbol]
-    fit_module(module, options.target)
+    fit_module(module, options)
     (tmp_path / "count.s").write_text(emit_assembly(module, options))
     text = """double count(int);
     int main(void) {
@@ -73,6 +73,6 @@ def test_phis_survive_fitting(machine, target, tmp_path):
 @pytest.mark.parametrize("step, tables, most_blocks", [(2, 1, 3), (1000, 0, 15000)])
 def test_ten_thousand_cases(step, tables, most_blocks):
     function = counting_function(list(range(0, 10000 * step, step)))
-    split_switches(function, I32, Style())
+    split_switches(function, I32, Style(CompileOptions(Target("i386"))))
     assert [block.values[-1].op for block in function.blocks].count(ops.SWITCH) == tables
     assert len(function.blocks) <= most_blocks

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from compiler.optimise import order
+from compiler.optimise.catalogue import PASSES
 from tests.compiler.support import X86_64, build
 
 WATCHED = "cfg thread selects if-chains tables tails edges inline layout tail-calls recursion"
@@ -47,7 +47,7 @@ def seconds(shape, count, level, folder):
 
     with pytest.MonkeyPatch.context() as patch:
         for name in spent:
-            patch.setitem(order.PASSES, name, timed(name, order.PASSES[name]))
+            patch.setitem(PASSES, name, PASSES[name]._replace(run=timed(name, PASSES[name].run)))
         gc.freeze()
         build(X86_64, level, "-w", "-S", folder / "a.c", "-o", folder / "a.s")
         gc.unfreeze()

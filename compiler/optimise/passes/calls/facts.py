@@ -1,13 +1,12 @@
-"""What callers may assume of a function, found from its body, and the first use of that."""
+"""What callers may assume of a function, found from its body."""
 
 from typing import Final
 
 from compiler.ir import ops
-from compiler.ir.edges import remove_edges
 from compiler.ir.loops import may_have_cycle
-from compiler.ir.model import Block, Function, Value
-from compiler.ir.reachability import remove_unreachable_blocks, reverse_post_order
-from compiler.ir.types import VOID
+from compiler.ir.matching import first_term
+from compiler.ir.model import Function, Value
+from compiler.ir.reachability import reverse_post_order
 from compiler.optimise.analysis.call_graph import callee_of
 from compiler.optimise.analysis.summary import Summary
 from compiler.optimise.context import Context
@@ -15,7 +14,6 @@ from compiler.optimise.context import Context
 _NOTHING: Final = 0
 _READS: Final = 1
 _ANYTHING: Final = 2
-_LONGEST_ADDRESS: Final = 4
 
 
 def find_facts(function: Function, context: Context) -> bool:
@@ -71,36 +69,6 @@ def _effect_of(value: Value) -> int:
         return _ANYTHING if op == ops.TRAP else _NOTHING
     if op > ops.ZERO_MEMORY or value.flags & ops.VOLATILE:
         return _ANYTHING
-    if not _is_in_frame(value.operands[0]):
+    if first_term(value.operands[0]).op != ops.SLOT:
         return _READS if op == ops.LOAD else _ANYTHING
     return _READS if op == ops.COPY_MEMORY else _NOTHING
-
-
-def _is_in_frame(address: Value) -> bool:
-    for _ in range(_LONGEST_ADDRESS):
-        if address.op == ops.ADD:
-            address = address.operands[0]
-    return address.op == ops.SLOT
-
-
-def cut_after_final_calls(function: Function, context: Context) -> bool:
-    """Drop what follows a call of a function that was found never to return."""
-    has_changed = False
-    lost: dict[Block, set[Block]] = {}
-    for block in function.blocks:
-        values = block.values
-        for place in range(len(values) - 1):
-            if values[place].op == ops.CALL and values[place + 1].op != ops.UNREACHABLE:
-                callee = callee_of(values[place])
-                if callee is not None and callee.never_returns:
-                    block.values = [*values[: place + 1], Value(ops.UNREACHABLE, VOID, [])]
-                    block.values[-1].position = values[place].position
-                    for successor in block.successors:
-                        lost.setdefault(successor, set()).add(block)
-                    block.successors = []
-                    has_changed = True
-                    break
-    if lost:
-        remove_edges(lost)
-        remove_unreachable_blocks(function)
-    return has_changed

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Final
 
 from compiler.ir import ops
-from compiler.ir.builder import Builder, address_of, constant, is_zero
-from compiler.ir.model import GLOBAL, Block, Function, Symbol, Value, resolved
-from compiler.ir.types import F32, F64, F80, I8, I32, I64, SIZES, Passed, Signature, integer_of_size
+from compiler.ir.builder import Builder, address_of, constant, is_zero, signature_for
+from compiler.ir.model import Block, Function, Value, resolved
+from compiler.ir.types import F32, F64, F80, I8, I32, I64, SIZES, Signature, integer_of_size
 from compiler.optimise.analysis.evaluation import bytes_of, constant_datum
 from compiler.optimise.context import Context
 from compiler.optimise.tools.builtin_queries import answer
@@ -38,7 +38,6 @@ class _Opener:
         self.code: Builder = code_for(function, context)
         self.call = constant(I32, 0)
         self.ordered: set[Value] | None = None  # The calls whose results' signs may matter.
-        self.symbols: dict[str, Symbol] = {}
         self.guarded: dict[Value, Value] = {}  # Each square root, and the call that sets errno.
 
     def run(self) -> bool:
@@ -109,22 +108,10 @@ class _Opener:
         opened = _RULES[name][1](self, *arguments) if name in _RULES else None
         if opened is not None or self.function.symbol.name == name:
             return opened
-        callee = address_of(self._symbol(name), self.word_type)
+        callee = address_of(self.context.library_symbol(name), self.word_type)
         call = self.code.add(ops.CALL, self.word_type, [callee, *arguments])
-        parameters = [Passed(argument.type) for argument in arguments]
-        call.detail = Signature(Passed(self.word_type), parameters, False, len(parameters))
+        call.detail = signature_for(self.word_type, arguments)
         return call
-
-    def _symbol(self, name: str) -> Symbol:
-        if name not in self.symbols:
-            listed = self.context.module.symbols
-            symbol = next((each for each in listed if each.name == name), None)
-            if symbol is None:
-                symbol = Symbol(name, GLOBAL, True)
-                symbol.is_standard = True
-                listed.append(symbol)
-            self.symbols[name] = symbol
-        return self.symbols[name]
 
     # Memory.
 

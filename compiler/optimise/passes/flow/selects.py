@@ -12,6 +12,7 @@ from compiler.ir.edges import are_same, make_jump, phis_of, remove_edges
 from compiler.ir.folding import is_comparison, signed
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.reachability import remove_unreachable_blocks, reverse_post_order
+from compiler.ir.relations import inverse
 from compiler.ir.types import F32, F64, I32
 from compiler.optimise.context import Context
 from compiler.optimise.passes.flow.cfg import clean_control_flow
@@ -22,7 +23,6 @@ _MOST_ROUNDS: Final = 3
 _LONGEST_ARM: Final = 3
 _MOST_PREDECESSORS: Final = 32
 _NEVER: Final = 100
-_OPPOSITES: Final = [1, 0, 5, 4, 3, 2, 9, 8, 7, 6]  # Of the comparisons, from EQUAL on.
 
 
 def make_selects(function: Function, context: Context) -> bool:
@@ -178,5 +178,4 @@ class _Converter:
             return self._add(op, I32, [condition, constant(I32, 0)])
         if not is_opposite:
             return condition
-        op = ops.EQUAL + _OPPOSITES[condition.op - ops.EQUAL]
-        return self._add(op, I32, condition.operands[:])
+        return self._add(inverse(condition.op), I32, condition.operands[:])

@@ -10,7 +10,7 @@ from typing import Final
 
 from compiler.ir import ops
 from compiler.ir.cloning import copy_of
-from compiler.ir.edges import are_all_same, gather_predecessors, make_jump, phis_of
+from compiler.ir.edges import are_all_same, gather_predecessors, identity_of, make_jump, phis_of
 from compiler.ir.effects import calls_setjmp
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.reachability import remove_unreachable_blocks, reverse_post_order
@@ -57,11 +57,6 @@ def _join_ends(function: Function, blocks: list[Block]) -> Block:
     return join
 
 
-def _identity(value: Value) -> Hashable:
-    is_plain = value.op <= ops.UNDEFINED or value.op == ops.GLOBAL
-    return (value.op, value.type, value.number, value.symbol) if is_plain else value
-
-
 def _fields(value: Value) -> Hashable:
     detail: Hashable = value.detail
     if isinstance(detail, Signature):
@@ -73,7 +68,7 @@ def _fields(value: Value) -> Hashable:
 
 def _differences(values: list[Value]) -> int:
     columns = zip(*(value.operands for value in values), strict=True)
-    return sum(len(set(map(_identity, column))) > 1 for column in columns)
+    return sum(len(set(map(identity_of, column))) > 1 for column in columns)
 
 
 class _Sinker:
@@ -112,7 +107,7 @@ class _Sinker:
             if is_loose and is_free:
                 parts.append(operand.type)
             elif self.homes.get(operand) is not home:
-                parts.append(_identity(operand))
+                parts.append(identity_of(operand))
             elif operand.op < ops.PHI and depth < _DEEPEST_KEY:
                 parts.append(self._key(operand, home, False, depth + 1))
             else:
@@ -174,29 +169,3 @@ class _Sinker:
                 sunk.operands.append(phis[-1])
         join.values = [*phis, sunk, *rest]
         self.waiting.append(join)
-
-
-def share_edges(function: Function, context: Context) -> bool:
-    """Predecessors that bring a block the same constants go through one place that loads them."""
-    made: list[Block] = []
-    budget = _WORK_A_BLOCK * len(function.blocks)
-    for join in function.blocks:
-        if len(join.predecessors) > 2 and join.values[0].op == ops.PHI:
-            for group in _bringing_the_same(join, context.for_size):
-                budget -= len(join.predecessors)
-                if budget > 0 and 1 < len(group) < len(join.predecessors):
-                    made.append(gather_predecessors(join, group))
-    function.blocks += made
-    return bool(made)
-
-
-def _bringing_the_same(join: Block, for_size: bool) -> list[list[Block]]:
-    """Where speed counts, only those whose edge needs a block of its own anyway."""
-    groups: dict[Hashable, list[Block]] = {}
-    columns = zip(*(phi.operands for phi in phis_of(join)), strict=True)
-    for source, operands in zip(join.predecessors, columns, strict=True):
-        op = source.values[-1].op
-        is_movable = op != ops.JUMP_INDIRECT and (for_size or op != ops.JUMP)
-        if is_movable and any(each.op in (ops.CONSTANT, ops.GLOBAL) for each in operands):
-            groups.setdefault(tuple(map(_identity, operands)), []).append(source)
-    return [group for group in groups.values() if len(group) > 1]

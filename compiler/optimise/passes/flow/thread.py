@@ -13,6 +13,7 @@ from compiler.ir.edges import (
     add_predecessor,
     chosen_successor,
     keep_predecessors,
+    lay_out_before,
     make_jump,
 )
 from compiler.ir.folding import is_comparison
@@ -71,11 +72,7 @@ class Threader:
         """Lay the copies out and repair the SSA. Says whether anything has changed."""
         function = self.function
         if self.made:
-            blocks: list[Block] = []
-            for block in function.blocks:
-                blocks += self.twins.get(block, [])
-                blocks.append(block)
-            function.blocks = blocks
+            lay_out_before(function, self.twins)
             remove_unreachable_blocks(function)
             repair_ssa(function, self.copies)
         return self.has_settled or bool(self.made)

@@ -1,11 +1,11 @@
 """Loops that need not run: those that only count, and those that fill or copy memory."""
 
 from compiler.ir import ops
-from compiler.ir.builder import address_of, constant
+from compiler.ir.builder import address_of, constant, signature_for
 from compiler.ir.edges import end_with_jump
 from compiler.ir.effects import has_effect
-from compiler.ir.model import GLOBAL, Function, Symbol, Value, resolved
-from compiler.ir.types import F64, I8, I32, SIZES, Passed, Signature
+from compiler.ir.model import Function, Value, resolved
+from compiler.ir.types import F64, I8, I32, SIZES
 from compiler.optimise.analysis.aliasing import Aliases
 from compiler.optimise.analysis.counters import Counters, counted_loops
 from compiler.optimise.analysis.trip_counts import Trips, count_trips
@@ -76,8 +76,9 @@ def _replace_store(counters: Counters, trips: Trips, store: Value, aliases: Alia
         name = _copier(counters, store, target.plus(source, -1), step.number, aliases)
     else:
         name = "memset" if _is_one_byte(counters, stored, store.memory_type) else ""
-    callee = _library_function(name, context) if name else None
-    if callee is None:
+    callee = context.library_symbol(name) if name else None
+    # In the file that defines it, a call might never end.
+    if callee is None or callee.is_defined or not callee.is_function:
         return False
     length = trips.turns(counters, target.type).times(size)
     back = length.displaced(-size) if step.number < 0 else Sum(target.type, {})
@@ -89,9 +90,7 @@ def _replace_store(counters: Counters, trips: Trips, store: Value, aliases: Alia
     arguments = [compute(counters.start_of(target).plus(back, -1)), stored, compute(length)]
     operands = [address_of(callee, target.type), *arguments]
     call = counters.prologue.code.add(ops.CALL, target.type, operands)
-    call.detail = Signature(
-        Passed(target.type), [Passed(each.type) for each in arguments], False, 3
-    )
+    call.detail = signature_for(target.type, arguments)
     call.position = store.position
     block.values.remove(store)
     return True
@@ -119,13 +118,3 @@ def _is_one_byte(counters: Counters, stored: Value, type: int) -> bool:
     if stored.op != ops.CONSTANT or type > F64:
         return type == I8 and not is_inside(stored, counters.loop)
     return len({stored.number >> 8 * place & 255 for place in range(SIZES[type])}) == 1
-
-
-def _library_function(name: str, context: Context) -> Symbol | None:
-    """None in the file that defines it, where a call might never end."""
-    symbols = context.module.symbols
-    symbol = next((symbol for symbol in symbols if symbol.name == name), None)
-    if symbol is None:
-        symbol = Symbol(name, GLOBAL, True)
-        symbols.append(symbol)
-    return None if symbol.is_defined or not symbol.is_function else symbol

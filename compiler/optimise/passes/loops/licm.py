@@ -13,6 +13,7 @@ from compiler.ir.alias_classes import record_of
 from compiler.ir.cloning import copy_of
 from compiler.ir.effects import may_trap
 from compiler.ir.loops import Loop
+from compiler.ir.matching import has_number
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.types import F32
 from compiler.optimise.analysis.aliasing import CONSTANT, Access, Aliases, call_reads, call_writes
@@ -140,7 +141,7 @@ class _Motion:
                 return False
         elif may_trap(value) and not is_sure:
             return False
-        elif value in self.addresses and _is_displacement(value):
+        elif value in self.addresses and has_number(value, ops.ADD):
             return True  # Its load may follow. If not, `sink` brings it back.
         if value.op != ops.LOAD and not is_sure and _may_raise_flag(value):
             return False
@@ -182,10 +183,6 @@ class _Motion:
 
 def _is_access(value: Value) -> bool:
     return value.op == ops.LOAD or value.op == ops.STORE
-
-
-def _is_displacement(value: Value) -> bool:
-    return value.op == ops.ADD and value.operands[1].op == ops.CONSTANT
 
 
 def _may_raise_flag(value: Value) -> bool:

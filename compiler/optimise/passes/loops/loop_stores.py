@@ -8,7 +8,7 @@ from typing import Final
 from compiler.ir import ops
 from compiler.ir.alias_classes import record_of
 from compiler.ir.cloning import copy_of
-from compiler.ir.edges import split_edge
+from compiler.ir.edges import lay_out_before, split_edge
 from compiler.ir.loops import Loop
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.types import I32
@@ -16,7 +16,7 @@ from compiler.optimise.analysis.aliasing import FRAME, STATIC, Access, Aliases
 from compiler.optimise.analysis.register_pressure import registers_left
 from compiler.optimise.context import Context
 from compiler.optimise.passes.memory.mem2reg import promote_slots
-from compiler.optimise.tools.nest import Nest, is_inside, lay_out_before, prepare_nest
+from compiler.optimise.tools.nest import Nest, is_inside, prepare_nest
 
 _MOST_ACCESSES: Final = 100
 _MOST_EXITS: Final = 4

@@ -7,11 +7,18 @@ from typing import Final
 
 from compiler.ir import ops
 from compiler.ir.cloning import Cloner, can_copy
-from compiler.ir.edges import brought, gather_predecessors, phis_of, remove_predecessor, split_edge
+from compiler.ir.edges import (
+    brought,
+    gather_predecessors,
+    lay_out_before,
+    phis_of,
+    remove_predecessor,
+    split_edge,
+)
 from compiler.ir.loops import Loop, Loops
 from compiler.ir.model import Block, Function, Value
 from compiler.optimise.context import Context
-from compiler.optimise.tools.nest import entries_of, find_loops, lay_out_before
+from compiler.optimise.tools.nest import entries_of, find_loops
 from compiler.optimise.tools.ssa import repair_ssa
 
 _LARGEST_TEST: Final = 16

@@ -8,6 +8,7 @@ from typing import Final, final
 
 from compiler.ir import ops
 from compiler.ir.effects import is_opaque
+from compiler.ir.matching import is_extension
 from compiler.ir.model import Block, Function, Value, resolved
 from compiler.ir.types import I32, I64
 from compiler.optimise.analysis.counters import Counters, counted_loops
@@ -250,4 +251,4 @@ def _counts_down(counters: Counters, trips: Trips) -> bool:
 
 
 def _is_extension(term: object) -> bool:
-    return isinstance(term, Value) and term.op in (ops.EXTEND, ops.EXTEND_SIGNED)
+    return isinstance(term, Value) and is_extension(term)

@@ -4,12 +4,12 @@ from typing import Final
 
 from compiler.ir import ops
 from compiler.ir.cloning import Cloner, can_copy
-from compiler.ir.edges import brought, end_with_jump, phis_of
+from compiler.ir.edges import brought, end_with_jump, lay_out_before, phis_of
 from compiler.ir.model import Block, Function
 from compiler.optimise.analysis.counters import Counters, counted_loops
 from compiler.optimise.analysis.trip_counts import count_trips
 from compiler.optimise.context import Context
-from compiler.optimise.tools.nest import lay_out_before, prepare_nest
+from compiler.optimise.tools.nest import prepare_nest
 
 _MOST_TURNS: Final = 16
 _LARGEST: Final = 128  # Values in all the copies, but for those that fold.

@@ -12,6 +12,7 @@ from compiler.ir import ops
 from compiler.ir.model import Block, Function, Value, resolved
 from compiler.ir.types import I32, VOID
 from compiler.optimise.context import Context
+from compiler.optimise.tools.memory_code import become_extension
 from compiler.optimise.tools.ssa import SsaBuilder, Variable
 
 _MOST_ROUNDS: Final = 3
@@ -103,16 +104,9 @@ def _promote(slot: _Slot, builder: SsaBuilder) -> bool:
         return False
     for place, access in enumerate(slot.accesses):
         if is_small and access.op == ops.STORE:
-            _make_extension(access, access.operands[1], slot.sign)
+            become_extension(access, access.operands[1], slot.sign != 0)
         elif is_small and access.flags & ops.SIGNED != slot.sign:
-            _make_extension(access, found[place], access.flags & ops.SIGNED)
+            become_extension(access, found[place], access.flags & ops.SIGNED != 0)
         else:
             access.replacement = resolved(found[place])
     return True
-
-
-def _make_extension(access: Value, operand: Value, sign: int) -> None:
-    access.op = ops.EXTEND_SIGNED if sign else ops.EXTEND
-    access.type = I32
-    access.operands = [operand]
-    access.flags = access.number = access.alignment = 0

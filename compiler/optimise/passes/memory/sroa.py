@@ -11,12 +11,13 @@ from typing import Final
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.effects import gives_aggregate
+from compiler.ir.matching import base_of
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.types import F32, I32, SIZES, integer_of_size
 from compiler.optimise.analysis.aggregates import Aggregate, Part, find_aggregates
 from compiler.optimise.context import Context
 from compiler.optimise.passes.memory.mem2reg import promote_slots
-from compiler.optimise.tools.memory_code import base_of, code_for
+from compiler.optimise.tools.memory_code import code_for
 
 _MOST_ROUNDS: Final = 2  # A part may hold the address of another aggregate.
 

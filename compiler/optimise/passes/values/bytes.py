@@ -8,11 +8,11 @@ from typing import Final, final
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.folding import unsigned
+from compiler.ir.matching import base_of, has_number, is_extension, number_of
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.types import F32, I16, I32, SIZES, integer_of_size
 from compiler.optimise.context import Context
-from compiler.optimise.rules.editor import has_number, is_extension, number_of
-from compiler.optimise.tools.memory_code import base_of, code_for
+from compiler.optimise.tools.memory_code import code_for
 
 _MOST_TRACED: Final = 64  # Values, for one word.
 _Byte = tuple[Value, int] | None  # Which byte of which value; None is zero.

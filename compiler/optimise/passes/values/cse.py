@@ -1,7 +1,7 @@
 """Common subexpressions: a value that one above it has computed already takes that one's result.
 
 Blocks are visited down the tree of dominators, so an entry of the table that no longer dominates
-never will again. `loads.py` finds what loads would give, in the same sweep.
+never will again. `redundant_loads.py` finds what loads would give, in the same sweep.
 """
 
 # Compiled by mypyc.

@@ -9,12 +9,12 @@ from typing import Final
 
 from compiler.ir import ops
 from compiler.ir.effects import has_effect
+from compiler.ir.matching import first_term
 from compiler.ir.model import Function, Value
 from compiler.optimise.context import Context
 
 _DEAD: Final = -1
 _LIVE: Final = -2
-_MOST_ADDITIONS: Final = 4
 
 
 def remove_dead_code(function: Function, context: Context) -> bool:
@@ -47,11 +47,7 @@ def remove_dead_code(function: Function, context: Context) -> bool:
 def _slot_written_by(value: Value) -> int:
     if not ops.STORE <= value.op <= ops.ZERO_MEMORY or value.flags & ops.VOLATILE:
         return -1
-    address = value.operands[0]
-    for _ in range(_MOST_ADDITIONS):
-        if address.op != ops.ADD:
-            break
-        address = address.operands[0]
+    address = first_term(value.operands[0])
     return address.index if address.op == ops.SLOT else -1
 
 

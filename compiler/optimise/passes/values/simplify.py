@@ -14,11 +14,11 @@ from compiler.ir.dominance import Dominators
 from compiler.ir.edges import are_same
 from compiler.ir.folding import is_commutative, is_comparison
 from compiler.ir.model import Block, Cases, Function, Value, resolved
+from compiler.ir.relations import mirrored
 from compiler.ir.types import F32, I32, VOID
 from compiler.optimise.analysis.evaluation import evaluate
 from compiler.optimise.analysis.intervals import Interval
 from compiler.optimise.analysis.knowledge import Knowledge, is_fixed
-from compiler.optimise.analysis.relations import mirrored
 from compiler.optimise.context import Context
 from compiler.optimise.rules import arithmetic, bitwise, comparisons, division, floats
 from compiler.optimise.rules.editor import PHI_USE, Editor

@@ -11,6 +11,7 @@ from typing import Final, final
 from compiler.ir import ops
 from compiler.ir.cloning import copy_of
 from compiler.ir.dominance import Dominators
+from compiler.ir.edges import phis_of
 from compiler.ir.effects import calls_setjmp
 from compiler.ir.folding import is_comparison
 from compiler.ir.loops import Loops
@@ -147,9 +148,7 @@ class _Sinker:
         for block in blocks:
             arrivals = self.arrivals[block.index]
             if arrivals:
-                count = 0
-                while block.values[count].op == ops.PHI:
-                    count += 1
+                count = len(phis_of(block))
                 block.values = block.values[:count] + arrivals[::-1] + block.values[count:]
 
     def _note_phis(self, block: Block) -> None:
