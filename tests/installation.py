@@ -10,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import tomllib
-from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -29,19 +28,21 @@ def run(*words, status=0, **settings):
     return output
 
 
-@cache
-def tracked_files():
-    return run("git", "ls-files", "-z", cwd=ROOT).split("\0")[:-1]
+def project_files(way):
+    """Those of the last commit, or those of the working tree that are not ignored."""
+    if way == "git":
+        return run("git", "ls-tree", "-rz", "--name-only", "HEAD", cwd=ROOT).split("\0")[:-1]
+    names = run("git", "ls-files", "-coz", "--exclude-standard", cwd=ROOT).split("\0")
+    return [name for name in names if (ROOT / name).is_file()]
 
 
-def requirement(way, python, folder, environment):
+def requirement(way, names, python, folder, environment):
     """What pip is to install. Like a release, the wheel is made from the source package."""
     if way == "git":
         return ROOT.as_uri().replace("file://", "git+file://localhost")  # Older pips need a host.
-    for name in tracked_files():
-        if (ROOT / name).exists():
-            (folder / "checkout" / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / "checkout" / name)
+    for name in names:
+        (folder / "checkout" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, folder / "checkout" / name)
     run(sys.executable, "-m", "build", "--sdist", "-o", folder / "dist", folder / "checkout")
     (package,) = (folder / "dist").glob("*.tar.gz")
     if way == "wheel":
@@ -51,11 +52,11 @@ def requirement(way, python, folder, environment):
     return package.as_uri()
 
 
-def check_contents(venv, site, commands, is_compiled):
+def check_contents(venv, site, names, commands, is_compiled):
     files = (path for name in PACKAGES for path in (site / name).rglob("*") if path.is_file())
     installed = {path.relative_to(site).as_posix() for path in files if path.suffix != ".pyc"}
     binaries = {name for name in installed if name.endswith((".so", ".pyd"))}
-    wanted = {name for name in tracked_files() if name.partition("/")[0] in PACKAGES}
+    wanted = {name for name in names if name.partition("/")[0] in PACKAGES}
     assert not wanted - installed, f"not installed: {sorted(wanted - installed)}"
     assert not (extra := installed - binaries - wanted), f"needless: {sorted(extra)}"
     assert bool(binaries) == is_compiled, f"{len(binaries)} compiled modules"
@@ -90,14 +91,15 @@ def check(arguments, folder):
         environment["CC"] = str(folder / "no-such-compiler")
     run(arguments.python, "-m", "venv", venv)
     python = scripts / "python"
-    source = requirement(arguments.way, python, folder, environment)
+    names = project_files(arguments.way)
+    source = requirement(arguments.way, names, python, folder, environment)
     wanted = f"pybinutils[{arguments.extras}] @ {source}"
     run(python, "-m", "pip", "install", wanted, env=environment, cwd=folder)
 
     site = run(python, "-c", "import sysconfig; print(sysconfig.get_path('platlib'))").strip()
     commands = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
     is_compiled = not (arguments.no_compiler or os.environ.get("PYBINUTILS_PURE"))
-    check_contents(venv, Path(site), commands, is_compiled)
+    check_contents(venv, Path(site), names, commands, is_compiled)
 
     # No other tool is within reach, and no warning goes unnoticed.
     environment |= {"PATH": str(scripts), "PYTHONWARNINGS": "error::DeprecationWarning"}
