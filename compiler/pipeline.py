@@ -43,12 +43,12 @@ def generate(
     unit: Unit, tokens: list[Token], path: str, options: CompileOptions, reporter: Reporter
 ) -> str:
     module = lower_unit(unit, path, options)
-    transform(module, options, _ignore)
     onlookers: list[Onlooker] = []
     if options.debug:
         from compiler.debug.unit import Describer
 
         onlookers.append(Describer(unit, options))
+    transform(module, options, _ignore)
     return write_assembly(module, tokens, options, reporter, onlookers)
 
 

@@ -59,6 +59,8 @@ class Allocator:
         holding.pinned = 0
         self._look_ahead(block)
         self.joins.enter(block)
+        for register in block.watched:
+            block.watched[register] = self.places[self.survey.names[register]]
         sources = block.predecessors
         if len(sources) == 1 and sources[0].is_bare and not block.is_bare:
             holding.position = None

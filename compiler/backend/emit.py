@@ -32,6 +32,12 @@ _SCHEDULING = ("schedule-insns", "schedule-insns2")
 class Onlooker:
     """Follows the back end: for debug information, or to show its steps."""
 
+    def start(self) -> None:
+        """The module is as it will be written."""
+
+    def selected(self, function: MachineFunction, selector: Selector) -> None:
+        """Its instructions are chosen, and its registers still virtual."""
+
     def step(self, name: str, function: MachineFunction, writer: Writer) -> None:
         """A step has been taken."""
 
@@ -59,6 +65,8 @@ def emit_assembly(
     selector, writer = make_backend(options)
     output = ModuleWriter(module, writer)
     output.start()
+    for onlooker in onlookers:
+        onlooker.start()
     for source in module.functions:
         function = _compile(source, selector, writer, onlookers)
         output.write_function(function)
@@ -85,6 +93,8 @@ def _compile(
         for onlooker in onlookers:
             onlooker.step(name, function, writer)
 
+    for onlooker in onlookers:
+        onlooker.selected(function, selector)
     show("select")
     if options.optimisation == "0":
         allocate_registers(function, machine, False)

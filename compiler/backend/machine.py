@@ -194,6 +194,9 @@ class MachineBlock:
         self.makes_frame = False  # It starts with the prologue.
         self.is_aligned = False
         self.is_for_size = False  # Its frequency is only a weight, so those of edges do not add up.
+        self.watched: dict[
+            int, int
+        ] = {}  # Who adds a virtual register learns where it is on entry.
         # The rest is the allocator's.
         self.loop: Loop | None = None
         self.start = 0

@@ -52,6 +52,7 @@ class Writer:
         self.files: dict[str, int] = {}
         self.position: Position | None = None
         self.located: list[tuple[int, Position]] = []  # The function's `.loc`s, by their lines.
+        self.starts: list[int] = []  # Under -g, the line at which each of its instructions starts.
         self.is_framed = False  # The prologue has run, where the next line will be.
 
     # What a target supplies.
@@ -118,7 +119,7 @@ class Writer:
     def write_function(self, function: MachineFunction) -> None:
         self.function = function
         lines = self.lines
-        self.located = []
+        self.located, self.starts = [], []
         self.locate(function.source.position)
         opening = first_of_body(function) if self.options.debug else None
         lines.append("\t.cfi_startproc")
@@ -132,6 +133,8 @@ class Writer:
                     self.locate(instruction.position or function.source.position, " prologue_end")
                 elif instruction.position is not self.position:
                     self.locate(instruction.position)
+                if opening is not None:
+                    self.starts.append(len(lines))
                 kind = instruction.kind
                 if kind < CALL:
                     self.write_instruction(instruction)

@@ -23,8 +23,12 @@ def static_place(symbol: Symbol, target: Target) -> Program | None:
     return Program([constant, Address(f"{name_of(symbol)}@dtpoff"), _IN_THREAD])
 
 
+def in_frame(offset: int) -> bytes:
+    return _IN_FRAME + encode_signed(offset)
+
+
 class Frame:
-    """That of the function just written. Optimised code keeps no variable in one place."""
+    """That of the function just written, at -O0. `locations.py` serves the other levels."""
 
     def __init__(self, selector: Selector | None = None) -> None:
         self._offsets: dict[object, int] = {}
@@ -54,7 +58,7 @@ class Frame:
 
     def _address(self, slot: object) -> bytes:
         if slot in self._offsets:
-            return _IN_FRAME + encode_signed(self._offsets[slot])
+            return in_frame(self._offsets[slot])
         if not self._offsets or not isinstance(slot, Value) or slot.replacement is None:
             return b""
         # It is aligned beyond the frame, so lies somewhere in a larger slot.

@@ -8,9 +8,12 @@ from compiler.backend.machine import MachineFunction
 from compiler.backend.names import name_of
 from compiler.backend.selection import Selector
 from compiler.backend.writer import Writer
+from compiler.debug.assignments import tie_values
 from compiler.debug.entries import Address, Entry, Offset, UnitWriter, section
+from compiler.debug.locations import Locations
 from compiler.debug.places import FRAME_BASE, Frame, static_place
 from compiler.debug.scopes import Scope, ScopeFinder
+from compiler.debug.tracking import Tracker
 from compiler.debug.types import Types
 from compiler.ir import model
 from compiler.ir.types import VOID
@@ -25,7 +28,7 @@ _NOT_CALLABLE = 3
 
 
 class Describer(Onlooker):
-    """The unit's module must be as it will be written."""
+    """It is made once the unit is lowered, and before the optimiser runs."""
 
     def __init__(self, unit: Unit, options: CompileOptions) -> None:
         self._unit = unit
@@ -34,16 +37,31 @@ class Describer(Onlooker):
         self._output = UnitWriter(options.target.word)
         self._finder = ScopeFinder()
         self._types = Types(self._declared)
-        self._data = {datum.symbol for datum in unit.module.data}
+        self._data: set[model.Symbol] = set()
         self._entries: list[Entry] = []
         self._origins: dict[Function, Entry] = {}  # What inlined copies refer to.
         self._code: list[str] = []  # The labels at the start and the end of each function.
         self._ranges: list[str] = []
         self._range_size = 0
+        self._tracks = options.describes_variables and options.optimisation != "0"
+        self._tracker: Tracker
+        self._locations = Locations(options.target)
+        self._constants: dict[object, int] = {}
+        for function in unit.module.functions if self._tracks else []:
+            tie_values(function, self._constants)
+
+    def start(self) -> None:
+        self._data = {datum.symbol for datum in self._unit.module.data}
+
+    def selected(self, function: MachineFunction, selector: Selector) -> None:
+        if self._tracks:
+            self._tracker = Tracker(function, selector)
 
     def written(self, function: MachineFunction, selector: Selector, writer: Writer) -> None:
         self._writer = writer
         self._types.frame = Frame(selector)
+        if self._tracks:
+            self._locations.enter(function, selector, writer, self._tracker)
         scope = self._finder.find(writer)
         self._code += scope.bounds
         entry = self._subprogram(scope.extent.function)
@@ -73,7 +91,7 @@ class Describer(Onlooker):
         writer.lines += self._output.lines(root)
         if self._code:
             writer.lines += [*section(".debug_ranges"), *self._ranges, *self._address_table()]
-        writer.lines += section(".debug_line")
+        writer.lines += [*self._locations.lines(), *section(".debug_line")]
 
     def _describe_file_scope(self) -> None:
         """Of what system headers declare, only that which the program uses."""
@@ -108,12 +126,12 @@ class Describer(Onlooker):
         else:
             entry.attributes["ranges"] = self._range_list(bounds)
         if self._options.describes_variables:
-            entry.children += self._parameters(extent.function) if extent.outer is None else []
+            entry.children += self._parameters(scope) if extent.outer is None else []
             for entity in extent.names:
                 if entity.kind == tree.ENUMERATOR:
                     entry.children.append(self._constant(entity))
                 elif entity.kind <= tree.STATIC and entity.name and not entity.is_parameter:
-                    entry.children.append(self._variable(entity))
+                    entry.children.append(self._variable(entity, scope.call))
         entry.children += [self._filled(self._inner(each), each) for each in scope.inner]
         return entry
 
@@ -131,21 +149,26 @@ class Describer(Onlooker):
             "inlined_subroutine", abstract_origin=origin, call_file=file, call_line=call.line
         )
 
-    def _parameters(self, function: Function) -> list[Entry]:
+    def _parameters(self, scope: Scope) -> list[Entry]:
         """An old-style parameter may arrive without a name, and be converted."""
+        function = scope.extent.function
         named = {each.name: each for each in function.body.names or []}
         entries = [
-            self._variable(each if each.name else named.get(each.token.text, each))
+            self._variable(each if each.name else named.get(each.token.text, each), scope.call)
             for each in function.parameters
         ]
         for entry in entries:
             entry.tag = "formal_parameter"
         return entries + [Entry("unspecified_parameters")] * function.type.is_variadic
 
-    def _variable(self, entity: Entity) -> Entry:
+    def _variable(self, entity: Entity, call: model.Position | None = None) -> Entry:
         type, symbol = self._types.entry_of(entity.type), entity.symbol
         entry = Entry("variable", name=entity.name, type=type, external=entity.is_external)
-        if entity.kind == tree.LOCAL:
+        if entity in self._constants:
+            entry.attributes["const_value"] = self._constants[entity]
+        elif entity.kind == tree.LOCAL and self._tracks:
+            entry.attributes["location"] = self._locations.place_of((entity, call))
+        elif entity.kind == tree.LOCAL:
             entry.attributes["location"] = self._types.frame.place_of(entity)
         elif symbol is not None and symbol in self._data:
             entry.attributes["location"] = static_place(symbol, self._options.target)

@@ -19,6 +19,8 @@ def copy_of(value: Value, operands: list[Value]) -> Value:
     copy.symbol = value.symbol
     copy.detail = value.detail
     copy.position = value.position
+    if value.locals is not None:
+        copy.locals = value.locals
     if value.name:
         copy.name = value.name
     return copy

@@ -173,7 +173,7 @@ def gather_predecessors(block: Block, sources: list[Block]) -> Block:
             operands.append(values[0])
         else:
             phis.append(Value(ops.PHI, phi.type, values))
-            phis[-1].position = phi.position
+            phis[-1].position, phis[-1].locals = phi.position, phi.locals
             operands.append(phis[-1])
     middle.values = phis + middle.values
     middle.predecessors = [old[number] for number in moved]

@@ -9,6 +9,7 @@ Values keep no lists of their users. A pass that replaces one sets its `replacem
 
 from typing import Final, final
 
+from compiler.ir import ops
 from compiler.ir.types import VOID, Signature
 
 # Bindings.
@@ -16,6 +17,12 @@ LOCAL: Final = 0
 GLOBAL: Final = 1
 WEAK: Final = 2
 COMMON: Final = 3
+
+# What a value is to a local variable.
+ROOM: Final = 0  # Its address.
+FIXED: Final = 1  # All that it ever holds.
+PASSING: Final = 2  # What it holds until it is assigned again.
+MOST_LOCALS: Final = 8  # Of one value.
 
 
 @final
@@ -29,6 +36,16 @@ class Position:
         self.line = line
         self.scope = scope  # With debug information, the front end's `Extent`.
         self.call = call  # Where its function was inlined. Each inlined copy has its own.
+
+
+@final
+class Local:
+    """Under -g, it ties a value to the front end's `variable`, in the copy inlined at `call`."""
+
+    def __init__(self, variable: object, call: Position | None, role: int) -> None:
+        self.variable = variable
+        self.call = call
+        self.role = role
 
 
 @final
@@ -60,6 +77,7 @@ class Value:
     """An instruction and its result, or an operand that stands in no block. See `ops.py`."""
 
     name: str = ""  # Of the variable that it is a value of, while `stages/` watches.
+    locals: list[Local] | None = None  # Copies share the list, so it is replaced and not changed.
 
     def __init__(self, op: int, type: int, operands: list["Value"]) -> None:
         self.op = op
@@ -154,9 +172,28 @@ def resolved(value: Value) -> Value:
         last = last.replacement
     while value.replacement is not None:  # Shorten the chain, so that sweeps stay linear.
         following = value.replacement
+        if value.locals is not None:
+            _hand_over(value, last)
         value.replacement = last
         value = following
     return last
+
+
+def _hand_over(old: Value, new: Value) -> None:
+    """A passing value must not appear before its assignment, so `new` has to be made there."""
+    is_there = new.position is old.position or (old.op == ops.PHI and new.op == ops.SELECT)
+    for local in old.locals or []:
+        if local.role != PASSING or is_there:
+            add_local(new, local)
+    old.locals = None
+
+
+def add_local(value: Value, local: Local) -> None:
+    is_place = value.op == ops.SLOT or value.op == ops.PARAMETER
+    if is_place if local.role == ROOM else value.op >= ops.PARAMETER:
+        known = value.locals or []
+        if len(known) < MOST_LOCALS and local not in known:
+            value.locals = [*known, local]
 
 
 @final

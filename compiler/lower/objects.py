@@ -9,7 +9,7 @@ is most often the object itself.
 from compiler.ir import ops
 from compiler.ir.alias_classes import POINTER_CLASS, member_class
 from compiler.ir.builder import Builder, address_of
-from compiler.ir.model import Value
+from compiler.ir.model import ROOM, Local, Value
 from compiler.ir.types import I8, I32, integer_of_size
 from compiler.lower.bit_fields import BitField
 from compiler.lower.conversions import wrapped
@@ -70,12 +70,17 @@ class Objects:
             if type.kind == ARRAY and type.size >= 16 and self.options.target.name == X86_64:
                 alignment = max(alignment, 16)  # The psABI asks for it.
             made = entity.slot = self.code.slot(type.size, alignment, entity.name)
+            self.note_room(made, entity)
             return made
         if not symbol.is_thread_local:
             return address_of(symbol, self.word_type)
         address = self.code.add(ops.THREAD_LOCAL, self.word_type, [])
         address.symbol = symbol
         return address
+
+    def note_room(self, address: Value, entity: Entity) -> None:
+        if self.options.debug and self.options.describes_variables and entity.name:
+            address.locals = [Local(entity, None, ROOM)]
 
     # Room for values, which is used again once their statement is over.
 

@@ -79,6 +79,7 @@ class FunctionLowering(ExpressionLowering):
             self.code.bulk(ops.COPY_MEMORY, operands, type.size, min(type.plain.alignment, 4), 0)
         else:
             entity.slot = value
+            self.note_room(value, entity)
             if self.options.optimisation == "0":  # So that a debugger finds it, however it came.
                 word = self.options.target.word
                 holder = entity.address_slot = self.code.slot(word, word, f"&{entity.name}")

@@ -6,7 +6,7 @@ from compiler.ir import ops
 from compiler.ir.builder import undefined
 from compiler.ir.cloning import Cloner, copy_of
 from compiler.ir.edges import make_jump
-from compiler.ir.model import Block, Function, Position, Value
+from compiler.ir.model import PASSING, Block, Function, Local, Position, Value, add_local
 from compiler.ir.reachability import remove_unreachable_blocks
 from compiler.ir.types import VOID, Shape
 
@@ -62,7 +62,7 @@ class Splicer:
             cloner.values[parameter] = argument
         body = cloner.copy_blocks(callee.blocks)
         if call.position is not None and call.position.scope is not None:
-            _note_call(body, call.position)
+            _note_call(callee, cloner, body, call.position)
         if any(each.symbol and each.symbol.is_function for each in call.operands[1:]):
             self.revealed.update(
                 copy
@@ -79,12 +79,13 @@ class Splicer:
     def _slot_like(self, slot: Value) -> Value:
         if slot not in self.shared or slot.number < SMALLEST_SHARED:
             self.shared[slot] = copy_of(slot, [])
+            self.shared[slot].locals = None
             self.function.slots.append(self.shared[slot])
         return self.shared[slot]
 
 
-def _note_call(body: list[Block], call: Position) -> None:
-    """Give the copied values positions that say where they were inlined."""
+def _note_call(callee: Function, cloner: Cloner, body: list[Block], call: Position) -> None:
+    """Give the copied values positions and variables that say where they were inlined."""
     site = Position(call.path, call.line, call.scope, call.call)
     moved: dict[Position | None, Position] = {None: site}
 
@@ -96,6 +97,14 @@ def _note_call(body: list[Block], call: Position) -> None:
     for block in body:
         for value in block.values:
             value.position = inlined(value.position)
+            if value.locals is not None:
+                value.locals = [Local(x.variable, inlined(x.call), x.role) for x in value.locals]
+    for old in callee.slots + callee.parameters:
+        for local in old.locals or []:
+            if local.role != PASSING:
+                add_local(
+                    cloner.values[old], Local(local.variable, inlined(local.call), local.role)
+                )
 
 
 def _gather_returns(body: list[Block], call: Value, shape: Shape | None) -> Block:

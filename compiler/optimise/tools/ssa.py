@@ -13,7 +13,7 @@ from typing import Final, final
 from compiler.ir import ops
 from compiler.ir.builder import undefined
 from compiler.ir.dominance import Dominators
-from compiler.ir.model import Block, Function, Value
+from compiler.ir.model import Block, Function, Local, Value
 
 UNLIMITED: Final = 1 << 60
 _MOST_CLIMBED: Final = 8
@@ -21,8 +21,9 @@ _MOST_CLIMBED: Final = 8
 
 @final
 class Variable:
-    def __init__(self, type: int) -> None:
+    def __init__(self, type: int, locals: list[Local] | None = None) -> None:
         self.type = type
+        self.locals = locals  # For its phis.
         self.defining: list[Block] = []
         self.definitions: list[Value] = []
         self.reading: list[Block] = []
@@ -216,6 +217,7 @@ class SsaBuilder:
         phi = self.at_start[number]
         if phi is None:
             phi = Value(ops.PHI, variable.type, [])
+            phi.locals = variable.locals
             self.at_start[number] = phi
             self.made.append(number)
         return phi
@@ -228,7 +230,7 @@ def repair_ssa(function: Function, copies: dict[Value, list[Value]]) -> None:
     be any value in a block: to define one at the end of a block, add a COPY there. It sweeps the
     whole function, so gather the copies of many blocks for one call.
     """
-    variables = {original: Variable(original.type) for original in copies}
+    variables = {original: Variable(original.type, original.locals) for original in copies}
     defined: dict[Value, list[Variable]] = {}
     for original, others in copies.items():
         for value in [original, *others]:

@@ -4,7 +4,7 @@ from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.edges import Places, add_predecessor, make_jump, remove_edges
 from compiler.ir.effects import calls_setjmp
-from compiler.ir.model import Block, Function, Value
+from compiler.ir.model import PASSING, Block, Function, Value
 from compiler.ir.reachability import remove_unreachable_blocks
 from compiler.ir.types import F32, VOID, Signature
 from compiler.optimise.analysis.call_graph import is_exact_call
@@ -138,6 +138,9 @@ def _close_loop(function: Function, calls: dict[Block, Value], op: int) -> None:
     phis = list(carried.values())
     for parameter in function.parameters:
         parameter.flags &= ~ops.RESTRICT  # That held for one call, and there are now many.
+        carried[parameter].locals = parameter.locals
+        for local in parameter.locals or []:
+            local.role = PASSING
     if op:
         type = next(iter(calls.values())).type
         phis.append(Value(ops.PHI, type, [constant(type, int(op == ops.MULTIPLY))]))

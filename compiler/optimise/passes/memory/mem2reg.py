@@ -9,7 +9,7 @@ what was last stored in it.
 from typing import Final, final
 
 from compiler.ir import ops
-from compiler.ir.model import Block, Function, Value, resolved
+from compiler.ir.model import PASSING, Block, Function, Local, Value, resolved
 from compiler.ir.types import I32, VOID
 from compiler.optimise.context import Context
 from compiler.optimise.tools.memory_code import become_extension
@@ -49,7 +49,7 @@ def _promote_once(function: Function) -> bool:
     may_find_more = False
     for address in function.slots:
         slot = slots[address.index]
-        if slot.stays or not _promote(slot, builder):
+        if slot.stays or not _promote(slot, builder, address.locals):
             kept.append(address)
             may_find_more = may_find_more or slot.is_stored
     function.slots = kept
@@ -91,8 +91,10 @@ def _note_access(slot: _Slot, access: Value, block: Block) -> None:
     slot.blocks.append(block)
 
 
-def _promote(slot: _Slot, builder: SsaBuilder) -> bool:
+def _promote(slot: _Slot, builder: SsaBuilder, locals: list[Local] | None) -> bool:
     variable = Variable(max(slot.type, I32))
+    if locals is not None:
+        variable.locals = [Local(each.variable, each.call, PASSING) for each in locals]
     is_small = slot.type < I32
     found: list[Value] = []
     for place, access in enumerate(slot.accesses):

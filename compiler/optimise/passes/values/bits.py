@@ -25,6 +25,7 @@ def remove_unread_bits(function: Function, context: Context) -> bool:
         wanted = demands.wanted[value.index]
         if wanted != _ALL and wanted != 0:
             changed |= _trim(value, wanted)
+            value.locals = None  # Its other bits may no longer be the variable's.
     if changed:
         function.apply_replacements()
     return changed
