@@ -18,7 +18,8 @@ struct pair { int a, b; };
 static int small(int n) { return n > 9 ? n - 1 : g(n); }
 int f(int *v, int n, int m) {
 """
-# Each is parts of a body. A part with @ is repeated, with its number there; # is a scattered one.
+# Each is parts of a body. A part is repeated if it has @ for its number, $ for that counted from
+# the end, or # for a scattered one.
 SHAPES = {
     "Arithmetic": ["n = n * 3 + (m ^ @); m += n >> 3;\n"],
     "Loads and stores": ["v[@] = v[#] + n; n ^= cells[@];\n"],
@@ -41,15 +42,49 @@ SHAPES = {
     "Variables across `if`s": ["int x@ = v[@];", "if (g(n)) x@ += x#;\n", "m ^= x@;"],
     "Structs": ["struct pair p@ = {n, @}, q@ = p@; n += g(q@.a) + q@.b;\n"],
     "Arrays that escape": ["{ int a[4] = {n, @}; n += f(a, m, 1); }\n"],
+    "Excluded numbers": ["if (m\n", "&& n != # * 100\n", ") m++;"],
+    "Loops in cases": ["switch (n) {", "case @: while (*v != @) m += *v++; break;\n", "}"],
+    "Short loops in cases": [
+        "switch (n) {", "case @: for (int i = 0; i < 2; i++) m += v[i + @]; break;\n", "}"
+    ],
+    "Loops with one way out": [
+        "for (; *v; v++) { cells[1] = @; if (*v == @) goto out; } m = g(m);\n", "out:;"
+    ],
+    "Switches in cases": [
+        "switch (n) {",
+        "case @: switch (*v) { case 0: m = @; break; case 1: m = 5; break;"
+        " case 2: m = 9; break; case 3: m = 2; } break;\n",
+        "}",
+    ],
+    "Tests in cases": ["switch (n) {", "case @: m = v[@]; l@: if (m) goto l#; m = 0;\n", "}"],
+    "Wide arithmetic": ["long long w = n;", "if (w < v[@]) w += w * @; else goto out;\n", "out:;"],
+    "Square roots": ["if (__builtin_sqrt(v[@]) > n) return @;\n"],
+    "Nested `if`s": ["if (v[@] < n) goto l@; n ^= g(m);\n", "l$: m += @;\n"],
+    "Nested loops": ["int i@ = 0; l@: m += v[i@];\n", "if (++i$ < n) goto l$;\n"],
+    "Functions that call the next": [
+        "return 0; } ",
+        "static int h@(int *, int, int);",
+        "static int h@(int *v, int n, int m) { return v[@] ? h#(v, m, n + 1) : n; }\n",
+        "int last(int *v, int n, int m) {",
+        "n += h@(v, n, m);\n",
+    ],
+    "Functions that fill": [
+        "return 0; } ",
+        "void h@(char *p, int n) { static int c; c++; while (n--) *p++ = @; }\n",
+        "int last(int n, int m) {",
+    ],
 }  # fmt: skip
+
+
+def filled(part, numbers):
+    return part.translate({ord(sign): str(number) for sign, number in numbers.items()})
 
 
 def source(parts, lines):
     def expanded(part):
-        if "@" not in part and "#" not in part:
-            return part
-        numbered = (part.replace("@", str(n)) for n in range(lines))
-        return "".join(t.replace("#", str(n * 7919 % lines)) for n, t in enumerate(numbered))
+        count = lines if any(sign in part for sign in "@$#") else 1
+        numbers = ({"@": n, "$": lines - 1 - n, "#": n * 7919 % lines} for n in range(count))
+        return "".join(filled(part, each) for each in numbers)
 
     return HEAD + "".join(map(expanded, parts)) + "return n + m; }\n"
 

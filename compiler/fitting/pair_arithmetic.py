@@ -47,8 +47,8 @@ class PairArithmetic(Rewriter):
         if is_zero(right[0]) or (op == ops.ADD and is_zero(left[0])):
             return [low, self.binary(op, left[1], right[1])]
         if self.abilities.has_pairs:
-            upper = ops.ADD_HIGH if op == ops.ADD else ops.SUBTRACT_HIGH
-            return [low, self.add(upper, self.word_type, [left[1], right[1], left[0], right[0]])]
+            of_highs = ops.ADD_HIGH if op == ops.ADD else ops.SUBTRACT_HIGH
+            return [low, self.add(of_highs, self.word_type, [left[1], right[1], left[0], right[0]])]
         if op == ops.ADD:
             carry = self.binary(ops.BELOW, low, left[0])
         else:

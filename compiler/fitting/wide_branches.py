@@ -9,8 +9,6 @@ from compiler.ir.edges import add_predecessor, brought, replace_predecessor
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.types import I32, I64, VOID
 
-_MOST_PREDECESSORS = 256  # Each change searches those of the branch's successors.
-
 
 def is_decided_by_high_word(op: int, right: Value) -> bool:
     """`right` is the low word of the second operand, or all of that."""
@@ -24,9 +22,7 @@ class WideBranches(Rewriter):
         blocks: list[Block] = []
         for block in function.blocks:
             blocks.append(block)
-            if self.applies(block.values[-1]) and all(
-                len(each.predecessors) < _MOST_PREDECESSORS for each in block.successors
-            ):
+            if self.applies(block.values[-1]):
                 blocks += self._split(block)
         function.blocks = blocks
 

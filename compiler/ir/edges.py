@@ -1,18 +1,45 @@
 """Changing the edges between blocks, with the phis kept right.
 
 A new block is given to the caller, who puts it in `Function.blocks`. An edge from a JUMP_INDIRECT
-can be neither split nor redirected. Each change of one edge searches the predecessors of its
-target, so for many edges to one block there are `keep_predecessors`, `gather_predecessors` and
-`Places`.
+can be neither split nor redirected. An edge is found at once however many its block has, so a
+pass may change them one by one.
 """
 
 # Compiled by mypyc.
 
-from typing import final
+from typing import Final
 
 from compiler.ir import ops
 from compiler.ir.model import Block, Cases, Function, Value
 from compiler.ir.types import VOID
+
+_MOST_SEARCHED: Final = 32  # A block with more edges remembers their places.
+
+
+def predecessor_place(block: Block, source: Block) -> int:
+    if len(block.predecessors) <= _MOST_SEARCHED:
+        return block.predecessors.index(source)
+    known = block.predecessor_places = block.predecessor_places or {}
+    return _place_among(block.predecessors, source, known)
+
+
+def _successor_place(block: Block, target: Block) -> int:
+    if len(block.successors) <= _MOST_SEARCHED:
+        return block.successors.index(target)
+    known = block.successor_places = block.successor_places or {}
+    return _place_among(block.successors, target, known)
+
+
+def _place_among(blocks: list[Block], wanted: Block, known: dict[Block, int]) -> int:
+    """What is known may be out of date. New edges are at the end, so a search starts there."""
+    place = known.get(wanted, len(blocks))
+    if place >= len(blocks) or blocks[place] is not wanted:
+        for place in range(len(blocks) - 1, -1, -1):
+            known[blocks[place]] = place
+            if blocks[place] is wanted:
+                return place
+        raise ValueError("there is no such edge")
+    return place
 
 
 def phis_of(block: Block) -> list[Value]:
@@ -27,11 +54,8 @@ def brought(source: Block, target: Block) -> list[Value]:
     """What each of the target's phis takes from the source."""
     if target.values[0].op != ops.PHI:
         return []
-    return _operands_at(target, target.predecessors.index(source))
-
-
-def _operands_at(block: Block, place: int) -> list[Value]:
-    return [phi.operands[place] for phi in phis_of(block)]
+    place = predecessor_place(target, source)
+    return [phi.operands[place] for phi in phis_of(target)]
 
 
 def are_same(left: Value, right: Value) -> bool:
@@ -61,14 +85,29 @@ def add_predecessor(block: Block, source: Block, operands: list[Value]) -> None:
 
 
 def remove_predecessor(block: Block, source: Block) -> None:
-    number = block.predecessors.index(source)
-    del block.predecessors[number]
+    """The last predecessor takes its place."""
+    place = predecessor_place(block, source)
+    _put(block.predecessors, place, block.predecessors[-1], block.predecessor_places)
+    block.predecessors.pop()
     for phi in phis_of(block):
-        del phi.operands[number]
+        phi.operands[place] = phi.operands[-1]
+        phi.operands.pop()
 
 
 def replace_predecessor(block: Block, old: Block, new: Block) -> None:
-    block.predecessors[block.predecessors.index(old)] = new
+    place = predecessor_place(block, old)
+    _put(block.predecessors, place, new, block.predecessor_places)
+
+
+def replace_successor(block: Block, old: Block, new: Block) -> None:
+    place = _successor_place(block, old)
+    _put(block.successors, place, new, block.successor_places)
+
+
+def _put(blocks: list[Block], place: int, new: Block, known: dict[Block, int] | None) -> None:
+    blocks[place] = new
+    if known is not None:
+        known[new] = place
 
 
 def keep_predecessors(block: Block, numbers: list[int]) -> None:
@@ -155,7 +194,7 @@ def split_edge(source: Block, target: Block) -> Block:
     middle = forwarder(target, source.values[-1])
     middle.frequency = min(source.frequency, target.frequency)
     middle.predecessors.append(source)
-    source.successors[source.successors.index(target)] = middle
+    replace_successor(source, target, middle)
     replace_predecessor(target, source, middle)
     return middle
 
@@ -178,47 +217,7 @@ def gather_predecessors(block: Block, sources: list[Block]) -> Block:
     middle.values = phis + middle.values
     middle.predecessors = [old[number] for number in moved]
     for source in middle.predecessors:
-        source.successors[source.successors.index(block)] = middle
+        replace_successor(source, block, middle)
     keep_predecessors(block, [number for number in range(len(old)) if old[number] not in chosen])
     add_predecessor(block, middle, operands)
     return middle
-
-
-@final
-class Places:
-    """Remembers where edges stand among their targets' predecessors, to find them at once."""
-
-    def __init__(self) -> None:
-        self._known: dict[Block, dict[Block, int]] = {}
-
-    def of(self, source: Block, target: Block) -> int:
-        sources = target.predecessors
-        if len(sources) < 32:
-            return sources.index(source)
-        if target not in self._known:
-            self._known[target] = {each: place for place, each in enumerate(sources)}
-        known = self._known[target]
-        place = known.get(source, len(sources))
-        if place >= len(sources) or sources[place] is not source:
-            place = len(sources) - 1  # New ones are at the end.
-            while sources[place] is not source:
-                known[sources[place]] = place
-                place -= 1
-            known[source] = place
-        return place
-
-    def brought(self, source: Block, target: Block) -> list[Value]:
-        if target.values[0].op != ops.PHI:
-            return []
-        return _operands_at(target, self.of(source, target))
-
-    def remove(self, source: Block, target: Block) -> None:
-        """Like `remove_predecessor`, but the last predecessor takes the place."""
-        place, sources = self.of(source, target), target.predecessors
-        sources[place] = sources[-1]
-        if target in self._known:
-            self._known[target][sources[place]] = place
-        sources.pop()
-        for phi in phis_of(target):
-            phi.operands[place] = phi.operands[-1]
-            phi.operands.pop()

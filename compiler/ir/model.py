@@ -98,6 +98,10 @@ class Value:
 class Block:
     """Its phis come first, and its last value ends it. No block is twice among its successors."""
 
+    # Where `edges.py` last found each edge, if there are many.
+    predecessor_places: "dict[Block, int] | None" = None
+    successor_places: "dict[Block, int] | None" = None
+
     def __init__(self) -> None:
         self.values: list[Value] = []
         self.successors: list[Block] = []

@@ -2,7 +2,7 @@
 
 from compiler.ir import ops
 from compiler.ir.builder import constant
-from compiler.ir.edges import Places, add_predecessor, make_jump, remove_edges
+from compiler.ir.edges import add_predecessor, brought, make_jump, remove_edges
 from compiler.ir.effects import calls_setjmp
 from compiler.ir.model import PASSING, Block, Function, Value
 from compiler.ir.reachability import remove_unreachable_blocks
@@ -12,8 +12,7 @@ from compiler.optimise.context import Context
 
 
 def mark_tail_calls(function: Function, context: Context) -> bool:
-    places = Places()
-    blocks = [block for block in function.blocks if _returns_last_value(block, ops.CALL, places)]
+    blocks = [block for block in function.blocks if _returns_last_value(block, ops.CALL)]
     blocks = [block for block in blocks if _leaves_nothing_over(block)]
     if context.for_size and len(blocks) < _count_calls(function):
         # With a frame, each early way out would need an epilogue of its own.
@@ -38,7 +37,7 @@ def _leaves_nothing_over(block: Block) -> bool:
     return signature.result.shape is None and (signature.result.type < F32 or bool(end.operands))
 
 
-def _returns_last_value(block: Block, op: int, places: Places) -> bool:
+def _returns_last_value(block: Block, op: int) -> bool:
     """Or returns nothing after it; in the block, or in one that it jumps to."""
     values = block.values
     if len(values) < 2 or values[-2].op != op:
@@ -52,7 +51,7 @@ def _returns_last_value(block: Block, op: int, places: Places) -> bool:
         if len(following) == 2:
             if following[0].op != ops.PHI or end.operands != [following[0]]:
                 return False
-            return places.brought(block, block.successors[0])[0] is values[-2]
+            return brought(block, block.successors[0])[0] is values[-2]
     return end.op == ops.RETURN and (not end.operands or end.operands[0] is values[-2])
 
 
@@ -105,11 +104,11 @@ def loop_tail_recursion(function: Function, context: Context) -> bool:
     """Also `return x + f(...)` and `return x * f(...)`, for which a total is carried along."""
     symbol, signature = function.symbol, function.signature
     calls: dict[Block, Value] = {}
-    op, places = 0, Places()
+    op = 0
     for block in function.blocks:
         values = block.values
         if len(values) > 1 and is_exact_call(values[-2], function):
-            if _returns_last_value(block, ops.CALL, places):
+            if _returns_last_value(block, ops.CALL):
                 calls[block] = values[-2]
         elif len(values) > 2 and is_exact_call(values[-3], function):
             step = values[-2]
@@ -117,7 +116,7 @@ def loop_tail_recursion(function: Function, context: Context) -> bool:
             if (
                 is_step
                 and step.operands.count(values[-3]) == 1
-                and _returns_last_value(block, step.op, places)
+                and _returns_last_value(block, step.op)
             ):
                 calls[block], op = values[-3], step.op
     if not calls or not context.is_final(symbol) or not _may_leave_early(function, context):

@@ -1,11 +1,12 @@
 """Chains of tests of one value against numbers, as one range check or one switch."""
 
+from collections.abc import Iterator
 from typing import Final
 
 from compiler.fitting.switches import FEWEST_IN_BIT_TEST
 from compiler.ir import ops
 from compiler.ir.builder import constant
-from compiler.ir.edges import Places, add_predecessor, are_all_same
+from compiler.ir.edges import add_predecessor, are_all_same, brought, remove_predecessor
 from compiler.ir.model import Block, Cases, Function, Value
 from compiler.ir.reachability import remove_unreachable_blocks, reverse_post_order
 from compiler.ir.types import I32, SIZES, VOID
@@ -15,6 +16,7 @@ from compiler.optimise.context import Context
 Ranges = list[tuple[int, int]]
 
 _LONGEST_CHAIN: Final = 64
+_PATIENCE: Final = 8  # The tests to try past the last that one range check could do.
 _FEWEST_FOR_TABLE: Final = 6
 _ENTRIES_A_TEST: Final = 4
 
@@ -45,6 +47,18 @@ def _continues(block: Block, before: Block) -> bool:
     return all(value in own and value.op < ops.DIVIDE for value in values[:-1])
 
 
+def _links_to_one_target(head: Block, side: int) -> Iterator[tuple[Block, int]]:
+    block, target = head, head.successors[1 - side]
+    for _ in range(_LONGEST_CHAIN):
+        yield block, side
+        block = block.successors[side]
+        if not _continues(block, head) or target not in block.successors:
+            return
+        if not are_all_same(brought(head, target), brought(block, target)):
+            return
+        side = 1 - block.successors.index(target)
+
+
 def _leaving(block: Block, side: int) -> Interval:
     """The numbers for which it does not go to that successor."""
     interval = interval_of(block.values[-1].operands[0])
@@ -72,37 +86,24 @@ class _Merger:
 
     def __init__(self, word_type: int) -> None:
         self.word_type = word_type
-        self.places = Places()
         self.has_changed = False
 
     def merge(self, head: Block, side: int) -> bool:
-        links = self._links_to_one_target(head, side)
-        is_done = self._merge_ranges(links) or self._merge_cases(head, side)
+        is_done = self._merge_ranges(head, side) or self._merge_cases(head, side)
         self.has_changed |= is_done
         return is_done
 
-    def _links_to_one_target(self, head: Block, side: int) -> list[tuple[Block, int]]:
-        links, target = [(head, side)], head.successors[1 - side]
-        block = head.successors[side]
-        while (
-            len(links) < _LONGEST_CHAIN and _continues(block, head) and target in block.successors
-        ):
-            if not are_all_same(
-                self.places.brought(head, target), self.places.brought(block, target)
-            ):
-                break
-            links.append((block, 1 - block.successors.index(target)))
-            block = block.successors[links[-1][1]]
-        return links
-
-    def _merge_ranges(self, links: list[tuple[Block, int]]) -> bool:
+    def _merge_ranges(self, head: Block, side: int) -> bool:
         """The longest start of the chain that one range check or one test of a bit can do."""
-        head, side = links[0]
+        links: list[tuple[Block, int]] = []
         subject = subject_of(head.values[-1].operands[0])
         half = 1 << 8 * SIZES[subject.type] - 1
         best: tuple[int, Ranges, bool] | None = None
         ranges: Ranges = []
-        for count, link in enumerate(links, 1):
+        for count, link in enumerate(_links_to_one_target(head, side), 1):
+            if count > _PATIENCE + (best[0] if best else 0):
+                break
+            links.append(link)
             ranges = _united(ranges + _leaving(*link).signed_ranges())
             for candidate, is_leaving in ((_gaps(ranges, half), False), (ranges, True)):
                 if count > 1 and self._is_one_test(candidate, subject):
@@ -142,6 +143,8 @@ class _Merger:
             number = interval.signed_ranges()[0][0]
             if number in found or block.successors[side] is head:
                 break
+            if found and abs(number - next(iter(found))) > _ENTRIES_A_TEST * _LONGEST_CHAIN:
+                return False
             found[number] = (block, target)
             links.append((block, side))
             block = block.successors[side]
@@ -157,11 +160,11 @@ class _Merger:
     ) -> None:
         """The head takes the links' values, and ends in a switch along edges that they had."""
         head = links[0][0]
-        arriving = [self.places.brought(source, target) for source, target in edges]
+        arriving = [brought(source, target) for source, target in edges]
         old = head.values.pop()
         for block, _ in links:
             for successor in block.successors:
-                self.places.remove(block, successor)
+                remove_predecessor(successor, block)
             block.successors = []
         switch = Value(ops.SWITCH, VOID, [subject_of(old.operands[0])])
         switch.detail, switch.position = cases, old.position

@@ -4,7 +4,7 @@ from typing import Final
 
 from compiler.ir import ops
 from compiler.ir.builder import Builder, address_of, constant
-from compiler.ir.edges import add_predecessor, are_same, phis_of, remove_edges
+from compiler.ir.edges import add_predecessor, are_same, brought, remove_edges
 from compiler.ir.folding import signed, unsigned
 from compiler.ir.model import LOCAL, Block, Cases, Datum, Function, Reference, Symbol, Value
 from compiler.ir.reachability import remove_unreachable_blocks
@@ -73,9 +73,7 @@ class _Table:
         if len(joins) > 1:
             return None
         join = self.join = joins.pop()
-        places = {source: place for place, source in enumerate(join.predecessors)}
-        phis = phis_of(join)
-        return {key: [phi.operands[places[way[0]]] for phi in phis] for key, way in ways.items()}
+        return {target: brought(source, join) for target, (source, _) in ways.items()}
 
     def _way_to_join(self, successor: Block) -> tuple[Block, Block]:
         if successor.values[0].op == ops.JUMP:

@@ -9,12 +9,13 @@ from compiler.ir.builder import constant
 from compiler.ir.cloning import Cloner, can_copy, copy_of
 from compiler.ir.dominance import Dominators
 from compiler.ir.edges import (
-    Places,
     add_predecessor,
+    brought,
     chosen_successor,
     keep_predecessors,
     lay_out_before,
     make_jump,
+    replace_successor,
 )
 from compiler.ir.folding import is_comparison
 from compiler.ir.loops import Loops
@@ -52,7 +53,6 @@ class Threader:
         self.copies: dict[Value, list[Value]] = {}
         self.made: set[Block] = set()
         self.twins: dict[Block, list[Block]] = {}
-        self.places = Places()
         self.has_settled = False
 
     def run(self) -> bool:
@@ -158,11 +158,11 @@ class Threader:
             twin.values[-1] = make_jump(twin.values[-1])
         twin.successors = targets
         for target in targets:
-            operands = [cloner.mapped(each) for each in self.places.brought(block, target)]
+            operands = [cloner.mapped(each) for each in brought(block, target)]
             add_predecessor(target, twin, operands)
         for place in places:
             source = block.predecessors[place]
-            source.successors[source.successors.index(block)] = twin
+            replace_successor(source, block, twin)
             twin.predecessors.append(source)
         self.made.add(twin)
         self.twins.setdefault(block, []).append(twin)
