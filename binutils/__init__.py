@@ -4,14 +4,17 @@ __version__ = "0.2.0"
 
 # Every command imports this module first, so a name's module is loaded only when it is used.
 _HOMES = {
-    "api": "disassemble disassemble_bytes open_archive open_elf relocation_name",
+    "api.assembling": "assemble assemble_bytes cross_check",
+    "api.linking": "LinkResult link_files",
+    "api.reading": "disassemble disassemble_bytes open_archive open_elf relocation_name",
+    "api.running": "RunResult run_program",
+    "api.small_tools": "copy_object find_strings section_sizes strip_file",
     "arch.instruction": "Instruction",
-    "asm.errors": "AssemblyError Message",
     "asm.cross_check.report": "CrossCheck",
-    "asm_api": "assemble assemble_bytes cross_check",
+    "asm.errors": "AssemblyError Message",
     "diagnostics": "BinutilsError FormatError UsageError",
-    "dwarf.entries": "Entry",
     "dwarf.call_frames": "CallFrame call_frames",
+    "dwarf.entries": "Entry",
     "dwarf.info": "DebugInfo find_debug_info",
     "dwarf.line_tables": "LineRow LineTable",
     "dwarf.locating": "Locator SourceLocation",
@@ -34,27 +37,32 @@ _HOMES = {
     "forensics.scan.record": "Finding Scan ScanError",
     "forensics.scan.trees": "scan_paths",
     "link.report": "LinkError",
-    "link_api": "LinkResult link_files",
     "run.settings": "LoadError",
-    "run_api": "RunResult run_program",
-    "tools_api": "copy_object find_strings section_sizes strip_file",
     "views.size": "Sizes",
 }
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from binutils.api import disassemble as disassemble
-    from binutils.api import disassemble_bytes as disassemble_bytes
-    from binutils.api import open_archive as open_archive
-    from binutils.api import open_elf as open_elf
-    from binutils.api import relocation_name as relocation_name
+    from binutils.api.assembling import assemble as assemble
+    from binutils.api.assembling import assemble_bytes as assemble_bytes
+    from binutils.api.assembling import cross_check as cross_check
+    from binutils.api.linking import LinkResult as LinkResult
+    from binutils.api.linking import link_files as link_files
+    from binutils.api.reading import disassemble as disassemble
+    from binutils.api.reading import disassemble_bytes as disassemble_bytes
+    from binutils.api.reading import open_archive as open_archive
+    from binutils.api.reading import open_elf as open_elf
+    from binutils.api.reading import relocation_name as relocation_name
+    from binutils.api.running import RunResult as RunResult
+    from binutils.api.running import run_program as run_program
+    from binutils.api.small_tools import copy_object as copy_object
+    from binutils.api.small_tools import find_strings as find_strings
+    from binutils.api.small_tools import section_sizes as section_sizes
+    from binutils.api.small_tools import strip_file as strip_file
     from binutils.arch.instruction import Instruction as Instruction
     from binutils.asm.cross_check.report import CrossCheck as CrossCheck
     from binutils.asm.errors import AssemblyError as AssemblyError
     from binutils.asm.errors import Message as Message
-    from binutils.asm_api import assemble as assemble
-    from binutils.asm_api import assemble_bytes as assemble_bytes
-    from binutils.asm_api import cross_check as cross_check
     from binutils.diagnostics import BinutilsError as BinutilsError
     from binutils.diagnostics import FormatError as FormatError
     from binutils.diagnostics import UsageError as UsageError
@@ -93,15 +101,7 @@ if TYPE_CHECKING:
     from binutils.forensics.scan.record import ScanError as ScanError
     from binutils.forensics.scan.trees import scan_paths as scan_paths
     from binutils.link.report import LinkError as LinkError
-    from binutils.link_api import LinkResult as LinkResult
-    from binutils.link_api import link_files as link_files
     from binutils.run.settings import LoadError as LoadError
-    from binutils.run_api import RunResult as RunResult
-    from binutils.run_api import run_program as run_program
-    from binutils.tools_api import copy_object as copy_object
-    from binutils.tools_api import find_strings as find_strings
-    from binutils.tools_api import section_sizes as section_sizes
-    from binutils.tools_api import strip_file as strip_file
     from binutils.views.size import Sizes as Sizes
 else:
     __all__ = sorted(" ".join(_HOMES.values()).split())

@@ -6,11 +6,11 @@ import sys
 from contextlib import suppress
 from typing import BinaryIO, TextIO, cast
 
+from binutils.api.running import bundled_runtime
 from binutils.cli.command import Command, Console
 from binutils.cli.options import Arguments, Option, parse
 from binutils.diagnostics import UsageError
 from binutils.run.settings import DEFAULT_MEMORY, DEFAULT_STACK, Settings
-from binutils.run_api import bundled_runtime
 from binutils.text import decode, encode
 
 OPTIONS = [

@@ -8,12 +8,12 @@ from typing import Final
 
 from filelock import FileLock
 
-from binutils.asm_api import assemble
+from binutils.api.assembling import assemble
+from binutils.api.linking import link_files
 from binutils.collector import collector_paused
 from binutils.diagnostics import BinutilsError
 from binutils.elf.archive_editor import write_archive
 from binutils.files import read_source
-from binutils.link_api import link_files
 from binutils.parallel import map_in_order
 from compiler import pipeline
 from compiler.diagnostics import Reporter

@@ -1,4 +1,4 @@
-"""The functions of the API that no command needs."""
+"""Opening files and disassembling them from Python."""
 
 from collections.abc import Iterable, Iterator
 
