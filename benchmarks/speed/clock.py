@@ -1,0 +1,56 @@
+"""Time our command and its peers, and put the result in words."""
+
+import subprocess
+import sys
+
+from benchmarks.speed.inputs import Unavailable
+from benchmarks.speed.jobs import RESULT, is_installed
+from benchmarks.timing import measure
+
+PRINTED = RESULT.with_suffix(".txt")
+ENOUGH = 1.0  # A command is not run again once it has had this many seconds.
+
+
+class Clock:
+    def __init__(self, runs, patience):
+        self.runs, self.patience = runs, patience
+        self.known = {}
+
+    def ours(self, job):
+        return self._fastest(job.ours, job.statuses, 0)
+
+    def peer(self, job, names=None, patience=0):
+        """The name and cost of the fastest of the peers, or of those named."""
+        costs = {}
+        for name, command in job.peers.items():
+            if (names and name not in names) or not is_installed(name, command):
+                continue
+            limit = min([max(patience, self.patience), *(1.2 * c.wall for c in costs.values())])
+            try:
+                costs[name] = self._fastest(command, job.statuses, limit)
+            except subprocess.CalledProcessError:
+                print(f"{name} refuses this input", file=sys.stderr)
+        if not costs:
+            raise Unavailable(" or ".join(names or job.peers))
+        return min(costs.items(), key=lambda item: (item[1].is_cut_short, item[1].wall))
+
+    def _fastest(self, command, statuses, limit):
+        key = hash(tuple(command))
+        known = self.known.get(key)
+        if known and not (known.is_cut_short and limit > known.wall):
+            return known
+        costs = []
+        while len(costs) < self.runs and sum(cost.wall for cost in costs) < ENOUGH:
+            costs.append(measure(command, PRINTED, statuses, limit))
+            RESULT.unlink(missing_ok=True)
+            PRINTED.unlink()
+        self.known[key] = min(costs, key=lambda cost: (cost.is_cut_short, cost.wall))
+        return self.known[key]
+
+
+def figure(number):
+    return f"{number:.{0 if number >= 10 else 1 if number >= 3 else 2 if number >= 0.02 else 3}f}"
+
+
+def speed(ours, name, theirs):
+    return f"{'over ' * theirs.is_cut_short}{figure(theirs.wall / ours.wall)}x {name}"
