@@ -124,7 +124,7 @@ def _page_path(arguments: Arguments) -> str | None:
 
 COMMAND = Command(
     "pybindiff",
-    "Say what really changed between two ELF files, archives or directory trees.\n"
+    "Say what really changed between two ELF files, archives, Debian packages or trees.\n"
     "The exit status is 0 if they are identical, 1 if they differ and 2 on trouble.",
     OPTIONS,
     _run,

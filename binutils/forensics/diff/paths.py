@@ -4,8 +4,12 @@ import os
 from typing import TextIO
 
 from binutils.diagnostics import UsageError
+from binutils.elf.image import map_file
 from binutils.forensics.diff.comparison import Comparison
-from binutils.forensics.diff.files import compare_files
+from binutils.forensics.diff.files import compare_buffers
+from binutils.forensics.diff.plain import same_bytes
+
+_PACKAGE_MAGIC = b"!<arch>\ndebian-binary"
 
 
 def compare(
@@ -16,7 +20,7 @@ def compare(
     scheduler: str | None = None,
     progress: TextIO | None = None,
 ) -> Comparison:
-    """Compare two programs, libraries, objects, archives, other files or directory trees.
+    """Compare two programs, libraries, objects, archives, Debian packages, other files or trees.
 
     A tree's files are shared among `jobs` processes, or the workers of the Dask `scheduler`.
     A progress bar is drawn on `progress` if that is a terminal.
@@ -30,8 +34,18 @@ def compare(
     if not os.path.isdir(old):
         if scheduler is not None:
             raise UsageError("a scheduler shares out the files of trees; these are single files")
-        return compare_files(old, new)
+        return _compare_named_files(old, new)
     from binutils.forensics.diff.trees import compare_trees
     from binutils.forensics.executor import Executor
 
     return compare_trees(old, new, Executor(scheduler, jobs, progress))
+
+
+def _compare_named_files(old: str, new: str) -> Comparison:
+    before, after = map_file(old), map_file(new)
+    are_packages = before[: len(_PACKAGE_MAGIC)] == after[: len(_PACKAGE_MAGIC)] == _PACKAGE_MAGIC
+    if are_packages and not same_bytes(before, after):
+        from binutils.forensics.diff.packages import compare_packages
+
+        return compare_packages(before, after, (old, new))
+    return compare_buffers(before, after, (old, new), follow=True)

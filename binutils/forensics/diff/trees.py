@@ -40,7 +40,7 @@ def compare_trees(old_root: str, new_root: str, executor: Executor) -> Compariso
             mode = Change("mode", f"{before.mode:04o}", f"{after.mode:04o}")
             found = found.with_attributes([*found.attributes, mode])
         if found.kind != "directory" or found.verdict != "identical":
-            children.append(_named(found, name))
+            children.append(named(found, name))
     roots = FileInfo(old_root, _total_size(old)), FileInfo(new_root, _total_size(new))
     return Comparison("directory", gravest(children), *roots, children=tuple(children))
 
@@ -66,8 +66,8 @@ def _names(old: dict[str, Entry], new: dict[str, Entry]) -> list[str]:
     return sorted((n for n in names if not n.startswith(unknown)), key=lambda n: n.split("/"))
 
 
-def _named(found: Comparison, name: str) -> Comparison:
-    return found._replace(file=name, children=tuple(_named(it, name) for it in found.children))
+def named(found: Comparison, name: str) -> Comparison:
+    return found._replace(file=name, children=tuple(named(it, name) for it in found.children))
 
 
 def _info(entry: Entry | None) -> FileInfo | None:
@@ -139,9 +139,18 @@ def _compare_entries(old: Entry | None, new: Entry | None) -> Comparison:
         if entry and entry.error:
             return Comparison("special", "error", *infos, error=f"{entry.path}: {entry.error}")
     try:
-        (old_kind, before), (new_kind, after) = _describe(old), _describe(new)
+        return compare_descriptions(_describe(old), _describe(new), infos)
     except OSError as error:
         return Comparison("special", "error", *infos, error=f"{error.filename}: {error.strerror}")
+
+
+def compare_descriptions(
+    former: tuple[Kind, str | None],
+    latter: tuple[Kind, str | None],
+    infos: tuple[FileInfo | None, FileInfo | None],
+) -> Comparison:
+    """Entries that are known by their kind and a few words; either may be absent."""
+    (old_kind, before), (new_kind, after), (old, new) = former, latter, infos
     if old and new and before == after:
         return Comparison(new_kind, "identical", *infos)
     what = "link target" if old_kind == new_kind == "link" else "kind"
