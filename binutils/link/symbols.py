@@ -147,6 +147,7 @@ class SymbolTable:
                 f"multiple definition of `{shown_name(symbol)}'",
                 f"first defined in {_origin(symbol.file, symbol.section, symbol.value)}",
                 f"defined again in {_origin(file, section, entry.value)}",
+                *_advice_on_duplicate(symbol),
             )
         return False
 
@@ -181,6 +182,13 @@ def _take(symbol: Symbol, entry: ElfSymbol, file: InputFile, kind: int) -> None:
     symbol.kind, symbol.file, symbol.original = kind, file, None
     symbol.value, symbol.size = entry.value, entry.size
     symbol.type, symbol.binding = entry.type, entry.binding
+
+
+def _advice_on_duplicate(symbol: Symbol) -> list[str]:
+    start_files = ("crt0.o", "crt1.o", "/start.o", "\\start.o")
+    if symbol.name == "_start" and symbol.file.label.endswith(start_files):
+        return ["if the first is the C library's, give the compiler -nostartfiles"]
+    return []
 
 
 def _origin(file: InputFile, section: InputSection | None, value: int) -> str:

@@ -67,6 +67,12 @@ def test_undefined_symbols_by_policy(shop):
     assert "required symbol `x'" in shop.failure(shop.unit("ok", "_start"), "--require-defined=x")
 
 
+def test_a_second_start_suggests_leaving_out_the_start_files(shop):
+    own = shop.unit("boot", "_start")
+    assert "-nostartfiles" in shop.failure(shop.unit("Scrt1", "_start"), own)
+    assert "-nostartfiles" not in shop.failure(shop.unit("a", "_start"), own)
+
+
 def test_a_duplicate_names_both_definitions(shop):
     words = shop.unit("a", "_start _Z1fv"), shop.unit("b", "g _Z1fv")
     assert shop.failure(*words).splitlines() == [
