@@ -54,3 +54,4 @@ def test_a_debug_file_of_another_build_is_not_used(tmp_path, monkeypatch):
     result = ours("readelf", "-wi", "stripped")
     assert (result.status, result.stdout) == (0, b"")
     assert "no separate debug file stripped.debug that matches" in result.stderr
+    assert ours("readelf", "--debug-dump=frames", "stripped").stderr == ""

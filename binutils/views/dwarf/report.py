@@ -78,6 +78,8 @@ class DebugReport:
             self._announce(info, "supplementary debug file", supplement, "", "\n")
         if by_id:
             self._linked.insert(0, info.of_other(by_id))
+        if set(self._options.views) <= {"frames", "frames-interp"}:
+            return  # Stripping leaves the frames, and diffoscope reports any message as a change.
         for kind, found in ("gnu_debuglink", by_link or by_id), ("gnu_debugaltlink", supplement):
             if not found and (link := links.read_link(sections.get(kind))):
                 cause = f"no separate debug file {link.name} that matches was found"
