@@ -1,7 +1,5 @@
 """Which slots and aggregate parameters `sroa` can split, and into which parts."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops

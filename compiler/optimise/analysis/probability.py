@@ -1,7 +1,5 @@
 """Guessing which way each branch goes."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops

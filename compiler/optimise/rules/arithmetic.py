@@ -3,8 +3,6 @@
 A rule gives what stands for a value, or None. A constant operand is already on the right.
 """
 
-# Compiled by mypyc.
-
 from typing import Final
 
 from compiler.ir import ops

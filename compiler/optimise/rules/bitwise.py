@@ -1,7 +1,5 @@
 """The rules of `simplify` for masks, shifts, rotates, extensions and truncations."""
 
-# Compiled by mypyc.
-
 from compiler.ir import ops
 from compiler.ir.builder import constant
 from compiler.ir.folding import fold_binary, is_shift

@@ -1,7 +1,5 @@
 """The rules of `simplify` for comparisons of integers, and for selects."""
 
-# Compiled by mypyc.
-
 from compiler.ir import ops, relations
 from compiler.ir.builder import constant
 from compiler.ir.edges import are_same

@@ -1,7 +1,5 @@
 """Making straight code with loads and stores, for passes that put it in the place of a value."""
 
-# Compiled by mypyc.
-
 from compiler.ir import ops
 from compiler.ir.builder import Builder
 from compiler.ir.matching import base_of

@@ -1,7 +1,5 @@
 """Jump threading: a predecessor that settles a small block's branch gets a copy without it."""
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops

@@ -4,8 +4,6 @@ Inner loops come first, so a value may move out of several. One that may trap mo
 first turn is sure to reach it. One that some turns skip moves only while registers are left.
 """
 
-# Compiled by mypyc.
-
 from typing import Final, final
 
 from compiler.ir import ops
