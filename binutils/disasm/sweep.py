@@ -135,8 +135,13 @@ class Sweeper:
                 return 0 if op.address > start and ops[0].refs else op.address - start
         return len(raw)
 
+    def _next_code(self, position: int, end: int) -> int:
+        """AArch64's `_init` and `_fini` open their sections with a `nop`."""
+        area = self._memory.area_at(position) if position in self._evidence.entries else None
+        return position if area and area.start == position else self.skip_padding(position, end)
+
     def _sweep_gap(self, position: int, end: int, follows_code: bool) -> Iterable[Range]:
-        while (position := self.skip_padding(position, end)) < end and self._budget > 0:
+        while (position := self._next_code(position, end)) < end and self._budget > 0:
             if position in self._reader.lifter.veneers:
                 position += self._reader.lifter.veneers[position]
                 continue

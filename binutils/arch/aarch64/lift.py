@@ -22,6 +22,11 @@ _BOUND = re.compile(r"(?:cmp|subs \w+,|and \w+,) \w+, #(\w+)")
 _ADRP_X16, _ADD_X16, _BR_X16 = 0x90000010, 0x91000210, 0xD61F0200
 _LOAD_X16 = 0x58000050  # From the word after the next.
 _RELATIVE_VENEER = [0x58000090, 0x10000011, 0x8B110210, _BR_X16]
+# A branch over one page and a `nop`, then pairs of a load or store and a branch back.
+_ERRATUM_STUBS = re.compile(
+    rb"\0\x04\0\x14\x1f\x20\x03\xd5(?:...[\x39\x3d\x79\x7d\xb9\xbd\xf9\xfd]...[\x14-\x17])+",
+    re.DOTALL,
+)
 
 
 def make_lifter(around: Surroundings) -> Lifter:
@@ -37,6 +42,7 @@ class Aarch64Lifter(PlainLifter):
         thread = around.elf.segment_of_type(c.PT_TLS)
         self._thread_pointer = THREAD_BASE - max(_THREAD_HEADER, thread.alignment if thread else 0)
         self._code, self._origin = b"", 0
+        self._moved: set[int] = set()
 
     def lift(self, code: bytes, base: int, parts: list[tuple[int, int]]) -> list[Op]:
         self._code, self._origin = code, base
@@ -47,6 +53,23 @@ class Aarch64Lifter(PlainLifter):
             elif op.flow in (lifting.CALL, lifting.JUMP) and op.refs and not self.around.fixups:
                 op.refs = [Ref(self._past_veneer(op.destination), CONTROL)]
         return ops
+
+    def survey(self, code: bytes, base: int) -> None:
+        """For a Cortex-A53's sake, GNU ld moves some accesses near a page's start to stubs."""
+        for found in _ERRATUM_STUBS.finditer(code):
+            if found.start() % 4 == 0:
+                pairs = range(base + found.start(), base + found.end(), 8)
+                self.veneers.update(dict.fromkeys(pairs, 8))
+                self._moved.update(pairs[1:])
+
+    def _lift(self, code: bytes, base: int, address: int, end: int) -> Op:
+        op = super()._lift(code, base, address, end)
+        stub = op.destination
+        is_stub = stub in self._moved and op.flow == lifting.JUMP and 0 <= stub - base < len(code)
+        if is_stub and super()._lift(code, base, stub + 4, stub + 8).destination == address + 4:
+            op = super()._lift(code, base, stub, stub + 4)
+            op.address = address
+        return op
 
     def effect(self, op: Op) -> Effect:
         text = op.text

@@ -102,16 +102,18 @@ in_ram: movs r0, #0; bx lr
 """
 
 
-def test_stripped_firmware(tmp_path):
-    require("arm-linux-gnueabihf-as", "arm-linux-gnueabihf-ld")
-    layout = ["-Ttext=0x8000000", "--section-start=.ram=0x20000000", "-e", "reset", "-s"]
-    pair = []
+def linked_pair(folder, target, source, options):
+    require(f"{target}-as", f"{target}-ld")
     for new in 0, 1:
-        assemble = ["arm-linux-gnueabihf-as", f"--defsym=NEW={new}", "-o", tmp_path / "o"]
-        subprocess.run(assemble, input=FIRMWARE, text=True, check=True)
-        link = ["arm-linux-gnueabihf-ld", *layout, tmp_path / "o", "-o", tmp_path / "elf"]
-        subprocess.run(link, check=True)
-        pair.append((tmp_path / "elf").read_bytes())
+        assemble = [f"{target}-as", f"--defsym=NEW={new}", "-o", folder / "o"]
+        subprocess.run(assemble, input=source, text=True, check=True)
+        subprocess.run([f"{target}-ld", *options, folder / "o", "-o", folder / "elf"], check=True)
+        yield (folder / "elf").read_bytes()
+
+
+def test_stripped_firmware(tmp_path):
+    layout = ["-Ttext=0x8000000", "--section-start=.ram=0x20000000", "-e", "reset", "-s"]
+    pair = linked_pair(tmp_path, "arm-linux-gnueabihf", FIRMWARE, layout)
     result = compared(*pair)
     assert [(it.kind, it.old.address) for it in result.functions] == [
         ("logic", 0x8000014),
@@ -153,14 +155,23 @@ variable: .word 1; .size variable, 4
 
 @pytest.mark.parametrize("target", BY_HAND)
 def test_tables_and_pools_written_by_hand(tmp_path, target):
-    require(f"{target}-as", f"{target}-ld")
-    pair = []
-    for new in 0, 1:
-        assemble = [f"{target}-as", f"--defsym=NEW={new}", "-o", tmp_path / "o"]
-        subprocess.run(assemble, input=BY_HAND[target], text=True, check=True)
-        layout = ["-Ttext=0x10000", "-Tdata=0x14178"]  # So that a distance reads as text.
-        subprocess.run(
-            [f"{target}-ld", *layout, tmp_path / "o", "-o", tmp_path / "elf"], check=True
-        )
-        pair.append((tmp_path / "elf").read_bytes())
+    layout = ["-Ttext=0x10000", "-Tdata=0x14178"]  # So that a distance reads as text.
+    pair = linked_pair(tmp_path, target, BY_HAND[target], layout)
     assert [it.label for it in compared(*pair).functions] == ["_start"]
+
+
+ERRATUM = """
+    .global _start; .type _start, %function; .balign 4096
+_start: .rept 1019 + NEW * 3; add x0, x0, #1; .endr; ret; .size _start, . - _start
+    .type fetch, %function
+fetch: adrp x0, variable; ldr x1, [x2]; ldr x0, [x0, :lo12:variable]; ret; .size fetch, . - fetch
+    .data; .balign 8; .type variable, %object
+variable: .xword 1; .size variable, 8
+"""
+
+
+def test_an_access_that_the_linker_moves_to_a_stub(tmp_path):
+    options = ["--fix-cortex-a53-843419", "-Tdata=0x10000000"]
+    old, new = linked_pair(tmp_path, "aarch64-linux-gnu", ERRATUM, options)
+    assert b"e843419" in new
+    assert [it.label for it in compared(old, new).functions] == ["_start"]
