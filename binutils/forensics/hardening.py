@@ -7,6 +7,7 @@ Each is "unknown" where the file cannot tell, and "n/a" where it has no meaning.
 
 from typing import Literal, NamedTuple
 
+from binutils.arch.machines import machine_of
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.file import ElfFile
@@ -16,8 +17,6 @@ Answer = Literal["yes", "no", "unknown", "n/a"]
 Relro = Literal["full", "partial", "no", "unknown", "n/a"]
 
 _CANARY_NAMES = {"__stack_chk_fail", "__stack_chk_fail_local", "__stack_chk_guard"}
-# On these, a file that does not say gets an executable stack from the kernel or from glibc.
-_STACK_EXECUTES_BY_DEFAULT = {c.EM_386, c.EM_X86_64, c.EM_ARM, c.EM_MIPS, c.EM_PPC, c.EM_S390}
 
 
 class Hardening(NamedTuple):
@@ -68,7 +67,7 @@ def _last_segment(elf: ElfFile, kind: int) -> Segment | None:
 def _nx(elf: ElfFile) -> Answer:
     if stack := _last_segment(elf, c.PT_GNU_STACK):
         return "no" if stack.flags & c.PF_X else "yes"
-    return "no" if elf.machine in _STACK_EXECUTES_BY_DEFAULT else "unknown"
+    return "no" if machine_of(elf.machine).stack_executes else "unknown"
 
 
 def _object_nx(elf: ElfFile) -> Answer:

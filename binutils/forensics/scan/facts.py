@@ -1,5 +1,6 @@
 """What a file says about itself, in the words of a scan's columns."""
 
+from binutils.arch.machines import machine_of
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section, Segment
@@ -7,27 +8,11 @@ from binutils.elf.notes import read_notes
 from binutils.forensics.hardening import is_mainly_program
 
 _MAX_NOTES_SIZE = 1 << 22  # Only a core has more, and it has no build ID of its own.
-_MACHINES = {
-    c.EM_386: "i386",
-    c.EM_X86_64: "x86-64",
-    c.EM_ARM: "arm",
-    c.EM_AARCH64: "aarch64",
-    c.EM_PPC: "ppc",
-    c.EM_PPC64: "ppc64",
-    c.EM_BPF: "bpf",
-}
-_MACHINES_BY_CLASS = {
-    c.EM_RISCV: {32: "riscv32", 64: "riscv64"},
-    c.EM_MIPS: {32: "mips", 64: "mips64"},
-    c.EM_S390: {32: "s390", 64: "s390x"},
-}
 
 
 def machine(elf: ElfFile) -> str:
-    if elf.machine in _MACHINES_BY_CLASS:
-        return _MACHINES_BY_CLASS[elf.machine][elf.bits]
-    if elf.machine in _MACHINES:
-        return _MACHINES[elf.machine]
+    if names := machine_of(elf.machine).short_names:
+        return names[0 if elf.bits == 32 else -1]
     from binutils.elf.machine_names import MACHINES
 
     return MACHINES.get(elf.machine, f"{elf.machine:#x}")

@@ -3,6 +3,7 @@
 import re
 from typing import BinaryIO
 
+from binutils.arch.machines import machine_of
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.forensics.ownership import Region
@@ -12,24 +13,15 @@ from binutils.forensics.scan.contents import pieces
 _MAX_LOADS = 256
 _ZEROS = bytes(4096)  # Most padding is shorter, and needs no system call.
 
-# Traps and no-ops, as they lie in a little-endian file. Either byte order is accepted.
 _X86_NOPS = (
     rb"\x66{0,6}\x2e?\x0f\x1f(?:\x00|\x40\x00|\x44\x00\x00|\x80\x00{4}|\x84\x00{5})"
     rb"|\x66\x90|[\x90\xcc]"
 )
-_FILLERS = {
-    c.EM_ARM: "d4 0000a0e1 00f020e3 c046 00bf",
-    c.EM_AARCH64: "d4 1f2003d5",
-    c.EM_MIPS: "ef 01001704",
-    c.EM_PPC: "00000060 0800e07f",
-    c.EM_PPC64: "00000060 0800e07f",
-    c.EM_RISCV: "13000000 0100",
-    c.EM_S390: "07",
-}
 
 
 def _filler_pattern(machine: int) -> "re.Pattern[bytes]":
-    words = [bytes.fromhex(word) for word in _FILLERS.get(machine, "").split()]
+    """Either byte order is accepted."""
+    words = [bytes.fromhex(word) for word in machine_of(machine).filler]
     choices = [re.escape(spelling) for word in words for spelling in (word, word[::-1])]
     if machine in (c.EM_386, c.EM_X86_64):
         choices.append(_X86_NOPS)

@@ -1,27 +1,15 @@
 """GNU's names for a file's format ("elf64-x86-64") and its machine ("i386:x86-64")."""
 
+from binutils.arch.machines import MACHINES
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 
 UNKNOWN_MACHINE = "UNKNOWN!"
 
-# By machine and class: the little-endian format, the big-endian format and the machine's name.
 _TARGETS = {
-    (c.EM_386, 32): ("i386", "", "i386"),
-    (c.EM_IAMCU, 32): ("iamcu", "", "iamcu"),
-    (c.EM_X86_64, 32): ("x86-64", "", "i386:x64-32"),
-    (c.EM_X86_64, 64): ("x86-64", "", "i386:x86-64"),
-    (c.EM_RISCV, 32): ("littleriscv", "bigriscv", "riscv:rv32"),
-    (c.EM_RISCV, 64): ("littleriscv", "bigriscv", "riscv:rv64"),
-    (c.EM_ARM, 32): ("littlearm", "bigarm", "arm"),
-    (c.EM_AARCH64, 32): ("littleaarch64", "bigaarch64", "aarch64:ilp32"),
-    (c.EM_AARCH64, 64): ("littleaarch64", "bigaarch64", "aarch64"),
-    (c.EM_MIPS, 32): ("tradlittlemips", "tradbigmips", "mips"),
-    (c.EM_MIPS, 64): ("tradlittlemips", "tradbigmips", "mips"),
-    (c.EM_PPC, 32): ("powerpcle", "powerpc", "powerpc:common"),
-    (c.EM_PPC64, 64): ("powerpcle", "powerpc", "powerpc:common64"),
-    (c.EM_S390, 32): ("", "s390", "s390:31-bit"),
-    (c.EM_S390, 64): ("", "s390", "s390:64-bit"),
+    (number, bits): target
+    for number, machine in MACHINES.items()
+    for bits, target in machine.targets.items()
 }
 
 
