@@ -142,6 +142,11 @@ def library(t: Types) -> Struct:
     )
 
 
+def arm_unwind_index(t: Types) -> Struct:
+    """An entry of `.ARM.exidx`: a function, and how to unwind it or where that is told."""
+    return Struct(function=t.word, unwinding=t.word)
+
+
 def compression_header(t: Types) -> Struct:
     reserved = {"ch_reserved": t.word} if t.is_64 else {}
     return Struct(ch_type=t.word, **reserved, ch_size=t.wide, ch_addralign=t.wide)

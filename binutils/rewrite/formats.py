@@ -1,11 +1,10 @@
 """Giving a draft another ELF format."""
 
 from binutils.elf import constants as c
-from binutils.elf import schemas
+from binutils.elf import properties
 from binutils.elf.layout import layout_for
 from binutils.elf.notes import read_notes
 from binutils.elf.table_writers import build_note
-from binutils.elf.writer import align_up
 from binutils.rewrite.model import Draft, Piece
 from binutils.views.objdump.target import read_format
 
@@ -25,7 +24,7 @@ def convert(draft: Draft, name: str) -> None:
         raise draft.error(f"cannot convert to {name}: it has the other byte order")
     else:
         _check(draft, name, machine, bits)
-        if bits < draft.layout.bits and (note := draft.find(".note.gnu.property")):
+        if bits < draft.layout.bits and (note := draft.find(properties.SECTION_NAME)):
             _narrow_properties(draft, note)
         if machine != draft.machine and machine:
             draft.flags = 0
@@ -56,14 +55,11 @@ def _narrow_properties(draft: Draft, piece: Piece) -> None:
     """A property is padded to the width of an address."""
     if piece.source is None or piece.type != c.SHT_NOTE:
         return
-    header, notes = draft.layout.record(schemas.property_header), []
+    narrow, notes = layout_for(32, draft.layout.big_endian), []
     for note in read_notes(piece.source):
-        data, at, parts = note.descriptor, 0, []
-        while at + header.size <= len(data):
-            size = header.size + header.row(data, at)[1]
-            parts.append(data[at : at + align_up(size, 4)])
-            at += align_up(size, 8)
-        notes.append(build_note(draft.layout, note.owner, note.type, b"".join(parts)))
+        found = properties.read_properties(draft.layout, note.descriptor)
+        descriptor = properties.build_properties(narrow, found)
+        notes.append(build_note(draft.layout, note.owner, note.type, descriptor))
     piece.fill(b"".join(notes))
     piece.alignment = 4
     for segment, inside in draft.segments:

@@ -7,6 +7,7 @@ from binutils.arch.numbering import signed
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.file import ElfFile
+from binutils.elf.headers import Section
 
 _MOST_VECTORS = 512
 _FEWEST_HANDLERS = 2  # Reset and one fault.
@@ -15,22 +16,22 @@ _FEWEST_HANDLERS = 2  # Reset and one fault.
 def find_starts(elf: ElfFile, image: CodeImage) -> Starts:
     starts = Starts()
     for section in [] if elf.is_relocatable else elf.sections:
-        is_index = section.type == SHT_ARM_EXIDX
-        if section.flags & c.SHF_ALLOC and (is_index or section.type == c.SHT_PROGBITS):
-            raw = section.raw()[: None if is_index else 4 * _MOST_VECTORS]
-            words = list(elf.layout.record(schemas.wide).values(raw))
-            if is_index:
-                _read_index(words, section.address, starts)
-            elif elf.dynamic is None:
-                _read_vectors(words, section.address, elf.header.e_entry, image, starts)
+        if not section.flags & c.SHF_ALLOC:
+            continue
+        if section.type == SHT_ARM_EXIDX:
+            _read_index(section, starts)
+        elif section.type == c.SHT_PROGBITS and elf.dynamic is None:
+            words = elf.layout.record(schemas.word).values(section.raw()[: 4 * _MOST_VECTORS])
+            _read_vectors(words, section.address, elf.header.e_entry, image, starts)
     return starts
 
 
-def _read_index(words: list[int], address: int, starts: Starts) -> None:
+def _read_index(index: Section, starts: Starts) -> None:
     """The linker also marks where a described function ends, as if an undescribed one began."""
-    for index in range(0, len(words) - 1, 2):
-        start = address + 4 * index + signed(words[index], 31) & ~1
-        (starts.likely if words[index + 1] == CANNOT_UNWIND else starts.certain).add(start)
+    record = index.image.layout.record(schemas.arm_unwind_index)
+    for number, (function, unwinding) in enumerate(record.rows(index.raw())):
+        start = index.address + number * record.size + signed(function, 31) & ~1
+        (starts.likely if unwinding == CANNOT_UNWIND else starts.certain).add(start)
 
 
 def _read_vectors(

@@ -82,19 +82,21 @@ class UnwindReader:
         self._last_holder: list[Section] = []
 
     def entries(self, index: Section) -> Iterator[UnwindEntry]:
-        if index.size % 8:
+        record = self._elf.layout.record(schemas.arm_unwind_index)
+        if index.size % record.size:
             self._elf.image.warn(f"{index.label} ends in the middle of an entry")
-        words = self._word.values(index.raw())
-        for number, (first, second) in enumerate(zip(words[::2], words[1::2], strict=False)):
+        for number, (first, second) in enumerate(record.rows(index.raw())):
+            offset = number * record.size
             if first & _COMPACT:
                 self._elf.image.warn(f"entry {number} of {index.label} has a bad function offset")
-            entry = UnwindEntry(self._place(self._target(index, 8 * number, first)), second)
+            entry = UnwindEntry(self._place(self._target(index, offset, first)), second)
             if second & _COMPACT:
                 yield self._compact(entry, second, None, 0)
             elif second == CANNOT_UNWIND:
                 yield entry
             else:
-                yield self._from_table(entry, self._target(index, 8 * number + 4, second))
+                offset += record.offset_of("unwinding")
+                yield self._from_table(entry, self._target(index, offset, second))
 
     def _target(self, section: Section, offset: int, word: int) -> _Target:
         here, distance = section.address + offset, signed(word, 31)

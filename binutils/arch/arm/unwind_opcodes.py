@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from binutils.leb128 import decode_unsigned
+
 TRUNCATED = "[Truncated opcode]"
 UNSUPPORTED = "[unsupported opcode]"
 
@@ -48,7 +50,7 @@ def _text(code: bytes) -> str:
         return _one_byte(code[0]) if len(code) == 1 else _two_bytes(code[0], code[1])
     if code[-1] & 0x80:
         return ""
-    words = sum((byte & 0x7F) << 7 * position for position, byte in enumerate(code[1:]))
+    words = decode_unsigned(code[1:])[0]
     return f"vsp = vsp + {0x204 + 4 * words}"
 
 

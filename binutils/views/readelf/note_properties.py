@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from binutils.arch.machines import family_of
-from binutils.elf import schemas
 from binutils.elf.file import ElfFile
 from binutils.elf.names import numbered, split_flags
+from binutils.elf.properties import (
+    MERGED_BY_AND,
+    MERGED_BY_OR,
+    NO_COPY_ON_PROTECTED,
+    STACK_SIZE,
+    read_properties,
+)
 from binutils.views.readelf.note_contents import Contents, spaced_hex
 from binutils.views.readelf.spelling import c_hex
 
-_STACK_SIZE = 1
-_MARKERS = {2: "no copy on protected", 3: "memory seal"}
-_MERGED_BY_AND = range(0xB0000000, 0xB0008000)
-_MERGED_BY_OR = range(0xB0008000, 0xB0010000)
+_MARKERS = {NO_COPY_ON_PROTECTED: "no copy on protected", 3: "memory seal"}
 _FIRST_PROCESSOR_TYPE = 0xC0000000
 _FIRST_APPLICATION_TYPE = 0xE0000000
 
@@ -65,19 +68,22 @@ def properties(elf: ElfFile, data: bytes, wide: bool) -> Contents:
 
 
 def _each_property(elf: ElfFile, data: bytes) -> Iterator[Contents]:
-    record, step = elf.layout.record(schemas.word), elf.bits // 8
-    offset = 0
-    while offset < len(data):
-        kind, size = [*record.values(data[offset : offset + 8]), 0][:2]
-        offset += 8
-        if offset + size > len(data):
-            elf.image.warn(f"GNU property {kind:#x} runs past the end of its note")
-            yield Contents(f"<corrupt type ({c_hex(kind)}) datasz: {c_hex(size)}>\n")
+    end = 0
+    for found in read_properties(elf.layout, data):
+        kind, size, value = found
+        if len(value) < size:
+            yield _cut_short(elf, kind, size)
             return
-        value = data[offset : offset + size]
         text, fields = _property(elf, kind, value)
         yield Contents(text, {"type": kind, "name": None, "data": value.hex(), **(fields or {})})
-        offset += -size % step + size
+        end += found.room(elf.layout)
+    if end < len(data):
+        yield _cut_short(elf, int.from_bytes(data[end:], elf.byte_order), 0)
+
+
+def _cut_short(elf: ElfFile, kind: int, size: int) -> Contents:
+    elf.image.warn(f"GNU property {kind:#x} runs past the end of its note")
+    return Contents(f"<corrupt type ({c_hex(kind)}) datasz: {c_hex(size)}>\n")
 
 
 def _property(elf: ElfFile, kind: int, data: bytes) -> Contents:
@@ -85,9 +91,9 @@ def _property(elf: ElfFile, kind: int, data: bytes) -> Contents:
     bits = _BY_FAMILY.get(family_of(elf.machine), {}).get(kind) or _GENERAL.get(kind)
     if bits:
         label, size = bits.label, 4
-    elif kind in _MERGED_BY_AND or kind in _MERGED_BY_OR:
-        label, size = f"UINT32_{'AND' if kind in _MERGED_BY_AND else 'OR'} ({kind:#x})", 4
-    elif kind == _STACK_SIZE:
+    elif kind in MERGED_BY_AND or kind in MERGED_BY_OR:
+        label, size = f"UINT32_{'AND' if kind in MERGED_BY_AND else 'OR'} ({kind:#x})", 4
+    elif kind == STACK_SIZE:
         label, size = "stack size", elf.bits // 8
     elif kind in _MARKERS:
         label, size = _MARKERS[kind], 0

@@ -4,16 +4,21 @@ from collections.abc import Iterator
 
 from binutils.diagnostics import FormatError
 from binutils.elf import constants as c
-from binutils.elf import schemas
 from binutils.elf.file import ElfFile
 from binutils.elf.notes import read_notes
+from binutils.elf.properties import (
+    MERGED_BY_AND,
+    MERGED_BY_OR,
+    NO_COPY_ON_PROTECTED,
+    SECTION_NAME,
+    STACK_SIZE,
+    Property,
+    build_properties,
+    read_properties,
+)
 from binutils.elf.table_writers import build_note
-from binutils.elf.writer import align_up
 from binutils.link.state import Link
 
-SECTION_NAME = ".note.gnu.property"
-
-_STACK_SIZE, _NO_COPY_ON_PROTECTED = 1, 2
 _FEATURES, _ISA_NEEDED = 0xC0000002, 0xC0008002
 _IBT = 1
 # What each word of -z adds.
@@ -26,8 +31,8 @@ _FORCED = {
     "x86-64-v4": (_ISA_NEEDED, 8),
 }
 # A type's range says how its bits merge.
-_IN_ALL = (range(0xB0000000, 0xB0008000), range(0xC0000002, 0xC0008000))
-_IN_ANY = (range(0xB0008000, 0xB0010000), range(0xC0008000, 0xC0010000))
+_IN_ALL = (MERGED_BY_AND, range(0xC0000002, 0xC0008000))
+_IN_ANY = (MERGED_BY_OR, range(0xC0008000, 0xC0010000))
 _IN_ANY_IF_ALL_TELL = range(0xC0010000, 0xC0018000)
 
 _Properties = dict[int, int]
@@ -69,23 +74,19 @@ def _read(link: Link, elf: ElfFile) -> Iterator[tuple[int, int]]:
 
 
 def _read_properties(link: Link, label: str, data: bytes) -> Iterator[tuple[int, int]]:
-    record, offset = link.layout.record(schemas.property_header), 0
-    while offset + record.size <= len(data):
-        type, size = record.row(data, offset)
-        start = offset + record.size
-        if start + size > len(data) or _size_of(link, type) not in (size, None):
+    for type, size, value in read_properties(link.layout, data):
+        if len(value) < size or _size_of(link, type) not in (size, None):
             raise FormatError(label, f"GNU property {type:#x} has a size of {size}")
         if _size_of(link, type) is None:
             link.report.warn(f"{label}: leaving out unknown GNU property {type:#x}")
         else:
-            yield type, int.from_bytes(data[start : start + size], "little")
-        offset = align_up(start + size, link.machine.bits // 8)
+            yield type, int.from_bytes(value, "little")
 
 
 def _size_of(link: Link, type: int) -> int | None:
     if any(type in types for types in (*_IN_ALL, *_IN_ANY, _IN_ANY_IF_ALL_TELL)):
         return 4
-    return {_STACK_SIZE: link.machine.bits // 8, _NO_COPY_ON_PROTECTED: 0}.get(type)
+    return {STACK_SIZE: link.machine.bits // 8, NO_COPY_ON_PROTECTED: 0}.get(type)
 
 
 def _merge(objects: list[_Properties]) -> _Properties:
@@ -98,15 +99,15 @@ def _merge(objects: list[_Properties]) -> _Properties:
         result = values[0]
         for value in values:
             result = result & value if needs_all else result | value
-        if result or type == _NO_COPY_ON_PROTECTED or type in _IN_ANY_IF_ALL_TELL:
-            merged[type] = max(values) if type == _STACK_SIZE else result
+        if result or type == NO_COPY_ON_PROTECTED or type in _IN_ANY_IF_ALL_TELL:
+            merged[type] = max(values) if type == STACK_SIZE else result
     return merged
 
 
 def _build(link: Link, properties: _Properties) -> bytes:
-    record, description = link.layout.record(schemas.property_header), b""
+    listed = []
     for type, value in sorted(properties.items()):
         size = _size_of(link, type) or 0
-        description += record.build(pr_type=type, pr_datasz=size)
-        description += value.to_bytes(align_up(size, link.machine.bits // 8), "little")
-    return build_note(link.layout, "GNU", c.NT_GNU_PROPERTY_TYPE_0, description)
+        listed.append(Property(type, size, value.to_bytes(size, "little")))
+    descriptor = build_properties(link.layout, listed)
+    return build_note(link.layout, "GNU", c.NT_GNU_PROPERTY_TYPE_0, descriptor)
