@@ -11,7 +11,7 @@ from binutils.arch.decoder import Decoder
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
-from binutils.elf.symbols import Symbol, symbol_name
+from binutils.elf.symbols import Symbol, plain_value, symbol_name
 
 # The symbols of these sections are labels; those of others say nothing that a heading does not.
 _NAMED_SECTIONS: Final = (".plt", ".got")
@@ -121,7 +121,7 @@ class Labels:
         shift: Callable[[Section], int] | None = None,
     ) -> None:
         self._relocatable = elf.is_relocatable
-        self._odd_code = elf.machine == c.EM_ARM or elf.machine == c.EM_MIPS
+        self._machine = elf.machine
         self._shift = shift
         self._mask = (1 << elf.bits) - 1
         self._everywhere = LabelList()
@@ -140,9 +140,7 @@ class Labels:
                 self._slots[relocation.offset] = symbol
 
     def label_of(self, symbol: Symbol) -> Label:
-        section, address = symbol.section, symbol.value
-        if self._odd_code and (symbol.type == c.STT_FUNC or symbol.type == c.STT_GNU_IFUNC):
-            address &= ~1  # The lowest bit selects Thumb or compressed code.
+        section, address = symbol.section, plain_value(symbol, self._machine)
         if section is None:
             return Label(symbol, symbol.name, address)
         if self._relocatable:

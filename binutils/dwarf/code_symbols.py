@@ -7,7 +7,7 @@ from binutils.dwarf.address_maps import BEYOND
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
-from binutils.elf.symbols import Symbol
+from binutils.elf.symbols import Symbol, plain_value
 
 _NOT_CODE = (c.STT_OBJECT, c.STT_SECTION, c.STT_FILE, c.STT_COMMON, c.STT_TLS)
 _MAPPING = {c.EM_ARM: ("$",), c.EM_AARCH64: ("$",), c.EM_RISCV: ("$x", "$d")}
@@ -51,9 +51,8 @@ class CodeSymbols:
         return section.index if self._elf.is_relocatable else section.name
 
     def _add(self, symbol: Symbol, section: Section, file: str | None) -> None:
-        offset = symbol.value - (0 if self._elf.is_relocatable else section.address)
-        if self._elf.machine in (c.EM_ARM, c.EM_MIPS) and symbol.type == c.STT_FUNC:
-            offset &= ~1
+        offset = plain_value(symbol, self._elf.machine)
+        offset -= 0 if self._elf.is_relocatable else section.address
         found = self._found.setdefault(self._key(section), {})
         is_better = offset not in found or (symbol.size or 1) > (found[offset].symbol.size or 1)
         if is_better and offset >= 0:

@@ -6,9 +6,13 @@ from typing import TYPE_CHECKING
 
 from binutils.elf import schemas
 from binutils.elf.constants import (
+    EM_ARM,
+    EM_MIPS,
     SHN_LORESERVE,
     SHN_UNDEF,
     SHN_XINDEX,
+    STT_FUNC,
+    STT_GNU_IFUNC,
     STT_SECTION,
     VER_NDX_GLOBAL,
     VERSYM_HIDDEN,
@@ -50,6 +54,15 @@ class Symbol:
     @property
     def is_defined(self) -> bool:
         return self.shndx != SHN_UNDEF
+
+
+def plain_value(symbol: Symbol, machine: int) -> int:
+    """Without the lowest bit of a function's value, where it selects Thumb or compressed code."""
+    if machine == EM_ARM:
+        has_mode = symbol.type == STT_FUNC or symbol.type == STT_GNU_IFUNC
+    else:
+        has_mode = machine == EM_MIPS and symbol.type == STT_FUNC
+    return symbol.value - (symbol.value & 1) if has_mode else symbol.value
 
 
 def symbol_name(symbol: Symbol) -> str:

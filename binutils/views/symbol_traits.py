@@ -7,7 +7,7 @@ from typing import Final
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
-from binutils.elf.symbols import Symbol, symbol_name
+from binutils.elf.symbols import Symbol, plain_value, symbol_name
 from binutils.views.section_traits import SectionTraits
 
 _SHN_MIPS_ALLOCATED_COMMON: Final = 0xFF00
@@ -107,14 +107,7 @@ class SymbolTraits:
         """The address, without the bit that selects an instruction set; a common symbol's size."""
         if place.is_common:
             return symbol.size
-        value = symbol.value
-        if self._machine == c.EM_ARM:
-            if symbol.type == c.STT_FUNC or symbol.type == c.STT_GNU_IFUNC:
-                value -= value & 1
-        elif self._machine == c.EM_MIPS:
-            if symbol.type == c.STT_FUNC:
-                value -= value & 1
-            value = self.widen(value)
+        value = self.widen(plain_value(symbol, self._machine))
         section = symbol.section
         if self._values_are_offsets and section is not None and place is not ABSOLUTE:
             return (value + self.widen(section.address)) % (1 << 64) if section.address else value
