@@ -1,11 +1,11 @@
 """From the command line of pyobjcopy or pystrip to what is to be changed."""
 
-import re
 from collections.abc import Collection, Iterator
 
 from binutils.cli.options import Arguments
 from binutils.diagnostics import UsageError
 from binutils.files import read_source
+from binutils.numerals import c_number
 from binutils.rewrite import sections, symbols
 from binutils.rewrite.options import FLAT_FORMATS, AddedSymbol, AddressChange, CopyOptions
 from binutils.views.objdump.target import known_architectures, known_formats
@@ -116,11 +116,10 @@ def _apply(options: CopyOptions, name: str, value: str) -> None:
 
 def _number(text: str) -> int:
     """As C writes it, and modulo 2**64."""
-    found = re.fullmatch(r"\s*([-+]?)(?:0[xX]([0-9a-fA-F]+)|(0[0-7]*)|([1-9][0-9]{0,30}))", text)
-    if not found:
+    value = c_number(text)
+    if value is None or abs(value) >> 64:
         raise UsageError(f"'{text}' is not a number")
-    value = int(found[2], 16) if found[2] else int(found[3], 8) if found[3] else int(found[4])
-    return (-value if found[1] == "-" else value) % (1 << 64)
+    return value % (1 << 64)
 
 
 def _pair(text: str) -> tuple[str, str]:

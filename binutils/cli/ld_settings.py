@@ -11,8 +11,8 @@ from binutils.link.options import (
     LinkOptions,
     Mode,
     is_input_format,
-    read_number,
 )
+from binutils.numerals import c_number
 
 Settings = dict[str, object]
 
@@ -299,8 +299,8 @@ def _keyword(options: LinkOptions, word: str) -> Settings:
 
 
 def _number(option: str, text: str, base: int) -> int:
-    number = read_number(text, base)
-    if not 0 <= number < 1 << 64:
+    number = c_number(text, base)
+    if number is None or not 0 <= number < 1 << 64:
         what = "a hexadecimal address" if base == 16 else "a size"
         raise UsageError(f"{option}: '{text}' is not {what}")
     return number

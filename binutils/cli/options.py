@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable
 
 from binutils.diagnostics import UsageError
+from binutils.numerals import c_number
 
 MAX_RESPONSE_FILES = 2000
 NOT_AFTER_ONE_DASH = "lo"  # A long option that starts so would pass for -l or -o with a value.
@@ -73,15 +74,13 @@ class Arguments:
         return values[-1] if values else None
 
     def number(self, name: str) -> int | None:
-        """In C's notation: a leading 0x means hexadecimal and a leading 0 octal."""
+        """In C's notation."""
         text = self.last(name)
         if text is None:
             return None
-        digits = text.lstrip("+-")
-        try:
-            value = int(text, 8 if digits.startswith("0") and digits.isdigit() else 0)
-        except ValueError:
-            raise UsageError(f"--{name}: '{text}' is not a number") from None
+        value = c_number(text)
+        if value is None:
+            raise UsageError(f"--{name}: '{text}' is not a number")
         if abs(value) >> 64:
             raise UsageError(f"--{name}: {text} does not fit in 64 bits")
         return value

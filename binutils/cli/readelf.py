@@ -6,6 +6,7 @@ from binutils.cli.dwarf_options import dwarf_options, read_dwarf_options
 from binutils.cli.inputs import show_json, show_text
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import UsageError
+from binutils.numerals import c_number
 from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.report import VIEWS, Report
 
@@ -85,7 +86,7 @@ def _read_options(arguments: Arguments) -> ReadelfOptions:
     for name, value in arguments.given:
         options.views.update(_VIEWS_OF_OPTION.get(name, ()))
         if name == "sym-base":
-            base = _number(value)
+            base = c_number(value)
             options.size_base = base if base in _SIZE_BASES else 0
     options.demangling_style = demangling_style(arguments)
     options.wide = "wide" in arguments
@@ -101,18 +102,8 @@ def _read_options(arguments: Arguments) -> ReadelfOptions:
     return options
 
 
-def _number(text: str) -> int | None:
-    """The value of a number written as in C, or None if it is not one."""
-    if not (text.isascii() and text.isalnum()):
-        return None
-    try:
-        return int(text, 16 if text[:2] in ("0x", "0X") else 8 if text[0] == "0" else 10)
-    except ValueError:
-        return None
-
-
 def _section(text: str) -> int | str:
-    index = _number(text or "0")
+    index = c_number(text or "0") if text.isalnum() or not text else None
     return text if index is None else index
 
 

@@ -80,7 +80,6 @@ SHT_GNU_VERSYM: Final = 0x6FFFFFFF
 SHT_LOPROC: Final = 0x70000000
 SHT_X86_64_UNWIND: Final = 0x70000001
 SHT_LOUSER: Final = 0x80000000
-ARRAY_SECTION_TYPES: Final = (SHT_INIT_ARRAY, SHT_FINI_ARRAY, SHT_PREINIT_ARRAY)
 
 SHF_WRITE: Final = 0x1
 SHF_ALLOC: Final = 0x2
@@ -89,7 +88,6 @@ SHF_MERGE: Final = 0x10
 SHF_STRINGS: Final = 0x20
 SHF_INFO_LINK: Final = 0x40
 SHF_LINK_ORDER: Final = 0x80
-SHF_OS_NONCONFORMING: Final = 0x100
 SHF_GROUP: Final = 0x200
 SHF_TLS: Final = 0x400
 SHF_COMPRESSED: Final = 0x800
@@ -108,7 +106,6 @@ PT_LOAD: Final = 1
 PT_DYNAMIC: Final = 2
 PT_INTERP: Final = 3
 PT_NOTE: Final = 4
-PT_SHLIB: Final = 5
 PT_PHDR: Final = 6
 PT_TLS: Final = 7
 PT_GNU_EH_FRAME: Final = 0x6474E550
@@ -217,3 +214,12 @@ VER_FLG_BASE: Final = 1
 VER_FLG_WEAK: Final = 2
 
 VERSYM_HIDDEN: Final = 0x8000
+
+# The arrays of functions that run at start and exit: name, type, and the tags of address and size.
+ARRAY_SECTIONS: Final = (
+    (".preinit_array", SHT_PREINIT_ARRAY, DT_PREINIT_ARRAY, DT_PREINIT_ARRAYSZ),
+    (".init_array", SHT_INIT_ARRAY, DT_INIT_ARRAY, DT_INIT_ARRAYSZ),
+    (".fini_array", SHT_FINI_ARRAY, DT_FINI_ARRAY, DT_FINI_ARRAYSZ),
+)
+ARRAY_TYPES_BY_NAME: Final = {name: type for name, type, _, _ in ARRAY_SECTIONS}
+ARRAY_SECTION_TYPES: Final = frozenset(ARRAY_TYPES_BY_NAME.values())

@@ -28,14 +28,6 @@ DYNAMIC_FLAGS: Final = {
 }
 
 
-def read_number(text: str, base: int = 0) -> int:
-    """Without a base, as C reads it. The result is negative if the text is no such number."""
-    try:
-        return int(text, base or 8 * (text[:1] == "0" and text.isdigit()))
-    except ValueError:
-        return -1
-
-
 def is_input_format(name: str) -> bool:
     return name == "binary" or name.startswith(("elf", "default"))
 

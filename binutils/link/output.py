@@ -4,9 +4,9 @@ from binutils.elf import constants as c
 from binutils.elf.writer import ElfWriter, Part
 from binutils.link.contents import describe_table, os_abi
 from binutils.link.model import DEFINED
-from binutils.link.options import read_number
 from binutils.link.output_symbols import SymbolTableBuilder
 from binutils.link.state import Link
+from binutils.numerals import c_number
 
 
 def number_sections(link: Link) -> ElfWriter:
@@ -52,10 +52,11 @@ def _entry_address(link: Link) -> int:
     if symbol is not None and symbol.kind == DEFINED and not symbol.is_discarded:
         return symbol.address & (1 << link.layout.bits) - 1
     if name[0].isdigit():
-        address = read_number(name)
-        if not 0 <= address < 1 << link.layout.bits:
+        address = c_number(name)
+        if address is None or address >> link.layout.bits:
             link.report.error(f"the entry point {name} is not an address on this machine")
-        return address % (1 << link.layout.bits)
+            return 0
+        return address
     if link.options.shared and not link.options.entry:
         return 0
     from binutils.link.hints import not_global

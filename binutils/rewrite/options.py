@@ -1,8 +1,8 @@
 """What is to be changed in a copy."""
 
-import re
-from fnmatch import fnmatchcase
 from typing import NamedTuple
+
+from binutils.wildcards import matches
 
 FLAT_FORMATS = ("binary", "ihex", "srec", "verilog")
 
@@ -35,16 +35,6 @@ class Names:
 
 def _any(patterns: list[str], name: str) -> bool:
     return any(matches(pattern, name) for pattern in patterns)
-
-
-def matches(pattern: str, name: str) -> bool:
-    if "\\" in pattern or "[^" in pattern:
-        pattern = re.sub(r"\\(.)", _literal, pattern.replace("[^", "[!"))
-    return fnmatchcase(name, pattern)
-
-
-def _literal(escaped: re.Match[str]) -> str:
-    return f"[{escaped[1]}]" if escaped[1] in "*?[" else escaped[1]
 
 
 class AddressChange(NamedTuple):

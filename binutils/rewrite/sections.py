@@ -8,8 +8,9 @@ from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.image import map_file
 from binutils.rewrite.model import Draft, Piece
-from binutils.rewrite.options import AddressChange, CopyOptions, matches
+from binutils.rewrite.options import AddressChange, CopyOptions
 from binutils.text import encode
+from binutils.wildcards import matches
 
 _Value = TypeVar("_Value")
 
@@ -22,11 +23,6 @@ _FLAG_BITS = {
 }
 FLAG_WORDS = (*_FLAG_BITS, "load", "noload", "readonly", "debug", "data", "rom", "contents")
 _SET_BY_WORDS = sum(_FLAG_BITS.values()) | c.SHF_WRITE
-_TYPES_BY_NAME = {
-    ".init_array": c.SHT_INIT_ARRAY,
-    ".fini_array": c.SHT_FINI_ARRAY,
-    ".preinit_array": c.SHT_PREINIT_ARRAY,
-}
 _DEBUG_LINK = ".gnu_debuglink"
 _BUILD_NOTES = ".gnu.build.attributes"
 _DROPS_DEBUGGING = ("all", "debug", "unneeded")
@@ -110,7 +106,7 @@ def _debug_link(draft: Draft, path: str) -> Piece:
 def _type_for(name: str) -> int:
     if name.startswith(".note") and name != ".note.GNU-stack":
         return c.SHT_NOTE
-    return _TYPES_BY_NAME.get(name, c.SHT_PROGBITS)
+    return c.ARRAY_TYPES_BY_NAME.get(name, c.SHT_PROGBITS)
 
 
 def _setting(settings: list[tuple[str, _Value]], name: str) -> _Value | None:
@@ -136,7 +132,7 @@ def change_sections(draft: Draft, options: CopyOptions) -> None:
             prefix or options.allocated_prefix * bool(piece.flags & c.SHF_ALLOC)
         ) + piece.name
         if piece.type == c.SHT_PROGBITS:
-            piece.type = _TYPES_BY_NAME.get(piece.name, piece.type)
+            piece.type = c.ARRAY_TYPES_BY_NAME.get(piece.name, piece.type)
         for flags in (words, _setting(options.section_flags, name)):
             if flags is not None:
                 set_flags(piece, flags)

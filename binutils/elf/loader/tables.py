@@ -12,11 +12,6 @@ from binutils.elf.versions import measure
 
 _RELOCATION_TYPES = (c.SHT_REL, c.SHT_RELA, c.SHT_RELR)
 _RELOCATION_PREFIXES = {c.SHT_REL: ".rel", c.SHT_RELA: ".rela", c.SHT_RELR: ".relr"}
-_ARRAYS = (
-    (".preinit_array", c.SHT_PREINIT_ARRAY, c.DT_PREINIT_ARRAY, c.DT_PREINIT_ARRAYSZ),
-    (".init_array", c.SHT_INIT_ARRAY, c.DT_INIT_ARRAY, c.DT_INIT_ARRAYSZ),
-    (".fini_array", c.SHT_FINI_ARRAY, c.DT_FINI_ARRAY, c.DT_FINI_ARRAYSZ),
-)
 
 
 def correct_tables(draft: Draft, dynamic: Dynamic) -> None:
@@ -149,7 +144,7 @@ def _add_hashes_and_arrays(draft: Draft, dynamic: Dynamic, symbols: Section | No
     for name, table, size in hashes:
         section = draft.add(name, table.type, table.flags, table.address, table.offset, size)
         section.linked, section.link = symbols, symbols.index if symbols else 0
-    for name, kind, address_tag, size_tag in _ARRAYS:
+    for name, kind, address_tag, size_tag in c.ARRAY_SECTIONS:
         address, size = dynamic.get(address_tag), dynamic.get(size_tag) or 0
         if address is not None and size and (place := draft.space.locate(address)):
             flags = c.SHF_ALLOC | c.SHF_WRITE

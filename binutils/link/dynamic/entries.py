@@ -17,11 +17,6 @@ if TYPE_CHECKING:
     from binutils.link.dynamic.tables import DynamicTables
 
 _ONLY_FOR_LIBRARIES = ("nodelete", "initfirst", "nodlopen")
-_ARRAYS = (
-    (".preinit_array", c.SHT_PREINIT_ARRAY, c.DT_PREINIT_ARRAY, c.DT_PREINIT_ARRAYSZ),
-    (".init_array", c.SHT_INIT_ARRAY, c.DT_INIT_ARRAY, c.DT_INIT_ARRAYSZ),
-    (".fini_array", c.SHT_FINI_ARRAY, c.DT_FINI_ARRAY, c.DT_FINI_ARRAYSZ),
-)
 _SPARE_ENTRIES = 4  # For tools that add one to a finished file.
 
 _Entries = list[tuple[int, int]]
@@ -126,7 +121,7 @@ class DynamicSection:
         headers = {output.header.name: output.header for output in link.outputs}
         # Before the placing, a good guess saves a second layout.
         types = () if headers else {section.type for section in link.live_sections()}
-        for name, type, tag, size_tag in _ARRAYS:
+        for name, type, tag, size_tag in c.ARRAY_SECTIONS:
             header = headers.get(name)
             if header is not None and header.size:
                 entries += [(tag, header.address), (size_tag, header.size)]

@@ -16,11 +16,6 @@ _INHERITED = c.SHF_WRITE | c.SHF_ALLOC | c.SHF_EXECINSTR | c.SHF_TLS | c.SHF_LIN
 _MERGING = c.SHF_MERGE | c.SHF_STRINGS
 _OF_THE_MACHINE = 0x70000000
 _FLAGS_BY_NAME = {".text": c.SHF_EXECINSTR, ".data": c.SHF_WRITE, ".bss": c.SHF_WRITE}
-_ARRAY_TYPES = {
-    ".init_array": c.SHT_INIT_ARRAY,
-    ".fini_array": c.SHT_FINI_ARRAY,
-    ".preinit_array": c.SHT_PREINIT_ARRAY,
-}
 
 
 def traits(section: InputSection | NewSection) -> int:
@@ -58,7 +53,7 @@ def describe_output(statement: OutputStatement, is_relocatable: bool) -> None:
     header.type = c.SHT_NOBITS
     if types:
         header.type = types.pop() if len(types) == 1 else c.SHT_PROGBITS
-        header.type = _ARRAY_TYPES.get(header.name, header.type)
+        header.type = c.ARRAY_TYPES_BY_NAME.get(header.name, header.type)
     if any(isinstance(item, Data) for item in statement.items):
         first = next(item for item in statement.items if not isinstance(item, InputRule))
         header.flags &= ~_MERGING if inputs or not isinstance(first, Data) else 0

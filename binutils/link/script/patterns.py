@@ -28,7 +28,9 @@ class Glob:
         if not name.startswith(self.prefix):
             return False
         if not self._is_plain:
-            return name == self.text or _matches_in_full(self.text, name)
+            from binutils.wildcards import matches
+
+            return name == self.text or matches(self.text, name)
         parts = self._parts
         last = parts[-1]
         position, end = len(self.prefix), len(name) - len(last)
@@ -38,17 +40,6 @@ class Glob:
                 return False
             position += len(parts[index])
         return position <= end and name.endswith(last)
-
-
-def _matches_in_full(pattern: str, name: str) -> bool:
-    from fnmatch import fnmatchcase
-
-    pattern = pattern.replace("[^", "[!")
-    if "\\" in pattern:
-        for special in "[*?":
-            pattern = pattern.replace("\\" + special, f"[{special}]")
-        pattern = pattern.replace("\\", "")
-    return fnmatchcase(name, pattern)
 
 
 @final
