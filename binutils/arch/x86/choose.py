@@ -2,16 +2,12 @@
 
 # Compiled by mypyc.
 
-from typing import Final
-
 from mypy_extensions import i64
 
 from binutils.arch.x86 import forms, operands, registers, request
 from binutils.arch.x86.recipes import Recipe, Slot
 from binutils.arch.x86.registers import NO_REGISTER
-from binutils.arch.x86.request import Operand, Request, signed
-
-_MEMORY: Final = request.ANY_MEMORY | request.BROADCAST
+from binutils.arch.x86.request import IN_MEMORY, Operand, Request, signed
 
 
 def fitting(recipes: list[Recipe], start: i64, wanted: Request, bits: i64) -> i64:
@@ -44,7 +40,7 @@ def fits(operand: Operand, slot: Slot, recipe: Recipe, wanted: Request, bits: i6
     kinds = operand.kinds & slot.kinds
     if operand.indirect and not recipe.flags & forms.INDIRECT:
         return False
-    if kinds & _MEMORY:
+    if kinds & IN_MEMORY:
         return _fits_memory(operand, slot, recipe, wanted, bits)
     if kinds & request.IMMEDIATE:
         if operand.size and operand.size != (recipe.suffix_size or slot.size):

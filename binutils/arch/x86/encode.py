@@ -11,13 +11,21 @@ from binutils.arch.x86 import forms, operands, registers, request, unusual
 from binutils.arch.x86.choose import fitting, leaves_size_open, low_half, shorter_mirror
 from binutils.arch.x86.recipes import IN_BOTH, Recipe, Slot
 from binutils.arch.x86.registers import NO_REGISTER
-from binutils.arch.x86.request import REX, REX_W, EncodingError, Mode, Operand, Request, signed
+from binutils.arch.x86.request import (
+    IN_MEMORY,
+    REX,
+    REX_W,
+    EncodingError,
+    Mode,
+    Operand,
+    Request,
+    signed,
+)
 from binutils.arch.x86.spellings import find_recipes
 
 _SEGMENT_PREFIXES: Final = b"\x26\x2e\x36\x3e\x64\x65"
 _SELECTING_PREFIXES: Final = b"\x00\x66\xf3\xf2"
 _RM_16: Final = b"\0\0\0\7\0\6\4\5"  # By the number of a lone base register.
-_MEMORY: Final = request.ANY_MEMORY | request.BROADCAST
 _SS: Final = registers.SEGMENT + 2
 _LEA: Final = 0x8D
 
@@ -124,7 +132,7 @@ class Encoder:
             place = slot.place
             number = operand.register & 31
             self.rex |= operand.rex
-            if operand.kinds & slot.kinds & _MEMORY:
+            if operand.kinds & slot.kinds & IN_MEMORY:
                 self._place_memory(operand, slot, recipe)
             elif place == operands.IN_REG:
                 self._reg = number

@@ -20,6 +20,7 @@ MEMORY_KINDS: Final = {
     size: UNSIZED << place for place, size in enumerate((0, 1, 2, 4, 6, 8, 10, 16, 32, 64))
 }
 ANY_MEMORY: Final = UNSIZED * 1023
+IN_MEMORY: Final = ANY_MEMORY | BROADCAST
 
 REX: Final = 0x40
 REX_W: Final = 8

@@ -4,9 +4,8 @@ from binutils.arch.x86 import forms, operands, registers, request
 from binutils.arch.x86.choose import fitting, leaves_size_open, shorter_mirror
 from binutils.arch.x86.recipes import Recipe, Slot
 from binutils.arch.x86.registers import NO_REGISTER
-from binutils.arch.x86.request import EncodingError, Mode, Operand, Request
+from binutils.arch.x86.request import IN_MEMORY, EncodingError, Mode, Operand, Request
 
-_MEMORY = request.ANY_MEMORY | request.BROADCAST
 _REPEATS = ("rep", "repe", "repz", "repne", "repnz")
 _MAY_GUESS = ("iret", "retf", "sysret")  # Their size, in Intel syntax too.
 _HINTS = (0, 0x2E, 0x3E)
@@ -107,7 +106,7 @@ def _loads(recipe: Recipe) -> bool:
 
 
 def _check_operands(recipe: Recipe, wanted: Request, mode: Mode, warnings: list[str]) -> None:
-    memory = next((operand for operand in wanted.operands if operand.kinds & _MEMORY), None)
+    memory = next((operand for operand in wanted.operands if operand.kinds & IN_MEMORY), None)
     if memory is not None:
         _check_address(recipe, memory, wanted, mode)
     if recipe.flags & forms.DISTINCT:
@@ -174,7 +173,7 @@ def _is_vector(recipe: Recipe) -> bool:
 def _suits(prefix: str, recipe: Recipe, wanted: Request) -> bool:
     flags = recipe.flags
     written = [wanted.operands[slot.position] for slot in recipe.slots]
-    writes_memory = any(o.kinds & _MEMORY for o in written[: 2 if flags & forms.LOCKED else 1])
+    writes_memory = any(o.kinds & IN_MEMORY for o in written[: 2 if flags & forms.LOCKED else 1])
     if prefix == "lock":
         return bool(flags & (forms.LOCK | forms.LOCKED)) and writes_memory
     if prefix in _REPEATS:
@@ -194,7 +193,7 @@ def _suits(prefix: str, recipe: Recipe, wanted: Request) -> bool:
 
 
 def _check_displacement(recipe: Recipe, wanted: Request, mode: Mode) -> None:
-    memory = next((operand for operand in wanted.operands if operand.kinds & _MEMORY), None)
+    memory = next((operand for operand in wanted.operands if operand.kinds & IN_MEMORY), None)
     if memory is None or any(slot.place == operands.STRING for slot in recipe.slots):
         return
     is_short = (mode.bits == 16) != (wanted.address and not recipe.is_branch and mode.bits < 64)
@@ -232,7 +231,7 @@ def mask_bits(recipe: Recipe, wanted: Request) -> int:
         raise EncodingError(f"'{name}' cannot be masked")
     if not destination.zeroing:
         return destination.mask
-    if is_gather or destination.kinds & (_MEMORY | request.kind_of(registers.MASK)):
+    if is_gather or destination.kinds & (IN_MEMORY | request.kind_of(registers.MASK)):
         raise EncodingError(f"this '{name}' cannot take {{z}}")
     return destination.mask | 0x80
 
@@ -245,7 +244,7 @@ def check_rounding(recipe: Recipe, wanted: Request, mode: Mode) -> None:
         other = "only {sae}" if flags & forms.SAE else "a rounding mode" if rounds else "neither"
         raise EncodingError(f"of a rounding mode and {{sae}}, '{name}' takes {other}")
     is_packed = any(spec.size <= operands.VECTOR_SIZE for spec in recipe.form.operands)
-    if any(o.kinds & _MEMORY for o in wanted.operands) or (is_packed and recipe.length < 64):
+    if any(o.kinds & IN_MEMORY for o in wanted.operands) or (is_packed and recipe.length < 64):
         raise EncodingError("rounding and {sae} need scalar or 512-bit operands, all in registers")
     last = wanted.operands[recipe.slots[-1].position]
     has_immediate = bool(last.kinds & request.IMMEDIATE)
