@@ -6,9 +6,9 @@ as written, with prefix, quotes and escapes, and adjacent strings are not joined
 UTF-8 is a surrogate (`binutils.text.encode` restores it). No two kinds share a text, so
 `token.text == "("` is a whole test.
 
-The pragmas `pack`, `weak`, `redefine_extname` and `GCC visibility` come as one PRAGMA token each,
-whose text is the tokens with one space between them: "#pragma pack ( push , 1 )". The
-preprocessor deals with all others.
+The pragmas `pack`, `weak`, `redefine_extname`, `GCC visibility` and those for `GCC optimize` come
+as one PRAGMA token each, whose text is the tokens with one space between them:
+"#pragma pack ( push , 1 )". The preprocessor deals with all others.
 
 A token is also the way to name a place, in every later stage.
 """

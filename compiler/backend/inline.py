@@ -76,6 +76,7 @@ class Statement:
         self.selector = selector
         self.dialect = dialect
         self.assembly = value.detail
+        self.result = value.index
         self.operands = list(map(Operand, self.assembly.operands, value.operands))
         self.clobbers = self.inputs = self.outputs = 0  # Masks.
         self.sources: dict[int, int] = {}  # For each real register read, a virtual one.
@@ -248,9 +249,11 @@ class Statement:
         for operand in self.operands:
             for number, real in enumerate(operand.registers if operand.is_output else []):
                 type = self.type_in(operand, real)
-                register = selector.temporary(max(type, I32))
+                is_result = operand.source.is_result
+                register = self.result if is_result else selector.temporary(max(type, I32))
                 selector.move(register, real, max(type, I32))
-                results.append((operand.value, number * selector.word, type, register))
+                if not is_result:
+                    results.append((operand.value, number * selector.word, type, register))
         for real, register in kept.items():
             selector.move(real, register, selector.word_type)
         for pointer, offset, type, register in results:

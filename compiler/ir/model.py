@@ -135,6 +135,7 @@ class AssemblyOperand:
         self.size = size
         self.by_address = by_address
         self.register = ""  # From `register int x asm("a0")`.
+        self.is_result = False  # This output is the ASSEMBLY's own value, and has no address.
 
 
 @final

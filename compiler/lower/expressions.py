@@ -181,7 +181,18 @@ class ExpressionLowering(Objects):
         # In `a[i] = f(x)`, GCC finds the element after the arguments and before the call.
         operands = self._call_operands(source)
         address = self.address(place)
+        if self._may_receive_result(place, address):
+            return self._call(source, operands, address)
         return self.write(address, place, self._call(source, operands))
+
+    def _may_receive_result(self, place: Expression, address: Value) -> bool:
+        """A struct that is being declared holds nothing yet that the callee could want."""
+        type = place.type
+        if type.kind != types.RECORD or place.form != tree.VARIABLE or address.op != ops.SLOT:
+            return False
+        is_plain = not type.qualifiers & (types.VOLATILE | types.ATOMIC)
+        is_aligned = address.alignment >= type.plain.alignment
+        return is_plain and is_aligned and place.number == tree.NEW_OBJECT
 
     def _update(self, update: Expression) -> Value:
         place, held = update.operands[0], update.operands[1]
@@ -215,7 +226,7 @@ class ExpressionLowering(Objects):
             operands[index] = self.value(call.operands[index])
         return operands
 
-    def _call(self, call: Expression, operands: list[Value]) -> Value:
+    def _call(self, call: Expression, operands: list[Value], room: Value | None = None) -> Value:
         function, type = call.operands[0].type.base, call.type
         if function.has_prototype and not function.is_variadic:
             signature = self.signatures.of_function(function)
@@ -223,7 +234,7 @@ class ExpressionLowering(Objects):
             signature = self.signatures.of_call(function, [each.type for each in call.operands[1:]])
         is_record = type.kind == types.RECORD
         if is_record:
-            operands.append(self.room(type))
+            operands.append(room or self.room(type))
         self.locate(call.token)
         result_type = VOID if is_record else value_type(type, self.word_type)
         result = self.code.add(ops.CALL, result_type, operands)

@@ -5,10 +5,10 @@
 from typing import final
 
 from compiler.ir import ops
-from compiler.ir.builder import Builder, Merge
+from compiler.ir.builder import Builder, Merge, undefined
 from compiler.ir.folding import signed
 from compiler.ir.model import Block, Cases, Position, Value
-from compiler.ir.types import I32, VOID
+from compiler.ir.types import I32, SIZES, VOID
 from compiler.lower.expressions import ExpressionLowering
 from compiler.lower.passing import Signatures, value_type
 from compiler.options import CompileOptions
@@ -122,11 +122,25 @@ class FunctionLowering(ExpressionLowering):
         elif form == tree.GOTO_ADDRESS:
             code.bring(self.dispatch, self.value(statement.expressions[0]))
         else:
-            operands = [self.value(operand) for operand in statement.expressions]
-            assembly = code.add(ops.ASSEMBLY, VOID, operands)
-            assembly.detail = statement.assembly
-            assembly.position = self.position_of(statement.token)  # For errors in it.
+            self._assembly(statement)
         self.release_rooms(rooms)
+
+    def _assembly(self, statement: Statement) -> None:
+        code, described = self.code, statement.assembly
+        assert described is not None
+        operands = [self.value(operand) for operand in statement.expressions]
+        type, stored = VOID, []
+        for place, operand in enumerate(described.operands):
+            if operand.is_result:
+                type, stored = operand.type, [operands[place]]
+                operands[place] = undefined(type)
+                if "+" in operand.constraint:
+                    operands[place] = code.access(ops.LOAD, type, stored[:], SIZES[type], 0)
+        assembly = code.add(ops.ASSEMBLY, type, operands)
+        assembly.detail = described
+        assembly.position = self.position_of(statement.token)  # For errors in it.
+        if stored:
+            code.access(ops.STORE, type, [*stored, assembly], SIZES[type], 0)
 
     def _block(self, block: Statement) -> None:
         outer, positions = self.extent, self.positions

@@ -89,6 +89,8 @@ FITTED: Final[Steps] = [
     ("costly", "12s"),
 ]
 STEPS: Final[Steps] = EARLY + ACROSS + LATE + FITTING + FITTED
+# All that a function gets under `optimize("O0")`.
+NEEDED: Final = ("inline", "last-library", "layout")
 
 
 def optimise_module(module: Module, options: CompileOptions, watch: Watcher) -> None:
@@ -111,7 +113,10 @@ def _run(steps: Steps, functions: list[Function], context: Context, watch: Watch
     names = _chosen(steps, context)
     for function in functions:
         settled: set[str] = set()
+        is_unoptimised = "unoptimised" in function.attributes
         for name in names:
+            if is_unoptimised and name not in NEEDED:
+                continue
             if name not in settled and PASSES[name].run(function, context):
                 settled.clear()
             settled.add(name)

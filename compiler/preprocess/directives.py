@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from compiler.preprocess.preprocessor import Preprocessor
 
 _LEVELS = {"ignored": IGNORED, "warning": WARNING, "error": ERROR}
-_FOR_THE_PARSER = ("pack", "weak", "redefine_extname", "GCC visibility")
+_OPTIONS = ("GCC optimize", "GCC push_options", "GCC pop_options", "GCC reset_options")
+_FOR_THE_PARSER = ("pack", "weak", "redefine_extname", "GCC visibility", *_OPTIONS)
 # To ignore these would give wrong code.
 _REFUSED = ("scalar_storage_order", "ms_struct")
 

@@ -1,16 +1,17 @@
 """The operands of inline assembly. The back end deals with its constraints and its text."""
 
 from compiler.ir.model import AssemblyOperand, InlineAssembly
-from compiler.ir.types import VOID
+from compiler.ir.types import I32, I64, VOID
 from compiler.parse import syntax
 from compiler.sema import nodes, tree
 from compiler.sema.context import Context
 from compiler.sema.conversions import value
 from compiler.sema.literals import plain_text
 from compiler.sema.tree import Expression, Statement
-from compiler.sema.types import CONST, INVALID, RECORD
+from compiler.sema.types import ATOMIC, CONST, INVALID, RECORD, VOLATILE
 
 _MEMORY_ONLY = set("moVA<>")
+_ONLY_REGISTERS = set("=+&rqQRabcdSD")
 _MARKS = set("=+&%?!*#, \t")
 
 
@@ -25,7 +26,21 @@ def inline_assembly(context: Context, node: syntax.Assembly) -> Statement:
         described, expression = _operand(context, operand, index < len(node.outputs))
         assembly.operands.append(described)
         statement.expressions.append(expression)
+        if index < len(node.outputs) and not any(each.is_result for each in assembly.operands):
+            described.is_result = _may_be_result(context, described, expression)
+            described.by_address = not described.is_result
     return statement
+
+
+def _may_be_result(context: Context, output: AssemblyOperand, address: Expression) -> bool:
+    """Then its variable need not live in memory."""
+    if context.options.optimisation == "0" or address.form != tree.ADDRESS:
+        return False
+    place = address.operands[0]
+    is_plain = place.form == tree.VARIABLE and not place.type.qualifiers & (VOLATILE | ATOMIC)
+    is_word = output.type in (I32, I64) and output.size <= context.options.target.word
+    is_aligned = place.type.alignment >= output.size
+    return is_plain and is_word and is_aligned and set(output.constraint) <= _ONLY_REGISTERS
 
 
 def _operand(

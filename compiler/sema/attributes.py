@@ -23,7 +23,7 @@ HARMLESS: Final = frozenset(
     no_address_safety_analysis no_icf no_instrument_function no_profile_instrument_function
     no_reorder no_sanitize no_sanitize_address no_sanitize_coverage no_sanitize_thread
     no_sanitize_undefined no_split_stack no_stack_limit no_stack_protector nocf_check noclone
-    nonnull nonstring noplt nothrow optimize returns_nonnull sentinel simd stack_protect
+    nonnull nonstring noplt nothrow returns_nonnull sentinel simd stack_protect
     sysv_abi target target_clones tls_model warn_if_not_aligned warn_unused warning
     indirect_return""".split()
 )
@@ -39,7 +39,7 @@ _REFUSED: Final = frozenset(
     """copy force_align_arg_pointer ifunc interrupt ms_abi ms_struct naked no_caller_saved_registers
     noinit persistent scalar_storage_order symver""".split()
 )
-HONOURED: Final = _FLAGS | {*_WITH_TEXT, *_WITH_NUMBER[:3], "cleanup", "mode", "format"}
+HONOURED: Final = _FLAGS | {*_WITH_TEXT, *_WITH_NUMBER[:3], "cleanup", "mode", "format", "optimize"}
 _VISIBILITIES: Final = ("default", "hidden", "protected", "internal")
 _INTEGER_MODES: Final = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "TI": 16}
 
@@ -67,6 +67,10 @@ def _read_one(context: Context, attribute: syntax.Attribute, traits: Traits) -> 
         _read_text(context, attribute, traits)
     elif name in _WITH_NUMBER:
         _read_number(context, attribute, traits)
+    elif name == "optimize":
+        texts = [each for each in arguments if isinstance(each, syntax.StringLiteral)]
+        words = [plain_text(context, each) for each in texts]
+        traits.texts[name] = ",".join(words or [each.token.text for each in arguments])
     elif name == "mode":
         traits.texts[name] = word
     elif name == "cleanup":

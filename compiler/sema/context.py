@@ -91,6 +91,7 @@ class Context:
         self.is_in_static_initialiser = False
         self.prototype_depth = 0
         self.pack = 0
+        self.optimize_options = [""]  # What `#pragma GCC optimize` has said, at each push.
         self.pushed_packs: list[tuple[str, int]] = []
         self.visibilities: list[str] = []
         self.weak_names: dict[str, tuple[str, Token]] = {}  # With what each is an alias of.

@@ -57,6 +57,14 @@ def define_function(context: Context, node: syntax.FunctionDefinition) -> None:
     entity.uses, context.uses = context.uses, outer_uses
 
 
+def _is_unoptimised(context: Context, entity: Entity) -> bool:
+    """The last level that the pragma or the attribute `optimize` names is 0."""
+    own = entity.traits.texts.get("optimize", "") if entity.traits is not None else ""
+    words = [word.strip("- ") for word in f"{context.optimize_options[-1]},{own}".split(",")]
+    levels = [word for word in words if word.startswith("O") or word.isdecimal()]
+    return levels[-1:] in (["O0"], ["0"]) and not entity.has("always_inline")
+
+
 def _declare(context: Context, node: syntax.FunctionDefinition, type: CType) -> Entity:
     specifiers = node.specifiers
     new = make_entity(context, specifiers, node.declarator, type)
@@ -177,4 +185,6 @@ def _define_body(
     definition.attributes = {name for name in _FOR_LATER_STAGES if entity.has(name)}
     if entity.is_inline:
         definition.attributes.add("inline")
+    if _is_unoptimised(context, entity):
+        definition.attributes |= {"unoptimised", "noipa"}
     entity.definition = None if function.forwards_arguments else definition

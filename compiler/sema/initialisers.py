@@ -107,6 +107,7 @@ def initialise_from(context: Context, entity: Entity, value: Expression) -> Expr
 def _writable(entity: Entity) -> Expression:
     """To initialise an atomic object is no atomic operation."""
     target = nodes.variable(entity, entity.token)
+    target.number = tree.NEW_OBJECT
     if entity.type.qualifiers & ATOMIC:
         target.type = entity.type.plain
     return target

@@ -1,4 +1,4 @@
-"""The pragmas that change layout or symbols."""
+"""The pragmas that change layout, symbols or optimisation."""
 
 from compiler.sema.context import Context
 from compiler.tokens import Token
@@ -27,6 +27,14 @@ def obey(context: Context, token: Token) -> None:
             context.visibilities.append(kind)
         case ["GCC", "visibility", "pop"] if context.visibilities:
             context.visibilities.pop()
+        case ["GCC", "optimize", *words]:
+            context.optimize_options[-1] += "".join("," + word.strip('"') for word in words)
+        case ["GCC", "push_options"]:
+            context.optimize_options.append(context.optimize_options[-1])
+        case ["GCC", "pop_options"] if len(context.optimize_options) > 1:
+            context.optimize_options.pop()
+        case ["GCC", "reset_options"]:
+            context.optimize_options[-1] = ""
         case _:
             context.warn(token, "pragmas", f"malformed '{token.text}' is ignored")
 

@@ -18,6 +18,7 @@ from compiler.tokens import Token
 # These three designate an object. Where a value is wanted it is read from there, as the
 # qualifiers of the type (volatile, atomic) say. Arrays and functions are never read.
 VARIABLE: Final = 0  # entity: a local variable, or anything with a `symbol`.
+NEW_OBJECT: Final = 1  # The `number` of a VARIABLE that is being initialised.
 DEREFERENCE: Final = 1  # (pointer) detail: for `a[i]`, the array.
 # (a struct, union or array, which may be a mere value) number: the offset in bytes. A bit-field
 # has `bit_width` bits, from `bit_offset` (0 to 7) on, and is signed if its type is.

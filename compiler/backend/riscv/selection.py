@@ -165,6 +165,9 @@ class RiscvSelector(Selector):
     def _accessed(self, access: Value) -> Address:
         """Unlike what `address` gives, it is good for one offset only."""
         pointer = access.operands[0]
+        if pointer.op == ops.CONSTANT:  # A device's register.
+            near = lower_part(pointer.number)
+            return Address(source(self, constant(I32, pointer.number - near)), near)
         if pointer.op != ops.GLOBAL:
             return self.address(pointer)
         is_member = pointer.number != 0 and self.options.optimisation != "0"

@@ -156,3 +156,9 @@ def test_a_load_does_not_move_above_the_phi_that_is_its_address(optimised):
     loop = "for (at = p; *at; at++) { if (*at == 1) at++; else if (*at == i) break; }"
     ir = optimised(f"int *at; take(&at); {loop} return at - p;")
     assert "undefined" not in ir["f"]
+
+
+@pytest.mark.parametrize(("statement", "slots"), [("B b = make(0);", 1), ("B b; b = make(&b);", 2)])
+def test_only_a_new_variable_receives_a_result_directly(optimised, statement, slots):
+    body = f"typedef struct {{ int a[20]; }} B; B make(B *); {statement} take(&b); return 0;"
+    assert len(optimised(body).functions["f"].slots) == slots

@@ -73,6 +73,8 @@ def _is_allowed(caller: Function, callee: Summary, context: Context) -> bool:
         return False
     if "always_inline" in attributes:
         return True
+    if "unoptimised" in caller.attributes:
+        return False
     if "inline" in context.options.turned_off or callee.sees_frame or callee.calls_itself:
         return False
     is_sure = context.is_final(symbol) or ("inline" in attributes and symbol.binding != WEAK)

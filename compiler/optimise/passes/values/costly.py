@@ -83,6 +83,8 @@ class _Sharing:
         is_address = user.op >= ops.LOAD and place == 0
         if self.is_riscv:
             cost = self._riscv_cost(user, maker, place, is_address)
+            if is_address and maker.op == ops.CONSTANT:
+                maker = constant(I32, maker.number + 2048 & -4096)
             if is_address and maker.op == ops.GLOBAL and maker.symbol is not None:
                 maker = address_of(maker.symbol, maker.type, maker.number & -2048)
         else:
@@ -101,8 +103,10 @@ class _Sharing:
             return 1 if is_address and not number else 2
         if operand.op == ops.SLOT:
             return int(op == ops.ADD and user.operands[1 - place].op != ops.CONSTANT)
-        if operand.op != ops.CONSTANT or is_address:
+        if operand.op != ops.CONSTANT:
             return 0
+        if is_address:  # The access itself takes the lower part.
+            return int(2048 <= abs(number) < 0x7FFFF800)
         if operand.type >= F32:
             return 2 if number else int(op != ops.STORE)
         if not number or op == ops.SELECT:
