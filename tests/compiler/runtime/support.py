@@ -17,6 +17,7 @@ ROOT = Path(__file__).parents[3]
 PROGRAMS = Path(__file__).parent / "programs"
 DIGESTS = Path(__file__).parent / "digests.json"
 PORTABLE = ["arithmetic", "calendar", "memory", "parsing", "printing", "process", "streams"]
+PORTABLE += ["odds_and_ends"]
 # No glibc is packaged for RV32, but RV64 has the same long double.
 RV64 = Machine("rv64", (), ("riscv64-linux-gnu-gcc", "-static"), "qemu-riscv64")
 
