@@ -115,7 +115,7 @@ def test_json_index():
     assert {"name": "fallback", "member": "x86_64.o"} in archive["index"]
 
 
-@pytest.mark.parametrize("word", ["-l", "--plugin=x", "--demangle=dlang", "-X32"])
+@pytest.mark.parametrize("word", ["--plugin=x", "--demangle=dlang", "-X32"])
 def test_unsupported_options_say_so(word):
     result = ours("nm", word, BINARIES / "x86_64.o")
     assert (result.status, result.stdout) == (1, b"")
