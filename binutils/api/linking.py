@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from binutils.cli.ld_options import ALL_OPTIONS
-from binutils.cli.ld_settings import read_options
+from binutils.cli.flags.ld import ALL_OPTIONS
+from binutils.cli.flags.ld_settings import read_options
 from binutils.cli.options import parse
 from binutils.collector import collector_paused
 from binutils.link.pipeline import run_link

@@ -40,7 +40,7 @@ def strip_file(source: Path, target: Path | None = None, options: Sequence[str] 
 
 def _copy(source: Path, target: Path | None, words: Sequence[str], is_strip: bool) -> list[str]:
     from binutils.cli import objcopy, strip
-    from binutils.cli.copy_settings import read_options
+    from binutils.cli.flags.copy_settings import read_options
     from binutils.rewrite.copying import copy_file
 
     arguments = (strip if is_strip else objcopy).COMMAND.read(list(words))

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from binutils.cli.command import Command, Console
-from binutils.cli.demangle_option import DEMANGLING_OPTIONS, demangling_style
+from binutils.cli.flags.demangling import DEMANGLING_OPTIONS, demangling_style
 from binutils.cli.inputs import DEFAULT_INPUT
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import FormatError, UsageError

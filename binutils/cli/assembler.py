@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from typing import BinaryIO, NoReturn, TextIO
 
-from binutils.cli.assembler_options import OPTIONS, interpret
 from binutils.cli.command import Command, Console
+from binutils.cli.flags.assembler import OPTIONS, interpret
 from binutils.cli.options import Arguments
 from binutils.diagnostics import UsageError
 from binutils.files import is_among, read_source, replace_file, source_text, spell_for_make

@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from binutils.cli.command import Command, Console
-from binutils.cli.executor_options import EXECUTOR_OPTIONS, chosen_jobs
+from binutils.cli.flags.executor import EXECUTOR_OPTIONS, chosen_jobs
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import BinutilsError, UsageError
 
@@ -104,8 +104,7 @@ def _text_options(arguments: Arguments, console: Console) -> "TextOptions":
 
 def _wants_color(when: str | None, console: Console) -> bool:
     if when in (None, "auto"):
-        is_refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-        return console.out.stream.isatty() and not is_refused
+        return console.welcomes_color()
     if when not in ("", "always", "never"):
         raise UsageError(f"--color takes always, never or auto, not '{when}'")
     return when != "never"

@@ -43,6 +43,11 @@ class Console:
         self.out.stream.flush()
         _write(self._stderr, lines)
 
+    def welcomes_color(self) -> bool:
+        """What holds where the user has not chosen."""
+        is_refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        return self.out.stream.isatty() and not is_refused
+
     def fail_quietly(self) -> None:
         self.status = self._failure_status
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from binutils.cli.command import Command, Console, explain
-from binutils.cli.executor_options import EXECUTOR_OPTIONS, chosen_jobs
+from binutils.cli.flags.executor import EXECUTOR_OPTIONS, chosen_jobs
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import FormatError, UsageError
 

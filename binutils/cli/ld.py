@@ -2,8 +2,8 @@
 
 from binutils import __version__
 from binutils.cli.command import GNU_VERSION, Command, Console
-from binutils.cli.ld_options import ALL_OPTIONS
-from binutils.cli.ld_settings import read_options
+from binutils.cli.flags.ld import ALL_OPTIONS
+from binutils.cli.flags.ld_settings import read_options
 from binutils.cli.options import Arguments
 from binutils.link.options import LinkOptions
 from binutils.link.report import LinkError, Report

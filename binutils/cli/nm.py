@@ -1,7 +1,7 @@
 """pynm: the symbols of object files, programs, libraries and archives."""
 
 from binutils.cli.command import Command, Console
-from binutils.cli.demangle_option import DEMANGLING_OPTIONS, demangling_style
+from binutils.cli.flags.demangling import DEMANGLING_OPTIONS, demangling_style
 from binutils.cli.inputs import show_json, show_text
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import UsageError

@@ -1,7 +1,7 @@
 """pyobjcopy: copy a file, changing its format, sections or symbols."""
 
 from binutils.cli.command import Command, Console, explain
-from binutils.cli.copy_options import OBJCOPY, SHARED, UNSUPPORTED
+from binutils.cli.flags.copying import OBJCOPY, SHARED, UNSUPPORTED
 from binutils.cli.options import Arguments
 from binutils.diagnostics import BinutilsError, UsageError
 from binutils.text import display
@@ -9,7 +9,7 @@ from binutils.text import display
 
 def copy(arguments: Arguments, console: Console, pairs: list[tuple[str, str | None]]) -> None:
     """One bad file does not stop the others."""
-    from binutils.cli.copy_settings import read_options
+    from binutils.cli.flags.copy_settings import read_options
     from binutils.rewrite.copying import copy_file
 
     options = read_options(arguments)

@@ -1,10 +1,8 @@
 """pyobjdump: headers, symbols, relocations, contents and disassembly."""
 
-import os
-
 from binutils.cli.command import Command, Console
-from binutils.cli.demangle_option import DEMANGLING_OPTIONS, demangling_style
-from binutils.cli.dwarf_options import dwarf_options, read_dwarf_options
+from binutils.cli.flags.demangling import DEMANGLING_OPTIONS, demangling_style
+from binutils.cli.flags.dwarf import dwarf_options, read_dwarf_options
 from binutils.cli.inputs import show_json, show_text
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import UsageError
@@ -164,8 +162,7 @@ def _choose_target(arguments: Arguments, options: DumpOptions) -> None:
 def _wants_color(arguments: Arguments, console: Console) -> bool:
     when = arguments.last("disassembler-color")
     if when is None:
-        is_refused = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-        return console.out.stream.isatty() and not is_refused
+        return console.welcomes_color()
     if when == "terminal":
         return console.out.stream.isatty()
     if when not in ("on", "off", "color", "colour", "extended", "extended-color"):

@@ -1,8 +1,8 @@
 """pyreadelf: show what an ELF file's headers and tables hold."""
 
 from binutils.cli.command import Command, Console
-from binutils.cli.demangle_option import DEMANGLING_OPTIONS, demangling_style
-from binutils.cli.dwarf_options import dwarf_options, read_dwarf_options
+from binutils.cli.flags.demangling import DEMANGLING_OPTIONS, demangling_style
+from binutils.cli.flags.dwarf import dwarf_options, read_dwarf_options
 from binutils.cli.inputs import show_json, show_text
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import UsageError

@@ -1,7 +1,7 @@
 """pystrip: remove symbols and debugging information."""
 
 from binutils.cli.command import Command, Console
-from binutils.cli.copy_options import SHARED, STRIP, UNSUPPORTED
+from binutils.cli.flags.copying import SHARED, STRIP, UNSUPPORTED
 from binutils.cli.objcopy import copy
 from binutils.cli.options import Arguments
 from binutils.diagnostics import UsageError

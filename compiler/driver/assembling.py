@@ -9,7 +9,7 @@ from compiler.target import I386, RV32
 def assemble(request: Request, text: str, name: str, is_written: bool) -> tuple[bytes, list[str]]:
     """The object and the warnings, or `AssemblyError`. `is_written`: it is not the compiler's."""
     from binutils.asm import pipeline
-    from binutils.cli.assembler_options import OPTIONS, interpret
+    from binutils.cli.flags.assembler import OPTIONS, interpret
 
     try:
         arguments = parse(OPTIONS, _assembler_words(request, is_written))

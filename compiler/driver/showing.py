@@ -71,8 +71,8 @@ class Showing:
         return Linked(program, errors + [_ANYWAY] * bool(program and errors))
 
     def _try_link(self, data: bytes, more: list[str]) -> tuple[bytes, list[str]]:
+        from binutils.cli.flags.ld_settings import read_options
         from binutils.cli.ld import COMMAND
-        from binutils.cli.ld_settings import read_options
         from binutils.link.pipeline import run_link
         from binutils.link.report import LinkError, Report
         from compiler.driver.linking import linker_words

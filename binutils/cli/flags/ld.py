@@ -1,6 +1,6 @@
 """pyld's options: the table for parsing and `--help`."""
 
-from binutils.cli.ld_settings import keywords, values_of
+from binutils.cli.flags.ld_settings import keywords, values_of
 from binutils.cli.options import Option
 
 OPTIONS = [

@@ -1,0 +1,1 @@
+"""Tables of options that are shared or too long for a command's module, and what they set."""
