@@ -31,6 +31,7 @@ COMMAND = Command(
     STRIP + SHARED + UNSUPPORTED,
     _run,
     operands="FILE...",
+    footer="\nCompatible with GNU strip.",  # libtool strips libraries only if it reads this.
     stands_for="GNU strip",
 )
 main = COMMAND.main
