@@ -56,6 +56,35 @@ def map_in_order(function: Callable[[Item], Result], items: Sequence[Item]) -> l
         return list(results)
 
 
+def map_forked(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result | None]:
+    """`map` with a forked process for each item but the first. It starts in a millisecond.
+
+    Results must be plain values. Workers are silent, and that of one that fails is None.
+    """
+    import marshal
+
+    workers = []
+    for item in items[1:]:
+        receive, send = os.pipe()
+        if not (child := os.fork()):
+            try:
+                os.close(receive)
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+                with open(send, "wb") as pipe:
+                    pipe.write(marshal.dumps(function(item)))  # type: ignore[arg-type]
+                os._exit(0)
+            finally:
+                os._exit(1)
+        os.close(send)
+        workers.append((child, receive))
+    results: list[Result | None] = [function(items[0])]
+    for child, receive in workers:
+        with open(receive, "rb") as source:
+            data = source.read()
+        results.append(None if os.waitpid(child, 0)[1] else marshal.loads(data))
+    return results
+
+
 def write_in_turns(stream: BinaryIO, job: Job, count: int, workers: int) -> None:
     """Write the output of `count` jobs in order.
 

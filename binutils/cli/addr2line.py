@@ -1,7 +1,9 @@
 """pyaddr2line: the file, line and function of addresses."""
 
+import os
 import sys
 from collections.abc import Iterator
+from io import BufferedReader
 
 from binutils.cli.command import Command, Console
 from binutils.cli.flags.demangling import DEMANGLING_OPTIONS, demangling_style
@@ -30,7 +32,9 @@ OPTIONS = [
     Option("-v -V --version", "Show the version"),
 ]
 
-_LONGEST_LINE = 1 << 20
+_LONGEST_LINE = _MOST_AT_ONCE = 1 << 20
+_PIPE_BLOCK = 1 << 12
+_REFILL_SECONDS = 0.002
 
 
 def _read_options(arguments: Arguments, elf: ElfFile) -> AnswerOptions:
@@ -56,17 +60,30 @@ def _check_target(target: str | None) -> None:
             raise UsageError(f"the format '{target}' is not supported; -b takes an ELF one")
 
 
-def _piped_lines(console: Console) -> Iterator[str]:
+def _read_waiting(stream: BufferedReader) -> bytes:
+    """Waits only for the first byte. A pipe holds little, so a full one is given time to refill."""
+    data = more = stream.read1(_MOST_AT_ONCE)
+    while len(more) >= _PIPE_BLOCK and len(data) < _MOST_AT_ONCE and os.name == "posix":
+        from select import select
+
+        if not select([stream], [], [], _REFILL_SECONDS)[0]:
+            break
+        data += (more := stream.read1(_MOST_AT_ONCE))
+    return data
+
+
+def _piped_lines(console: Console) -> Iterator[list[str]]:
     """All that has been asked is answered and flushed before more is waited for."""
     rest = b""
-    while sys.stdin is not None and (more := sys.stdin.buffer.read1(1 << 16)):  # type: ignore[union-attr]
-        *lines, rest = (rest + more).split(b"\n")
+    while sys.stdin is not None and (more := _read_waiting(sys.stdin.buffer)):  # type: ignore[arg-type]
+        lines, has_lines, rest = (rest + more).rpartition(b"\n")
         if len(rest) > _LONGEST_LINE:
             raise FormatError("standard input", f"has a line of more than {_LONGEST_LINE} bytes")
-        yield from (decode(line).removeprefix("\ufeff") for line in lines)
+        if has_lines:
+            yield decode(lines).removeprefix("\ufeff").split("\n")
         console.out.stream.flush()
     if rest:
-        yield decode(rest).removeprefix("\ufeff")
+        yield [decode(rest).removeprefix("\ufeff")]
 
 
 def _run(arguments: Arguments, console: Console) -> None:
@@ -75,15 +92,14 @@ def _run(arguments: Arguments, console: Console) -> None:
     if not isinstance(elf, ElfFile):
         raise FormatError(elf.path, "is an archive, whose members share their addresses")
     answers = Answers(elf, _read_options(arguments, elf))
-    questions = arguments.files or _piped_lines(console)
-    if "json" in arguments:
+    for questions in [arguments.files] if arguments.files else _piped_lines(console):
+        if "json" not in arguments:
+            console.out.write(answers.texts(questions))
+            continue
         from binutils.views.json_output import SCHEMA_VERSION, encode_json
 
         for question in questions:
             console.out.line(encode_json({"schema": SCHEMA_VERSION, **answers.describe(question)}))
-    else:
-        for question in questions:
-            console.out.write(answers.text(question))
 
 
 COMMAND = Command(

@@ -5,6 +5,7 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from heapq import heappop, heappush
+from operator import itemgetter
 from typing import Final, final
 
 from librt.strings import BytesWriter, read_i32_le, write_i32_le
@@ -15,6 +16,7 @@ from binutils.dwarf.scopes import Scope
 
 BEYOND: Final = 1 << 64  # Every address.
 _ROW_SIZE: Final = 16
+_START: Final = itemgetter(1)
 
 # A file's number, a line, a column and a discriminator.
 Position = tuple[int, int, int, int]
@@ -25,8 +27,29 @@ class Cover:
     """Spans are a rank, a start, an end and a number. Where they overlap, the lowest counts."""
 
     def __init__(self, spans: list[tuple[int, int, int, int]]) -> None:
-        self._edges = sorted({span[1] for span in spans} | {span[2] for span in spans})
+        self._edges: list[int] = []
         self._numbers: list[int] = []
+        if not self._take_apart(spans):
+            self._take_overlapping(spans)
+
+    def _take_apart(self, spans: list[tuple[int, int, int, int]]) -> bool:
+        """The quick way, if none overlap."""
+        edges, numbers = self._edges, self._numbers
+        for _, start, end, number in sorted(spans, key=_START):
+            if end < start or (edges and start < edges[-1]):
+                return False
+            if edges and start == edges[-1]:
+                numbers[-1] = number
+            else:
+                edges.append(start)
+                numbers.append(number)
+            edges.append(end)
+            numbers.append(-1)
+        return True
+
+    def _take_overlapping(self, spans: list[tuple[int, int, int, int]]) -> None:
+        self._edges = sorted({span[1] for span in spans} | {span[2] for span in spans})
+        self._numbers = []
         spans.sort()
         waiting = sorted([(spans[index][1], index) for index in range(len(spans))], reverse=True)
         begun: list[int] = []
@@ -43,6 +66,11 @@ class Cover:
         until = self._edges[place] if place < len(self._edges) else BEYOND
         return self._numbers[place - 1] if place else -1, until
 
+    def before_gap(self, address: int) -> int:
+        """The number that holds up to the gap in which the address lies, or -1."""
+        place = bisect_right(self._edges, address)
+        return self._numbers[place - 2] if place > 1 else -1
+
 
 def _word(value: int) -> i32:
     return i32(value if -0x80000000 <= value < 0x80000000 else 0)
@@ -50,9 +78,10 @@ def _word(value: int) -> i32:
 
 @final
 class RowMap:
-    """Of several rows at one address the last counts, and of overlapping runs the earliest."""
+    """Of several rows at one address the last counts. `rank` puts overlapping runs in order."""
 
-    def __init__(self) -> None:
+    def __init__(self, rank: Callable[[int, int], int]) -> None:
+        self._rank = rank
         self.runs: list[list[int]] = []  # The addresses of each. The last is where it ends.
         self._firsts: list[int] = []  # The number of each run's first row.
         self._writer = BytesWriter()
@@ -82,7 +111,7 @@ class RowMap:
         """Also the address at which that may next change."""
         if self._cover is None:
             self._rows, self._writer = self._writer.getvalue(), BytesWriter()
-            spans = [(run[0], run[0], run[-1], n) for n, run in enumerate(self.runs)]
+            spans = [(self._rank(r[0], r[-1]), r[0], r[-1], n) for n, r in enumerate(self.runs)]
             self._cover = Cover(spans)
         number, until = self._cover.find(address)
         if number < 0:
@@ -97,10 +126,16 @@ class RowMap:
 
 @final
 class ScopeMap:
-    """Among siblings the shortest range counts, and of equal ones the last."""
+    """Among siblings the shortest range counts, and of equal ones the last.
+
+    With `doubts_zero`, a range from address 0 gives way: linkers put there what they discard.
+    """
 
     def __init__(
-        self, scopes: list[Scope], ranges: Callable[[Scope], list[tuple[int, int]]]
+        self,
+        scopes: list[Scope],
+        ranges: Callable[[Scope], list[tuple[int, int]]],
+        doubts_zero: bool = False,
     ) -> None:
         self._scopes = scopes
         self._ranges = ranges
@@ -109,7 +144,8 @@ class ScopeMap:
         for number, scope in enumerate(scopes):
             plain = scope.size >= 0
             for start, end in [(scope.start, scope.start + scope.size)] if plain else ranges(scope):
-                spans.append(((end - start) * len(scopes) - number, start, end, number))
+                size = end - start + (BEYOND if doubts_zero and not start else 0)
+                spans.append((size * len(scopes) - number, start, end, number))
         self._cover = Cover(spans)
 
     def find(self, address: int) -> tuple[Scope | None, int]:

@@ -1,5 +1,7 @@
 """`.debug_aranges`: which unit describes which addresses."""
 
+# Compiled by mypyc.
+
 from collections.abc import Iterator
 from typing import NamedTuple
 

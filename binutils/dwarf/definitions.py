@@ -7,7 +7,8 @@ from binutils.dwarf.entries import Entry
 from binutils.dwarf.expressions import operations
 from binutils.dwarf.locating import Locator, SourceLocation
 from binutils.dwarf.reader import DwarfError, Reader
-from binutils.dwarf.unit_code import UnitCode, entry_name
+from binutils.dwarf.scopes import Scope
+from binutils.dwarf.unit_code import UnitCode
 from binutils.dwarf.units import Unit
 
 
@@ -19,22 +20,37 @@ class Definitions:
         self._others: dict[Unit, UnitCode] = {}
 
     def function(self, name: str, address: int) -> SourceLocation | None:
-        """Without a file if its entry names none, as an assembler's do not."""
+        """Without a file if an entry of this very name gives none, as an assembler's do not."""
         code, _, scope, _ = self._locator.hit(address)
+        found = None
         while code and scope:
-            own, entry = code.name(scope).text, code.full.entry_at(scope.offset)
-            declared = self._declaration(code, entry)
-            if declared is None or (own and own in name):
-                return declared or SourceLocation(None, None)
+            if (own := code.name(scope).text) and own in name:
+                declared = self._declaration(code, code.full.entry_at(scope.offset))
+                if own == name:
+                    return declared or SourceLocation(None, None)
+                found = found or declared
+            if not scope.caller and not scope.start and (name, address) in self._functions:
+                # Discarded code lies over it.
+                code, scope = self._functions[name, address]
+                return self._declaration(code, code.full.entry_at(scope.offset))
             scope = scope.caller
-        return None
+        return SourceLocation(None, None) if code and name in code.assembled else found
 
     def variable(self, name: str, address: int) -> SourceLocation | None:
         """Thread-local ones count as lying at zero."""
-        for code, entry in self._variables.get(address, ()):
-            if (own := entry_name(entry).text) and own in name:
+        for code, entry in reversed(self._variables.get(address, ())):
+            if (own := code.variable_name(entry)) and own in name:
                 return self._declaration(code, entry)
         return None
+
+    @cached_property
+    def _functions(self) -> dict[tuple[str | None, int], tuple[UnitCode, Scope]]:
+        return {
+            (code.name(scope).text, start): (code, scope)
+            for code in self._locator.codes()
+            for scope in code.functions
+            for start, _ in code.ranges(scope)
+        }
 
     @cached_property
     def _variables(self) -> dict[int, list[tuple[UnitCode, Entry]]]:

@@ -7,6 +7,7 @@ from binutils.dwarf import constants as d
 from binutils.dwarf import forms, lists
 from binutils.dwarf.abbreviations import Abbreviation
 from binutils.dwarf.reader import DwarfError
+from binutils.dwarf.scopes import LONGEST_CHAIN
 from binutils.dwarf.walking import Stored
 from binutils.text import decode
 
@@ -18,7 +19,6 @@ Value = int | str | bytes | None
 _STRINGS = forms.STRING_OFFSETS | forms.STRING_INDEXES
 _FLAGS = (d.DW_FORM_flag, d.DW_FORM_flag_present)
 _LISTS = {d.DW_FORM_rnglistx: "rnglists", d.DW_FORM_loclistx: "loclists"}
-_LONGEST_CHAIN = 16
 
 
 class Entry:
@@ -99,7 +99,7 @@ class Entry:
     def origins(self) -> Iterator["Entry"]:
         """Itself, then the abstract instance and the declaration whose attributes it shares."""
         entry: Entry | None = self
-        for _ in range(_LONGEST_CHAIN):
+        for _ in range(LONGEST_CHAIN):
             if entry is None:
                 return
             yield entry

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from binutils.arch.numbering import numbered
+from binutils.dwarf.frame_program import pointer_size
 from binutils.dwarf.reader import DwarfError, Reader
 
 # After a name's slash come its operands. A digit is a size; `s` makes the next one signed; `u`
@@ -28,7 +29,6 @@ _SERIES = " ".join(
 )
 _TABLE = {code: word.partition("/") for code, word in numbered("DW_OP_", _WORDS + _SERIES).items()}
 NAMES = {code: name for code, (name, _, _) in _TABLE.items()}
-_ENCODED_SIZES = {2: 2, 3: 4, 4: 8}
 
 Operation = tuple[int, list[int | bytes]]
 
@@ -56,7 +56,7 @@ def operations(reader: Reader, address_size: int, reference_size: int) -> Iterat
                 if encoding & 7 > 4:
                     raise DwarfError(f"has unknown pointer encoding {encoding:#x}")
                 read = reader.signed if encoding & 8 else read
-                operands.append(read(_ENCODED_SIZES.get(encoding & 7, address_size)))
+                operands.append(read(pointer_size(encoding, address_size) or address_size))
             else:
                 operands.append(read(int(letter)))
         yield code, operands

@@ -1,6 +1,7 @@
 """Call frame instructions, and the rules for finding a caller's registers that they build."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from binutils.dwarf import constants as d
@@ -59,9 +60,37 @@ class Instruction(NamedTuple):
     block: bytes
 
 
+@cache
+def _splitter() -> Callable[[bytes], list[bytes]]:
+    """It finds the instructions that have neither a block nor an address."""
+    import re
+
+    number, choices = rb"[\x80-\xff]{0,9}[\x00-\x7f]", []
+    for opcode, (_, _, letters) in _INSTRUCTIONS.items():
+        if not {*letters} & {*"ab"}:
+            first = rb"[\x%02x-\x%02x]" % (opcode, opcode | 0x3F if opcode & 0xC0 else opcode)
+            sizes = [it.encode() for it in letters if it not in "R0"]
+            choices.append(
+                first + b"".join(b".{%s}" % it if it.isdigit() else number for it in sizes)
+            )
+    return re.compile(b"|".join(choices), re.DOTALL).findall
+
+
+def _split(code: bytes) -> list[bytes] | None:
+    """The bytes of each, if all are sound and mean the same wherever they lie."""
+    pieces = _splitter()(code)
+    return pieces if b"".join(pieces) == code else None
+
+
 def instructions(table: FrameTable, record: Record, common: Common) -> Iterator[Instruction]:
     """Raises `DwarfError` at a damaged or unknown one."""
-    reader = Reader(table.data, table.big_endian, *record.instructions)
+    return read_instructions(
+        Reader(table.data, table.big_endian, *record.instructions), common, table.address
+    )
+
+
+def read_instructions(reader: Reader, common: Common, address: int) -> Iterator[Instruction]:
+    """`address` is where the reader's first byte is loaded."""
     while reader.position < reader.end:
         opcode = reader.byte()
         known = _INSTRUCTIONS.get(opcode & 0xC0 or opcode)
@@ -79,7 +108,7 @@ def instructions(table: FrameTable, record: Record, common: Common) -> Iterator[
             elif letter == "b":
                 block = reader.take(reader.uleb())
             elif letter == "a":
-                value = read_pointer(reader, common.encoding, common.address_size, table.address)
+                value = read_pointer(reader, common.encoding, common.address_size, address)
             elif letter != "R":
                 steps = opcode & 0x3F if letter == "0" else reader.fixed(int(letter))
                 value = steps * common.code_factor
@@ -110,6 +139,18 @@ class Interpreter:
     def __init__(self, table: FrameTable) -> None:
         self._table = table
         self._initial: dict[Common, Rules] = {}
+        self._known: dict[Common, dict[bytes, Instruction]] = {}
+
+    def steps(self, record: Record, common: Common) -> Iterable[Instruction]:
+        """As `instructions`. Few are distinct, so each is decoded only once."""
+        table, (start, end) = self._table, record.instructions
+        pieces = _split(table.data[start:end])
+        if pieces is None:
+            return instructions(table, record, common)
+        known = self._known.setdefault(common, {})
+        for piece in {*pieces}.difference(known):
+            known[piece] = next(read_instructions(Reader(piece, table.big_endian), common, 0))
+        return [*map(known.__getitem__, pieces)]
 
     def initial(self, common: Common) -> Rules:
         """What holds after a common entry's instructions."""
@@ -119,17 +160,22 @@ class Interpreter:
                 self._initial[common] = rules
         return self._initial[common]
 
-    def rows(self, record: Record, common: Common) -> Iterator[tuple[int, Rules]]:
+    def rows(
+        self, record: Record, common: Common, steps: Iterable[Instruction] | None = None
+    ) -> Iterator[tuple[int, Rules]]:
         """Addresses, each with the rules from there on, which the next step changes."""
         initial = self.initial(common) if record.code else Rules()
         address, rules = record.code[0] if record.code else 0, initial.copy()
         remembered: list[Rules] = []
-        for step in instructions(self._table, record, common):
+        limit = 1 << 8 * common.address_size
+        for step in steps or instructions(self._table, record, common):
             effect = step.effect
             if effect in ("advance", "go"):
                 yield address, rules
                 address = step.value + (address if effect == "advance" else 0)
-                address %= 1 << 8 * common.address_size
+                address %= limit
+            elif effect == "cfa_offset":
+                rules.offset = step.value
             elif effect == "remember":
                 if len(remembered) == MAX_REMEMBERED:
                     raise DwarfError(f"remembers more than {MAX_REMEMBERED} states")
@@ -157,5 +203,5 @@ def _apply(step: Instruction, rules: Rules, initial: Rules) -> None:
         rules.expression = step.block
     if effect in ("cfa", "cfa_register"):
         rules.register, rules.expression = step.register, None
-    if effect in ("cfa", "cfa_offset"):
+    if effect == "cfa":
         rules.offset = step.value

@@ -3,7 +3,7 @@
 # Compiled by mypyc.
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from binutils.dwarf import constants as d
 from binutils.dwarf.reader import DwarfError, Reader
@@ -15,18 +15,9 @@ if TYPE_CHECKING:
 Item = tuple[int, int, int, int, bytes]
 
 # Ranges have no default, so their later kinds are numbered one lower.
-_RANGE_KINDS = {kind: kind + (kind >= d.DW_RLE_base_address) for kind in range(8)}
-_BARE = (
-    d.DW_LLE_end_of_list,
-    d.DW_LLE_base_addressx,
-    d.DW_LLE_base_address,
-    d.DW_LLE_GNU_view_pair,
-)
-_PAIRS = (
-    d.DW_LLE_offset_pair,
-    d.DW_LLE_startx_endx,
-    d.DW_LLE_startx_length,
-    d.DW_LLE_GNU_view_pair,
+_RANGE_KINDS: Final = {kind: kind + (kind >= d.DW_RLE_base_address) for kind in range(8)}
+_BARE: Final = frozenset(
+    (d.DW_LLE_end_of_list, d.DW_LLE_base_addressx, d.DW_LLE_base_address, d.DW_LLE_GNU_view_pair)
 )
 
 
@@ -39,11 +30,11 @@ def is_pointer(form: int, version: int) -> bool:
 
 def items(reader: Reader, size: int, has_expressions: bool) -> Iterator[Item]:
     """A list of DWARF 5, its end included. `size` is that of an address."""
-    kind = None
+    kind = -1
     while kind != d.DW_LLE_end_of_list:
         offset, code, first, second = reader.position, reader.byte(), 0, 0
         kind = code if has_expressions else _RANGE_KINDS.get(code, -1)
-        if kind in _PAIRS:
+        if d.DW_LLE_startx_endx <= kind <= d.DW_LLE_offset_pair or kind == d.DW_LLE_GNU_view_pair:
             first, second = reader.uleb(), reader.uleb()
         elif kind == d.DW_LLE_base_addressx:
             first = reader.uleb()

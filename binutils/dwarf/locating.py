@@ -38,6 +38,7 @@ class Locator:
     """Reads a unit when an address first leads to it."""
 
     label_prefixes: tuple[str, ...] = (".L",)
+    doubts_zero = True  # Linkers put at address 0 the code that they discard.
 
     def __init__(self, elf: ElfFile) -> None:
         self.elf = elf
@@ -45,7 +46,7 @@ class Locator:
         self.info = find_debug_info(elf, self._places)
         self.info.cached_tables = _CACHED_TABLES
         self._codes: dict[int, UnitCode | None] = {}
-        self._has_searched = False
+        self._has_searched = self._is_prepared = False
         self.reads_dynamic_symbols = True
 
     def locate(self, address: int, section: Section | None = None) -> list[SourceLocation]:
@@ -55,6 +56,15 @@ class Locator:
         """
         places = [(section, address)] if section else self.sections_at(address)
         return next(filter(None, (self._locate(*place) for place in places)), [])
+
+    def prepare(self) -> None:
+        """Read now what many addresses will need, so that forked workers share it."""
+        sections = self.info.sections
+        with sections.unpacking("info"):
+            for kind in "abbrev", "line", "line_str", "str", "rnglists", "ranges":
+                if section := sections.get(kind):
+                    section.reader()
+            self._has_searched = self._is_prepared = self._listed is not None
 
     def sections_at(self, address: int) -> list[tuple[Section, int]]:
         """Each with the offset in it. Those of an object all start at zero."""
@@ -112,6 +122,10 @@ class Locator:
         if offset < 0:
             offset, change = self._search(address)
             until = min(until, change)
+        if offset < 0:
+            # A unit's rows may go on through the padding between its ranges.
+            offset = self._listed[0].before_gap(address)
+            offset = offset if self._is_prepared or offset in self._codes else -1
         code = self.code_at(offset) if offset >= 0 else None
         if code is None:
             return None, None, None, until
@@ -139,17 +153,20 @@ class Locator:
         section = self.info.main_section
         return [it for it in self.info.units_in(section) if not it.is_type_unit] if section else []
 
+    def _rank(self, unit: int, start: int) -> int:
+        return unit if start or not self.doubts_zero else BEYOND + unit
+
     @cached_property
     def _listed(self) -> tuple[Cover, set[int]]:
         """The units that `.debug_aranges` has, by address and as a set."""
         section = self.info.sections.get("aranges")
         spans = [
-            (table.unit_offset, start, start + size, table.unit_offset)
+            (self._rank(table.unit_offset, start), start, start + size, table.unit_offset)
             for table in (address_tables(section) if section else ())
             for start, size in table.ranges
             if size
         ]
-        return Cover(spans), {span[0] for span in spans}
+        return Cover(spans), {span[3] for span in spans}
 
     def _unlisted_spans(self) -> Iterator[tuple[int, int, int]]:
         """Only a unit's first entry is read, unless that leaves its addresses out."""
@@ -167,15 +184,21 @@ class Locator:
 
     @cached_property
     def _unlisted(self) -> Cover:
-        return Cover([(unit, start, end, unit) for start, end, unit in self._unlisted_spans()])
+        return Cover(
+            [
+                (self._rank(unit, start), start, end, unit)
+                for start, end, unit in self._unlisted_spans()
+            ]
+        )
 
     def _search(self, address: int) -> tuple[int, int]:
         """The first address may be the only one, so its search stops at its unit."""
         if self._has_searched:
             return self._unlisted.find(address)
         self._has_searched = True
-        spans = self._unlisted_spans()
-        return next((unit for start, end, unit in spans if start <= address < end), -1), address + 1
+        spans = (it for it in self._unlisted_spans() if it[0] or not self.doubts_zero)
+        unit = next((unit for start, end, unit in spans if start <= address < end), -1)
+        return (unit, address + 1) if unit >= 0 else self._unlisted.find(address)
 
 
 def quiet_locator(elf: ElfFile) -> Locator:

@@ -8,6 +8,7 @@ from binutils.arch.relocation_names import relocation_names_in
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
+from binutils.elf.symbols import plain_value
 from binutils.leb128 import decode_unsigned, encode_unsigned
 
 _SET, _RELATIVE, _ADD, _SUBTRACT, _THREAD, _MINUEND, _IGNORE = range(7)
@@ -47,12 +48,17 @@ def _method(name: str) -> tuple[int, int] | None:
 
 
 class Relocator:
-    """`addresses` places sections, by index. Without `threads`, TLS offsets are left as stored."""
+    """`addresses` places sections, by index. `like` names the tool whose faults are to be shared.
 
-    def __init__(self, elf: ElfFile, addresses: Mapping[int, int], threads: bool) -> None:
+    "readelf" leaves TLS offsets as stored, and "objdump" takes RISC-V's relative ones as absolute.
+    """
+
+    def __init__(self, elf: ElfFile, addresses: Mapping[int, int], like: str) -> None:
         self._elf = elf
         self._addresses = addresses
-        self._threads = threads
+        self._threads = like != "readelf"
+        self._drops_thumb_bit = like != "readelf" and elf.machine == c.EM_ARM
+        self._is_relative = like != "objdump" or elf.machine != c.EM_RISCV
         self._names = relocation_names_in(elf)
         self._tables: dict[int, list[Section]] = {}
         for table in elf.relocation_tables:
@@ -86,6 +92,8 @@ class Relocator:
             if method == _IGNORE or (method == _THREAD and not self._threads):
                 continue
             value = symbol.value if symbol else 0
+            if self._drops_thumb_bit and symbol:
+                value = plain_value(symbol, c.EM_ARM)
             if addresses and symbol and method != _THREAD:
                 value += addresses.get(symbol.section_index, 0)
             if method == _MINUEND:
@@ -101,7 +109,7 @@ class Relocator:
                 continue
             value += (old if relocation.addend is None else relocation.addend) - subtrahend
             subtrahend = 0
-            if method == _RELATIVE:
+            if method == _RELATIVE and self._is_relative:
                 value -= start + addresses.get(section.index, 0)
             elif method in (_ADD, _SUBTRACT):
                 value = old + value if method == _ADD else old - value

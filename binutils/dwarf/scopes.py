@@ -2,12 +2,15 @@
 
 # Compiled by mypyc.
 
-from typing import final
+from typing import Final, final
 
 from binutils.dwarf import constants as d
 from binutils.dwarf import forms
-from binutils.dwarf.abbreviations import Abbreviation
+from binutils.dwarf.abbreviations import Abbreviation, Abbreviations
+from binutils.dwarf.reader import Reader
 from binutils.dwarf.walking import Walk
+
+LONGEST_CHAIN: Final = 16  # Of entries that take their attributes from one another.
 
 
 @final
@@ -78,6 +81,33 @@ def read_scopes(walk: Walk, storages: dict[int, int], unit_offset: int, found: l
         else:
             found.append(scope)
         around.append(scope)
+
+
+def find_name(
+    reader: Reader, table: Abbreviations, storages: dict[int, int], unit_offset: int
+) -> tuple[int, int, bool]:
+    """The form and number of the name of the entry at `reader`, and whether the linker sees it.
+
+    The form is 0 if there is no name, or if the search leads out of the unit.
+    """
+    plain_form = plain = 0
+    for _ in range(LONGEST_CHAIN):
+        origin = 0
+        for listed in table.get(reader.uleb()).fields:
+            field = listed.direct(reader, storages)
+            attribute, number = field.attribute, field.number(reader)
+            if attribute == d.DW_AT_linkage_name or attribute == d.DW_AT_MIPS_linkage_name:
+                return field.form, number, True
+            if attribute == d.DW_AT_name and not plain_form:
+                plain_form, plain = field.form, number
+            elif attribute == d.DW_AT_abstract_origin or attribute == d.DW_AT_specification:
+                if origin or number < 1 or not d.DW_FORM_ref1 <= field.form <= d.DW_FORM_ref_udata:
+                    return 0, 0, False
+                origin = number
+        if not origin:
+            break
+        reader.position = unit_offset + origin
+    return plain_form, plain, False
 
 
 def find_variables(walk: Walk, storages: dict[int, int], found: list[int]) -> None:

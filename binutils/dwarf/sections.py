@@ -1,6 +1,7 @@
 """A file's debug sections, each decompressed and relocated when it is first read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from binutils.dwarf.reader import Reader
@@ -43,11 +44,11 @@ class DebugSection:
         return self._data
 
     def reader(self, position: int = 0, end: int = -1) -> Reader:
-        return Reader(self.data, self.owner.elf.big_endian, position, end)
+        return Reader(self._data or self.data, self.owner.elf.big_endian, position, end)
 
     def string(self, offset: int) -> bytes | None:
         """None if the offset is outside. The last string may lack its NUL."""
-        data = self.data
+        data = self._data or self.data
         if offset >= len(data):
             return None
         end = data.find(0, offset)
@@ -61,15 +62,15 @@ class DebugSection:
 class DebugSections:
     """In an object, `addresses` places sections by index; the others lie at zero.
 
-    Without `threads` the offsets of thread-local variables stay unrelocated, as in readelf.
+    `like` is that of `Relocator`.
     """
 
     def __init__(
-        self, elf: ElfFile, addresses: Mapping[int, int] | None = None, threads: bool = True
+        self, elf: ElfFile, addresses: Mapping[int, int] | None = None, like: str = ""
     ) -> None:
         self.elf = elf
         self.addresses = addresses or {}
-        self.threads = threads
+        self.like = like
         self.all: list[DebugSection] = []
         self._by_kind: dict[str, list[DebugSection]] = {}
         self._relocator: Relocator | None = None
@@ -92,10 +93,26 @@ class DebugSections:
 
     def beside(self, section: DebugSection, kind: str) -> DebugSection | None:
         """The section of `kind` that offsets in `section` refer to."""
-        found = self.every(kind + section.suffix)
+        found = self._by_kind.get(kind + section.suffix)
         if not found:
             return None
         return found[-1] if section.is_for_lto else found[0]
+
+    @contextmanager
+    def unpacking(self, kind: str) -> Iterator[None]:
+        """Decompress a section on another core while the block, which must not need it, runs."""
+        section = self.get(kind)
+        if section is None or not section.header.is_compressed or self.elf.is_relocatable:
+            yield
+            return
+        from threading import Thread
+
+        thread = Thread(target=section.reader)
+        thread.start()
+        try:
+            yield
+        finally:
+            thread.join()
 
     def relocate(self, section: DebugSection, contents: bytes) -> bytes:
         if not self.elf.is_relocatable:
@@ -103,5 +120,5 @@ class DebugSections:
         if self._relocator is None:
             from binutils.dwarf.relocating import Relocator
 
-            self._relocator = Relocator(self.elf, self.addresses, self.threads)
+            self._relocator = Relocator(self.elf, self.addresses, self.like)
         return self._relocator.apply(section.header, contents, section.relocated)

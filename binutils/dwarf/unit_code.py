@@ -1,31 +1,35 @@
 """What one unit says of an address: its row of the line table, and its innermost function."""
 
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from binutils.dwarf import constants as d
-from binutils.dwarf import lists
-from binutils.dwarf.address_maps import RowMap, ScopeMap
+from binutils.dwarf import forms, lists
+from binutils.dwarf.address_maps import BEYOND, RowMap, ScopeMap
 from binutils.dwarf.entries import Entry
 from binutils.dwarf.line_tables import LineTable
 from binutils.dwarf.reader import DwarfError
-from binutils.dwarf.scopes import Scope, find_variables, read_scopes
+from binutils.dwarf.scopes import Scope, find_name, find_variables, read_scopes
 from binutils.dwarf.units import Unit
+from binutils.text import decode
 
 
 class Name(NamedTuple):
     text: str | None
     is_linkage: bool  # It is the name that the linker sees.
+    unit: Unit | None = None  # Where a plain name was found, if that may be another unit.
 
 
 def entry_name(entry: Entry | None) -> Name:
     """Its linkage name if it has one."""
-    plain = None
+    plain = Name(None, False)
     for origin in entry.origins() if entry else ():
         if name := origin.text(d.DW_AT_linkage_name) or origin.text(d.DW_AT_MIPS_linkage_name):
             return Name(name, True)
-        plain = plain or origin.text(d.DW_AT_name)
-    return Name(plain, False)
+        if not plain.text:
+            plain = Name(origin.text(d.DW_AT_name), False, origin.unit)
+    return plain
 
 
 class UnitCode:
@@ -53,9 +57,13 @@ class UnitCode:
         """That of a sequence's rows until it sets another."""
         return 1
 
+    def rank(self, start: int, end: int) -> int:
+        """Of overlapping rows the lowest count. Linkers put at 0 the code that they discard."""
+        return start or BEYOND + end
+
     @cached_property
     def rows(self) -> RowMap:
-        rows = RowMap()
+        rows = RowMap(self.rank)
         if self.table:
             with self.table.running() as machine:
                 machine.file = machine.first_file = self.first_file(self.table)
@@ -63,16 +71,31 @@ class UnitCode:
         return rows
 
     @cached_property
-    def scopes(self) -> ScopeMap:
+    def functions(self) -> list[Scope]:
         found: list[Scope] = []
         self.full.scan(lambda walk: read_scopes(walk, self.full.storages, self.full.offset, found))
-        return ScopeMap(found, self.ranges)
+        return found
+
+    @cached_property
+    def scopes(self) -> ScopeMap:
+        return self.map_scopes(self.functions)
+
+    def map_scopes(self, outermost: list[Scope]) -> ScopeMap:
+        return ScopeMap(outermost, self.ranges, doubts_zero=True)
 
     @cached_property
     def variables(self) -> list[int]:
         found: list[int] = []
         self.full.scan(lambda walk: find_variables(walk, self.full.storages, found))
         return found
+
+    @cached_property
+    def assembled(self) -> set[str | None]:
+        """The names of an assembler's functions, of which several may share their code."""
+        is_assembled = self.unit.stored(d.DW_AT_language) == d.DW_LANG_Mips_Assembler
+        return (
+            {it.name for it in self.full.entries([d.DW_TAG_subprogram])} if is_assembled else set()
+        )
 
     def ranges(self, scope: Scope) -> list[tuple[int, int]]:
         if scope.size >= 0:
@@ -89,8 +112,21 @@ class UnitCode:
         """The entries that may say where it is declared, the best first."""
         return list(entry.origins())
 
+    def variable_name(self, entry: Entry) -> str | None:
+        return entry_name(entry).text
+
     def name(self, scope: Scope) -> Name:
         offset = scope.origin or scope.offset
         if offset not in self._names:
-            self._names[offset] = entry_name(self.full.entry_at(offset))
+            self._names[offset] = self._read_name(offset)
         return self._names[offset]
+
+    def _read_name(self, offset: int) -> Name:
+        """The slower `entry_name` is left the rare cases, and the reporting of damage."""
+        unit = self.full
+        with suppress(DwarfError):
+            reader, table = unit.reader(offset), unit.abbreviations
+            form, number, is_linkage = find_name(reader, table, unit.storages, unit.offset)
+            if form == d.DW_FORM_strp or form in forms.STRING_INDEXES:
+                return Name(decode(unit.string(form, number)), is_linkage)
+        return entry_name(unit.entry_at(offset))

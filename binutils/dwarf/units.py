@@ -54,6 +54,7 @@ class Unit:
         self.type_offset = header.offset() if self.is_type_unit else 0
         self.first_entry = header.position
         self.storages = forms.storages(self.version, self.address_size, self.offset_size)
+        self.reference_size = self.storages[d.DW_FORM_ref_addr]
         self.skeleton: Unit | None = None  # Of a split unit that was reached through it.
 
     def __repr__(self) -> str:

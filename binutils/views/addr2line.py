@@ -1,18 +1,22 @@
 """addr2line's questions and its answers, as text and as JSON."""
 
+import os
+from bisect import bisect_left
 from functools import cached_property
 from itertools import takewhile
 
 from binutils.demangling import demangle_name
 from binutils.dwarf.locating import Locator, SourceLocation
-from binutils.elf.constants import SHF_ALLOC
+from binutils.elf.constants import SHF_ALLOC, SHF_EXECINSTR
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
+from binutils.parallel import map_forked, worker_count
 from binutils.text import display, unicode_text
 from binutils.views.source_lines import GnuLocator, locations_json
 
 _DIGITS = "0123456789abcdef"
 _HIGHEST = (1 << 64) - 1
+_WORTH_WORKERS = 1000
 
 
 class AnswerOptions:
@@ -88,12 +92,37 @@ class Answers:
                 return found
         return []
 
-    def text(self, question: str) -> str:
-        options, address = self._options, self.address(question)
+    def texts(self, questions: list[str]) -> str:
+        """Forked workers share many questions by address, so that each reads only some units."""
+        addresses = [self.address(question) for question in questions]
+        known: dict[int, str] = {}
+        is_plain = self._options.section is None and not self._elf.is_relocatable
+        if len(addresses) >= _WORTH_WORKERS and is_plain:
+            self._gnu.prepare()
+            ordered = self._in_code(sorted(set(addresses)))
+            size = len(ordered) // (worker_count() if hasattr(os, "fork") else 1) + 1
+            parts = [ordered[start : start + size] for start in range(0, len(ordered) + 1, size)]
+            for part in map_forked(self._settle, parts):
+                known |= part or {}
+        return "".join([known.get(at) or self._text(at, self._find(at)) for at in addresses])
+
+    def _in_code(self, ordered: list[int]) -> list[int]:
+        spans = [(it.address, it.size) for it in self._elf.sections if it.flags & SHF_EXECINSTR]
+        cuts = [(bisect_left(ordered, at), bisect_left(ordered, at + size)) for at, size in spans]
+        return sorted({at for first, last in cuts for at in ordered[first:last]})
+
+    def _settle(self, addresses: list[int]) -> dict[int, str]:
+        """None of them if there is damage, which the main process must meet too, to report it."""
+        gnu, inlines, warnings = self._gnu, self._options.inlines, self._gnu.info.elf.warnings
+        before = len(warnings)
+        known = {at: self._text(at, it) for at in addresses if (it := gnu.settled(at, inlines))}
+        return known if len(warnings) == before else {}
+
+    def _text(self, address: int, found: list[SourceLocation]) -> str:
+        options = self._options
         text = ""
         if options.addresses:
             text = f"0x{address:0{self._elf.bits // 4}x}" + (": " if options.pretty else "\n")
-        found = self._find(address)
         if not found:
             unknown = ("?? " if options.pretty else "??\n") if options.functions else ""
             return f"{text}{unknown}??:0\n"

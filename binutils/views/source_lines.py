@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from binutils.demangling import demangle_name
 from binutils.dwarf import constants as d
+from binutils.dwarf.address_maps import BEYOND, ScopeMap
 from binutils.dwarf.code_symbols import CodeSymbol
 from binutils.dwarf.entries import Entry
 from binutils.dwarf.line_tables import LineTable
@@ -41,6 +42,36 @@ class _GnuCode(UnitCode):
             found.insert(len(found) if order[1:] == [d.DW_AT_specification] else 0, origin)
         return found
 
+    def variable_name(self, entry: Entry) -> str | None:
+        """It does not follow a variable to its abstract origin, where LTO keeps the name."""
+        return None if d.DW_AT_abstract_origin in entry.stored else super().variable_name(entry)
+
+    def rank(self, start: int, end: int) -> int:
+        """The earliest rows count, and of those the longest."""
+        return start * BEYOND - end
+
+    def map_scopes(self, outermost: list[Scope]) -> ScopeMap:
+        """The shortest range of all counts, even if that of its caller is unread or outranked."""
+        if self._is_behind_types():
+            return ScopeMap([], self.ranges)
+        has_discarded = len(outermost) > 1 and any(not it.start for it in outermost)
+        if not has_discarded and self.unit.stored(d.DW_AT_rnglists_base) is None:
+            return ScopeMap(outermost, self.ranges)
+        scopes, waiting = [], outermost[::-1]
+        while waiting:
+            scopes.append(scope := waiting.pop())
+            waiting += reversed(scope.inlined)
+            scope.inlined = []
+        return ScopeMap(scopes, self.ranges)
+
+    def _is_behind_types(self) -> bool:
+        """A type unit that shares its rows and comes before it answers in its place."""
+        unit = self.unit
+        first = unit.info.unit_at(0) if unit.version >= 5 else None
+        if first is None or not first.is_type_unit:
+            return False
+        return unit.info.typed_lines.get(unit.stored(d.DW_AT_stmt_list), BEYOND) < unit.offset
+
     def ranges(self, scope: Scope) -> list[tuple[int, int]]:
         return [] if scope.list_form == d.DW_FORM_rnglistx else super().ranges(scope)
 
@@ -52,6 +83,7 @@ class GnuLocator(Locator):
     """
 
     label_prefixes = ()
+    doubts_zero = False
 
     def __init__(
         self, elf: ElfFile, reads_dynamic_symbols: bool = True, wants_functions: bool = True
@@ -62,7 +94,7 @@ class GnuLocator(Locator):
         self._latest: tuple[Section, CodeSymbol] | None = None
         self._names: dict[Scope, str | None] = {}
         self._calls: dict[Scope, list[SourceLocation]] = {}
-        self._is_plain: dict[UnitCode, bool] = {}
+        self._is_plain: dict[Unit, bool] = {}
 
     def open_unit(self, unit: Unit) -> UnitCode:
         return _GnuCode(unit, unit)
@@ -103,6 +135,25 @@ class GnuLocator(Locator):
             found += self._calls[scope]
         return found, until
 
+    def settled(self, address: int, unwinds: bool) -> list[SourceLocation]:
+        """What `nearest` gives for code, if that owes nothing to the order of the questions."""
+        code, position, scope, _ = self.hit(address, self._wants_functions)
+        if code is None or position is None:
+            return []
+        function = self._sure_name(code, scope) if scope else None
+        if self._wants_functions and function is None:
+            return []
+        file, line, column, discriminator = position
+        path = code.path(file) or "<unknown>"
+        found = [SourceLocation(function, path, line, column, discriminator)]
+        while unwinds and scope and scope.caller:
+            if (function := self._sure_name(code, scope.caller)) is None:
+                return []
+            path_of_call = code.path(scope.call_file)
+            found.append(SourceLocation(function, path_of_call, scope.call_line, scope.call_column))
+            scope = scope.caller
+        return found
+
     def _symbol(self, section: Section, offset: int) -> tuple[CodeSymbol | None, int]:
         """The latest answer is kept for all that its size covers, even past other labels."""
         if self._latest and self._latest[0] is section:
@@ -132,12 +183,17 @@ class GnuLocator(Locator):
         return Definitions(self)
 
     def _is_named(self, code: UnitCode, scope: Scope) -> bool:
-        name = code.name(scope)
-        if code not in self._is_plain:
-            self._is_plain[code] = code.unit.stored(d.DW_AT_language) in _PLAIN_LANGUAGES
-        if name.is_linkage or (name.text and self._is_plain[code]):
-            self._names[scope] = name.text
-        return scope in self._names
+        if name := self._sure_name(code, scope):
+            self._names[scope] = name
+        return name is not None
+
+    def _sure_name(self, code: UnitCode, scope: Scope) -> str | None:
+        """The name that the linker sees, if the entries have it."""
+        text, is_linkage, unit = code.name(scope)
+        unit = unit or code.unit
+        if unit not in self._is_plain:
+            self._is_plain[unit] = unit.stored(d.DW_AT_language) in _PLAIN_LANGUAGES
+        return text or None if is_linkage or self._is_plain[unit] else None
 
 
 def _start(code: UnitCode, scope: Scope) -> int | None:

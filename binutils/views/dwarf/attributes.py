@@ -13,7 +13,7 @@ from binutils.views.dwarf.entry_lines import EntryLines, Style, Table
 from binutils.views.dwarf.expressions import block_text
 from binutils.views.dwarf.type_names import TypeNames
 
-_OP_ADDRX = b"\xa1"
+_OP_ADDRX = bytes([d.DW_OP_addrx])
 _LIST = " (location list)"
 _DECIMALS = (
     *(d.DW_FORM_data1, d.DW_FORM_data2, d.DW_FORM_udata, d.DW_FORM_sdata),
@@ -209,7 +209,7 @@ class Attributes:
         is_size = attribute in spelling.SIZES and field.form == d.DW_FORM_exprloc
         if attribute not in spelling.EXPRESSIONS and not is_size:
             return text
-        sizes = unit.address_size, unit.storages[d.DW_FORM_ref_addr]
+        sizes = unit.address_size, unit.reference_size
         text += f"\t({expressions.text(block, *sizes, unit.offset)})"
         if expressions.uses_frame_base and not self.lines.has_frame_base:
             text += " [without DW_AT_frame_base]"

@@ -2,25 +2,20 @@
 
 from binutils.dwarf import constants as d
 from binutils.dwarf import line_machine as m
-from binutils.dwarf.line_tables import LineTable, line_table_at, table_offsets
+from binutils.dwarf.line_tables import LineTable
 from binutils.dwarf.sections import DebugSection
 from binutils.text import display, encode
 from binutils.views.dwarf.dump import Dump
 from binutils.views.dwarf.line_rows import RowWriter
-from binutils.views.dwarf.sharing import show_in_turns
+from binutils.views.dwarf.sharing import show_tables
 
 _NAME_WIDTH = 35
 _COLUMNS = "File name                            Line number    Starting address    View    Stmt\n"
 
 
 def show(dump: Dump, section: DebugSection) -> None:
-    def rows(offset: int) -> bytes:
-        table = line_table_at(dump.info, section, offset)
-        return _listing(table, dump.options.wide) if table else b""
-
     dump.heading(section)
-    offsets = table_offsets(section)
-    show_in_turns(dump, section, offsets, lambda chosen: map(rows, offsets[chosen]), "line_str")
+    show_tables(dump, section, _listing)
 
 
 def _title(table: LineTable, wide: bool) -> str:
@@ -82,7 +77,8 @@ def _listing(table: LineTable, wide: bool) -> bytes:
             else:
                 text = _remark(table, machine, opcode).encode()
             writer.out.write(text)
-    return writer.out.getvalue() + b"\n"
+    writer.out.write(b"\n")
+    return writer.out.getvalue()
 
 
 def describe(dump: Dump, section: DebugSection) -> dict[str, object]:

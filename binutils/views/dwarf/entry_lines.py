@@ -12,6 +12,7 @@ from binutils.dwarf import forms
 from binutils.dwarf.abbreviations import Abbreviation, Abbreviations, Field
 from binutils.dwarf.constants import DW_AT_frame_base, DW_TAG_entry_point, DW_TAG_subprogram
 from binutils.dwarf.reader import Reader
+from binutils.views.dwarf.numbers import write_number, write_signed
 
 # How a value is written. What the first seven cannot do is left to `spell`, as all else is.
 DECIMAL: Final = 0
@@ -69,13 +70,6 @@ class Plan:
         self.abbreviation = abbreviation
         self.title = title
         self.styles = styles
-
-
-def _write_number(out: BytesWriter, value: int) -> None:
-    if value:
-        out.append(0x30)
-        out.append(0x78)
-    write_hex(out, value)
 
 
 def _plain_end(data: bytes, position: int) -> int:
@@ -157,8 +151,8 @@ class EntryLines:
 
     def _write_place(self, depth: int) -> None:
         out = self.out
-        out.write(b" <" if depth >= 0 else b" <-")
-        write_decimal(out, abs(depth))
+        out.write(b" <")
+        write_signed(out, depth)
         out.write(b"><")
         write_hex(out, self.offset)
         out.write(b">: ")
@@ -230,13 +224,11 @@ class EntryLines:
         out, how = self.out, style.how
         if how == DECIMAL:
             out.write(style.opening)
-            if number < 0:
-                out.append(0x2D)
-            write_decimal(out, abs(number))
+            write_signed(out, number)
             return True
         if how <= REFERENCE:
             out.write(style.opening)
-            _write_number(out, number + self._unit_offset if how == REFERENCE else number)
+            write_number(out, number + self._unit_offset if how == REFERENCE else number)
             return True
         target = style.table.get(number) if how >= INDEXED_STRING else number
         strings = self._reader.data if how == INLINE_STRING else style.table.strings
@@ -245,10 +237,10 @@ class EntryLines:
             return False
         out.write(style.opening)
         if how != INLINE_STRING:
-            _write_number(out, number)
+            write_number(out, number)
             out.write(b"): ")
         if how == INDEXED_NUMBER:
-            _write_number(out, target)
+            write_number(out, target)
         else:
             out.write(strings[target:end])
         return True

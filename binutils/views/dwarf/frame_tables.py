@@ -1,23 +1,17 @@
 """`-wF`: for each address, the rules that find the frame and the caller's registers."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from binutils.dwarf.call_frames import frame_table
 from binutils.dwarf.frame_records import Common, FrameTable, Record
-from binutils.dwarf.frame_rules import (
-    MAX_REGISTERS,
-    RULES,
-    Instruction,
-    Interpreter,
-    Rules,
-    instructions,
-)
+from binutils.dwarf.frame_rules import MAX_REGISTERS, RULES, Instruction, Interpreter, Rules
 from binutils.dwarf.reader import DwarfError
 from binutils.dwarf.sections import DebugSection
 from binutils.views.dwarf import frames
 from binutils.views.dwarf.dump import Dump, shown
 
+_WITH_COLUMN = RULES | {"restore"}
+_MOST_KEPT = 1 << 12
 _CELLS = {
     "offset": "c{:+}",
     "val_offset": "v{:+}",
@@ -30,40 +24,53 @@ _CELLS = {
 
 class _Tables:
     def __init__(self, dump: Dump, table: FrameTable) -> None:
-        self._table = table
         self._interpreter = Interpreter(table)
         self._machine = dump.elf.machine
         self._name = dump.expressions.register
         self._cells: dict[Instruction | None, str] = {None: "u     "}
+        self._titles: dict[tuple[Common, tuple[int, ...]], str] = {}
+        self._rows: dict[tuple[int, ...], dict[tuple[object, ...], str]] = {}
 
     def body(self, record: Record, common: Common) -> Iterator[str]:
         if record.code is None:
             factors = f"cf={common.code_factor} df={common.data_factor}"
             yield f' "{shown(common.augmentation)}" {factors} ra={common.return_register}'
-        columns = self._columns(record, common)
-        if columns is None:
+        steps, is_sound = self._steps(record, common)
+        if is_sound and all(step.name == "nop" for step in steps):
             return
-        names = ["ra" if it == common.return_register else self._name(it) for it in columns]
-        yield "\n" + "   LOC".ljust(2 * common.address_size) + " CFA      "
-        yield "".join([f"{name:<5} " for name in names])
-        known = self._cells
-        for address, rules in self._interpreter.rows(record, common):
-            cells = [known.get(rule) or self._cell(rule) for rule in map(rules.saved.get, columns)]
-            yield f"\n{frames.address_text(address, common)} {self._frame(rules):<8} "
-            yield "".join(cells)
+        # The registers that it or its common entry mentions.
+        registers = {step.register for step in steps if step.effect in _WITH_COLUMN}
+        registers.update(self._interpreter.initial(common).saved if record.code else ())
+        columns = tuple(sorted(registers)[:MAX_REGISTERS])
+        yield self._titles.get((common, columns)) or self._title(common, columns)
+        layout, known = f"\n%0{2 * common.address_size}x %s", self._rows.setdefault(columns, {})
+        for address, rules in self._interpreter.rows(record, common, steps if is_sound else None):
+            key = rules.register, rules.offset, rules.expression, *rules.saved.values()
+            yield layout % (
+                address,
+                known.get(key) or known.setdefault(key, self._row(rules, columns)),
+            )
+        if len(known) > _MOST_KEPT:
+            known.clear()
 
-    def _columns(self, record: Record, common: Common) -> list[int] | None:
-        """The registers that it or its common entry mentions. None if it is only padding."""
-        registers = set(self._interpreter.initial(common).saved if record.code else ())
-        is_padding = False
-        with suppress(DwarfError):  # The rows report it.
-            names = set()
-            for step in instructions(self._table, record, common):
-                names.add(step.name)
-                if step.effect in RULES or step.effect == "restore":
-                    registers.add(step.register)
-            is_padding = names <= {"nop"}
-        return None if is_padding else sorted(registers)[:MAX_REGISTERS]
+    def _steps(self, record: Record, common: Common) -> tuple[list[Instruction], bool]:
+        """Those before any damage, and whether that is all."""
+        steps: list[Instruction] = []
+        try:
+            steps.extend(self._interpreter.steps(record, common))
+        except DwarfError:
+            return steps, False  # The rows report it.
+        return steps, True
+
+    def _title(self, common: Common, columns: tuple[int, ...]) -> str:
+        names = ["ra" if it == common.return_register else self._name(it) for it in columns]
+        start = "\n" + "   LOC".ljust(2 * common.address_size) + " CFA      "
+        title = self._titles[common, columns] = start + "".join([f"{name:<5} " for name in names])
+        return title
+
+    def _row(self, rules: Rules, columns: tuple[int, ...]) -> str:
+        cells = [self._cells.get(it) or self._cell(it) for it in map(rules.saved.get, columns)]
+        return f"{self._frame(rules):<8} " + "".join(cells)
 
     def _frame(self, rules: Rules) -> str:
         if rules.expression is not None:

@@ -4,17 +4,20 @@ from collections.abc import Callable, Iterator
 
 from binutils.dwarf.call_frames import frame_table, sound_records
 from binutils.dwarf.frame_records import Common, FrameTable, Record
-from binutils.dwarf.frame_rules import Instruction, instructions
+from binutils.dwarf.frame_rules import Instruction, Interpreter, instructions
 from binutils.dwarf.reader import DwarfError
 from binutils.dwarf.registers import register_names
 from binutils.dwarf.sections import DebugSection
 from binutils.views.dwarf.dump import Dump, json_text, shown
 from binutils.views.json_output import Rows
 
+_CIE = "\n%08x %0*x %0*x CIE"
+_FDE = "\n%08x %0*x %0*x FDE cie=%08x pc=%0*x..%0*x"
+_MOVES = ("advance", "go")
 # What follows an instruction's name, by its effect.
 _LAYOUTS = {
-    "advance": ": {value} to {address}",
-    "go": ": {address}",
+    "advance": ": {value} to ",
+    "go": ": ",
     "offset": ": {register} at cfa{value:+}",
     "val_offset": ": {register} is cfa{value:+}",
     "register": ": {register} in {other}",
@@ -47,18 +50,13 @@ def show_records(
     dump.out.line()
 
 
-def address_text(address: int, common: Common) -> str:
-    return f"{address % (1 << 8 * common.address_size):0{2 * common.address_size}x}"
-
-
 def _heading(record: Record, common: Common) -> str:
-    identifier = f"{record.identifier:0{2 * record.offset_size}x}"
-    text = f"\n{record.offset:08x} {address_text(record.length, common)} {identifier}"
+    width, limit = 2 * common.address_size, 1 << 8 * common.address_size
+    place = record.offset, width, record.length % limit, 2 * record.offset_size, record.identifier
     if record.code is None:
-        return text + " CIE"
+        return _CIE % place
     start, size = record.code
-    code = f"{address_text(start, common)}..{address_text(start + size, common)}"
-    return f"{text} FDE cie={record.common_offset:08x} pc={code}"
+    return _FDE % (*place, record.common_offset, width, start, width, (start + size) % limit)
 
 
 def numbered_register(machine: int, register: int) -> str:
@@ -84,7 +82,7 @@ def _common_fields(common: Common) -> Iterator[str]:
         yield "\n"
 
 
-def _spell(dump: Dump, step: Instruction, common: Common, address: int) -> str:
+def _spell(dump: Dump, step: Instruction, common: Common) -> str:
     machine, value, other = dump.elf.machine, step.value, ""
     if step.effect == "register":
         other = numbered_register(machine, value)
@@ -96,13 +94,13 @@ def _spell(dump: Dump, step: Instruction, common: Common, address: int) -> str:
         register=numbered_register(machine, step.register),
         value=value,
         other=other,
-        address=address_text(address, common),
     )
 
 
 def show(dump: Dump, section: DebugSection) -> None:
     table = frame_table(section)
-    known: dict[Instruction, str] = {}
+    interpreter = Interpreter(table)
+    known: dict[Instruction, str] = {}  # Less the address at the end of those that move.
 
     def body(record: Record, common: Common) -> Iterator[str]:
         if record.code is None:
@@ -110,12 +108,13 @@ def show(dump: Dump, section: DebugSection) -> None:
         if record.data:
             yield f"\n  Augmentation data:     {record.data.hex(' ')}"
         address = record.code[0] if record.code else 0
-        for step in instructions(table, record, common):
-            if step.effect in ("advance", "go"):
+        digits, limit = f"%s%0{2 * common.address_size}x", 1 << 8 * common.address_size
+        for step in interpreter.steps(record, common):
+            text = known.get(step) or known.setdefault(step, _spell(dump, step, common))
+            if step.effect in _MOVES:
                 address = step.value + (address if step.effect == "advance" else 0)
-                yield _spell(dump, step, common, address)
-            else:
-                yield known.get(step) or known.setdefault(step, _spell(dump, step, common, 0))
+                text = digits % (text, address % limit)
+            yield text
 
     show_records(dump, section, table, body)
 

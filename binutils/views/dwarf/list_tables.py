@@ -73,10 +73,6 @@ class Allowance:
             raise DwarfError("has lists that overlap again and again")
 
 
-def order_note(start: int, end: int) -> str:
-    return "" if start < end else " (start == end)" if start == end else " (start > end)"
-
-
 def stored_address(dump: Dump, position: int, size: int) -> int:
     """What lies at an offset in `.debug_addr`, or zero."""
     if not dump.has_addresses:

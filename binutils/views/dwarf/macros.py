@@ -11,7 +11,7 @@ def _line(macro: Macro, table: MacroTable) -> str:
     if macro.kind == "end_file":
         return name
     if macro.kind == "start_file":
-        file = f" filename: {text}" if macro.text is not None and table.version < 5 else ""
+        file = f" filename: {text}" if macro.text is not None else ""
         return f"{name} - lineno: {macro.line} filenum: {macro.number}{file}"
     if macro.kind.startswith("import"):
         return f"{name} - offset : {number(macro.number)}"

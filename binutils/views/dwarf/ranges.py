@@ -10,11 +10,11 @@ from binutils.views.dwarf.list_tables import (
     Allowance,
     ListTable,
     list_tables,
-    order_note,
     resolved_lists,
     stored_address,
     units_of,
 )
+from binutils.views.dwarf.numbers import order_note
 
 _RANGES = frozenset([d.DW_AT_ranges])
 _COLUMNS = "    Offset   Begin    End"

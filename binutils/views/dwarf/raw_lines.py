@@ -9,43 +9,37 @@ from binutils.dwarf.abbreviations import Field
 from binutils.dwarf.line_tables import LineTable, line_tables
 from binutils.dwarf.names import FORMS
 from binutils.dwarf.sections import DebugSection
-from binutils.text import display, unicode_text
+from binutils.text import display, encode, unicode_text
 from binutils.views.dwarf.dump import Dump, number
 from binutils.views.dwarf.expressions import block_text
+from binutils.views.dwarf.line_statements import StatementWriter
+from binutils.views.dwarf.sharing import show_tables
 from binutils.views.json_output import Rows
 
 _HEADINGS = {1: "Name", 2: "Dir", 3: "Time", 4: "Size", 5: "MD5\t\t\t"}
 _EARLY_HEADING = "  Entry\tDir\tTime\tSize\tName"
 _INDIRECT = {d.DW_FORM_strp: "indirect string", d.DW_FORM_line_strp: "indirect line string"}
-_PLAIN = {
-    d.DW_LNS_set_column: "Set column to {}",
-    d.DW_LNS_set_file: "Set File Name to entry {} in the File Name Table",
-    d.DW_LNS_set_basic_block: "Set basic block",
-    d.DW_LNS_set_prologue_end: "Set prologue_end to true",
-    d.DW_LNS_set_epilogue_begin: "Set epilogue_begin to true",
-    d.DW_LNS_set_isa: "Set ISA to {}",
-    m.SET_DISCRIMINATOR: "Extended opcode 4: set Discriminator to {}",
-    m.END_SEQUENCE: "Extended opcode 1: End of Sequence\n",
-}
-_ADVANCES = {
-    d.DW_LNS_advance_pc: "",
-    d.DW_LNS_const_add_pc: "constant ",
-    d.DW_LNS_fixed_advance_pc: "fixed size amount ",
-}
 _FIRST_USER_OPCODE = 0x80
 
 
 def show(dump: Dump, section: DebugSection) -> None:
     dump.heading(section, raw=True)
-    for table in line_tables(dump.info, section):
-        lines = [*_header(table)]
-        for title, names in ("Directory", table.directories), ("File Name", table.files):
-            lines += _names(table, title, names, dump.options.wide)
-        if table.program == table.end:
-            lines.append("\n No Line Number Statements.")
-        else:
-            lines += ["\n Line Number Statements:", *_statements(table), ""]
-        dump.out.line("\n".join(lines))
+    show_tables(dump, section, _listing)
+
+
+def _listing(table: LineTable, wide: bool) -> bytes:
+    lines = [*_header(table)]
+    for title, names in ("Directory", table.directories), ("File Name", table.files):
+        lines += _names(table, title, names, wide)
+    if table.program == table.end:
+        return encode("\n".join([*lines, "\n No Line Number Statements.\n"]))
+    with table.running() as machine:
+        writer = StatementWriter(machine, table.parameters)
+        writer.out.write(encode("\n".join([*lines, "\n Line Number Statements:\n"])))
+        while (opcode := writer.run()) >= 0:
+            writer.out.write(encode(_rare_statement(table, machine, opcode) + "\n"))
+    writer.out.write(b"\n")
+    return writer.out.getvalue()
 
 
 def _header(table: LineTable) -> Iterator[str]:
@@ -118,34 +112,7 @@ def _cell(table: LineTable, field: Field, stored: int | bytes, wide: bool) -> st
     return f"{start}\t{number(stored) if form in (d.DW_FORM_data4, d.DW_FORM_data8) else stored}"
 
 
-def _statements(table: LineTable) -> Iterator[str]:
-    with table.running() as machine:
-        reader = machine.reader
-        while (start := reader.position) < reader.end:
-            yield f"  [0x{start:08x}]  {_statement(table, machine, machine.step())}"
-
-
-def _statement(table: LineTable, machine: m.LineMachine, opcode: int) -> str:
-    if opcode in _PLAIN:
-        return _PLAIN[opcode].format(machine.operand)
-    view = f" (view {machine.view})" if machine.view else ""
-    if opcode == d.DW_LNS_copy:
-        return "Copy" + view
-    if opcode == d.DW_LNS_negate_stmt:
-        return f"Set is_stmt to {machine.is_statement:d}"
-    if opcode == d.DW_LNS_advance_line:
-        return f"Advance Line by {machine.operand} to {machine.line}"
-    parameters, place = table.parameters, number(machine.address)
-    if opcode == m.SET_ADDRESS:
-        return f"Extended opcode 2: set Address to {place}"
-    if parameters.operations > 1 and opcode != d.DW_LNS_fixed_advance_pc:
-        place += f"[{machine.operation}]"
-    if opcode == m.SPECIAL:
-        lines = parameters.line_base + machine.operand % parameters.line_range
-        moves = f"Address by {machine.advance} to {place} and Line by {lines} to {machine.line}"
-        return f"Special opcode {machine.operand}: advance {moves}{view}"
-    if opcode in _ADVANCES:
-        return f"Advance PC by {_ADVANCES[opcode]}{machine.advance} to {place}"
+def _rare_statement(table: LineTable, machine: m.LineMachine, opcode: int) -> str:
     if opcode == m.DEFINE_FILE:
         row = _row(table, table.files, len(table.files.rows) - 1, False)
         return f"Extended opcode 3: define new File Table entry\n{_EARLY_HEADING}\n {row}\n"

@@ -22,9 +22,10 @@ _MAX_LINKED_FILES = 16  # Split units apart.
 class DebugReport:
     """Opens the linked files at once. `announcement` is what GNU says as it finds them."""
 
-    def __init__(self, elf: ElfFile, options: DwarfOptions) -> None:
+    def __init__(self, elf: ElfFile, options: DwarfOptions, name: str = "") -> None:
         self._options = options
-        sections = DebugSections(elf, threads=options.is_objdump)
+        self._name = name or elf.path  # objdump calls a member by its own name alone.
+        sections = DebugSections(elf, like="objdump" if options.is_objdump else "readelf")
         self._main = DebugInfo(sections, options.follow_links)
         self._linked: list[DebugInfo] = []  # The latest first.
         self._seen = {elf.path}
@@ -57,7 +58,8 @@ class DebugReport:
     def _announce(
         self, info: DebugInfo, what: str, other: DebugInfo, before: str, after: str
     ) -> None:
-        line = f"{display(info.elf.path)}: Found {what}: {display(other.elf.path)}\n"
+        name = self._name if info is self._main else info.elf.path
+        line = f"{display(name)}: Found {what}: {display(other.elf.path)}\n"
         self.announcement += before + line + after
 
     def _follow(self, info: DebugInfo) -> None:
@@ -129,7 +131,11 @@ class DebugReport:
                     _show_view(dump, section, view)
                 if not views and not self._options.is_objdump:
                     out.line(f"Unrecognized debug section: {display(section.name)}")
-            elif not self._options.is_objdump:
+            elif self._options.is_objdump:
+                is_empty_table = section.kind == "eh_frame" and not section.header.size
+                for view in views if is_empty_table and not info.elf.is_relocatable else ():
+                    _show_view(dump, section, view)
+            else:
                 _show_absence(section, out)
                 if section.header.size:
                     self._options.fail()

@@ -3,6 +3,7 @@
 import mmap
 from collections.abc import Callable, Iterator
 
+from binutils.dwarf.line_tables import LineTable, line_table_at, table_offsets
 from binutils.dwarf.sections import DebugSection
 from binutils.parallel import worker_count, write_in_turns
 from binutils.views.dwarf.dump import Dump
@@ -11,6 +12,20 @@ _PIECE = 1 << 18  # Of output.
 _JOB = 1 << 16  # Of input.
 _MOST_HELD = 1 << 25  # By a worker that waits for its turn.
 _WORTH_WORKERS = 1 << 19
+
+
+def show_tables(
+    dump: Dump, section: DebugSection, listing: Callable[[LineTable, bool], bytes]
+) -> None:
+    """`listing` is given each line table, and whether the view is wide."""
+
+    def pieces(chosen: slice) -> Iterator[bytes]:
+        for offset in offsets[chosen]:
+            if table := line_table_at(dump.info, section, offset):
+                yield listing(table, dump.options.wide)
+
+    offsets = table_offsets(section)
+    show_in_turns(dump, section, offsets, pieces, "line_str")
 
 
 def show_in_turns(

@@ -16,6 +16,9 @@ from binutils.views.objdump.sections import listed_sections, static_relocation_t
 from binutils.views.source_lines import GnuLocator
 from binutils.views.symbol_traits import SymbolTraits
 
+# After so many symbols, GNU gives up on a function whose entry names no file.
+_BEFORE_INDEX = 100
+
 
 class Sources:
     """`as_gnu` gives GNU's answers even where the file has better ones."""
@@ -24,6 +27,7 @@ class Sources:
         self._elf = elf
         self._options = options
         self._as_gnu = as_gnu
+        self._asked = 0
         self._traits = SymbolTraits(elf)
         self._locate: Callable[[int, Section], list[SourceLocation]]
         self._locator = GnuLocator(elf) if as_gnu else Locator(elf)
@@ -51,7 +55,9 @@ class Sources:
             is_local = symbol.type == c.STT_TLS and not self._as_gnu
             declared = self._definitions.variable(symbol_name(symbol), 0 if is_local else address)
         found = [declared] if declared else []
-        if section.flags & c.SHF_ALLOC and not (declared and (declared.file or self._as_gnu)):
+        self._asked += 1
+        is_indexed = self._as_gnu and self._asked > _BEFORE_INDEX
+        if section.flags & c.SHF_ALLOC and not (declared and (declared.file or is_indexed)):
             found = self._locate(offset, section)
         return found if found and found[0].file and found[0].line else []
 

@@ -47,7 +47,7 @@ class TextDump:
         name = elf.path
         if archive and member:
             name, member = member_name(archive, member), stored_member(archive, member)
-        debug = self._begin_debug(elf)
+        debug = self._begin_debug(elf, name)
         self._show_headers(elf, display(name), member)
         self._show_tables(elf, debug)
         if self._options.contents:
@@ -59,13 +59,18 @@ class TextDump:
 
             show_disassembly(elf, self._options, self._out)
 
-    def _begin_debug(self, elf: ElfFile) -> "DebugReport | None":
+    def _begin_debug(self, elf: ElfFile, name: str) -> "DebugReport | None":
         """Linked files come before all else."""
-        if self._options.dwarf is None:
+        source = self._options.source
+        if self._options.dwarf is None and not (source and source.text):
             return None
+        from binutils.views.dwarf.options import DwarfOptions
         from binutils.views.dwarf.report import DebugReport
 
-        debug = DebugReport(elf, self._options.dwarf)
+        if self._options.dwarf is None:
+            self._out.write(DebugReport(elf, DwarfOptions(), name).announcement)
+            return None
+        debug = DebugReport(elf, self._options.dwarf, name)
         self._out.write(debug.announcement)
         debug.show_linked(self._out)
         return debug
