@@ -4,6 +4,7 @@ import io
 import os
 import shutil
 import subprocess
+import sys
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,7 +12,15 @@ from typing import NamedTuple
 
 import pytest
 
-FIXTURES = Path(__file__).parent.parent / "fixtures"
+import binutils
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "fixtures"
+BIN = FIXTURES / "bin"
+# The folder that holds the package under test, which may be an installed one.
+PACKAGE_HOME = Path(binutils.__file__).parent.parent
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, links or modes")
 
 
 def require(*needs):
@@ -42,10 +51,17 @@ def command_of(tool):
 
 
 def ours(tool, *words):
-    """Run "readelf", "nm" or "objdump" of this package, in this process."""
+    """Run a command of this package, such as "readelf", in this process."""
     stdout, stderr = io.BytesIO(), io.StringIO()
     status = command_of(tool).execute([str(word) for word in words], stdout, stderr)
     return Result(status, stdout.getvalue(), stderr.getvalue())
+
+
+def start(tool, *words, prelude="", **arguments):
+    """As a process of its own, from the same copy of the package as this one."""
+    command = [sys.executable, "-c", f"{prelude}from binutils.cli.{tool} import main; main()"]
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([*command, *words], cwd=PACKAGE_HOME, **streams | arguments)
 
 
 def gnu(tool, *words):

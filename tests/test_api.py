@@ -3,9 +3,7 @@ import pytest
 import binutils
 from binutils.arch.instruction import Immediate, Register
 from tests.patching import Patch
-from tests.support import FIXTURES
-
-BIN = FIXTURES / "bin"
+from tests.support import BIN
 
 
 def test_every_public_name_exists():

@@ -2,16 +2,14 @@
 
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests.asm.compare import TARGETS, differences
 from tests.asm.corpus.cache import Entry
 from tests.asm.corpus.cases import all_cases
-from tests.support import require
+from tests.support import PACKAGE_HOME, require
 
-ROOT = Path(sys.modules["binutils"].__file__).parent.parent
 # It unwinds its own stack, so the call frames must be right too.
 HOSTED = """
 #include <stdio.h>
@@ -48,7 +46,7 @@ def test_programs_built_through_gcc_run(tmp_path, target):
     require(compiler.split()[0], *emulator.split())
     script = tmp_path / "pyas"
     script.write_text(
-        f"#!{sys.executable}\nimport sys\nsys.path.insert(0, {str(ROOT)!r})\n"
+        f"#!{sys.executable}\nimport sys\nsys.path.insert(0, {str(PACKAGE_HOME)!r})\n"
         "from binutils.cli.assembler import main\nmain()\n"
     )
     script.chmod(0o755)

@@ -12,10 +12,7 @@ from hypothesis import strategies as st
 
 import binutils
 from binutils.elf import archive_writer
-from tests.support import FIXTURES, ours
-
-BIN = FIXTURES / "bin"
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
+from tests.support import BIN, ours, posix_only
 
 
 @pytest.fixture(autouse=True)

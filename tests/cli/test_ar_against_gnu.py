@@ -8,9 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import FIXTURES, gnu, ours, require
+from tests.support import BIN, FIXTURES, gnu, ours, require
 
-BIN = FIXTURES / "bin"
 FILES = [
     "a.o",
     "sub/a.o",

@@ -10,9 +10,9 @@ import pytest
 
 from binutils.cli.completion import offers
 from binutils.cli.options import SHELLS
-from tests.cli.test_habits import SCRIPTS, TOOLS, posix_only
+from tests.cli.test_habits import SCRIPTS, TOOLS
 from tests.cli.test_hosts import environment
-from tests.support import command_of, ours, require
+from tests.support import command_of, ours, posix_only, require
 
 
 @pytest.fixture(autouse=True)

@@ -4,8 +4,6 @@ import os
 import re
 import shutil
 import signal
-import subprocess
-import sys
 import tomllib
 from pathlib import Path
 
@@ -15,21 +13,19 @@ from hypothesis import strategies as st
 
 import binutils
 from binutils.cli.options import Option, parse
-from tests.support import FIXTURES, assert_same_as_gnu, command_of, ours
+from tests.support import (
+    BIN,
+    FIXTURES,
+    ROOT,
+    assert_same_as_gnu,
+    command_of,
+    ours,
+    posix_only,
+    start,
+)
 
-ROOT = FIXTURES.parent
-BIN = FIXTURES / "bin"
 SCRIPTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
 TOOLS = [name.removeprefix("py") for name in SCRIPTS]
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
-
-
-def start(tool, *words, **arguments):
-    """As a process of its own, from the same copy of the package as this one."""
-    command = [sys.executable, "-c", f"from binutils.cli.{tool} import main; main()", *words]
-    folder = Path(binutils.__file__).parent.parent
-    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen(command, cwd=folder, **streams | arguments)
 
 
 @posix_only

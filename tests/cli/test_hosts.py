@@ -11,8 +11,7 @@ import pytest
 
 import binutils
 from binutils.cli.options import expand_response_files
-from tests.cli.test_habits import BIN, ROOT, posix_only
-from tests.support import ours, require_module
+from tests.support import BIN, ROOT, ours, posix_only, require_module
 
 WITHOUT_POSIX = """
 import multiprocessing, os, signal

@@ -7,9 +7,8 @@ import pytest
 
 from binutils.cli.objdump import COMMAND
 from binutils.views.objdump import disassembly
-from tests.support import FIXTURES, assert_same_as_gnu, ours, require
+from tests.support import BIN, assert_same_as_gnu, ours, require
 
-BIN = FIXTURES / "bin"
 # Instructions cut by labels, data among code, zeroes under relocations, two sections of one name.
 AWKWARD = r"""
     nop

@@ -4,9 +4,7 @@ from hypothesis import strategies as st
 
 import binutils
 from tests.builder import member
-from tests.support import FIXTURES
-
-BIN = FIXTURES / "bin"
+from tests.support import BIN
 
 
 @pytest.mark.parametrize(

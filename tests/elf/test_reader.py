@@ -14,9 +14,7 @@ from binutils.elf.relocations import read_relr
 from binutils.elf.strings import CORRUPT, StringTable
 from binutils.text import decode, display, encode, escape, unicode_text
 from tests.patching import Patch
-from tests.support import FIXTURES, assert_same_as_gnu, require
-
-BIN = FIXTURES / "bin"
+from tests.support import BIN, assert_same_as_gnu, require
 
 
 @pytest.mark.parametrize(

@@ -15,9 +15,8 @@ from binutils.rewrite.flat_input import read_flat
 from binutils.rewrite.flat_output import flat_parts
 from binutils.rewrite.options import CopyOptions
 from tests.rewrite.compare import ELF_LINES, FLAT_LINES, output_of
-from tests.support import FIXTURES, gnu, ours, require
+from tests.support import BIN, gnu, ours, require
 
-BIN = FIXTURES / "bin"
 PROGRAM = """#include <stdio.h>
 __thread int start = 40; __thread int zero; static int two(void) { return 2; }
 int main(void) { printf("%d", start + zero + two()); }"""

@@ -11,9 +11,8 @@ import pytest
 
 import binutils
 from tests.elf.test_core import make_core
-from tests.support import FIXTURES, assert_same_as_gnu, ours
+from tests.support import BIN, assert_same_as_gnu, ours
 
-BIN = FIXTURES / "bin"
 HEX = b":020000040800F2\r\n:0400000000BF704786\r\n:0100100007E8\r\n:00000001FF\r\n"
 
 

@@ -1,11 +1,8 @@
 """pyelfrun's command line, its streams and its ends, and files that cannot be run."""
 
-import os
 import signal
 import struct
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -13,9 +10,8 @@ from hypothesis import strategies as st
 
 import binutils
 from tests.run.support import RV32, X86_64, build
-from tests.support import FIXTURES, ours
+from tests.support import FIXTURES, ours, posix_only, start
 
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
 # It writes the strings of its arguments and then of its environment, each with its NUL.
 ECHO = """
     lw s0, (sp); add s1, sp, 4; li s2, 2
@@ -26,13 +22,6 @@ ECHO = """
 3:  add t0, a1, a2; lbu t0, (t0); add a2, a2, 1; bnez t0, 3b
     li a0, 1; li a7, 64; ecall; j 1b
 """
-
-
-def start(*words, prelude="", **arguments):
-    command = [sys.executable, "-c", f"{prelude}from binutils.cli.elfrun import main; main()"]
-    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    folder = Path(binutils.__file__).parent.parent
-    return subprocess.Popen([*command, *words], cwd=folder, **streams | arguments)
 
 
 def test_words_after_the_program_are_its_own(tmp_path, monkeypatch):
@@ -57,7 +46,7 @@ def test_wrong_options(words):
 def test_standard_input_and_the_count(tmp_path):
     text = X86_64.call("read", 0, "room", 3) + X86_64.call("write", 2, "room", 3) + X86_64.exit(7)
     program = build(X86_64, tmp_path, text + ".lcomm room, 3")
-    with start("--count", program, stdin=subprocess.PIPE) as process:
+    with start("elfrun", "--count", program, stdin=subprocess.PIPE) as process:
         assert process.communicate(b"\r\n\xff") == (
             b"",
             b"\r\n\xffpyelfrun: 13 instructions executed\n",
@@ -67,7 +56,7 @@ def test_standard_input_and_the_count(tmp_path):
 
 def test_without_unicorn_the_remedy_is_named(tmp_path):
     with start(
-        build(RV32, tmp_path, ECHO), prelude="import sys; sys.modules['unicorn'] = None; "
+        "elfrun", build(RV32, tmp_path, ECHO), prelude="import sys; sys.modules['unicorn'] = None; "
     ) as process:
         assert b"pip install 'pybinutils[run]'" in process.stderr.read()
     assert process.returncode == 127
@@ -81,7 +70,7 @@ def test_ctrl_c_ends_quietly(wait, tmp_path):
     program = build(X86_64, tmp_path, f"{X86_64.call('write', 1, 'room', 1)}{wait}\n.lcomm room, 1")
     # Tests that a shell runs in the background hand on an ignored SIGINT.
     prelude = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
-    with start(program, stdin=subprocess.PIPE, prelude=prelude) as process:
+    with start("elfrun", program, stdin=subprocess.PIPE, prelude=prelude) as process:
         process.stdout.read(1)
         process.send_signal(signal.SIGINT)
         assert (process.wait(30), process.stderr.read()) == (130, b"")
@@ -90,10 +79,10 @@ def test_ctrl_c_ends_quietly(wait, tmp_path):
 @posix_only
 def test_a_closed_pipe_ends_an_endless_program_or_trace_quietly(tmp_path):
     program = build(X86_64, tmp_path, X86_64.call("write", 1, "_start", 1) + "jmp _start")
-    with start(program) as process:
+    with start("elfrun", program) as process:
         process.stdout.close()
         assert (process.wait(30), process.stderr.read()) == (141, b"")
-    with start("--trace", build(X86_64, tmp_path, "jmp _start")) as process:
+    with start("elfrun", "--trace", build(X86_64, tmp_path, "jmp _start")) as process:
         process.stderr.close()
         assert process.wait(30) == 141
 

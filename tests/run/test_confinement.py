@@ -7,9 +7,9 @@ import pytest
 
 import binutils
 from tests.run.support import AT_FDCWD, BUFFER, RV32, X86_64, Earlier, every_target, make_calls
+from tests.support import posix_only
 
 CREATE = 0x241
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, pipes and modes")
 
 
 @pytest.fixture

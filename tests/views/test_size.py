@@ -5,9 +5,7 @@ import json
 import pytest
 
 import binutils
-from tests.support import FIXTURES, assert_same_as_gnu, ours
-
-BIN = FIXTURES / "bin"
+from tests.support import BIN, assert_same_as_gnu, ours
 
 
 @pytest.mark.parametrize(

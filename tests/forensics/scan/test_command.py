@@ -12,9 +12,8 @@ from contextlib import suppress
 import pytest
 
 from binutils.forensics.scan.formats import CSV_COLUMNS
-from tests.cli.test_habits import posix_only, start
 from tests.forensics.scan.samples import SCAN, copies, patch, rows
-from tests.support import FIXTURES, gnu, ours
+from tests.support import FIXTURES, gnu, ours, posix_only, start
 
 
 def test_a_json_line():

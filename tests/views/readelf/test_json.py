@@ -9,10 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from binutils.elf import constants as c
-from tests.support import FIXTURES, ours
+from tests.support import BIN, FIXTURES, ours
 from tests.views.readelf import samples
 
-BIN = FIXTURES / "bin"
 DOCUMENT = FIXTURES.parent / "docs" / "json-readelf.md"
 
 

@@ -6,11 +6,10 @@ import pytest
 
 from binutils.elf import constants as c
 from tests.builder import Builder, archive
-from tests.support import FIXTURES, assert_same_as_gnu, ours
+from tests.support import BIN, assert_same_as_gnu, ours
 from tests.views.readelf import samples
 from tests.views.readelf.record import RECORDED, digest, runs
 
-BIN = FIXTURES / "bin"
 each_case = pytest.mark.parametrize("case", samples.CASES, ids=lambda case: case[0].__name__)
 
 

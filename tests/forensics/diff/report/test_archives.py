@@ -15,9 +15,8 @@ from tests.forensics.diff.report.samples import (
     report,
     saved,
 )
-from tests.support import FIXTURES, ours
+from tests.support import BIN, ours
 
-BIN = FIXTURES / "bin"
 MEMBERS = st.lists(st.tuples(st.sampled_from("abc"), st.binary(max_size=5)), max_size=4)
 
 
