@@ -11,7 +11,6 @@ from compiler.backend.data import ModuleWriter
 from compiler.backend.expansion import expand
 from compiler.backend.machine import NONE, MachineFunction
 from compiler.backend.selection import Selector
-from compiler.backend.steps import delay_steps
 from compiler.backend.tidying import Tidier
 from compiler.backend.writer import Writer
 from compiler.ir.model import LOCAL, Function, Module
@@ -84,8 +83,6 @@ def _compile(
 ) -> MachineFunction:
     machine, options = selector.machine, selector.options
     expand(source, selector.convention)
-    if options.optimisation != "0":
-        delay_steps(source)
     function = selector.run(source)
     _reserve_registers(function, selector)
 

@@ -48,8 +48,6 @@ LATE: Final[Steps] = [
     ("by-value", "2s"),
     ("sroa", "12s"),
     ("cfg", "12s"),
-    ("thread", "12s"),
-    ("if-chains", "12s"),
     ("selects", "12s"),
     ("rotate", "12s"),
     ("cfg", "12s"),

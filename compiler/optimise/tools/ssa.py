@@ -17,6 +17,7 @@ from compiler.ir.model import Block, Function, Local, Value
 
 UNLIMITED: Final = 1 << 60
 _MOST_CLIMBED: Final = 8
+_FIRST_TRIED: Final = 64  # Blocks, in each of the two ways to find where phis may be needed.
 
 
 @final
@@ -158,7 +159,23 @@ class SsaBuilder:
         return self.budget > 0
 
     def _find_sites(self, variable: Variable, region: int) -> list[int]:
-        """The blocks that define it, or may by a phi."""
+        """The blocks that define it, or may by a phi.
+
+        Frontiers may lead on through the whole function though the variable's life is short, so
+        the two are traced by turns until one ends.
+        """
+        most = _FIRST_TRIED + 4 * (len(variable.defining) + len(variable.reading))
+        live: set[Block] | None = None
+        while True:
+            sites = self._follow_frontiers(variable, region, most, live)
+            if len(sites) <= most or self.budget <= 0:
+                return sites
+            live = _life_of(variable, most)
+            most = 4 * most if live is None else UNLIMITED
+
+    def _follow_frontiers(
+        self, variable: Variable, region: int, most: int, live: set[Block] | None
+    ) -> list[int]:
         self.turn += 1
         sites: list[int] = []
         for place, block in enumerate(variable.defining):
@@ -166,12 +183,13 @@ class SsaBuilder:
                 self._add_site(block.index, sites)
                 self.at_end[block.index] = variable.definitions[place]
         depths, done = self.tree.depths, 0
-        while done < len(sites) and self.budget > 0:
+        while done < len(sites) <= most and self.budget > 0:
             frontier = self.frontiers[sites[done]]
             done += 1
             self.budget -= len(frontier)
             for join in frontier:
-                if depths[join] > depths[region]:
+                is_live = live is None or self.tree.blocks[join] in live
+                if depths[join] > depths[region] and is_live:
                     self._add_site(join, sites)
                     self.is_join[join] = True
         return sites
@@ -221,6 +239,21 @@ class SsaBuilder:
             self.at_start[number] = phi
             self.made.append(number)
         return phi
+
+
+def _life_of(variable: Variable, most: int) -> set[Block] | None:
+    """The blocks from whose start a read can be reached. None if that takes more steps."""
+    defining, live, waiting = set(variable.defining), set(variable.reading), variable.reading[:]
+    while waiting:
+        sources = waiting.pop().predecessors
+        most -= len(sources)
+        if most < 0:
+            return None
+        for source in sources:
+            if source not in live and source not in defining:
+                live.add(source)
+                waiting.append(source)
+    return live
 
 
 def repair_ssa(function: Function, copies: dict[Value, list[Value]]) -> None:
