@@ -93,7 +93,36 @@ def test_backtraces_through_optimised_code(machine, level, tmp_path):
     output = debug(machine, tmp_path, [level], commands)
     places = [("leaf", "leaf"), ("twice", "twice"), ("middle", "outer"), ("main", "call")]
     assert frames(output) == [(name, LINES[word]) for name, word in places]
-    assert "$1 = <optimized out>\n$2 = 7\n" in output
+    assert re.search(r"\$1 = (20|<optimized out>)\n\$2 = 7\n", output)
+
+
+@pytest.mark.parametrize("machine", MACHINES, ids=str)
+def test_values_in_optimised_code(machine, tmp_path):
+    source = SUBJECT.with_name("optimised.c")
+    commands = ["break walk", "continue", "break note", "continue", "continue", "continue", "up"]
+    commands += ["print square", "up", "info locals", "print text", "print box", "delete"]
+    commands += ["break gcd", "continue", "delete", "break note", "continue", "continue", "up"]
+    output = debug(machine, tmp_path, ["-O2"], commands, source)
+    assert re.search(r'walk \(count=4, text=\w+ "abcd", scale=1.5, box=', output)
+    for expected in [
+        "note (seen=4)",
+        " in squared (side=2) at ",
+        "$1 = 4\n",
+        '\ni = 2\nname = "hi\\000"\ntotal = 196\nlimit = 42\n',
+        ' "abcd"\n$3 = ' + ("<optimized out>" if machine is RV32 else "{cells = {1, 2, 3, 4, 5}}"),
+        "gcd (a=21, b=6)",
+        "gcd (a=6, b=3)",
+    ]:
+        assert expected in output
+
+
+@pytest.mark.parametrize("machine", MACHINES, ids=str)
+def test_describing_variables_leaves_the_code_alone(machine, tmp_path):
+    def code(*flags):
+        build(machine, "-O2", "-S", *flags, SUBJECT, "-o", tmp_path / "a.s")
+        return re.findall(r"^\t\w.*", (tmp_path / "a.s").read_text(), re.MULTILINE)
+
+    assert code("-g") == code()
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
