@@ -11,7 +11,8 @@ from compiler.optimise.passes.calls.inline import inline_calls
 from compiler.optimise.passes.calls.library import open_library_calls, settle_library_calls
 from compiler.optimise.passes.calls.noreturn import cut_after_final_calls
 from compiler.optimise.passes.calls.parameters import trim_parameters
-from compiler.optimise.passes.calls.tail_calls import loop_tail_recursion, mark_tail_calls
+from compiler.optimise.passes.calls.recursion import loop_tail_recursion
+from compiler.optimise.passes.calls.tail_calls import mark_tail_calls
 from compiler.optimise.passes.flow.cfg import clean_control_flow
 from compiler.optimise.passes.flow.edges import share_edges
 from compiler.optimise.passes.flow.if_chains import merge_if_chains

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from compiler.ir import ops
+from compiler.ir.alias_classes import classes_meet
 from compiler.ir.text import module_text
 from compiler.ir.types import I8, I16, I32, SIZES
 from tests.compiler.lower.support import module_of, values_of
@@ -86,7 +87,10 @@ def test_alias_classes():
     stores = values_of(text, ops.STORE, optimisation="2")[1:]
     *anything, real, member, unsigned, signed = [each.number for each in stores]
     assert anything == [0, 0, 0, 0]
-    assert 0 != real != member == unsigned == signed != 0
+    assert 0 != real != unsigned == signed != 0
+    assert member != 0
+    assert classes_meet(member, signed)
+    assert not classes_meet(member, real)
     stores = values_of(text, ops.STORE, optimisation="2", strict_aliasing=False)
     assert not any(each.number for each in stores)
 

@@ -120,6 +120,24 @@ def cases_that_fall_through(count):
     return function, pairs
 
 
+def test_short_lives_on_a_ladder_do_not_cost_all_its_rungs():
+    """Each block leads to the next two, so each one's iterated frontier is all that follow it."""
+    function = Function(Symbol("f", GLOBAL, True), Signature(Passed(I32), [], False, 0))
+    code, rungs = Builder(function, I64), [Block() for _ in range(2000)]
+    code.end(ops.BRANCH, [constant(I32, 1)], rungs[:2])
+    for place, rung in enumerate(rungs):
+        code.enter(rung)
+        code.end(ops.BRANCH, [constant(I32, 1)], rungs[place + 1 : place + 3])
+    builder = SsaBuilder(function, 400 * len(rungs))
+    for first, second, join in zip(rungs, rungs[1:], rungs[2:], strict=False):
+        variable = Variable(I32)
+        variable.define(first, constant(I32, 1))
+        variable.define(second, constant(I32, 2))
+        read = variable.read(join)
+        assert builder.resolve(variable)
+        assert [each.number for each in read.replacement.operands] == [1, 2]
+
+
 def test_a_variable_costs_only_as_much_as_its_own_part_of_the_function():
     function, cases = cases_that_fall_through(2000)
     builder = SsaBuilder(function, 12 * len(cases))
