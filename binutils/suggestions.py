@@ -1,4 +1,4 @@
-"""Guessing what a misspelled word was meant to be."""
+"""Telling the user what could stand in the place of a wrong word."""
 
 from collections.abc import Iterable
 
@@ -15,3 +15,8 @@ def suggestion(
     sought = word.lower() if ignore_case else word
     near = get_close_matches(sought[:_LONGEST_WORD], spellings, 1, cutoff)
     return f"; did you mean '{spellings[near[0]]}'?" if near else ""
+
+
+def alternatives(words: list[str]) -> str:
+    """Such as "a, b or c"."""
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} or {words[-1]}"

@@ -11,6 +11,7 @@ from binutils.asm.options import Options
 from binutils.collector import collector_paused
 from binutils.diagnostics import UsageError
 from binutils.files import source_text
+from binutils.text import encode
 
 if TYPE_CHECKING:
     from binutils.asm.cross_check.report import CrossCheck
@@ -118,7 +119,7 @@ def _run(
     on_warning: Callable[[Message], object] | None,
     *observers: Observer,
 ) -> bytes:
-    raw = source.encode("utf-8", "surrogateescape") if isinstance(source, str) else bytes(source)
+    raw = encode(source) if isinstance(source, str) else bytes(source)
     setup = [(name, ".code16")] * (machine == "i8086")
     asm = pipeline.prepare(options)
     asm.observers += observers

@@ -5,6 +5,7 @@ import re
 from binutils.arch import lifting, tracking
 from binutils.arch.decoder import Decoder
 from binutils.arch.lifting import MARK, Op, Surroundings
+from binutils.arch.numbering import signed
 from binutils.arch.plain_lift import PlainLifter
 from binutils.arch.tracking import NO_REGISTER, Effect, Tracker
 
@@ -107,4 +108,4 @@ class PairedLifter(PlainLifter):
 
 
 def upper_half(text: str) -> int:
-    return (int(text, 0) + 0x8000 & 0xFFFF) - 0x8000 << 16
+    return signed(int(text, 0), 16) << 16

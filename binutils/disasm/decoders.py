@@ -5,6 +5,7 @@ import re
 from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.machines import DECODED_NAMES, family_module
 from binutils.diagnostics import UsageError
+from binutils.suggestions import alternatives
 
 
 def decoder_for(setup: DecoderSetup) -> Decoder:
@@ -13,7 +14,5 @@ def decoder_for(setup: DecoderSetup) -> Decoder:
         if re.fullmatch(pattern, name):
             decoder: Decoder = family_module(family, "decode").make_decoder(setup)
             return decoder
-    *known, last = " ".join(usual for usual, _ in DECODED_NAMES.values()).split()
-    raise UsageError(
-        f"cannot disassemble for machine '{setup.machine}': try {', '.join(known)} or {last}"
-    )
+    known = alternatives([word for usual, _ in DECODED_NAMES.values() for word in usual.split()])
+    raise UsageError(f"cannot disassemble for machine '{setup.machine}': try {known}")

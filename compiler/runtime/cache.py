@@ -7,6 +7,7 @@ from typing import Final
 
 from binutils import __version__
 from binutils.diagnostics import UsageError
+from binutils.text import encode
 from compiler.target import Target
 
 SOURCES: Final = os.path.dirname(os.path.abspath(__file__))
@@ -71,7 +72,7 @@ def fingerprint() -> str:
     if not _fingerprints:
         root = os.path.dirname(os.path.dirname(SOURCES))
         sums = "".join(line for name in _PACKAGES for line in _checksums(root, name))
-        text = sums.encode("utf-8", "surrogateescape")
+        text = encode(sums)
         _fingerprints.append(f"{__version__}-{zlib.crc32(text):08x}{zlib.adler32(text):08x}")
     return _fingerprints[0]
 

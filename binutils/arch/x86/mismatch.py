@@ -6,7 +6,7 @@ from binutils.arch.x86.features import missing
 from binutils.arch.x86.recipes import Recipe, Slot
 from binutils.arch.x86.request import Mode, Operand, Request
 from binutils.arch.x86.spellings import all_names, find_recipes
-from binutils.suggestions import suggestion
+from binutils.suggestions import alternatives, suggestion
 
 _GENERAL = {registers.BYTE: 8, registers.WORD: 16, registers.DWORD: 32, registers.QWORD: 64}
 _BANKS = {
@@ -38,7 +38,7 @@ def explain(recipes: list[Recipe], wanted: Request, mode: Mode) -> str:
     count = len(wanted.operands)
     counted = [recipe for recipe in recipes if recipe.count == count]
     if not counted:
-        counts = _listed([str(number) for number in sorted({r.count for r in recipes})])
+        counts = alternatives([str(number) for number in sorted({r.count for r in recipes})])
         return f"'{name}' takes {counts} operand{'s' * (counts != '1')}, not {count}"
     if any(operand.indirect for operand in wanted.operands):
         counted = [recipe for recipe in counted if recipe.flags & forms.INDIRECT]
@@ -109,11 +109,11 @@ def _expected(slots: list[Slot], operand: Operand) -> str:
         return "cannot be broadcast"
     memory = [slot for slot in slots if slot.kinds & request.ANY_MEMORY and slot.size]
     if operand.kinds & request.ANY_MEMORY and operand.size and memory:
-        sizes = _listed([str(8 * size) for size in sorted({slot.size for slot in memory})])
+        sizes = alternatives([str(8 * size) for size in sorted({slot.size for slot in memory})])
         if all(slot.size != operand.size for slot in memory):
             return f"must have {sizes} bits, not {8 * operand.size}"
     choices = _general_registers(slots) + [choice for slot in slots for choice in _choices(slot)]
-    return f"must be {_listed(list(dict.fromkeys(choices)))}"
+    return f"must be {alternatives(list(dict.fromkeys(choices)))}"
 
 
 def _range(slot: Slot) -> tuple[int, int]:
@@ -128,7 +128,7 @@ def _general_registers(slots: list[Slot]) -> list[str]:
     banks = [bank for bank in _GENERAL if any(s.kinds & request.kind_of(bank) for s in free)]
     if not banks:
         return []
-    sizes = _listed([f"{_GENERAL[bank]}-" for bank in banks])
+    sizes = alternatives([f"{_GENERAL[bank]}-" for bank in banks])
     return [f"{'an' if banks[0] == registers.BYTE else 'a'} {sizes}bit register"]
 
 
@@ -145,7 +145,3 @@ def _choices(slot: Slot) -> list[str]:
     elif slot.kinds & request.TARGET:
         choices.append("an address")
     return choices
-
-
-def _listed(words: list[str]) -> str:
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} or {words[-1]}"

@@ -7,6 +7,7 @@ these an operation gives follows the rules in the manual of GNU ld.
 import operator
 from collections.abc import Callable
 
+from binutils.arch.numbering import signed
 from binutils.elf import constants as c
 from binutils.elf.writer import NewSection, align_up
 from binutils.link.model import OutputSection
@@ -33,12 +34,8 @@ class Value:
         return (self.offset + (section.header.address if section else 0)) & ADDRESS_MASK
 
 
-def signed(value: int) -> int:
-    return value - (value >> 63 << 64)
-
-
 def _divide(left: int, right: int) -> int:
-    left, right = signed(left), signed(right)
+    left, right = signed(left, 64), signed(right, 64)
     return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
 
 

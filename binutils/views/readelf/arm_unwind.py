@@ -14,6 +14,7 @@ from binutils.arch.arm.unwind_opcodes import TRUNCATED, UnwindInstruction
 from binutils.elf.file import ElfFile
 from binutils.text import display, unicode_text
 from binutils.views.output import Output
+from binutils.views.readelf.spelling import counted
 
 
 def show_arm_unwind(elf: ElfFile, out: Output) -> None:
@@ -26,7 +27,7 @@ def show_arm_unwind(elf: ElfFile, out: Output) -> None:
         count = section.size // 8
         out.line(
             f"\nUnwind section '{display(section.name)}' at offset {section.offset:#x} "
-            f"contains {count} {'entry' if count == 1 else 'entries'}:"
+            f"contains {counted(count)}:"
         )
         for entry in reader.entries(section):
             out.line("\n" + "\n".join(_entry_lines(entry)))
