@@ -21,7 +21,7 @@ class Definitions:
 
     def function(self, name: str, address: int) -> SourceLocation | None:
         """Without a file if an entry of this very name gives none, as an assembler's do not."""
-        code, _, scope, _ = self._locator.hit(address)
+        code, _, scope, _, _ = self._locator.hit(address)
         found = None
         while code and scope:
             if (own := code.name(scope).text) and own in name:

@@ -18,7 +18,6 @@ Value = int | str | bytes | None
 
 _STRINGS = forms.STRING_OFFSETS | forms.STRING_INDEXES
 _FLAGS = (d.DW_FORM_flag, d.DW_FORM_flag_present)
-_LISTS = {d.DW_FORM_rnglistx: "rnglists", d.DW_FORM_loclistx: "loclists"}
 
 
 class Entry:
@@ -64,8 +63,8 @@ class Entry:
                 return decode(self.unit.string(form, value))
             if form in forms.ADDRESS_INDEXES:
                 return self.unit.address(value) if self.unit.has_addresses else None
-            if form in _LISTS:
-                return self.unit.list_offset(_LISTS[form], value)
+            if form in forms.LIST_INDEXES:
+                return self.unit.list_offset(forms.LIST_INDEXES[form], value)
         except DwarfError as error:
             self._warn(error)
             return None
@@ -146,7 +145,7 @@ class Entry:
         found: list[tuple[int, int, bytes]] = []
         offset = self.number(attribute)
         if offset is not None and self.unit.has_addresses:
-            is_indexed = self.stored[attribute][0] in _LISTS
+            is_indexed = self.stored[attribute][0] in forms.LIST_INDEXES
             try:
                 found.extend(lists.spans(self.unit, offset, has_expressions, is_indexed))
             except DwarfError as error:

@@ -28,6 +28,8 @@ SUPPLEMENT_REFERENCES: Final = frozenset(
 )
 SUPPLEMENT_STRINGS: Final = frozenset((d.DW_FORM_GNU_strp_alt, d.DW_FORM_strp_sup))
 STRING_OFFSETS: Final = SUPPLEMENT_STRINGS | {d.DW_FORM_strp, d.DW_FORM_line_strp}
+# With the kind of section that each refers to.
+LIST_INDEXES: Final = {d.DW_FORM_rnglistx: "rnglists", d.DW_FORM_loclistx: "loclists"}
 
 _FORMS_STORED_AS: Final = {
     0: (d.DW_FORM_flag_present, d.DW_FORM_implicit_const),

@@ -4,20 +4,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from binutils.dwarf import constants as d
+from binutils.dwarf.frame_program import pointer_size
 from binutils.dwarf.reader import DwarfError, Reader
 
 EXTENDED_LENGTH = 0xFFFFFFFF
-# The low half of a pointer encoding gives the format, and the high half what it counts from.
-_SIZES = {2: 2, 3: 4, 4: 8, 10: 2, 11: 4, 12: 8}
 
 
 def read_pointer(reader: Reader, encoding: int, size: int, address: int) -> int:
     """`size` is that of an address, and `address` where the reader's first byte is loaded."""
     base = address + reader.position if encoding & 0x70 == d.DW_EH_PE_pcrel else 0
     form = encoding & 15
-    if form in _SIZES or not form:
-        read = reader.signed if form & d.DW_EH_PE_signed else reader.fixed
-        value = read(_SIZES.get(form, size))
+    if stored := pointer_size(form, size):
+        value = reader.signed(stored) if form & d.DW_EH_PE_signed else reader.fixed(stored)
     elif form in (d.DW_EH_PE_uleb128, d.DW_EH_PE_sleb128):
         value = reader.uleb() if form == d.DW_EH_PE_uleb128 else reader.sleb()
     else:

@@ -138,20 +138,6 @@ def line_table_at(info: "DebugInfo", section: DebugSection, offset: int) -> Line
         return None
 
 
-def table_offsets(section: DebugSection) -> list[int]:
-    """Where each table starts, by the lengths alone."""
-    offsets, reader = [], section.reader()
-    try:
-        while reader.position < reader.end:
-            offsets.append(reader.position)
-            if not (length := reader.length()):
-                break
-            reader.skip(length)
-    except DwarfError:
-        pass  # Reading the table reports it.
-    return offsets
-
-
 def line_tables(info: "DebugInfo", section: DebugSection) -> Iterator[LineTable]:
     """A damaged one is left out with a warning."""
-    return filter(None, (line_table_at(info, section, at) for at in table_offsets(section)))
+    return filter(None, (line_table_at(info, section, at) for at in section.table_offsets()))

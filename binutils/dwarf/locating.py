@@ -28,8 +28,8 @@ class SourceLocation(NamedTuple):
     discriminator: int = 0
 
 
-# What a unit says of an address, and the address at which that may next change.
-Hit = tuple[UnitCode | None, Position | None, Scope | None, int]
+# What a unit says of an address, where its row may next change, and where all else may.
+Hit = tuple[UnitCode | None, Position | None, Scope | None, int, int]
 
 _CACHED_TABLES = 4096  # Addresses lead back to a unit again and again.
 
@@ -64,11 +64,12 @@ class Locator:
             for kind in "abbrev", "line", "line_str", "str", "rnglists", "ranges":
                 if section := sections.get(kind):
                     section.reader()
-            self._has_searched = self._is_prepared = self._listed is not None
+            self._listed[0].find(0)
+        self._has_searched = self._is_prepared = True
 
     def sections_at(self, address: int) -> list[tuple[Section, int]]:
         """Each with the offset in it. Those of an object all start at zero."""
-        if self.elf.is_relocatable:
+        if self._places:
             holders = [it for it in self._loaded if 0 <= address - it.address < it.size]
             return [(section, address - section.address) for section in holders]
         number = self._by_address.find(address)[0]
@@ -103,7 +104,7 @@ class Locator:
     def _locate(self, section: Section, offset: int) -> list[SourceLocation]:
         if not (0 <= offset < section.size and section.flags & c.SHF_ALLOC):
             return []
-        code, position, scope, _ = self.hit(self.address_of(section) + offset)
+        code, position, scope, _, _ = self.hit(self.address_of(section) + offset)
         function = code.name(scope).text if code and scope else None
         nearest = None if function else self.symbols.before(section, offset)[0]
         if nearest:
@@ -116,24 +117,30 @@ class Locator:
             return [found, *callers(code, scope, {})]
         return [found] if nearest else []
 
-    def hit(self, address: int, wants_scope: bool = True) -> Hit:
-        """Without `wants_scope`, the unit's entries are read only if it has no row there."""
+    def unit_of(self, address: int) -> tuple[int, int]:
+        """Its offset, or -1, and the address at which that may next change."""
         offset, until = self._listed[0].find(address)
-        if offset < 0:
-            offset, change = self._search(address)
-            until = min(until, change)
+        if offset >= 0:
+            return offset, until
+        offset, change = self._search(address)
         if offset < 0:
             # A unit's rows may go on through the padding between its ranges.
             offset = self._listed[0].before_gap(address)
             offset = offset if self._is_prepared or offset in self._codes else -1
-        code = self.code_at(offset) if offset >= 0 else None
+        return offset, min(until, change)
+
+    def hit(self, address: int, wants_scope: bool = True) -> Hit:
+        """Without `wants_scope`, the unit's entries are read only if it has no row there."""
+        offset, until = self.unit_of(address)
+        code = self._codes.get(offset) or (self.code_at(offset) if offset >= 0 else None)
         if code is None:
-            return None, None, None, until
+            return None, None, None, until, until
         position, row_end = code.rows.find(address)
-        scope, scope_end = (
-            code.scopes.find(address) if wants_scope or not position else (None, BEYOND)
-        )
-        return code if position or scope else None, position, scope, min(until, row_end, scope_end)
+        scope = None
+        if wants_scope or not position:
+            scope, scope_end = code.scopes.find(address)
+            until = min(until, scope_end)
+        return code if position or scope else None, position, scope, row_end, until
 
     def code_at(self, offset: int) -> UnitCode | None:
         """Of the unit that starts there."""
@@ -147,11 +154,9 @@ class Locator:
 
     def codes(self) -> Iterator[UnitCode]:
         """Those of all units."""
-        return filter(None, (self.code_at(unit.offset) for unit in self._units()))
-
-    def _units(self) -> list[Unit]:
         section = self.info.main_section
-        return [it for it in self.info.units_in(section) if not it.is_type_unit] if section else []
+        units = self.info.units_in(section) if section else []
+        return filter(None, (self.code_at(it.offset) for it in units if not it.is_type_unit))
 
     def _rank(self, unit: int, start: int) -> int:
         return unit if start or not self.doubts_zero else BEYOND + unit
@@ -170,8 +175,10 @@ class Locator:
 
     def _unlisted_spans(self) -> Iterator[tuple[int, int, int]]:
         """Only a unit's first entry is read, unless that leaves its addresses out."""
-        for unit in self._units():
-            if unit.offset in self._listed[1] or unit.root is None:
+        section, listed = self.info.main_section, self._listed[1]
+        for offset in section.table_offsets() if section else ():
+            unit = None if offset in listed else self.info.unit_at(offset)
+            if unit is None or unit.is_type_unit or unit.root is None:
                 continue
             ranges = unit.root.ranges()
             if (
@@ -207,14 +214,14 @@ def quiet_locator(elf: ElfFile) -> Locator:
 
 
 def callers(
-    code: UnitCode, scope: Scope | None, names: Mapping[Scope, str | None]
+    code: UnitCode, scope: Scope | None, names: Mapping[int, str | None]
 ) -> list[SourceLocation]:
-    """`names` overrule those of the entries."""
+    """`names`, by offset, overrule those of the entries."""
     found = []
     while scope and scope.caller:
         path, function = (
             code.path(scope.call_file),
-            names.get(scope.caller) or code.name(scope.caller).text,
+            names.get(scope.caller.offset) or code.name(scope.caller).text,
         )
         found.append(SourceLocation(function, path, scope.call_line, scope.call_column))
         scope = scope.caller

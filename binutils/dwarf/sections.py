@@ -1,10 +1,10 @@
 """A file's debug sections, each decompressed and relocated when it is first read."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
-from binutils.dwarf.reader import Reader
+from binutils.dwarf.reader import DwarfError, Reader
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
@@ -53,6 +53,17 @@ class DebugSection:
             return None
         end = data.find(0, offset)
         return data[offset:] if end < 0 else data[offset:end]
+
+    def table_offsets(self) -> list[int]:
+        """Where each unit or table starts, by the lengths alone."""
+        offsets, reader = [], self.reader()
+        with suppress(DwarfError):  # Reading the table reports it.
+            while reader.position < reader.end:
+                offsets.append(reader.position)
+                if not (length := reader.length()):
+                    break
+                reader.skip(length)
+        return offsets
 
     def warn(self, what: str, offset: int, fault: object) -> None:
         """As in "the unit at 0x1c in .debug_info is cut short"."""

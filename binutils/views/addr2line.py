@@ -1,22 +1,25 @@
 """addr2line's questions and its answers, as text and as JSON."""
 
 import os
-from bisect import bisect_left
+import re
+from collections import Counter
 from functools import cached_property
 from itertools import takewhile
 
 from binutils.demangling import demangle_name
 from binutils.dwarf.locating import Locator, SourceLocation
-from binutils.elf.constants import SHF_ALLOC, SHF_EXECINSTR
+from binutils.elf.constants import SHF_ALLOC
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
 from binutils.parallel import map_forked, worker_count
 from binutils.text import display, unicode_text
-from binutils.views.source_lines import GnuLocator, locations_json
+from binutils.views.source_json import locations_json
+from binutils.views.source_lines import GnuLocator
 
 _DIGITS = "0123456789abcdef"
 _HIGHEST = (1 << 64) - 1
 _WORTH_WORKERS = 1000
+_PLAIN_QUESTIONS = r"(?:(?:0x)?[0-9a-f]{1,16}\n)*+"
 
 
 class AnswerOptions:
@@ -40,6 +43,18 @@ def _leading_number(text: str, base: int) -> int:
     digits = "".join(takewhile(_DIGITS[:base].__contains__, digits)).lstrip("0")
     value = min(int(digits[:32] or "0", base), _HIGHEST)
     return -value if text.startswith("-") else value
+
+
+def _deal(keys: list[int], count: int) -> list[list[int]]:
+    """The indexes in order, in parts of like size. Those with the same key stay together."""
+    sizes, hands = [0] * count, {}
+    for key, size in Counter(keys).most_common():
+        hands[key] = sizes.index(min(sizes))
+        sizes[hands[key]] += size
+    parts: list[list[int]] = [[] for _ in range(count)]
+    for index, key in enumerate(keys):
+        parts[hands[key]].append(index)
+    return [part for part in parts if part]
 
 
 class Answers:
@@ -93,34 +108,46 @@ class Answers:
         return []
 
     def texts(self, questions: list[str]) -> str:
-        """Forked workers share many questions by address, so that each reads only some units."""
-        addresses = [self.address(question) for question in questions]
-        known: dict[int, str] = {}
+        if len(questions) < _WORTH_WORKERS:
+            return "".join([self._text(self.address(question)) for question in questions])
+        if re.fullmatch(_PLAIN_QUESTIONS, "\n".join([*questions, ""])):
+            addresses = [int(question, 16) % (1 << self._elf.bits) for question in questions]
+        else:
+            addresses = [self.address(question) for question in questions]
         is_plain = self._options.section is None and not self._elf.is_relocatable
-        if len(addresses) >= _WORTH_WORKERS and is_plain:
-            self._gnu.prepare()
-            ordered = self._in_code(sorted(set(addresses)))
-            size = len(ordered) // (worker_count() if hasattr(os, "fork") else 1) + 1
-            parts = [ordered[start : start + size] for start in range(0, len(ordered) + 1, size)]
-            for part in map_forked(self._settle, parts):
-                known |= part or {}
-        return "".join([known.get(at) or self._text(at, self._find(at)) for at in addresses])
+        shared = self._share(addresses) if is_plain and hasattr(os, "fork") else None
+        return "".join(shared or map(self._text, addresses))
 
-    def _in_code(self, ordered: list[int]) -> list[int]:
-        spans = [(it.address, it.size) for it in self._elf.sections if it.flags & SHF_EXECINSTR]
-        cuts = [(bisect_left(ordered, at), bisect_left(ordered, at + size)) for at, size in spans]
-        return sorted({at for first, last in cuts for at in ordered[first:last]})
+    def _share(self, addresses: list[int]) -> list[str] | None:
+        """Each worker answers for some of the units, and reads only those.
 
-    def _settle(self, addresses: list[int]) -> dict[int, str]:
-        """None of them if there is damage, which the main process must meet too, to report it."""
-        gnu, inlines, warnings = self._gnu, self._options.inlines, self._gnu.info.elf.warnings
-        before = len(warnings)
-        known = {at: self._text(at, it) for at in addresses if (it := gnu.settled(at, inlines))}
-        return known if len(warnings) == before else {}
+        None if they must be answered in turn: for an answer that hangs on those before it, or
+        for damage, which only this process can report.
+        """
+        gnu = self._gnu
+        gnu.prepare()
+        units = [gnu.unit_of(address)[0] for address in addresses]
+        parts = _deal(units, worker_count())
+        warnings, names = gnu.info.elf.warnings, dict(gnu.names)
+        known, gnu.has_leaned = len(warnings), False
 
-    def _text(self, address: int, found: list[SourceLocation]) -> str:
-        options = self._options
-        text = ""
+        def answer(part: list[int]) -> tuple[list[str], dict[int, str | None]] | None:
+            texts = [self._text(addresses[index]) for index in part]
+            return None if gnu.has_leaned or len(warnings) > known else (texts, gnu.names)
+
+        results = list(filter(None, map_forked(answer, parts)))
+        if len(results) < len(parts):
+            gnu.resume(names)
+            return None
+        answers: dict[int, str] = {}
+        for part, (texts, learnt) in zip(parts, results, strict=True):
+            answers.update(zip(part, texts, strict=True))
+            names |= learnt
+        gnu.resume(names)
+        return [answers[index] for index in range(len(addresses))]
+
+    def _text(self, address: int) -> str:
+        options, found, text = self._options, self._find(address), ""
         if options.addresses:
             text = f"0x{address:0{self._elf.bits // 4}x}" + (": " if options.pretty else "\n")
         if not found:

@@ -1,10 +1,8 @@
-"""The place in the source that GNU's addr2line, objdump and nm give an address, and its JSON."""
+"""The place in the source that GNU's addr2line, objdump and nm give an address."""
 
-from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from binutils.demangling import demangle_name
 from binutils.dwarf import constants as d
 from binutils.dwarf.address_maps import BEYOND, ScopeMap
 from binutils.dwarf.code_symbols import CodeSymbol
@@ -17,7 +15,6 @@ from binutils.dwarf.units import Unit
 from binutils.elf.constants import SHF_EXECINSTR, STB_GLOBAL
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
-from binutils.text import unicode_text
 
 if TYPE_CHECKING:
     from binutils.dwarf.definitions import Definitions
@@ -76,6 +73,18 @@ class _GnuCode(UnitCode):
         return [] if scope.list_form == d.DW_FORM_rnglistx else super().ranges(scope)
 
 
+class _Run(NamedTuple):
+    """Offsets in a section between which only the row changes."""
+
+    section: Section
+    start: int
+    end: int
+    base: int
+    code: UnitCode
+    function: str | None
+    calls: list[SourceLocation]
+
+
 class GnuLocator(Locator):
     """Where a function has no linkage name, GNU's first answer for it is the nearest symbol.
 
@@ -84,6 +93,7 @@ class GnuLocator(Locator):
 
     label_prefixes = ()
     doubts_zero = False
+    goes_in_order = False  # A listing asks for one row after another.
 
     def __init__(
         self, elf: ElfFile, reads_dynamic_symbols: bool = True, wants_functions: bool = True
@@ -92,7 +102,9 @@ class GnuLocator(Locator):
         self.reads_dynamic_symbols = reads_dynamic_symbols
         self._wants_functions = wants_functions
         self._latest: tuple[Section, CodeSymbol] | None = None
-        self._names: dict[Scope, str | None] = {}
+        self.names: dict[int, str | None] = {}  # By the offset of a function's entry.
+        self.has_leaned = False  # An answer has hung on which symbol was the latest.
+        self._run: _Run | None = None
         self._calls: dict[Scope, list[SourceLocation]] = {}
         self._is_plain: dict[Unit, bool] = {}
 
@@ -103,64 +115,76 @@ class GnuLocator(Locator):
         self, section: Section, offset: int, unwinds: bool = False
     ) -> tuple[list[SourceLocation], int]:
         """As `locate`, with the calls only if it `unwinds`; and the offset where it may end."""
-        base = self.address_of(section)
-        code, position, scope, until = self.hit(base + offset, self._wants_functions)
-        until -= base
+        run = self._run
+        if run and run.start <= offset < run.end and run.section is section:
+            _, _, end, base, code, function, calls = run
+            position, row_end = code.rows.find(base + offset)
+            if position:
+                file, line, column, discriminator = position
+                path = code.path(file) or "<unknown>"
+                place = SourceLocation(function, path, line, column, discriminator)
+                return [place, *calls] if unwinds else [place], min(end, row_end - base)
+        return self._look_up(section, offset, unwinds)
+
+    def _look_up(
+        self, section: Section, offset: int, unwinds: bool
+    ) -> tuple[list[SourceLocation], int]:
+        base, is_code = self.address_of(section), section.flags & SHF_EXECINSTR
+        code, position, scope, row_end, end = self.hit(base + offset, self._wants_functions)
+        until, self._run = min(row_end, end) - base, None
         file, line, column, discriminator = position or (0, 0, 0, 0)
         path = (code.path(file) or "<unknown>") if code and position else None
-        if not section.flags & SHF_EXECINSTR:
+        if not is_code:
             until = offset + 1
             if declared := self._variable(section, offset):
                 path, line = declared.file, declared.line
-        if path and not self._wants_functions:
+        is_steady = bool(path and not self._wants_functions)
+        if is_steady:
             function = None
-        elif code and scope and (scope in self._names or self._is_named(code, scope)):
-            function = self._names[scope]
+        elif code and scope and (scope.offset in self.names or self._is_named(code, scope)):
+            function, is_steady = self.names[scope.offset], True
         else:
             symbol, change = self._symbol(section, offset)
-            function, until = symbol.symbol.name if symbol else None, min(until, change)
             if not (code or symbol or path):
-                return [], until
+                return [], min(until, change)
+            function, until = symbol.symbol.name if symbol else None, min(until, change)
             path = path or (symbol.file if symbol else None)
             if code and scope:
-                is_start = symbol and base + symbol.offset == _start(code, scope)
-                self._names[scope] = function if is_start else code.name(scope).text
-                if is_start and function != code.name(scope).text:
-                    self._calls.clear()
-                function, until = function if symbol else self._names[scope], offset + 1
-        found = [SourceLocation(function, path, line, column, discriminator)]
-        if unwinds and code and scope and scope.caller:
-            if scope not in self._calls:
-                self._calls[scope] = callers(code, scope, self._names)
-            found += self._calls[scope]
-        return found, until
+                kept = self._name_by_symbol(code, scope, symbol, base)
+                function, until = function if symbol else kept, offset + 1
+        calls = self._calls_of(code, scope) if unwinds and code and scope and scope.caller else []
+        if is_steady and is_code and code and self.goes_in_order:
+            self._run = _Run(section, offset, end - base, base, code, function, calls)
+        return [SourceLocation(function, path, line, column, discriminator), *calls], until
 
-    def settled(self, address: int, unwinds: bool) -> list[SourceLocation]:
-        """What `nearest` gives for code, if that owes nothing to the order of the questions."""
-        code, position, scope, _ = self.hit(address, self._wants_functions)
-        if code is None or position is None:
-            return []
-        function = self._sure_name(code, scope) if scope else None
-        if self._wants_functions and function is None:
-            return []
-        file, line, column, discriminator = position
-        path = code.path(file) or "<unknown>"
-        found = [SourceLocation(function, path, line, column, discriminator)]
-        while unwinds and scope and scope.caller:
-            if (function := self._sure_name(code, scope.caller)) is None:
-                return []
-            path_of_call = code.path(scope.call_file)
-            found.append(SourceLocation(function, path_of_call, scope.call_line, scope.call_column))
-            scope = scope.caller
-        return found
+    def _name_by_symbol(
+        self, code: UnitCode, scope: Scope, symbol: CodeSymbol | None, base: int
+    ) -> str | None:
+        """The name that it has from now on."""
+        name = code.name(scope).text
+        if symbol and base + symbol.offset == _start(code, scope) and symbol.symbol.name != name:
+            name = symbol.symbol.name
+            self._calls.clear()
+        self.names[scope.offset] = name
+        return name
+
+    def _calls_of(self, code: UnitCode, scope: Scope) -> list[SourceLocation]:
+        if scope not in self._calls:
+            self._calls[scope] = callers(code, scope, self.names)
+        return self._calls[scope]
+
+    def resume(self, names: dict[int, str | None]) -> None:
+        """Go on with the names that another process, or an earlier state, has."""
+        self.names, self._calls, self._latest = names, {}, None
 
     def _symbol(self, section: Section, offset: int) -> tuple[CodeSymbol | None, int]:
         """The latest answer is kept for all that its size covers, even past other labels."""
+        found, until = self.symbols.before(section, offset)
         if self._latest and self._latest[0] is section:
             latest = self._latest[1]
             if latest.offset <= offset < (end := latest.offset + latest.symbol.size):
+                self.has_leaned |= latest is not found
                 return latest, end
-        found, until = self.symbols.before(section, offset)
         self._latest = (section, found) if found else None
         return found, until
 
@@ -183,38 +207,15 @@ class GnuLocator(Locator):
         return Definitions(self)
 
     def _is_named(self, code: UnitCode, scope: Scope) -> bool:
-        if name := self._sure_name(code, scope):
-            self._names[scope] = name
-        return name is not None
-
-    def _sure_name(self, code: UnitCode, scope: Scope) -> str | None:
-        """The name that the linker sees, if the entries have it."""
+        """Whether its entries have the name that the linker sees."""
         text, is_linkage, unit = code.name(scope)
         unit = unit or code.unit
         if unit not in self._is_plain:
             self._is_plain[unit] = unit.stored(d.DW_AT_language) in _PLAIN_LANGUAGES
-        return text or None if is_linkage or self._is_plain[unit] else None
+        if text and (is_linkage or self._is_plain[unit]):
+            self.names[scope.offset] = text
+        return scope.offset in self.names
 
 
 def _start(code: UnitCode, scope: Scope) -> int | None:
     return next((start for start, _ in code.ranges(scope)), None)
-
-
-def locations_json(found: list[SourceLocation], demangling_style: str | None) -> list[object]:
-    described: list[object] = []
-    for location in found:
-        function, file = location.function, location.file
-        if function and demangling_style:
-            function = demangle_name(function, demangling_style)
-        names = {
-            "function": function and unicode_text(function),
-            "file": file and unicode_text(file),
-        }
-        described.append(location._asdict() | names)
-    return described
-
-
-def json_locator(elf: ElfFile, style: str | None) -> Callable[[Section, int], list[object]]:
-    """A function from a section and an offset in it to their `locations`."""
-    locator = Locator(elf)
-    return lambda section, offset: locations_json(locator.locate(offset, section), style)

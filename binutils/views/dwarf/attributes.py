@@ -42,7 +42,6 @@ _LAYOUTS: dict[int, tuple[int, str, str, str]] = {
     d.DW_FORM_GNU_strp_alt: (how.KEPT, " (alt indirect string, offset: ", " (offset: ", ""),
 }
 _HEXADECIMAL = (how.HEX, " ", " ", "")
-_LIST_KINDS = {d.DW_FORM_loclistx: "loclists", d.DW_FORM_rnglistx: "rnglists"}
 
 
 class Attributes:
@@ -69,7 +68,9 @@ class Attributes:
         self.lines.begin(unit.offset, reader, unit.abbreviations, unit.storages)
 
     def _table(self, form: int) -> Table:
-        kind = _LIST_KINDS.get(form) or ("line_str" if form == d.DW_FORM_line_strp else "str")
+        kind = forms.LIST_INDEXES.get(form) or (
+            "line_str" if form == d.DW_FORM_line_strp else "str"
+        )
         if form in forms.STRING_INDEXES or form in forms.ADDRESS_INDEXES:
             kind = "str_offsets" if form in forms.STRING_INDEXES else "addr"
         if kind not in self._tables:
@@ -88,7 +89,7 @@ class Attributes:
             table.base, table.size = unit.address_base, unit.address_size
         elif kind == "str_offsets":
             table.base, table.size = unit.string_base, unit.offset_size
-        elif kind in _LIST_KINDS.values():
+        elif kind in forms.LIST_INDEXES.values():
             table.base = table.addend = unit.list_base(kind)
             table.size = unit.offset_size
 
@@ -175,8 +176,8 @@ class Attributes:
         try:
             if form in forms.STRING_INDEXES:
                 return shown(unit.string(form, index))
-            if form in _LIST_KINDS:
-                return number(unit.list_offset(_LIST_KINDS[form], index))
+            if form in forms.LIST_INDEXES:
+                return number(unit.list_offset(forms.LIST_INDEXES[form], index))
             return number(unit.address(index)) if unit.has_addresses else "0"
         except DwarfError as error:
             unit.section.warn("entry", self.lines.offset, error)

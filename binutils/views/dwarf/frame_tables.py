@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from binutils.dwarf.call_frames import frame_table
+from binutils.dwarf.frame_instructions import Instruction
 from binutils.dwarf.frame_records import Common, FrameTable, Record
-from binutils.dwarf.frame_rules import MAX_REGISTERS, RULES, Instruction, Interpreter, Rules
+from binutils.dwarf.frame_rules import MAX_REGISTERS, RULES, Interpreter, Rules
 from binutils.dwarf.reader import DwarfError
 from binutils.dwarf.sections import DebugSection
 from binutils.views.dwarf import frames
@@ -57,7 +58,7 @@ class _Tables:
         """Those before any damage, and whether that is all."""
         steps: list[Instruction] = []
         try:
-            steps.extend(self._interpreter.steps(record, common))
+            steps.extend(self._interpreter.instructions.read(record, common))
         except DwarfError:
             return steps, False  # The rows report it.
         return steps, True

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from binutils.dwarf.call_frames import frame_table, sound_records
+from binutils.dwarf.frame_instructions import Instruction, InstructionReader
 from binutils.dwarf.frame_records import Common, FrameTable, Record
-from binutils.dwarf.frame_rules import Instruction, Interpreter, instructions
 from binutils.dwarf.reader import DwarfError
 from binutils.dwarf.registers import register_names
 from binutils.dwarf.sections import DebugSection
@@ -99,7 +99,7 @@ def _spell(dump: Dump, step: Instruction, common: Common) -> str:
 
 def show(dump: Dump, section: DebugSection) -> None:
     table = frame_table(section)
-    interpreter = Interpreter(table)
+    instructions = InstructionReader(table)
     known: dict[Instruction, str] = {}  # Less the address at the end of those that move.
 
     def body(record: Record, common: Common) -> Iterator[str]:
@@ -109,7 +109,7 @@ def show(dump: Dump, section: DebugSection) -> None:
             yield f"\n  Augmentation data:     {record.data.hex(' ')}"
         address = record.code[0] if record.code else 0
         digits, limit = f"%s%0{2 * common.address_size}x", 1 << 8 * common.address_size
-        for step in interpreter.steps(record, common):
+        for step in instructions.read(record, common):
             text = known.get(step) or known.setdefault(step, _spell(dump, step, common))
             if step.effect in _MOVES:
                 address = step.value + (address if step.effect == "advance" else 0)
@@ -166,9 +166,10 @@ def describe_operands(step: Instruction) -> dict[str, object]:
 
 def describe(dump: Dump, section: DebugSection) -> dict[str, object]:
     table = frame_table(section)
+    instructions = InstructionReader(table)
 
     def body(record: Record, common: Common) -> Iterator[object]:
-        for step in instructions(table, record, common):
+        for step in instructions.read(record, common):
             yield {"name": "DW_CFA_" + step.name, **describe_operands(step)}
 
     return describe_records(section, table, "instructions", body)

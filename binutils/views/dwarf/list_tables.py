@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from binutils.dwarf import constants as d
-from binutils.dwarf import lists
+from binutils.dwarf import forms, lists
 from binutils.dwarf.reader import DwarfError, Reader
 from binutils.dwarf.sections import DebugSection
 from binutils.dwarf.units import Unit
@@ -96,7 +96,7 @@ def resolved_lists(
     for unit in units_of(dump, section):
         rows = unit.numbers(attributes - {d.DW_AT_loclists_base})
         pointers = {
-            (at, form in (d.DW_FORM_loclistx, d.DW_FORM_rnglistx))
+            (at, form in forms.LIST_INDEXES)
             for _, form, at in rows
             if lists.is_pointer(form, unit.version) or form == d.DW_FORM_rnglistx
         }

@@ -3,7 +3,7 @@
 import mmap
 from collections.abc import Callable, Iterator
 
-from binutils.dwarf.line_tables import LineTable, line_table_at, table_offsets
+from binutils.dwarf.line_tables import LineTable, line_table_at
 from binutils.dwarf.sections import DebugSection
 from binutils.parallel import worker_count, write_in_turns
 from binutils.views.dwarf.dump import Dump
@@ -24,7 +24,7 @@ def show_tables(
             if table := line_table_at(dump.info, section, offset):
                 yield listing(table, dump.options.wide)
 
-    offsets = table_offsets(section)
+    offsets = section.table_offsets()
     show_in_turns(dump, section, offsets, pieces, "line_str")
 
 

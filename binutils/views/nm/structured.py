@@ -3,7 +3,7 @@
 from binutils.elf.archive import Archive, Member
 from binutils.elf.file import ElfFile
 from binutils.text import unicode_text
-from binutils.views.json_output import Rows
+from binutils.views.json_output import EncodedRows, members
 from binutils.views.json_records import Json
 from binutils.views.nm.options import ListOptions
 from binutils.views.nm.selection import Selection
@@ -29,19 +29,16 @@ class JsonList:
     def describe(self, elf: ElfFile, member: Member | None) -> Json:
         reject_core(elf)
         selection = Selection(elf, self._options)
-        records = shown_symbols(elf, selection.symbols, self._options.demangling_style)
-        rows = (
-            record | {"class": selection.letter(symbol), "size": selection.size(symbol)}
-            for record, symbol in zip(records, selection.symbols, strict=True)
-        )
+        style = self._options.demangling_style
+        rows = shown_symbols(elf, selection.symbols, style, selection=selection)
         if not self._options.line_numbers:
-            return {"symbols": Rows(rows)}
+            return {"symbols": EncodedRows(row + "}" for row in rows)}
         from binutils.views.nm.sources import Sources
-        from binutils.views.source_lines import locations_json
+        from binutils.views.source_json import locations_json
 
         places = map(Sources(elf, self._options, as_gnu=False).find, selection.symbols)
         located = (
-            row | {"locations": locations_json(found, self._options.demangling_style)}
+            row + members({"locations": locations_json(found, style)}) + "}"
             for row, found in zip(rows, places, strict=True)
         )
-        return {"symbols": Rows(located)}
+        return {"symbols": EncodedRows(located)}

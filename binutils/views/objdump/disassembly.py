@@ -200,7 +200,7 @@ def describe_disassembly(elf: ElfFile, options: DumpOptions) -> dict[str, object
     disassembly = _Disassembly(elf, options)
     locate = None
     if options.source:
-        from binutils.views.source_lines import json_locator
+        from binutils.views.source_json import json_locator
 
         locate = json_locator(elf, options.demangling_style)
 

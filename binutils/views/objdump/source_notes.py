@@ -21,6 +21,7 @@ class SourceNotes:
         self._locator = GnuLocator(
             elf, reads_dynamic_symbols=False, wants_functions=options.numbers
         )
+        self._locator.goes_in_order = True
         self._files = SourceFiles(elf, options) if options.text else None
         self._function: str | None = None
         self._line = self._discriminator = 0
@@ -37,7 +38,7 @@ class SourceNotes:
             path = _moved(path, options.prefix, options.strip)
         note = repeated = b""
         if options.numbers:
-            repeated = b"".join(map(self._call, found[1:]))
+            repeated = b"".join(map(self._call, found[1:])) if options.inlines else b""
             note = encode(self._numbers(function, path, line, discriminator)) + repeated
         if self._files and path and line:
             note += self._files.text(path, line)
