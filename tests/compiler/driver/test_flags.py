@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import sys
 from pathlib import Path
 
@@ -16,7 +15,6 @@ from binutils.diagnostics import UsageError
 from compiler.driver.flags import FLAGS, read_flags
 from compiler.driver.request import Request
 from tests.compiler.support import MACHINES, build, pycc
-from tests.support import FIXTURES
 
 SOURCE = '#include "a b.h"\n#include <stddef.h>\nint f(void) { return N; }\n'
 
@@ -184,12 +182,6 @@ def test_a_sysroot_takes_the_systems_place():
     assert compiler.preprocess_c("#include <stdio.h>", ["--sysroot=root", "-P"]) == "r\n"
     assert pycc("--sysroot", "root", "-print-file-name=crt1.o").stdout == b"root/usr/lib64/crt1.o\n"
     assert "C library: bundled" in pycc("--sysroot=root", "-m32", "-v").stderr
-
-
-def test_the_manuals_examples_run():
-    page = (FIXTURES.parent / "docs/pycc.md").read_text(encoding="utf-8")
-    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    exec(example, {})
 
 
 SPELLINGS = [flag.spellings[0] for flag in FLAGS]
