@@ -82,10 +82,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 def test_the_named_benchmarks_and_checks_exist(page):
     text = page.read_text(encoding="utf-8")
     scripts = re.findall(r"\b(?:benchmarks|examples|tests)/[\w/]+\.(?:py|c)\b", text)
-    modules = [
-        name.replace(".", "/") for name in re.findall(r"-m ((?:tests|benchmarks)(?:\.[a-z_0-9]+)*)", text)
-    ]
-    paths = [ROOT / name for name in scripts + modules]
+    modules = re.findall(r"-m ((?:tests|benchmarks)(?:\.[a-z_0-9]+)*)", text)
+    paths = [ROOT / name for name in scripts + [name.replace(".", "/") for name in modules]]
     assert [path for path in paths if not (path.exists() or path.with_suffix(".py").exists())] == []
 
 
