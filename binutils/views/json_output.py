@@ -19,11 +19,23 @@ class Rows:
         self.values = values
 
 
+class EncodedRows:
+    """A long array whose elements are JSON already."""
+
+    def __init__(self, texts: Iterator[str]) -> None:
+        self.texts = texts
+
+
 class Streamed:
     """A value that writes its own JSON."""
 
     def __init__(self, write: Callable[[Output], None]) -> None:
         self.write = write
+
+
+def members(values: dict[str, object]) -> str:
+    """The keys and values as they go on an object that has been begun."""
+    return "," + encode_json(values)[1:-1] if values else ""
 
 
 def write_json(out: Output, value: object) -> None:
@@ -38,12 +50,10 @@ def write_json(out: Output, value: object) -> None:
             write_json(out, item)
         out.write("}")
     elif isinstance(value, Rows):
-        out.write("[")
-        separator = ""
-        while batch := list(islice(value.values, _BATCH)):
-            out.write(separator + encode_json(batch)[1:-1])
-            separator = ","
-        out.write("]")
+        batches = iter(lambda: list(islice(value.values, _BATCH)), [])
+        _write_array(out, (encode_json(batch)[1:-1] for batch in batches))
+    elif isinstance(value, EncodedRows):
+        _write_array(out, iter(lambda: ",".join(islice(value.texts, _BATCH)), ""))
     elif isinstance(value, Streamed):
         value.write(out)
     elif isinstance(value, Iterator):
@@ -56,3 +66,10 @@ def write_json(out: Output, value: object) -> None:
         write_json(out, value())
     else:
         out.write(encode_json(value))
+
+
+def _write_array(out: Output, runs: Iterator[str]) -> None:
+    out.write("[")
+    for position, run in enumerate(runs):
+        out.write("," + run if position else run)
+    out.write("]")

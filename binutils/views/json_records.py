@@ -12,6 +12,7 @@ from binutils.elf.headers import Section, Segment
 from binutils.elf.relocations import Relocation
 from binutils.elf.symbols import Symbol, symbol_name
 from binutils.text import unicode_text
+from binutils.views.json_output import encode_json, members
 from binutils.views.naming import naming
 
 Json = dict[str, object]
@@ -99,13 +100,34 @@ def segment_json(elf: ElfFile, segment: Segment) -> Json:
     }
 
 
-def symbol_json(elf: ElfFile, symbol: Symbol) -> Json:
+class SymbolRecords:
+    """Symbols as objects that are left open. Most differ only in their first four fields."""
+
+    def __init__(self, elf: ElfFile) -> None:
+        self._elf = elf
+        self._kinds: dict[tuple[int, ...], str] = {}
+
+    def begin(self, symbol: Symbol, size: int) -> str:
+        key = (
+            symbol.type,
+            symbol.binding,
+            symbol.other,
+            symbol.shndx,
+            symbol.section_index,
+            id(symbol.section),
+            symbol.version_index,
+            symbol.version_hidden,
+        )
+        kind = self._kinds.get(key)
+        if kind is None:
+            kind = self._kinds[key] = members(_symbol_kind(self._elf, symbol))
+        name = encode_json(unicode_text(symbol_name(symbol)))
+        return f'{{"index":{symbol.index},"name":{name},"value":{symbol.value},"size":{size}{kind}'
+
+
+def _symbol_kind(elf: ElfFile, symbol: Symbol) -> Json:
     known, section = naming(elf), symbol.section
     return {
-        "index": symbol.index,
-        "name": unicode_text(symbol_name(symbol)),
-        "value": symbol.value,
-        "size": symbol.size,
         "type": symbol.type,
         "type_name": known.symbol_types.get(symbol.type),
         "binding": symbol.binding,

@@ -8,7 +8,7 @@ from binutils.elf.file import ElfFile
 from binutils.elf.symbols import symbol_name
 from binutils.text import unicode_text
 from binutils.views import json_records as records
-from binutils.views.json_output import Rows
+from binutils.views.json_output import EncodedRows, Rows
 from binutils.views.json_records import Json
 from binutils.views.objdump import relocations
 from binutils.views.objdump.contents import chosen_spans
@@ -84,10 +84,11 @@ class JsonDump:
             views["dynamic_relocations"] = self._relocations(elf, relocations.dynamic_group(elf))
         return views
 
-    def _symbols(self, elf: ElfFile, dynamic: bool) -> Rows:
+    def _symbols(self, elf: ElfFile, dynamic: bool) -> EncodedRows:
         options = self._options
         symbols = chosen_symbols(elf, options, dynamic)
-        return Rows(shown_symbols(elf, symbols, options.demangling_style, options.adjust_vma))
+        rows = shown_symbols(elf, symbols, options.demangling_style, options.adjust_vma)
+        return EncodedRows(row + "}" for row in rows)
 
     def _relocations(self, elf: ElfFile, group: relocations.Group) -> Rows:
         entries = relocations.in_range(list(chain.from_iterable(group.batches())), self._options)

@@ -78,29 +78,37 @@ def describe(elf: ElfFile, options: ReadelfOptions) -> object:
 
 
 def _describe_table(elf: ElfFile, table: Section, options: ReadelfOptions) -> object:
-    from binutils.views.json_output import Rows
+    from binutils.views.json_output import EncodedRows, Rows
     from binutils.views.readelf.symbols import table_json
 
     record = table_json(table) | {"kind": _KINDS[table.type]}
     if table.type == c.SHT_RELR:
         return record | {"addresses": Rows(iter(read_relr(table)))}
     _check_link(table)
-    entries = Rows(_entries(elf, table, options.demangling_style))
+    entries = EncodedRows(_entries(elf, table, options.demangling_style))
     return record | {"target_section_index": table.info or None, "entries": entries}
 
 
-def _entries(elf: ElfFile, table: Section, style: str | None) -> Iterator[object]:
+def _entries(elf: ElfFile, table: Section, style: str | None) -> Iterator[str]:
+    from binutils.views.json_output import members
     from binutils.views.json_records import relocation_json
 
     symbols = elf.symbols_in(table.linked)
+    shared: dict[int, str] = {}  # All but the offset and the addend follows from `r_info`.
     first = 0
     while relocations := read_relocations(table, elf.machine, symbols, first, BATCH):
         first += BATCH
+        if len(shared) > BATCH:
+            shared.clear()
         for relocation in relocations:
-            record = relocation_json(elf, relocation)
-            if style:
-                record["symbol_demangled"] = _demangled(record["symbol"], style)
-            yield record
+            if relocation.info not in shared:
+                record = relocation_json(elf, relocation)
+                del record["offset"], record["addend"]
+                if style:
+                    record["symbol_demangled"] = _demangled(record["symbol"], style)
+                shared[relocation.info] = members(record)
+            addend = "null" if relocation.addend is None else relocation.addend
+            yield f'{{"offset":{relocation.offset}{shared[relocation.info]},"addend":{addend}}}'
 
 
 @lru_cache(maxsize=1 << 16)

@@ -46,15 +46,16 @@ def describe(elf: ElfFile, options: ReadelfOptions) -> object:
 
 
 def _describe_table(elf: ElfFile, table: Section, options: ReadelfOptions) -> object:
-    from binutils.views.json_output import Rows
-    from binutils.views.json_records import symbol_json
+    from binutils.views.json_output import EncodedRows, members
+    from binutils.views.json_records import SymbolRecords
 
-    symbols = elf.symbols_in(table)
-    records = (symbol_json(elf, symbol) for symbol in symbols)
+    symbols, begin = elf.symbols_in(table), SymbolRecords(elf).begin
+    rows = (begin(symbol, symbol.size) for symbol in symbols)
     if options.demangling_style:
         readable = _demangled_names(symbols, options.demangling_style)
-        records = (r | {"demangled": name} for r, name in zip(records, readable, strict=True))
-    return table_json(table) | {"dynamic": table.type == c.SHT_DYNSYM, "entries": Rows(records)}
+        rows = (r + members({"demangled": name}) for r, name in zip(rows, readable, strict=True))
+    entries = EncodedRows(row + "}" for row in rows)
+    return table_json(table) | {"dynamic": table.type == c.SHT_DYNSYM, "entries": entries}
 
 
 def _demangled_names(symbols: list[Symbol], style: str) -> list[str]:
