@@ -14,15 +14,17 @@ _VISIBILITIES = ("", "internal", "hidden", "protected")
 def report_unresolved(link: Link) -> None:
     options = link.options
     uses: dict[Symbol, list[tuple[InputSection, int]]] = {}
-    for section, relocation in link.unresolved:
-        uses.setdefault(relocation.symbol, []).append((section, relocation.offset))
     policy = _policy(link, options.undefined_in_objects)
+    for section, relocation in link.unresolved:
+        symbol = relocation.symbol
+        if policy != "ignore" or symbol.section or symbol.visibility or symbol.is_version_hidden:
+            uses.setdefault(symbol, []).append((section, relocation.offset))
     for symbol, places in uses.items():
         if symbol.section is not None:
             _report_discarded(link, symbol, symbol.section, places)
         elif symbol.visibility or symbol.is_version_hidden:
             _report_undefined(link, symbol, places, "error")
-        elif policy != "ignore":
+        else:
             _report_undefined(link, symbol, places, policy)
     for name in options.required:
         symbol = link.symbols.want(name)
