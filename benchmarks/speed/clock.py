@@ -8,7 +8,7 @@ from benchmarks.speed.jobs import RESULT, is_installed
 from benchmarks.timing import measure
 
 PRINTED = RESULT.with_suffix(".txt")
-ENOUGH = 1.0  # A command is not run again once it has had this many seconds.
+ENOUGH = 0.5  # A command is not run again once it has had this many seconds.
 
 
 class Clock:
