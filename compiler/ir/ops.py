@@ -103,7 +103,7 @@ SAVE_STACK: Final = 84
 RESTORE_STACK: Final = 85  # (what SAVE_STACK gave)
 FRAME_ADDRESS: Final = 86
 RETURN_ADDRESS: Final = 87
-ASSEMBLY: Final = 88  # (one for each of its operands) detail: an InlineAssembly. May give an output.
+ASSEMBLY: Final = 88  # (one for each of its operands) detail: an InlineAssembly. May give one.
 
 # Each block ends in one of these. It leads to the block's `successors`.
 JUMP: Final = 90

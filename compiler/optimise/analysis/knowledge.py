@@ -67,7 +67,10 @@ class Knowledge:
         if op == ops.PHI:
             return self._of_phi(value)
         if len(operands) == 2:
-            return of_binary(op, type, self.of(operands[0]), self.of(operands[1]), value.flags)
+            whole = of_binary(op, type, self.of(operands[0]), self.of(operands[1]), value.flags)
+            if op == ops.SUBTRACT and whole.low < 0 <= whole.high and self._is_gap(value):
+                return tightened(type, 0, whole.high, whole.mask)
+            return whole
         if ops.EXTEND <= op <= ops.TRUNCATE:
             part = type if op == ops.TRUNCATE else value.memory_type
             return of_part(part, op != ops.EXTEND, self.of(operands[0]))
@@ -81,6 +84,12 @@ class Knowledge:
                 tightened(I32, 0, WIDTHS[operands[0].type], -1) if is_sure else SIGNED_RANGES[I32]
             )
         return SIGNED_RANGES[type]
+
+    def _is_gap(self, difference: Value) -> bool:
+        """As `high - low` is under `low <= high`."""
+        if not difference.flags & ops.NO_SIGNED_WRAP or not self.relations:
+            return False
+        return not self.ways(difference.operands[0], difference.operands[1]) & relations.LESS
 
     def _of_phi(self, phi: Value) -> Range:
         """A counter that cannot wrap stays on one side of where it starts."""
@@ -177,6 +186,8 @@ class Knowledge:
             self.confine(interval)
             if left.op == ops.ADD:
                 self.confine(interval.unshifted())
+            elif left.op == ops.AND and op == ops.EQUAL and right.number == 0:
+                self.assume(left, False, 0)
         else:
             self._relate(_pair(right, left), mirrored(op))
             self._bound(op, left, self.of(right))

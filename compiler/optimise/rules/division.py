@@ -38,6 +38,8 @@ def divide(code: Editor, op: int, left: Value, number: int) -> Value | None:
 def _by_power(code: Editor, left: Value, divisor: int) -> Value:
     """A negative number is first raised, so that it is rounded towards zero."""
     width, count = WIDTHS[left.type], divisor.bit_length() - 1
+    if not code.known.of(left).mask & divisor - 1:  # There is nothing to round.
+        return code.with_number(ops.SHIFT_RIGHT_SIGNED, left, count)
     sign = code.with_number(ops.SHIFT_RIGHT_SIGNED, left, width - 1)
     raised = code.binary(ops.ADD, left, code.with_number(ops.SHIFT_RIGHT, sign, width - count))
     return code.with_number(ops.SHIFT_RIGHT_SIGNED, raised, count)

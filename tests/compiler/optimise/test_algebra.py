@@ -36,6 +36,7 @@ def optimised(tmp_path, monkeypatch):
         ("return (a << 4 & 15) | (u8)b >> 8;", "0"),
         ("if (a > 10) return a > 5; return 1;", "1"),
         ("if (a < b) return b <= a; return 0;", "0"),
+        ("if (a <= b) return b - a >= 0; return 1;", "1"),
         ("if (a & 6) return 0; return a & 2;", "0"),
         ("switch (a) { case 3: return a - 3; case 9: return a / 10; } return 0;", "0"),
         ("int x = 1; while (b--) if (x != 1) x = g(x); return x;", "1"),
@@ -67,6 +68,17 @@ def test_results_that_are_known(optimised, body, result):
 )
 def test_what_must_not_be_folded(optimised, source, word):
     assert optimised(source).count(word) == 1
+
+
+def test_an_even_number_is_found_by_a_mask_and_halved_by_a_shift(optimised):
+    assert optimised("int f(int a) { return a % 2 ? g(a) : g(a / 2); }").count("add") == 0
+    assert optimised("int f(int a) { return a % 2 ? g(a) : g(a / 4); }").count("add") == 1
+    assert optimised("int f(i64 a) { return a % 8 ? g(a) : g(a / 4); }").count("add") == 0
+
+
+def test_a_difference_that_may_wrap_may_be_negative(optimised):
+    source = "int f(int a, int b) { return a <= b && b - a < 0; }"
+    assert optimised(source, "-fwrapv").count("subtract") == 1
 
 
 def test_a_counter_may_turn_negative_with_fwrapv(optimised):

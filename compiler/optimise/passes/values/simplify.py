@@ -232,6 +232,8 @@ class _Simplifier(Editor):
     def _end(self, end: Value, block: Block) -> None:
         if end.op == ops.BRANCH:
             old = condition = end.operands[0]
+            if condition.op == ops.REMAINDER and _is_power_of_two(condition.operands[1]):
+                condition = self.with_number(ops.NOT_EQUAL, condition, 0)  # That makes it a mask.
             while comparisons.tests_for_zero(condition):
                 if condition.op == ops.EQUAL:
                     block.successors.reverse()
@@ -258,6 +260,10 @@ class _Simplifier(Editor):
                 low = firsts.setdefault(target, cases.lows[place])
                 interval = Interval(subject, low, cases.highs[place] - low + 1)
                 self.cases[block.successors[target]] = interval
+
+
+def _is_power_of_two(value: Value) -> bool:
+    return value.op == ops.CONSTANT and value.number > 0 and value.number & value.number - 1 == 0
 
 
 def _resolve_operands(value: Value) -> None:
