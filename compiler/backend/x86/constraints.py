@@ -18,6 +18,7 @@ RANGES = {
 }
 WIDTHS = {"b": 1, "w": 2, "k": 4, "q": 8}
 SUFFIXES = {1: "b", 2: "w", 4: "l", 8: "q"}
+BY_NUMBER = {"0": "ax", "1": "dx", "2": "cx", "3": "bx", "4": "si", "5": "di", "6": "bp"}
 HIGH_BYTES = ["ah", "ch", "dh", "bh"]
 UNUSED = ["flags", "fpsr", "dirflag", "st"]
 
@@ -45,6 +46,7 @@ class X86Dialect(Dialect):
     def register_named(self, name: str) -> int | None:
         if name in UNUSED or name[:-1] == "mm" or (name[:3], name[4:]) == ("st(", ")"):
             return NONE
+        name = BY_NUMBER.get(name, name)
         if name in HIGH_BYTES:
             return HIGH_BYTES.index(name)
         for names in self.machine.names.values():

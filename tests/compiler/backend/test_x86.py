@@ -142,6 +142,7 @@ def test_gdb_breaks_on_a_line_and_shows_the_callers(machine, tmp_path):
         ('asm("" :: "i"(n))', "this operand cannot meet the constraint 'i'"),
         ('asm("" :: "I"(32))', "this operand cannot meet the constraint 'I'"),
         ('asm("" ::: "r99")', "unknown register name 'r99'"),
+        ('asm("" :: "d"(n) : "1")', "more registers than are free"),
         ('asm("" ::: "rbp")', "'rbp' holds the frame"),
         ('asm("" :: "a"(n), "a"(n + 1))', "more registers than are free"),
         ('asm("" :: "a"(n) : "rax")', "more registers than are free"),
