@@ -24,8 +24,16 @@
 #define F_SETFD 2
 #define F_GETFL 3
 #define F_SETFL 4
+#define F_GETLK (__SIZEOF_LONG__ == 8 ? 5 : 12)
+#define F_SETLK (F_GETLK + 1)
+#define F_SETLKW (F_GETLK + 2)
+#define F_RDLCK 0
+#define F_WRLCK 1
+#define F_UNLCK 2
 #define FD_CLOEXEC 1
 #define AT_FDCWD (-100)
+
+struct flock { short l_type, l_whence; off_t l_start, l_len; pid_t l_pid; };
 
 int open(const char *, int, ...), creat(const char *, mode_t), fcntl(int, int, ...);
 #endif

@@ -3,9 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <unistd.h>
 #include <utime.h>
 
@@ -36,6 +38,12 @@ int symlink(const char *target, const char *path) { return CALL(symlinkat, targe
 mode_t umask(mode_t mask) { return CALL(umask, mask); }
 int munmap(void *address, size_t size) { return CALL(munmap, address, size); }
 int mprotect(void *address, size_t size, int mode) { return CALL(mprotect, address, size, mode); }
+
+void *mremap(void *address, size_t size, size_t new_size, int flags)
+{
+    return (void *)CALL(mremap, address, size, new_size, flags);
+}
+
 int getpagesize(void) { return PAGE; }
 
 long sysconf(int name)
@@ -81,6 +89,15 @@ int fcntl(int file, int command, ...)
     return CALL(fcntl, file, command, argument);
 }
 
+int ioctl(int file, unsigned long request, ...)
+{
+    va_list rest;
+    va_start(rest, request);
+    long result = CALL(ioctl, file, request, va_arg(rest, long));
+    va_end(rest);
+    return result;
+}
+
 int dup2(int old, int new)
 {
     if (old == new)
@@ -109,6 +126,14 @@ int ftruncate(int file, off_t size)
 int utime(const char *path, const struct utimbuf *times)
 {
     long long pairs[] = {times ? times->actime : 0, 0, times ? times->modtime : 0, 0};
+    return CALL(utimensat, HERE, path, times ? pairs : NULL, 0);
+}
+
+int utimes(const char *path, const struct timeval times[2])
+{
+    long long pairs[4];
+    for (int i = 0; times && i < 2; i++)
+        pairs[2 * i] = times[i].tv_sec, pairs[2 * i + 1] = times[i].tv_usec * 1000LL;
     return CALL(utimensat, HERE, path, times ? pairs : NULL, 0);
 }
 

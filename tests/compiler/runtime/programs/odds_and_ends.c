@@ -1,9 +1,17 @@
-/* Long options, the parts of paths, wide classes and the floating-point environment. */
+/* Long options, the parts of paths, wide classes, locks and the floating-point environment. */
+#define _GNU_SOURCE
+#include <fcntl.h>
 #include <fenv.h>
 #include <getopt.h>
 #include <libgen.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <unistd.h>
 #include <wctype.h>
 
 static void parse(const char *line, const char *letters, int needs_one_dash)
@@ -50,6 +58,22 @@ static void round_each_way(void)
 #endif
 }
 
+static void use_a_file(void)
+{
+    char name[] = "/tmp/lockXXXXXX";
+    int file = mkstemp(name), waiting = 0;
+    struct flock lock = {.l_type = F_WRLCK, .l_start = 1LL << 33, .l_len = 1};
+    struct stat status;
+    printf("%d", fcntl(file, F_SETLK, &lock));
+    printf(" %d", fcntl(file, F_GETLK, &lock) || lock.l_type != F_UNLCK);
+    write(file, "abc", 3), lseek(file, 1, SEEK_SET), ioctl(file, FIONREAD, &waiting);
+    utimes(name, (struct timeval[]){{5, 0}, {77, 1}}), stat(name, &status), unlink(name);
+    char *room = mmap(0, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    *room = 9;
+    room = mremap(room, 4096, 1 << 20, MREMAP_MAYMOVE);
+    printf(" %d %d %d\n", waiting, (int)status.st_mtime, room[0] + room[99999]);
+}
+
 int main(void)
 {
     static const char *lines[] = {
@@ -67,5 +91,6 @@ int main(void)
     for (wint_t c = 0; c < 400; c += 7)
         printf("%d%d%d%d %u %u\n", !iswalpha(c), !iswspace(c), !iswctype(c, wctype("punct")),
                !iswctype(c, wctype("none")), towupper(c), towctrans(c, wctrans("tolower")));
+    use_a_file();
     round_each_way();
 }

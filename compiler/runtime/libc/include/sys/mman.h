@@ -12,8 +12,9 @@
 #define MAP_FIXED 0x10
 #define MAP_ANONYMOUS 0x20
 #define MAP_ANON MAP_ANONYMOUS
+#define MREMAP_MAYMOVE 1
 #define MAP_FAILED ((void *)-1)
 
-void *mmap(void *, size_t, int, int, int, off_t);
+void *mmap(void *, size_t, int, int, int, off_t), *mremap(void *, size_t, size_t, int);
 int munmap(void *, size_t), mprotect(void *, size_t, int);
 #endif

@@ -9,5 +9,5 @@
 struct timeval { time_t tv_sec; suseconds_t tv_usec; };
 struct timezone { int tz_minuteswest, tz_dsttime; };
 
-int gettimeofday(struct timeval *, void *);
+int gettimeofday(struct timeval *, void *), utimes(const char *, const struct timeval[2]);
 #endif
