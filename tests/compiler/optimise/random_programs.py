@@ -61,7 +61,8 @@ KEEP void check(int number) {
         words[i] = i * 0x9e3779b9u >> i % 29; bytes[i] = i * 37; halves[i] = i * i * 19;
         longs[i] = i * 0x9e3779b97f4a7c15 >> i; reals[i] = (i - 9) / 4.0;
         Node *each = ring + i % 8;
-        if (head && i < 8) note(each->next - ring + (each->at - words) * 8LL + each->key + each->tag);
+        if (head && i < 8)
+            note(each->next - ring + (each->at - words) * 8LL + each->key + each->tag);
         *each = (Node){ring + (i * 5 + 3) % 8, words + i % 11, i * 77, i};
     }
     head = ring; spare = ring + 2; cursor = words + 1;
