@@ -22,19 +22,22 @@ class Definitions:
     def function(self, name: str, address: int) -> SourceLocation | None:
         """Without a file if an entry of this very name gives none, as an assembler's do not."""
         code, _, scope, _, _ = self._locator.hit(address)
-        found = None
-        while code and scope:
+        if code is None:
+            return None
+        found, is_hidden = None, scope is None and bool(code.functions)
+        while scope:
             if (own := code.name(scope).text) and own in name:
                 declared = self._declaration(code, code.full.entry_at(scope.offset))
                 if own == name:
                     return declared or SourceLocation(None, None)
                 found = found or declared
-            if not scope.caller and not scope.start and (name, address) in self._functions:
-                # Discarded code lies over it.
-                code, scope = self._functions[name, address]
-                return self._declaration(code, code.full.entry_at(scope.offset))
+            # Discarded code lies from address 0 on, over whatever is truly there.
+            is_hidden = not scope.caller and any(not start for start, _ in code.ranges(scope))
             scope = scope.caller
-        return SourceLocation(None, None) if code and name in code.assembled else found
+        if is_hidden and (name, address) in self._functions:
+            code, scope = self._functions[name, address]
+            return self._declaration(code, code.full.entry_at(scope.offset))
+        return SourceLocation(None, None) if name in code.assembled else found
 
     def variable(self, name: str, address: int) -> SourceLocation | None:
         """Thread-local ones count as lying at zero."""

@@ -108,14 +108,6 @@ class DebugInfo:
     def _by_signature(self) -> dict[int | None, Unit]:
         return {unit.signature if unit.is_type_unit else unit.split_id: unit for unit in self.units}
 
-    @cached_property
-    def typed_lines(self) -> dict[int | None, int]:
-        """The offset of the first type unit that refers to each line table."""
-        units = self.units_in(self.main_section) if self.main_section else []
-        return {
-            it.stored(d.DW_AT_stmt_list): it.offset for it in reversed(units) if it.is_type_unit
-        }
-
     def type_entry(self, signature: int) -> Entry | None:
         unit = self._by_signature.get(signature)
         return unit.entry_at(unit.offset + unit.type_offset) if unit else None

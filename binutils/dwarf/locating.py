@@ -169,9 +169,21 @@ class Locator:
             (self._rank(table.unit_offset, start), start, start + size, table.unit_offset)
             for table in (address_tables(section) if section else ())
             for start, size in table.ranges
-            if size
+            if size and (start or self._may_start_at_zero(table.unit_offset, size))
         ]
         return Cover(spans), {span[3] for span in spans}
+
+    @cached_property
+    def _first_code(self) -> int:
+        """Below this, it does not matter what discarded code seems to cover."""
+        code = [it.address for it in self._loaded if it.flags & c.SHF_EXECINSTR and it.size]
+        return BEYOND if self._places else min(code, default=BEYOND)
+
+    def _may_start_at_zero(self, offset: int, size: int) -> bool:
+        """Linkers strike discarded code from a unit's own ranges, but not from `.debug_aranges`."""
+        unit = self.info.unit_at(offset) if size > self._first_code else None
+        ranges = unit.root.ranges() if unit and unit.root else []
+        return not ranges or any(not start and size <= end for start, end in ranges)
 
     def _unlisted_spans(self) -> Iterator[tuple[int, int, int]]:
         """Only a unit's first entry is read, unless that leaves its addresses out."""
@@ -181,11 +193,11 @@ class Locator:
             if unit is None or unit.is_type_unit or unit.root is None:
                 continue
             ranges = unit.root.ranges()
-            if (
-                not ranges
-                and unit.root.tag != DW_TAG_partial_unit
-                and (code := self.code_at(unit.offset))
-            ):
+            is_in_doubt = unit.version >= 5 and any(
+                not at and to > self._first_code for at, to in ranges
+            )
+            is_silent = not ranges and unit.root.tag != DW_TAG_partial_unit
+            if (is_silent or is_in_doubt) and (code := self.code_at(unit.offset)):
                 ranges = [(run[0], run[-1]) for run in code.rows.runs]
             yield from ((start, end, unit.offset) for start, end in ranges)
 

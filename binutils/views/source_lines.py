@@ -7,9 +7,12 @@ from binutils.dwarf import constants as d
 from binutils.dwarf.address_maps import BEYOND, ScopeMap
 from binutils.dwarf.code_symbols import CodeSymbol
 from binutils.dwarf.entries import Entry
+from binutils.dwarf.info import DebugInfo
 from binutils.dwarf.line_tables import LineTable
 from binutils.dwarf.locating import Locator, SourceLocation, callers
+from binutils.dwarf.reader import DwarfError
 from binutils.dwarf.scopes import Scope
+from binutils.dwarf.sections import DebugSection
 from binutils.dwarf.unit_code import UnitCode
 from binutils.dwarf.units import Unit
 from binutils.elf.constants import SHF_EXECINSTR, STB_GLOBAL
@@ -27,6 +30,7 @@ class _GnuCode(UnitCode):
     """GNU misses indexed range lists and variables, and starts DWARF 5's sequences in file 0."""
 
     address_operations = (d.DW_OP_addr,)
+    is_behind_types = False
 
     def first_file(self, table: LineTable) -> int:
         return table.first_number
@@ -49,7 +53,7 @@ class _GnuCode(UnitCode):
 
     def map_scopes(self, outermost: list[Scope]) -> ScopeMap:
         """The shortest range of all counts, even if that of its caller is unread or outranked."""
-        if self._is_behind_types():
+        if self.is_behind_types:
             return ScopeMap([], self.ranges)
         has_discarded = len(outermost) > 1 and any(not it.start for it in outermost)
         if not has_discarded and self.unit.stored(d.DW_AT_rnglists_base) is None:
@@ -60,14 +64,6 @@ class _GnuCode(UnitCode):
             waiting += reversed(scope.inlined)
             scope.inlined = []
         return ScopeMap(scopes, self.ranges)
-
-    def _is_behind_types(self) -> bool:
-        """A type unit that shares its rows and comes before it answers in its place."""
-        unit = self.unit
-        first = unit.info.unit_at(0) if unit.version >= 5 else None
-        if first is None or not first.is_type_unit:
-            return False
-        return unit.info.typed_lines.get(unit.stored(d.DW_AT_stmt_list), BEYOND) < unit.offset
 
     def ranges(self, scope: Scope) -> list[tuple[int, int]]:
         return [] if scope.list_form == d.DW_FORM_rnglistx else super().ranges(scope)
@@ -109,7 +105,19 @@ class GnuLocator(Locator):
         self._is_plain: dict[Unit, bool] = {}
 
     def open_unit(self, unit: Unit) -> UnitCode:
-        return _GnuCode(unit, unit)
+        code = _GnuCode(unit, unit)
+        first = self._first_users.get(unit.stored(d.DW_AT_stmt_list)) if self._first_users else None
+        code.is_behind_types = first is not None and first.is_type_unit
+        return code
+
+    @cached_property
+    def _first_users(self) -> dict[int | None, Unit]:
+        """Of each line table, if type units lead. GNU asks only that unit for a function."""
+        sections = self.info.sections.every("info")
+        if not sections or not _starts_with_type(self.info, sections[0]):
+            return {}
+        units = [unit for section in sections for unit in self.info.units_in(section)]
+        return {unit.stored(d.DW_AT_stmt_list): unit for unit in reversed(units)}
 
     def nearest(
         self, section: Section, offset: int, unwinds: bool = False
@@ -215,6 +223,13 @@ class GnuLocator(Locator):
         if text and (is_linkage or self._is_plain[unit]):
             self.names[scope.offset] = text
         return scope.offset in self.names
+
+
+def _starts_with_type(info: DebugInfo, section: DebugSection) -> bool:
+    try:
+        return Unit(info, section, section.reader()).is_type_unit
+    except DwarfError:
+        return False  # It is reported if an address leads there.
 
 
 def _start(code: UnitCode, scope: Scope) -> int | None:

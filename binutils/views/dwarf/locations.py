@@ -50,6 +50,8 @@ def show(dump: Dump, section: DebugSection) -> None:
         dump.out.line(f" Warning: {_RELOCATED}\n")
     dump.out.line("    Offset   Begin            End              Expression")
     units, listing = units_of(dump, section), _Listing(dump, section)
+    if section.kind == "loc" and section.suffix and dump.info is not dump.program:
+        units = []  # GNU lists them only if their file is the one that was asked for.
     places = list(accumulate((unit.length for unit in units), initial=0))[:-1]
     show_in_turns(dump, section, places, lambda chosen: listing.pieces(units[chosen]), "abbrev")
     dump.out.line()
@@ -176,8 +178,8 @@ def _table_lines(dump: Dump, table: ListTable, reader: Reader) -> Iterator[str]:
             elif kind == d.DW_LLE_startx_endx:
                 end = stored_address(dump, end, size)
             expression = dump.expressions.text(code, size, reader.offset_size)
-            text = f"{start & mask:0{width}x} {end & mask:0{width}x} {expression}"
-            text += order_note(start, end)
+            text = f"{start & mask:0{width}x} {end & mask:0{width}x} "
+            text += order_note(start, end).lstrip() + expression
         yield f"    {offset:08x} {text}\n"
 
 

@@ -84,7 +84,7 @@ def _show_early(dump: Dump, section: DebugSection) -> None:
     for offset, unit in sorted(owners.items()):
         reader, lines = section.reader(offset), list[str]()
         try:
-            _add_early_list(lines, section, unit, reader)
+            _add_early_list(lines, unit, reader)
         except DwarfError as error:
             section.warn("list", offset, error)
         dump.out.write("".join(lines))
@@ -92,10 +92,11 @@ def _show_early(dump: Dump, section: DebugSection) -> None:
     dump.out.line()
 
 
-def _add_early_list(lines: list[str], section: DebugSection, unit: Unit, reader: Reader) -> None:
+def _add_early_list(lines: list[str], unit: Unit, reader: Reader) -> None:
     size, base, place = unit.address_size, unit.base_address, f"    {reader.position:08x}"
     width, mask = 2 * size, (1 << 8 * size) - 1
-    for _, kind, start, end, _ in lists.early_items(reader, size, False, section.relocated):
+    # GNU takes an empty range at the start of a section for the end of the list.
+    for _, kind, start, end, _ in lists.early_items(reader, size, False, set()):
         if kind == d.DW_LLE_end_of_list:
             lines.append(f"{place} <End of list>\n")
         elif kind == d.DW_LLE_base_address:
