@@ -120,4 +120,6 @@ SIGNED: Final = 2
 NO_SIGNED_WRAP: Final = 4  # C leaves this operation's signed overflow undefined.
 # On a CALL: the RETURN that follows gives its result or none, and the frame is no longer needed.
 TAIL: Final = 256
+# On a COPY: C made an integer of this address, so a sum with it may point into any object.
+EXPOSED: Final = 8
 RESTRICT: Final = 64  # Of a PARAMETER, as in C.

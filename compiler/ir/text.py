@@ -12,11 +12,13 @@ _FLAGS = {
     ops.SIGNED: "signed",
     ops.NO_SIGNED_WRAP: "no_wrap",
     ops.TAIL: "tail",
+    ops.EXPOSED: "exposed",
 }
+_FLAG_NAMES = ("VOLATILE", "SIGNED", "NO_SIGNED_WRAP", "RESTRICT", "TAIL", "EXPOSED")
 OPERATION_NAMES = {
     number: name.lower()
     for name, number in vars(ops).items()
-    if name.isupper() and name not in ("VOLATILE", "SIGNED", "NO_SIGNED_WRAP", "RESTRICT", "TAIL")
+    if name.isupper() and name not in _FLAG_NAMES
 }
 _BINDINGS = ["local", "global", "weak", "common"]
 

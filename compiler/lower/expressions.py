@@ -138,10 +138,20 @@ class ExpressionLowering(Objects):
         is_symmetric = is_commutative(link.number) or is_comparison(link.number)
         return is_symmetric and link.operands[1].form > tree.CONSTANT
 
+    def _exposed(self, address: Value) -> Value:
+        if address.op == ops.CONSTANT or self.options.optimisation == "0":
+            return address
+        number = self.code.add(ops.COPY, address.type, [address])
+        number.flags = ops.EXPOSED
+        return number
+
     def _apply(self, link: Expression, first: Value) -> Value:
         type, operands = link.type, link.operands
         if link.form == tree.CONVERT:
             is_scalar = type.kind <= types.POINTER
+            is_of_pointer = operands[0].type.kind == types.POINTER
+            if is_of_pointer and type.kind == types.INTEGER and not link.number:
+                first = self._exposed(first)
             return convert(self.code, first, operands[0].type, type) if is_scalar else first
         if len(operands) == 2:
             return self._binary(link, first, self.value(operands[1]))

@@ -154,7 +154,11 @@ def _step_pointer(
 def _distance(context: Context, left: Expression, right: Expression, token: Token) -> Expression:
     stride = _stride(context, left.type, token)
     type = stride.type
-    distance = nodes.binary(ops.SUBTRACT, type, convert(left, type), convert(right, type), token)
+    ends = [convert(left, type), convert(right, type)]
+    for end in ends:
+        if end.form != CONSTANT:
+            end.number = 1  # See CONVERT.
+    distance = nodes.binary(ops.SUBTRACT, type, ends[0], ends[1], token)
     distance.may_wrap = True
     if stride.form != CONSTANT:
         return nodes.binary(ops.DIVIDE, type, distance, stride, token)

@@ -28,7 +28,7 @@ CONSTANT: Final = 3  # number: an integer or pointer in its type's range, or a f
 ADDRESS: Final = 4  # (what designates an object or function, or any struct or union value)
 LABEL_ADDRESS: Final = 5  # detail: a Label.
 # (a scalar) to another scalar type; to _Bool it compares with zero. (anything) to void.
-CONVERT: Final = 6
+CONVERT: Final = 6  # number: 1 if it only serves the difference of two pointers.
 # (operands) number: one of ir/ops.py, which has its usual operands and meaning. Arithmetic is never
 # narrower than an int, and pointers count as unsigned words. With `may_wrap` unset, signed overflow
 # is undefined. Besides arithmetic, comparisons, the bit counts, SWAP_BYTES (of 32 bits or more) and

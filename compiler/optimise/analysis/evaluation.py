@@ -23,7 +23,8 @@ def evaluate(value: Value, operands: list[Value], context: Context) -> Value | N
     if op >= ops.PHI or op == ops.JOIN:
         return None
     if op == ops.COPY:
-        return first
+        is_opaque = value.flags & ops.EXPOSED != 0 and not context.is_fitted
+        return None if is_opaque and first.op != ops.CONSTANT else first
     if op == ops.SELECT:
         return operands[1 if first.number else 2] if first.op == ops.CONSTANT else None
     for operand in operands:

@@ -41,6 +41,16 @@ KEEP int through_an_integer(void)
     return local;
 }
 
+int near[4], far[4];
+
+KEEP int from_another_object(__UINTPTR_TYPE__ offset)
+{
+    __UINTPTR_TYPE__ distance = (__UINTPTR_TYPE__)far - (__UINTPTR_TYPE__)near + offset;
+    far[1] = 1;
+    *(int *)((__UINTPTR_TYPE__)near + distance) = 2;
+    return far[1];
+}
+
 static struct five swapped(struct five copy, struct five *original)
 {
     original->numbers[1] = 77;
@@ -91,6 +101,7 @@ int main(void)
     CHECK(through_members(&overlay, HIDE(&overlay)) == 0x1122 + 0x0744);
     CHECK(through_names(&own) == 9);
     CHECK(through_an_integer() == 2);
+    CHECK(from_another_object(HIDE(sizeof(int))) == 2);
     five = swapped(five, &five);
     CHECK(five.numbers[0] == 2 && five.numbers[1] == 1 && five.numbers[2] == 1);
     CHECK(between_quiet_calls() == 540);

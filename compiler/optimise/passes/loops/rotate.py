@@ -46,7 +46,7 @@ def rotate_loops(function: Function, context: Context) -> bool:
     repair_ssa(function, copies)
     for guard in guards:
         for value in guard.values:
-            if value.op == ops.COPY:
+            if value.op == ops.COPY and not value.flags:
                 value.replacement = value.operands[0]
     function.apply_replacements()
     return True

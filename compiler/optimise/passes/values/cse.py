@@ -54,7 +54,8 @@ class _Numbering:
 
     def visit(self, value: Value, home: int) -> None:
         op, count = value.op, len(value.operands)
-        if op < ops.PHI and 0 < count <= 2 and op != ops.COPY and op != ops.JOIN:
+        is_plain_copy = op == ops.COPY and not value.flags
+        if op < ops.PHI and 0 < count <= 2 and not is_plain_copy and op != ops.JOIN:
             key = self._key(value)
             if not self._is_replaced(value, self.table.get(key), home):
                 self.table[key] = value

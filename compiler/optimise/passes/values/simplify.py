@@ -176,7 +176,7 @@ class _Simplifier(Editor):
     def _unary(self, value: Value, operand: Value) -> Value | None:
         op = value.op
         if op == ops.COPY:
-            return operand
+            return evaluate(value, value.operands, self.context)
         if op == ops.PART:
             return operand.operands[value.number] if operand.op == ops.JOIN else None
         if value.type >= F32 or operand.type >= F32:
