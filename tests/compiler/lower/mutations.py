@@ -18,7 +18,8 @@ PROGRAMS = sorted((Path(__file__).parent.parent / "programs").glob("*.c"))
 @cache
 def tokens_of(path, machine):
     options = CompileOptions(TARGETS[machine])
-    options.system_folders = [str(Path(runtime.__file__).parent / "include")]
+    folders = ("include", "libc/include")
+    options.system_folders = [str(Path(runtime.__file__).parent / each) for each in folders]
     preprocessor = pipeline.make_preprocessor(options, Reporter(options))
     return preprocessor.run(path.read_text(encoding="utf-8"), str(path))
 
