@@ -39,6 +39,7 @@ class ElfFile:
         self._address_space: AddressSpace | None = None
         self._segments: list[Segment] | None = None
         self._symbols: dict[Section, list[Symbol]] = {}
+        self._joined_symbols: list[Symbol] = []
         self._versions: Versions | None = None
         self._dynamic: Dynamic | None = None
         self._dynamic_relocations: list[Relocation] | None = None
@@ -178,7 +179,20 @@ class ElfFile:
     @property
     def symbols(self) -> list[Symbol]:
         """The entries of `.symtab`, the null one included."""
-        return self.symbols_in(self.section_of_type(c.SHT_SYMTAB))
+        return self._joined_symbols or self.symbols_in(self.section_of_type(c.SHT_SYMTAB))
+
+    def adopt_symbols(self, debug_file: "ElfFile") -> None:
+        """Add to `symbols` copies of another file's, in this one's sections of the same names."""
+        sections, theirs = {it.name: it for it in self.sections}, debug_file.symbols
+        joined = list(self.symbols or theirs[:1])
+        for it in theirs[1:]:
+            info = it.binding << 4 | it.type
+            copy = Symbol(len(joined), it.name, it.value, it.size, info, it.other, it.shndx)
+            if it.section is not None:
+                copy.section = sections.get(it.section.name, it.section)
+                copy.section_index = copy.section.index
+            joined.append(copy)
+        self._joined_symbols = joined
 
     @property
     def dynamic_symbols(self) -> list[Symbol]:

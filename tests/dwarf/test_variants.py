@@ -1,5 +1,6 @@
 """A sample of `differential`, and many addresses at once."""
 
+import shutil
 import subprocess
 import sys
 
@@ -53,6 +54,14 @@ def test_discarded_code_at_zero_hides_no_other(compiler, tmp_path):
         place = locator.locate(symbol.value)[0]
         assert place.function == symbol.name
         assert place.file.endswith("queue.h" if symbol.name == "pop" else "main.c")
+
+
+def test_a_debug_file_lends_its_symbols_to_a_source_listing(tmp_path):
+    shutil.copy(FOLDER / "stripped.debug", tmp_path)
+    assert ours("strip", FOLDER / "stripped", "-o", bare := tmp_path / "bare").status == 0
+    assert b" <total>:\n" in ours("objdump", "-S", bare).stdout
+    assert b" total\n" in ours("objdump", "-tWr", bare).stdout
+    assert b" <total>:\n" not in ours("objdump", "-dl", bare).stdout
 
 
 def test_nm_gives_lines_to_the_first_hundred_functions_of_an_assembler(tmp_path):

@@ -109,6 +109,11 @@ class DebugReport:
             if views or (self._options.everything and _is_unknown(section)):
                 yield section, views
 
+    def lend_symbols(self) -> None:
+        """objdump lists, and labels code with, the symbols of the linked files too."""
+        for info in () if self._main.elf.is_relocatable else self._linked:
+            self._main.elf.adopt_symbols(info.elf)
+
     def show_main(self, out: Output, before: Callable[[int], None] | None = None) -> None:
         """`before` is told the index of each section that is about to be shown."""
         self._show(self._main, out, before)

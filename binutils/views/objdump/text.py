@@ -67,10 +67,8 @@ class TextDump:
         from binutils.views.dwarf.options import DwarfOptions
         from binutils.views.dwarf.report import DebugReport
 
-        if self._options.dwarf is None:
-            self._out.write(DebugReport(elf, DwarfOptions(), name).announcement)
-            return None
-        debug = DebugReport(elf, self._options.dwarf, name)
+        debug = DebugReport(elf, self._options.dwarf or DwarfOptions(), name)
+        debug.lend_symbols()
         self._out.write(debug.announcement)
         debug.show_linked(self._out)
         return debug
