@@ -191,7 +191,7 @@ class GnuLocator(Locator):
         if self._latest and self._latest[0] is section:
             latest = self._latest[1]
             if latest.offset <= offset < (end := latest.offset + latest.symbol.size):
-                self.has_leaned |= latest is not found
+                self.has_leaned |= latest != found
                 return latest, end
         self._latest = (section, found) if found else None
         return found, until

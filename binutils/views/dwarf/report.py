@@ -22,10 +22,13 @@ _MAX_LINKED_FILES = 16  # Split units apart.
 class DebugReport:
     """Opens the linked files at once. `announcement` is what GNU says as it finds them."""
 
-    def __init__(self, elf: ElfFile, options: DwarfOptions, name: str = "") -> None:
+    def __init__(
+        self, elf: ElfFile, options: DwarfOptions, name: str = "", as_gnu: bool = True
+    ) -> None:
         self._options = options
         self._name = name or elf.path  # objdump calls a member by its own name alone.
-        sections = DebugSections(elf, like="objdump" if options.is_objdump else "readelf")
+        tool = "objdump" if options.is_objdump else "readelf"
+        sections = DebugSections(elf, like=tool if as_gnu else "")
         self._main = DebugInfo(sections, options.follow_links)
         self._linked: list[DebugInfo] = []  # The latest first.
         self._seen = {elf.path}

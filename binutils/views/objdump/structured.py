@@ -38,7 +38,7 @@ class JsonDump:
         if options.dwarf:
             from binutils.views.dwarf.report import DebugReport
 
-            views["debug"] = DebugReport(elf, options.dwarf).describe()
+            views["debug"] = DebugReport(elf, options.dwarf, as_gnu=False).describe()
         if options.contents:
             views["contents"] = _contents(elf, options)
         if options.disassemble:

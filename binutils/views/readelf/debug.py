@@ -26,4 +26,4 @@ def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
 
 def describe(elf: ElfFile, options: ReadelfOptions) -> Iterator[object]:
     assert options.dwarf
-    return DebugReport(elf, options.dwarf).describe()
+    return DebugReport(elf, options.dwarf, as_gnu=False).describe()
