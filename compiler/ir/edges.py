@@ -31,15 +31,14 @@ def _successor_place(block: Block, target: Block) -> int:
 
 
 def _place_among(blocks: list[Block], wanted: Block, known: dict[Block, int]) -> int:
-    """What is known may be out of date. New edges are at the end, so a search starts there."""
+    """What is known goes out of date if the list is changed other than edge by edge."""
     place = known.get(wanted, len(blocks))
-    if place >= len(blocks) or blocks[place] is not wanted:
-        for place in range(len(blocks) - 1, -1, -1):
-            known[blocks[place]] = place
-            if blocks[place] is wanted:
-                return place
-        raise ValueError("there is no such edge")
-    return place
+    if place < len(blocks) and blocks[place] is wanted:
+        return place
+    known.clear()
+    for place in range(len(blocks)):
+        known[blocks[place]] = place
+    return known[wanted]
 
 
 def phis_of(block: Block) -> list[Value]:
@@ -79,6 +78,8 @@ def are_all_same(lefts: list[Value], rights: list[Value]) -> bool:
 
 def add_predecessor(block: Block, source: Block, operands: list[Value]) -> None:
     """`operands` are for the block's phis. The source's own side is left to the caller."""
+    if block.predecessor_places is not None:
+        block.predecessor_places[source] = len(block.predecessors)
     block.predecessors.append(source)
     for number in range(len(operands)):
         block.values[number].operands.append(operands[number])

@@ -4,6 +4,8 @@ Inner loops come first. One run of a loop's header is spread over its blocks; th
 tells how many turns it takes, and from then on the loop counts as one block with those exits.
 """
 
+# Compiled by mypyc.
+
 from typing import Final, final
 
 from compiler.ir import ops

@@ -3,6 +3,8 @@
 One backward sweep keeps a short list of the places that are doomed. Round a loop it keeps none.
 """
 
+# Compiled by mypyc.
+
 from typing import Final, final
 
 from compiler.ir import ops
