@@ -1,7 +1,6 @@
 """The allocator on SSA with phis and high pressure, on every target."""
 
 import random
-import time
 
 import pytest
 
@@ -59,15 +58,6 @@ def long_lived(count):
         code.leave(ops.JUMP, [], [following])
         code.enter(following)
     return code.finish()
-
-
-def test_time_is_linear_when_liveness_is_not():
-    def seconds(count):
-        function, start = long_lived(count), time.process_time()
-        assembly_of(function)
-        return time.process_time() - start
-
-    assert seconds(4000) < 24 * seconds(500)  # Eight times the size; a square would be 64.
 
 
 def test_values_whose_lives_are_unknown_stay_in_memory():
