@@ -41,7 +41,7 @@ def test_trouble(words, message):
 
 
 def test_a_fault_of_our_own_is_trouble(monkeypatch):
-    monkeypatch.setattr(paths, "compare_files", lambda *_: 1 // 0)
+    monkeypatch.setattr(paths, "compare_buffers", lambda *_, **__: 1 // 0)
     assert ours("bindiff", OLD, NEW).status == 2
 
 
