@@ -15,6 +15,8 @@ BUILD_COMMANDS = {"bdist_wheel", "build", "build_ext"}
 # The folders of each package that are libraries of their own; the rest make one more. Packages
 # are translated, and libraries built, side by side. A command loads only those that it needs.
 PACKAGES = {"binutils": ["asm", "link"], "compiler": ["backend", "optimise"]}
+# To install within two minutes. Level 2 takes nearly twice as long as 1, and g two fifths less.
+LEVELS = {"binutils": "1", "compiler": "g"}
 
 
 class BuildAllOrNone(build_ext):
@@ -62,7 +64,7 @@ def translate(pool, package):
         ],
         separate=[(paths, name) for name, paths in libraries.items()],
         target_dir=folder,
-        opt_level="1",  # Level 2 takes nearly twice as long to build.
+        opt_level=LEVELS[package],
         debug_level="0",
     )
 

@@ -40,7 +40,7 @@ SHAPES = {
     "One long loop": ["for (int i = 0; i < n; i++) {", "v[i + @] += cells[#] * m;\n", "}"],
     "Live variables": ["int x@ = g(@);", "n += x#;\n"],
     "Variables across `if`s": ["int x@ = v[@];", "if (g(n)) x@ += x#;\n", "m ^= x@;"],
-    "Variables round a loop": ["int x@ = v[@];", "while (g(n)) {", "x@ += g(m);\n", "}", "m ^= x@;"],
+    "Variables in a loop": ["int x@ = v[@];", "while (g(n)) {", "x@ += g(1);\n", "}", "m ^= x@;"],
     "Structs": ["struct pair p@ = {n, @}, q@ = p@; n += g(q@.a) + q@.b;\n"],
     "Arrays that escape": ["{ int a[4] = {n, @}; n += f(a, m, 1); }\n"],
     "Excluded numbers": ["if (m\n", "&& n != # * 100\n", ") m++;"],
