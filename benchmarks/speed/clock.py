@@ -8,7 +8,8 @@ from benchmarks.speed.jobs import RESULT, is_installed
 from benchmarks.timing import measure
 
 PRINTED = RESULT.with_suffix(".txt")
-ENOUGH = 0.5  # A command is not run again once it has had this many seconds.
+ENOUGH = 0.5  # A command is not run again once it has had this many seconds,
+LONG = 3  # not counting a first run shorter than this, which may have waited for the disk.
 
 
 class Clock:
@@ -40,12 +41,18 @@ class Clock:
         if known and not (known.is_cut_short and limit > known.wall):
             return known
         costs = []
-        while len(costs) < self.runs and sum(cost.wall for cost in costs) < ENOUGH:
+        while len(costs) < self.runs and not _are_enough(costs):
             costs.append(measure(command, PRINTED, statuses, limit))
             RESULT.unlink(missing_ok=True)
             PRINTED.unlink()
         self.known[key] = min(costs, key=lambda cost: (cost.is_cut_short, cost.wall))
         return self.known[key]
+
+
+def _are_enough(costs):
+    if costs and (costs[0].is_cut_short or costs[0].wall > LONG):
+        return True
+    return sum(cost.wall for cost in costs[1:]) >= ENOUGH
 
 
 def figure(number):

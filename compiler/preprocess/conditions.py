@@ -1,5 +1,7 @@
 """The value of an `#if`. On every target `intmax_t` has 64 bits."""
 
+# Compiled by mypyc.
+
 from collections.abc import Callable
 from typing import Final, final
 

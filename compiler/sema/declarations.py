@@ -1,5 +1,7 @@
 """Declarations of objects, functions and typedefs, in a file or in a block."""
 
+# Compiled by mypyc.
+
 from compiler.ir import ops
 from compiler.parse import syntax
 from compiler.sema import attributes, calls, nodes, tree
