@@ -59,7 +59,7 @@ def _run(arguments: Arguments, console: Console) -> None:
 
 
 def _tell_faults(result: "Comparison", console: Console) -> None:
-    from binutils.forensics.diff.report.wording import visible
+    from binutils.text import visible
 
     for warning in result.warnings:
         console.warn(visible(warning), is_fault=False)
