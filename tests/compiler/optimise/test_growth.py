@@ -8,6 +8,7 @@ import cProfile
 import pytest
 
 import compiler
+from compiler.ir import model
 
 HEAD = """int g(int), p[]; _Noreturn void die(int);
 static inline int small(int a) { if (a & 1) return g(a); return 0; }
@@ -47,6 +48,7 @@ def calls_made(shape, count):
     return sum(entry.callcount for entry in profile.getstats())
 
 
+@pytest.mark.skipif(not model.__file__.endswith(".py"), reason="compiled calls are not counted")
 @pytest.mark.parametrize("shape", SHAPES)
 def test_four_times_the_lines_take_about_four_times_the_calls(shape):
     _, few, many = (calls_made(shape, count) for count in (2, 40, 160))  # The first imports.
