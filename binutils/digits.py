@@ -12,7 +12,7 @@ _HEX_DIGITS: Final = b"0123456789abcdef"
 _SMALL: Final = 1 << 61
 
 
-def write_hex(out: BytesWriter, value: int, width: i64 = 0, fill: i64 = 0x30) -> None:
+def write_hex(out: BytesWriter, value: int, width: i64 = 0, fill: int = 0x30) -> None:
     """Write a non-negative number in hexadecimal, padded on the left to `width`."""
     if value >= _SMALL:
         out.write((b"%x" % value).rjust(width, bytes([fill])))

@@ -13,7 +13,8 @@ from binutils.diagnostics import FormatError, UsageError
 from binutils.elf.file import ElfFile
 from binutils.elf.opening import open_file
 from binutils.text import decode
-from binutils.views.addr2line import AnswerOptions, Answers
+from binutils.views.addr2line import Answers
+from binutils.views.addr2line_text import AnswerOptions
 
 OPTIONS = [
     Option("-e --exe", "Look the addresses up in FILE instead of a.out", "FILE"),
@@ -94,7 +95,7 @@ def _run(arguments: Arguments, console: Console) -> None:
     answers = Answers(elf, _read_options(arguments, elf))
     for questions in [arguments.files] if arguments.files else _piped_lines(console):
         if "json" not in arguments:
-            console.out.write(answers.texts(questions))
+            console.out.write_bytes(answers.texts(questions))
             continue
         from binutils.views.json_output import SCHEMA_VERSION, encode_json
 

@@ -116,6 +116,10 @@ def parse(options: list[Option], words: list[str], one_dash: bool = False) -> Ar
     spelled: list[str] = []
     is_value = False
     for word in expand_response_files(words):
+        if not word.startswith("-"):
+            spelled.append(word)
+            is_value = False
+            continue
         if not is_value:
             is_long = word.partition("=")[0] in lone_dashed
             is_long = is_long or (one_dash and _looks_long(word, lone_dashed, letters))

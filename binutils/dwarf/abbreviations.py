@@ -4,8 +4,8 @@
 
 from typing import Final, final
 
+from binutils.dwarf import constants as d
 from binutils.dwarf import forms
-from binutils.dwarf.constants import DW_FORM_flag_present, DW_FORM_implicit_const
 from binutils.dwarf.reader import DwarfError, Reader
 
 # Attributes may take no bytes, so without a limit the work would not be bounded by the file.
@@ -57,8 +57,8 @@ class Field:
 
 def _read_form(attribute: int, reader: Reader, storages: dict[int, int]) -> Field:
     form = reader.uleb()
-    constant = reader.sleb() if form == DW_FORM_implicit_const else 0
-    if form == DW_FORM_flag_present:
+    constant = reader.sleb() if form == d.DW_FORM_implicit_const else 0
+    if form == d.DW_FORM_flag_present:
         constant = 1
     return Field(attribute, form, storages.get(form, forms.UNKNOWN), constant)
 
@@ -73,6 +73,7 @@ class Abbreviation:
         self.has_children = reader.byte() != 0
         self.fields: list[Field] = []
         self.size = 0  # Of an entry's attributes; -1 if it varies.
+        self.has_code = False
         while True:
             field = _read_form(reader.uleb(), reader, storages)
             if not field.attribute and not field.form:
@@ -80,6 +81,7 @@ class Abbreviation:
             if len(self.fields) == MAX_ATTRIBUTES:
                 raise DwarfError(f"has more than {MAX_ATTRIBUTES} attributes")
             self.fields.append(field)
+            self.has_code |= field.attribute in (d.DW_AT_low_pc, d.DW_AT_ranges)
             self.size = -1 if self.size < 0 or field.storage < 0 else self.size + field.storage
 
     def skip(self, reader: Reader, storages: dict[int, int]) -> None:
@@ -103,11 +105,14 @@ class Abbreviations:
         self._storages = storages
         self._start = reader.position
         self._known: dict[int, Abbreviation] = {}
+        self._numbered: list[Abbreviation] = []  # As far as their codes count up from 1.
 
     def size_read(self) -> int:
         return self._reader.position - self._start
 
     def get(self, code: int) -> Abbreviation:
+        if 0 < code <= len(self._numbered):
+            return self._numbered[code - 1]
         found, reader = self._known.get(code), self._reader
         while found is None:
             try:
@@ -115,6 +120,8 @@ class Abbreviations:
                 if following:
                     read = Abbreviation(following, reader, self._storages)
                     self._known.setdefault(following, read)
+                    while len(self._numbered) + 1 in self._known:
+                        self._numbered.append(self._known[len(self._numbered) + 1])
             except DwarfError as error:
                 reader.end = 0
                 raise DwarfError(f"needs an abbreviation that {error}") from error

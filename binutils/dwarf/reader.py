@@ -4,6 +4,8 @@
 
 from typing import Final, final
 
+from librt.strings import read_i32_le, read_i64_le
+
 _CUT_SHORT: Final = "is cut short"
 _EXTENDED_LENGTH: Final = 0xFFFFFFFF
 _MASK: Final = (1 << 64) - 1
@@ -50,6 +52,10 @@ class Reader:
         if self.big_endian:
             for position in range(start, start + size):
                 value = value << 8 | data[position]
+        elif size == 4:
+            value = int(read_i32_le(data, start)) & 0xFFFFFFFF
+        elif size == 8 and data[start + 7] < 0x80:
+            value = int(read_i64_le(data, start))
         else:
             for position in range(start + size - 1, start - 1, -1):
                 value = value << 8 | data[position]

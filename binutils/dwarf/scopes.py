@@ -69,12 +69,11 @@ def read_scopes(walk: Walk, storages: dict[int, int], unit_offset: int, found: l
         while around and around[-1].depth >= walk.depth:
             around.pop()
         tag = abbreviation.tag
-        if tag not in (d.DW_TAG_subprogram, d.DW_TAG_inlined_subroutine, d.DW_TAG_entry_point):
+        is_scope = tag in (d.DW_TAG_subprogram, d.DW_TAG_inlined_subroutine, d.DW_TAG_entry_point)
+        if not (is_scope and abbreviation.has_code):
             abbreviation.skip(walk.reader, storages)
             continue
         scope = _read_scope(walk, abbreviation, storages, unit_offset)
-        if not scope.has_code:
-            continue
         if tag == d.DW_TAG_inlined_subroutine and around:
             scope.caller = around[-1]
             around[-1].inlined.append(scope)

@@ -1,11 +1,11 @@
 """What one unit says of an address: its row of the line table, and its innermost function."""
 
-from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from binutils.dwarf import constants as d
 from binutils.dwarf import forms, lists
+from binutils.dwarf.abbreviations import Abbreviations
 from binutils.dwarf.address_maps import BEYOND, RowMap, ScopeMap
 from binutils.dwarf.entries import Entry
 from binutils.dwarf.line_tables import LineTable
@@ -121,12 +121,18 @@ class UnitCode:
             self._names[offset] = self._read_name(offset)
         return self._names[offset]
 
+    @cached_property
+    def _abbreviations(self) -> Abbreviations:
+        return self.full.abbreviations
+
     def _read_name(self, offset: int) -> Name:
         """The slower `entry_name` is left the rare cases, and the reporting of damage."""
         unit = self.full
-        with suppress(DwarfError):
-            reader, table = unit.reader(offset), unit.abbreviations
+        try:
+            reader, table = unit.reader(offset), self._abbreviations
             form, number, is_linkage = find_name(reader, table, unit.storages, unit.offset)
             if form == d.DW_FORM_strp or form in forms.STRING_INDEXES:
                 return Name(decode(unit.string(form, number)), is_linkage)
+        except DwarfError:
+            pass
         return entry_name(unit.entry_at(offset))

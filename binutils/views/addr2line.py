@@ -2,35 +2,23 @@
 
 import os
 import re
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 from itertools import takewhile
 
 from binutils.demangling import demangle_name
-from binutils.dwarf.locating import Locator, SourceLocation
-from binutils.elf.constants import SHF_ALLOC
+from binutils.dwarf.locating import Locator
 from binutils.elf.file import ElfFile
-from binutils.elf.headers import Section
 from binutils.parallel import map_forked, worker_count
-from binutils.text import display, unicode_text
-from binutils.views.source_json import locations_json
+from binutils.text import unicode_text
+from binutils.views.addr2line_text import AnswerOptions, AnswerText
 from binutils.views.source_lines import GnuLocator
 
 _DIGITS = "0123456789abcdef"
 _HIGHEST = (1 << 64) - 1
 _WORTH_WORKERS = 1000
 _PLAIN_QUESTIONS = r"(?:(?:0x)?[0-9a-f]{1,16}\n)*+"
-
-
-class AnswerOptions:
-    def __init__(self) -> None:
-        self.addresses = False
-        self.functions = False
-        self.inlines = False
-        self.pretty = False
-        self.basenames = False
-        self.demangling_style: str | None = None
-        self.section: Section | None = None  # Addresses are offsets in it.
 
 
 def _leading_number(text: str, base: int) -> int:
@@ -46,14 +34,13 @@ def _leading_number(text: str, base: int) -> int:
 
 
 def _deal(keys: list[int], count: int) -> list[list[int]]:
-    """The indexes in order, in parts of like size. Those with the same key stay together."""
-    sizes, hands = [0] * count, {}
-    for key, size in Counter(keys).most_common():
-        hands[key] = sizes.index(min(sizes))
-        sizes[hands[key]] += size
-    parts: list[list[int]] = [[] for _ in range(count)]
+    """The indexes, in parts of like size. Those with the same key follow one another, in order."""
+    groups: dict[int, list[int]] = defaultdict(list)
     for index, key in enumerate(keys):
-        parts[hands[key]].append(index)
+        groups[key].append(index)
+    parts: list[list[int]] = [[] for _ in range(count)]
+    for group in sorted(groups.values(), key=len, reverse=True):
+        min(parts, key=len).extend(group)
     return [part for part in parts if part]
 
 
@@ -61,7 +48,6 @@ class Answers:
     def __init__(self, elf: ElfFile, options: AnswerOptions) -> None:
         self._elf = elf
         self._options = options
-        self._starts: dict[tuple[str | None, str | None], str] = {}
 
     def address(self, question: str) -> int:
         """It is in hexadecimal, or a symbol with an optional offset. Anything else is 0."""
@@ -96,29 +82,26 @@ class Answers:
         )
 
     @cached_property
+    def _text(self) -> Callable[[int], bytes]:
+        return AnswerText(self._gnu, self._options).of
+
+    @cached_property
     def _locator(self) -> Locator:
         return Locator(self._elf)
 
-    def _find(self, address: int) -> list[SourceLocation]:
-        gnu, chosen = self._gnu, self._options.section
-        for section, offset in [(chosen, address)] if chosen else gnu.sections_at(address):
-            is_loaded = offset < section.size and section.flags & SHF_ALLOC
-            if is_loaded and (found := gnu.nearest(section, offset, self._options.inlines)[0]):
-                return found
-        return []
-
-    def texts(self, questions: list[str]) -> str:
+    def texts(self, questions: list[str]) -> bytes:
         if len(questions) < _WORTH_WORKERS:
-            return "".join([self._text(self.address(question)) for question in questions])
+            return b"".join([self._text(self.address(question)) for question in questions])
         if re.fullmatch(_PLAIN_QUESTIONS, "\n".join([*questions, ""])):
-            addresses = [int(question, 16) % (1 << self._elf.bits) for question in questions]
+            mask = (1 << self._elf.bits) - 1
+            addresses = [int(question, 16) & mask for question in questions]
         else:
             addresses = [self.address(question) for question in questions]
         is_plain = self._options.section is None and not self._elf.is_relocatable
         shared = self._share(addresses) if is_plain and hasattr(os, "fork") else None
-        return "".join(shared or map(self._text, addresses))
+        return b"".join(shared or map(self._text, addresses))
 
-    def _share(self, addresses: list[int]) -> list[str] | None:
+    def _share(self, addresses: list[int]) -> list[bytes] | None:
         """Each worker answers for some of the units, and reads only those.
 
         None if they must be answered in turn: for an answer that hangs on those before it, or
@@ -131,7 +114,7 @@ class Answers:
         warnings, names = gnu.info.elf.warnings, dict(gnu.names)
         known, gnu.has_leaned = len(warnings), False
 
-        def answer(part: list[int]) -> tuple[list[str], dict[int, str | None]] | None:
+        def answer(part: list[int]) -> tuple[list[bytes], dict[int, str | None]] | None:
             texts = [self._text(addresses[index]) for index in part]
             return None if gnu.has_leaned or len(warnings) > known else (texts, gnu.names)
 
@@ -139,41 +122,16 @@ class Answers:
         if len(results) < len(parts):
             gnu.resume(names)
             return None
-        answers: dict[int, str] = {}
+        answers: dict[int, bytes] = {}
         for part, (texts, learnt) in zip(parts, results, strict=True):
             answers.update(zip(part, texts, strict=True))
             names |= learnt
         gnu.resume(names)
         return [answers[index] for index in range(len(addresses))]
 
-    def _text(self, address: int) -> str:
-        options, found, text = self._options, self._find(address), ""
-        if options.addresses:
-            text = f"0x{address:0{self._elf.bits // 4}x}" + (": " if options.pretty else "\n")
-        if not found:
-            unknown = ("?? " if options.pretty else "??\n") if options.functions else ""
-            return f"{text}{unknown}??:0\n"
-        # GNU repeats the innermost discriminator for each call.
-        ending = f" (discriminator {found[0].discriminator})\n" if found[0].discriminator else "\n"
-        joint = " (inlined by) " if options.pretty else ""
-        starts = self._starts
-        for function, path, line, _, _ in found:
-            start = starts.get((function, path))
-            if start is None:
-                start = starts[function, path] = self._start(function, path)
-            text += f"{start}:{line}{ending}{joint}" if line else f"{start}:?\n{joint}"
-        return text.removesuffix(joint)
-
-    def _start(self, function: str | None, path: str | None) -> str:
-        options, file = self._options, "??" if path is None else display(path)
-        file = file.rpartition("/")[2] if options.basenames else file
-        if not options.functions:
-            return file
-        if function and options.demangling_style:
-            function = demangle_name(function, options.demangling_style)
-        return display(function or "??") + (" at " if options.pretty else "\n") + file
-
     def describe(self, question: str) -> dict[str, object]:
+        from binutils.views.source_json import locations_json
+
         options, address = self._options, self.address(question)
         found = locations_json(
             self._locator.locate(address, options.section), options.demangling_style
