@@ -6,6 +6,7 @@ import struct
 import sys
 from array import array
 from collections.abc import Iterator
+from io import BytesIO
 from operator import itemgetter
 from typing import Any, Final
 
@@ -73,7 +74,14 @@ class Record:
 
     def build_table(self, **columns: list[int]) -> bytes:
         """Many records at once, from a list of values for each field."""
-        return b"".join(map(self._packing.pack, *[columns[field] for field in self.fields]))
+        lists = [columns[field] for field in self.fields]
+        if len(lists) == 1:  # One call then packs them all.
+            return struct.pack(
+                f"{self._packing.format[0]}{len(lists[0])}{self._codes[0]}", *lists[0]
+            )
+        table = BytesIO()  # A join would hold every record, and 80 bytes more for each.
+        table.writelines(map(self._packing.pack, *lists))
+        return table.getvalue()
 
 
 def _format_code(field: Any) -> str:

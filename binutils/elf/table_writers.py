@@ -25,6 +25,8 @@ class StringWriter:
     def __init__(self, share_endings: bool = False) -> None:
         self._share_endings = share_endings
         self._offsets: dict[str, int] = {"": 0}
+        self._stored: list[str] = []  # By `settle`, when there were `_settled` strings.
+        self._settled = 0
         self.size = 1
 
     def add(self, string: str) -> int:
@@ -40,8 +42,14 @@ class StringWriter:
     def offsets(self, strings: list[str]) -> list[int]:
         return [self._offsets[string] for string in strings]
 
+    def settle(self) -> None:
+        """Make `offsets` final."""
+        if self._share_endings and self._settled != len(self._offsets):
+            self._stored, self._settled = self._share(), len(self._offsets)
+
     def build(self) -> bytes:
-        stored = self._share() if self._share_endings else list(self._offsets)
+        self.settle()
+        stored = self._stored if self._share_endings else list(self._offsets)
         return encode("\0".join(stored) + "\0")
 
     def _share(self) -> list[str]:
@@ -55,8 +63,9 @@ class StringWriter:
                 hosts[string] = host
             else:
                 host = string
-        self._offsets, self.size = {"": 0}, 1
-        self.add_all([string for string in strings if string not in hosts])
+        if hosts:
+            self._offsets, self.size = {"": 0}, 1
+            self.add_all([string for string in strings if string not in hosts])
         stored = list(self._offsets)
         for string, host in hosts.items():
             self._offsets[string] = self._offsets[host] + _byte_length(host) - _byte_length(string)
@@ -96,15 +105,19 @@ class SymbolWriter:
             self.local_count = index + 1
         self.strings.add(name)
         self._names.append(name)
-        self._values.append(value & self._mask)
-        self._sizes.append(size & self._mask)
+        self._values.append(self._wrapped(value))
+        self._sizes.append(self._wrapped(size))
         self._infos.append(binding << 4 | type)
         self._others.append(other)
         self._sections.append(section)
         return index
 
+    def _wrapped(self, number: int) -> int:
+        """Compiled, a mask of 64 bits is many times as slow as a comparison."""
+        return number if 0 <= number <= 0xFFFFFFFF else number & self._mask
+
     def build(self) -> bytes:
-        self.strings.build()
+        self.strings.settle()
         return self._layout.record(schemas.symbol).build_table(
             st_name=self.strings.offsets(self._names),
             st_value=self._values,
