@@ -35,15 +35,17 @@ def gather_contents(link: Link) -> None:
         )
     for output in outputs:
         header = output.header
-        data = header.data = bytearray(header.size)
+        header.data = bytearray(header.size)
+        # A bytearray would copy what is assigned to a slice of it twice.
+        data, address = memoryview(header.data), header.address
         nops, end = link.machine.nops if header.flags & c.SHF_EXECINSTR else [], 0
         for section in output.inputs:
-            start = section.address - header.address
+            start = section.address - address
             if nops and start > end:
                 count, rest = divmod(start - end, len(nops))
                 data[end:start] = nops[-1] * count + (nops[rest - 1] if rest else b"")
-            if section.size:
-                data[start : start + len(section.data)] = section.data
+            if section.size and section.data_size:
+                data[start : start + section.data_size] = section.stored()
             end = start + section.size
 
 

@@ -24,6 +24,8 @@ DEFINED: Final = 3
 NO_SLOT: Final = -1
 DROPPED: Final = -1
 
+_MOST_RUNS_UNINDEXED: Final = 32
+
 
 @final
 class InputFile:
@@ -32,6 +34,7 @@ class InputFile:
     def __init__(self, label: str, elf: ElfFile | None = None) -> None:
         self.label = label  # As messages name it: "main.o" or "libc.a(puts.o)".
         self.elf = elf
+        self.view = memoryview(b"" if elf is None else elf.image.data)
         self.name = label  # The path, or the member's name: what a script's pattern matches.
         self.archive = ""  # The path of the archive that it came from.
         self.sections: list[InputSection] = []  # Those that can reach the output.
@@ -56,20 +59,39 @@ class OffsetMap:
     def __init__(self, starts: list[int], targets: list[int]) -> None:
         self.starts = starts
         self.targets = targets
+        # For each block of offsets, the run in which it begins. A block holds about one run.
+        self._block_runs: list[int] | None = None
+        self._block_bits: i64 = 0
 
     def run_of(self, offset: int) -> int:
         starts = self.starts
-        low, high = 0, len(starts)
-        while high - low > 1:  # Compiled, this is quicker than a call of `bisect`.
-            middle = (low + high) >> 1
+        low, high = 0, len(starts) - 1
+        if high >= _MOST_RUNS_UNINDEXED and 0 <= offset < starts[high]:
+            block_runs = self._block_runs or self._index_runs()
+            block = i64(offset) >> self._block_bits
+            low, high = block_runs[block], block_runs[block + 1]
+        while low < high:  # Compiled, this is quicker than a call of `bisect`.
+            middle = (low + high + 1) >> 1
             if starts[middle] <= offset:
                 low = middle
             else:
-                high = middle
+                high = middle - 1
         return low
 
+    def _index_runs(self) -> list[int]:
+        starts = self.starts
+        bits = self._block_bits = (starts[-1] // len(starts)).bit_length()
+        block_runs = self._block_runs = [0]
+        for run in range(1, len(starts)):
+            while len(block_runs) << bits < starts[run]:
+                block_runs.append(run - 1)
+        block_runs.append(len(starts) - 1)
+        return block_runs
+
     def translate(self, offset: int) -> int:
-        run = self.run_of(offset)
+        return self.translate_in(self.run_of(offset), offset)
+
+    def translate_in(self, run: int, offset: int) -> int:
         target = self.targets[run]
         return DROPPED if target == DROPPED else target + offset - self.starts[run]
 
@@ -92,7 +114,9 @@ class InputSection:
         self.flags = flags
         self.alignment = alignment  # A power of two.
         self.entry_size = entry_size
-        self.data = b""  # Decompressed. Zeros follow it if it is shorter than `size`.
+        self._data: bytes | None = b""  # None while it lies only in the file, from `_start` on.
+        self._start = 0
+        self.data_size = 0
         self.size = 0
         self.link: InputSection | None = None  # What sh_link names.
         self.info = 0
@@ -113,28 +137,55 @@ class InputSection:
     def __repr__(self) -> str:
         return f"<InputSection {self.file.label}:({self.name})>"
 
+    @property
+    def data(self) -> bytes:
+        """Decompressed. Zeros follow it if it is shorter than `size`."""
+        data = self._data
+        if data is None:
+            data = self._data = bytes(self.stored())
+        return data
+
+    @data.setter
+    def data(self, data: bytes) -> None:
+        self._data, self.data_size = data, len(data)
+
     def set_data(self, data: bytes) -> None:
         self.data = data
         self.size = len(data)
+
+    def leave_in_file(self, start: int) -> None:
+        """Most sections go from the file to the output without anything looking at them."""
+        self._data, self._start, self.data_size = None, start, self.size
+
+    def stored(self) -> bytes | memoryview:
+        """`data`, without making a copy."""
+        data, start = self._data, self._start
+        return self.file.view[start : start + self.data_size] if data is None else data
 
     def address_of(self, offset: int) -> int:
         """Where the byte that the input has at `offset` lies; 0 if it was dropped."""
         offsets = self.offsets
         if offsets is None:
             return self.address + offset
-        moved, holder = offsets.translate(offset), self.holder
+        run = offsets.run_of(offset)
+        moved, holder = offsets.translate_in(run, offset), self.holder
         if moved == DROPPED:
             return 0
         if self.holders is not None:
-            holder = self.holders[offsets.run_of(offset)]
+            holder = self.holders[run]
         return moved + (self.address if holder is None else holder.address)
 
     def relocations(self) -> list["Relocation"]:
         """Read once, and then kept with whatever the passes have changed."""
         relocations = self._relocations
         if relocations is None:
-            relocations = self._relocations = _read_relocations(self)
+            relocations = self._relocations = _read_relocations(self, [])
         return relocations
+
+    def passing_relocations(self, spare: list["Relocation"]) -> list["Relocation"]:
+        """Unless they have been read, they overwrite the objects in `spare`, and are not kept."""
+        relocations = self._relocations
+        return _read_relocations(self, spare) if relocations is None else relocations
 
     def set_relocations(self, relocations: list["Relocation"]) -> None:
         self._relocations = relocations
@@ -198,7 +249,7 @@ class Symbol:
         self.is_seen_in_library = False  # A shared library refers to it or defines it.
         self.wanted_by: InputFile | None = None  # The first file with a strong reference.
         self.is_assigned = False  # A script will define it, so no archive need.
-        self.address = 0  # Set by `locate` after each layout.
+        self.address = 0  # Set by `locate`; for most, only after the last layout.
 
         self.is_localised = False  # Hidden, or local by a version script.
         self.is_exported = False
@@ -260,6 +311,10 @@ class Relocation:
         self.addend = addend
         self.action = 0  # What the scan decided to do with it.
 
+    def become(self, offset: int, type: int, symbol: Symbol, addend: int) -> None:
+        self.offset, self.type, self.symbol, self.addend = offset, type, symbol, addend
+        self.action = 0
+
     def target(self) -> int:
         """S + A. Against a section's symbol, it is the addend that says which bytes are meant."""
         symbol = self.symbol
@@ -270,18 +325,24 @@ class Relocation:
         return symbol.address + self.addend
 
 
-def _read_relocations(section: InputSection) -> list[Relocation]:
+def live_sections_of(files: list[InputFile]) -> list[InputSection]:
+    return [section for file in files for section in file.sections if section.is_live]
+
+
+def _read_relocations(section: InputSection, spare: list[Relocation]) -> list[Relocation]:
+    """`spare` grows if it holds too few."""
     table = section.relocation_table
-    relocations: list[Relocation] = []
     if table is None:
-        return relocations
+        return []
     layout, symbols = table.image.layout, section.file.symbols
     has_addends = table.type == c.SHT_RELA
     record = layout.record(schemas.rela if has_addends else schemas.rel)
-    raw, size, is_64 = table.table(record.size), len(section.data), layout.bits == 64
-    offset_at, info_at = record.offset_of("r_offset"), record.offset_of("r_info")
-    addend_at = record.offset_of("r_addend") if has_addends else 0
+    raw, size, is_64 = table.table(record.size), section.data_size, layout.bits == 64
+    offset_at: i64 = record.offset_of("r_offset")
+    info_at: i64 = record.offset_of("r_info")
+    addend_at: i64 = record.offset_of("r_addend") if has_addends else 0
     start: i64 = 0
+    count: i64 = 0
     step: i64 = record.size
     # Field by field, no tuple is built. Every machine that we link for is little-endian.
     while start + step <= len(raw):
@@ -296,8 +357,13 @@ def _read_relocations(section: InputSection) -> list[Relocation]:
         addend: i64 = 0
         if has_addends:
             addend = _word(raw, start + addend_at, is_64)
-        relocations.append(Relocation(offset, type, symbols[index], addend))
+        if count < len(spare):
+            spare[count].become(offset, type, symbols[index], addend)
+        else:
+            spare.append(Relocation(offset, type, symbols[index], addend))
         start += step
+        count += 1
+    relocations = spare if count == len(spare) else spare[: int(count)]
     if not has_addends:
         from binutils.link.machines.i386_addends import read_addends
 

@@ -11,6 +11,7 @@ from binutils.link.inputs.loading import load_inputs
 from binutils.link.layout.addresses import lay_out
 from binutils.link.layout.checks import check_layout
 from binutils.link.layout.matching import match_sections
+from binutils.link.layout.packing import locate_symbols
 from binutils.link.layout.placing import place_sections
 from binutils.link.layout.script_symbols import define_script_symbols
 from binutils.link.options import LinkOptions
@@ -75,6 +76,7 @@ def _link(link: Link) -> list[Part]:
     lay_out(link)
     while link.machine.relax(link, tables) | tables.resize():
         lay_out(link)
+    locate_symbols(link.objects, link.symbols.all())
     check_layout(link)
     write_reports(link)
     report.stop_on_errors()

@@ -44,6 +44,7 @@ def link_relocatable(link: Link) -> list[Part]:
     place_sections(link)
     frames.pack()
     lay_out(link)
+    locate_symbols(link.objects, link.symbols.all())
     check_layout(link)
     write_reports(link)
     addresses = _make_relative(link)

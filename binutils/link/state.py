@@ -12,6 +12,7 @@ from binutils.link.model import (
     OutputSection,
     Relocation,
     Symbol,
+    live_sections_of,
 )
 from binutils.link.options import LinkOptions
 from binutils.link.report import Report
@@ -75,8 +76,7 @@ class Link:
 
     def live_sections(self) -> list[InputSection]:
         """In input order, with the linker's own last."""
-        files = [*self.objects, self.internal]
-        return [section for file in files for section in file.sections if section.is_live]
+        return live_sections_of([*self.objects, self.internal])
 
     def add_section(
         self, name: str, type: int, flags: int, alignment: int, entry_size: int = 0

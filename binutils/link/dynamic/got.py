@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, final
 
 from binutils.elf import constants as c
 from binutils.link.dynamic import slots as s
-from binutils.link.dynamic.slots import Site, Slots
-from binutils.link.machines.machine import DynamicTypes, Machine, Stub
+from binutils.link.dynamic.slots import Site, Slots, Stub
+from binutils.link.machines.machine import DynamicTypes, Machine
 from binutils.link.model import DEFINED, Symbol
 from binutils.link.relocations import formulas as f
 from binutils.link.relocations.values import Values

@@ -36,6 +36,18 @@ class Site:
 
 
 @final
+class Stub:
+    """Where one entry of the PLT lies, and the things that it refers to."""
+
+    def __init__(self, index: int, address: int, slot: int, plt: int, plt_got: int) -> None:
+        self.index = index  # Also that of its relocation in .rela.plt.
+        self.address = address
+        self.slot = slot  # The address of its word in .got.plt.
+        self.plt = plt
+        self.plt_got = plt_got
+
+
+@final
 class Slots:
     def __init__(self, link: "Link") -> None:
         self._machine: Machine = link.machine

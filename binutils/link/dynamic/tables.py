@@ -99,11 +99,10 @@ class DynamicTables:
         return Contents(self._link, self.slots, self.values(), address)
 
     def _rows(self, contents: Contents) -> tuple[list[Row], list[Row]]:
-        """Those of `general` and of `jumps`. Sorted by symbol, they save the loader look-ups."""
+        """Those of `general` and of `jumps`."""
         if not self._dynamic:
             return [], contents.jumps + contents.indirect
-        general = sorted(contents.relative) + sorted(contents.symbolic) + contents.indirect
-        return general, contents.jumps
+        return contents.relative + contents.symbolic + contents.indirect, contents.jumps
 
     def _size_tables(self) -> None:
         self.slots.allot()
@@ -122,6 +121,8 @@ class DynamicTables:
         Faults(self._link).text_relocations(self.text_relocations())
         self._place_module_base()
         slots, contents = self.slots, self._contents()
+        contents.relative.sort()
+        contents.symbolic.sort()  # By symbol, which saves the loader look-ups.
         slots.got.data = self._words(contents.got)
         slots.plt_got.data = self._words(contents.plt_got)
         for section, rows in zip((self.general, self.jumps), self._rows(contents), strict=True):

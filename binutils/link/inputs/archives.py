@@ -8,7 +8,7 @@ from typing import final
 
 from binutils.diagnostics import FormatError
 from binutils.elf import constants as c
-from binutils.elf.archive import Archive, Member
+from binutils.elf.archive import Archive, IndexEntry, Member
 from binutils.link.model import COMMON, UNDEFINED, Symbol
 from binutils.link.symbols import SymbolTable
 
@@ -19,10 +19,16 @@ class IndexedArchive:
 
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
-        self.entries = archive.index
+        self.entries: list[IndexEntry] = []
         self.taken: set[int] = set()  # Header offsets.
         self.first: dict[str, int] = {}  # The place in the index of a name's first definition.
         self.later: dict[str, list[int]] = {}
+
+    def read_index(self) -> None:
+        """An archive that is taken whole does without."""
+        if self.entries:
+            return
+        self.entries = self.archive.index
         for position, entry in enumerate(self.entries):
             name = entry.name
             if "@@" in name:
@@ -58,6 +64,7 @@ class ArchiveSearch:
         symbols: SymbolTable,
         extract: Callable[[IndexedArchive, Member, Symbol], None],
     ) -> None:
+        indexed.read_index()
         self._indexed = indexed
         self._symbols = symbols
         self._extract = extract

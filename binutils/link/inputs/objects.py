@@ -4,6 +4,8 @@
 
 from typing import Final, final
 
+from librt.strings import read_u32_le
+
 from binutils.diagnostics import FormatError
 from binutils.elf import constants as c
 from binutils.elf import schemas
@@ -46,6 +48,8 @@ class ObjectReader:
                 signatures.append((self._group(file, header, sections, entries), header.info))
             elif header.type == c.SHT_RELA or header.type == c.SHT_REL:
                 _attach_relocations(file, header, sections)
+            elif header.type == c.SHT_CREL:
+                raise FormatError(file.label, elf.unread_relocations())
         for header in headers:
             section = sections[header.index]
             if section.group is None and section.name.startswith(_LINK_ONCE):
@@ -94,12 +98,14 @@ class ObjectReader:
         sections: list[InputSection],
         entries: list[ElfSymbol],
     ) -> Group:
-        words = header.image.layout.record(schemas.word).values(header.raw())
-        if not words or max(words[1:], default=0) >= len(sections) or header.info >= len(entries):
+        raw = header.raw()
+        words = [int(read_u32_le(raw, start)) for start in range(0, len(raw) - 3, 4)]
+        members = [sections[index] for index in words[1:] if index < len(sections)]
+        if len(members) != len(words) - 1 or header.info >= len(entries):
             raise FormatError(file.label, f"{header.label} is not a valid group")
         name = symbol_name(entries[header.info])
         group = Group(self._unnamed, name, words[0] & c.GRP_COMDAT != 0)
-        self._enrol(group, [sections[index] for index in words[1:]])
+        self._enrol(group, members)
         return group
 
     def _link_once(self, section: InputSection) -> None:
@@ -177,9 +183,14 @@ def _attach_relocations(file: InputFile, table: Section, sections: list[InputSec
 
 
 def _fill(section: InputSection, header: Section, sections: list[InputSection]) -> None:
-    if header.type != c.SHT_NOBITS:
+    is_compressed = header.is_compressed
+    if header.type == c.SHT_NOBITS:
+        pass
+    elif is_compressed or header.offset + header.size > header.image.size:
         section.set_data(header.data())
-    if header.is_compressed:
+    else:
+        section.leave_in_file(header.offset)
+    if is_compressed:
         from binutils.elf.compression import compression_header
 
         compression = compression_header(header)

@@ -5,7 +5,6 @@ from binutils.elf.writer import MAX_FILE_SIZE
 from binutils.link.layout.data_segment import DataSegment
 from binutils.link.layout.evaluation import SOMEWHERE
 from binutils.link.layout.offsets import place_in_file
-from binutils.link.layout.packing import locate_symbols
 from binutils.link.layout.placing import leave_out_empty
 from binutils.link.layout.script_symbols import locate_bounds
 from binutils.link.layout.segments import Plan, plan_segments
@@ -20,7 +19,10 @@ _MAX_HEADER_TRIES = 4  # After these, the room for program headers may only grow
 
 
 def lay_out(link: Link) -> None:
-    """It can be called again whenever the sizes of input sections have changed."""
+    """It can be called again whenever the sizes of input sections have changed.
+
+    It leaves the objects' symbols alone: there are many, and few matter before the last layout.
+    """
     script, spans = link.script, Spans()
     leave_out_empty(link)
     neighbours = _neighbours(link)
@@ -47,7 +49,6 @@ def lay_out(link: Link) -> None:
     place_in_file(link, plans)
     locate_bounds(link)
     _rehome_symbols(link)
-    locate_symbols(link.objects, link.symbols.all())
 
 
 def _settle(

@@ -11,7 +11,6 @@ from binutils.link.script.tree import DISCARD, InputRule, SectionPattern
 from binutils.link.state import Link
 
 NO_RULE: Final = -1
-_HEAD: Final = 4  # Names that start alike for this long share a list of prefix lengths.
 
 
 @final
@@ -28,6 +27,8 @@ class _Entry:
         self.forbidden_flags = rule.forbidden_flags
 
     def accepts(self, section: InputSection) -> bool:
+        if not self.glob.matches(section.name):
+            return False
         flags = section.flags
         if flags & self.required_flags != self.required_flags or flags & self.forbidden_flags:
             return False
@@ -39,53 +40,48 @@ class _Entry:
         return True
 
 
-def _rank(entry: _Entry) -> int:
-    return entry.rank
+@final
+class _Node:
+    """The patterns that have one literal prefix, and the longer prefixes by next character."""
+
+    def __init__(self) -> None:
+        self.entries: list[_Entry] = []
+        self.children: dict[int, _Node] = {}
 
 
 @final
 class Matcher:
-    """Patterns are filed under their literal prefixes, and what a name matches is remembered."""
-
     def __init__(self, rules: list[InputRule]) -> None:
-        self._by_prefix: dict[str, list[_Entry]] = {}
-        self._lengths_by_head: dict[str, set[int]] = {}
-        self._by_name: dict[str, list[_Entry]] = {}
-        self._short_lengths: set[int] = set()
+        self._root = _Node()
         everything = [SectionPattern(Glob("*"), [], ())]
         rank = 0
         for rule in rules:
             for pattern in rule.patterns or everything:
-                prefix = pattern.glob.prefix
-                self._by_prefix.setdefault(prefix, []).append(_Entry(rank, rule, pattern))
-                if len(prefix) < _HEAD:
-                    self._short_lengths.add(len(prefix))
-                else:
-                    self._lengths_by_head.setdefault(prefix[:_HEAD], set()).add(len(prefix))
+                self._node_for(pattern.glob.prefix).entries.append(_Entry(rank, rule, pattern))
                 rank += 1
-        for lengths in self._lengths_by_head.values():
-            lengths.update(self._short_lengths)
+
+    def _node_for(self, prefix: str) -> _Node:
+        node = self._root
+        for character in prefix:
+            child = node.children.get(ord(character))
+            if child is None:
+                child = node.children[ord(character)] = _Node()
+            node = child
+        return node
 
     def rule_of(self, section: InputSection) -> int:
-        entries = self._by_name.get(section.name)
-        if entries is None:
-            entries = self._by_name[section.name] = self._entries_for(section.name)
-        for entry in entries:
-            if entry.accepts(section):
-                return entry.number
-        return NO_RULE
-
-    def _entries_for(self, name: str) -> list[_Entry]:
-        found: list[_Entry] = []
-        for length in self._lengths_by_head.get(name[:_HEAD], self._short_lengths):
-            entries = self._by_prefix.get(name[:length]) if length <= len(name) else None
-            if entries is not None:
-                for entry in entries:
-                    if entry.glob.matches(name):
-                        found.append(entry)
-        if len(found) > 1:
-            found.sort(key=_rank)
-        return found
+        name, length = section.name, 0
+        node: _Node | None = self._root
+        best: _Entry | None = None
+        while node is not None:
+            for entry in node.entries:
+                if best is not None and entry.rank > best.rank:
+                    break
+                if entry.accepts(section):
+                    best = entry
+            node = node.children.get(ord(name[length])) if length < len(name) else None
+            length += 1
+        return NO_RULE if best is None else best.number
 
 
 def assign_rules(link: Link, sections: list[InputSection]) -> None:

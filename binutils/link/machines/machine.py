@@ -12,6 +12,7 @@ Sections that are not loaded are not scanned: there, the action is the formula o
 from typing import TYPE_CHECKING
 
 from binutils.elf.writer import NewSegment
+from binutils.link.dynamic.slots import Stub
 from binutils.link.model import InputSection, Relocation, Symbol
 from binutils.link.relocations.formulas import NOTHING, Kind
 
@@ -36,17 +37,6 @@ class DynamicTypes:
         self.tp_offset = 0
         self.negated_tp_offset = 0
         self.descriptor = 0
-
-
-class Stub:
-    """Where one entry of the PLT lies, and the things that it refers to."""
-
-    def __init__(self, index: int, address: int, slot: int, plt: int, plt_got: int) -> None:
-        self.index = index  # Also that of its relocation in .rela.plt.
-        self.address = address
-        self.slot = slot  # The address of its word in .got.plt.
-        self.plt = plt
-        self.plt_got = plt_got
 
 
 class Machine:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
-from binutils.link.model import DROPPED, UNDEFINED, InputSection, Relocation
+from binutils.link.model import DROPPED, UNDEFINED, InputSection, OutputSection, Relocation
 from binutils.link.relocations import formulas as f
 from binutils.link.relocations.faults import Faults
 from binutils.link.relocations.values import Values
@@ -27,11 +27,8 @@ def apply_relocations(link: "Link", tables: "DynamicTables") -> None:
     applier = _Applier(link, tables.values())
     for section in link.live_sections():
         output = (section.holder or section).output
-        if output is not None and section.relocations():
-            if (data := output.contents()) is not None:
-                applier.apply(section, data, output.header.address)
-            if not link.options.emit_relocations:
-                section.set_relocations([])  # Those of debug sections take a lot of memory.
+        if output is not None:
+            applier.apply(section, output)
 
 
 @final
@@ -43,20 +40,31 @@ class _Applier:
         self._values = values
         self._faults = Faults(link)
         self._index = 0  # Of the relocation in hand.
+        self._spare: list[Relocation] = []
 
-    def apply(self, section: InputSection, data: bytearray, data_address: int) -> None:
-        relocations = section.relocations()
+    def apply(self, section: InputSection, output: OutputSection) -> None:
+        relocations = self._relocations_of(section)
+        data = output.contents() if relocations else None
+        if data is None:
+            return
         if not section.flags & c.SHF_ALLOC:
             self._choose_actions(section, relocations)
         self._index = 0
         while self._index < len(relocations):
             try:
-                self._apply_rest(section, relocations, data, data_address)
+                self._apply_rest(section, relocations, data, output.header.address)
                 return
             except BinutilsError as error:
                 cause = str(error)
             self._faults.error(section, relocations[self._index], cause)
             self._index += 1
+
+    def _relocations_of(self, section: InputSection) -> list[Relocation]:
+        """Those of debug information outnumber all others, and nothing needs them afterwards."""
+        is_debug = not section.flags & c.SHF_ALLOC and section.name.startswith(".debug")
+        if is_debug and not self._link.options.emit_relocations:
+            return section.passing_relocations(self._spare)
+        return section.relocations()
 
     def _apply_rest(
         self, section: InputSection, relocations: list[Relocation], data: bytearray, base: int
@@ -91,7 +99,7 @@ class _Applier:
 
     def _choose_actions(self, section: InputSection, relocations: list[Relocation]) -> None:
         """The scan's part, for a section that is not loaded and so can use no tables."""
-        kinds, size = self._kinds, len(section.data)
+        kinds, size = self._kinds, section.data_size
         for relocation in relocations:
             type = relocation.type
             kind = kinds[type] if type < f.TYPE_COUNT else None
@@ -106,7 +114,8 @@ class _Applier:
                 self._faults.error(section, relocation, "its section is not loaded")
                 formula = f.NOTHING
             elif home is None and symbol.kind == UNDEFINED and symbol.binding == c.STB_GLOBAL:
-                self._link.unresolved.append((section, relocation))
+                lasting = Relocation(relocation.offset, type, symbol, relocation.addend)
+                self._link.unresolved.append((section, lasting))
             relocation.action = formula
 
     def _dangling_value(self, section: InputSection, relocation: Relocation) -> int:

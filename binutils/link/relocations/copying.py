@@ -66,7 +66,7 @@ def _bury(
 ) -> None:
     """Settle a reference to discarded bytes now, since the later link cannot."""
     kind = link.machine.kinds.get(relocation.type)
-    if kind and relocation.offset + kind.size <= len(section.data):
+    if kind and relocation.offset + kind.size <= section.data_size:
         assert isinstance(header.data, bytearray)
         if kind.size and not section.flags & c.SHF_ALLOC:
             kind.write(header.data, offset, tombstone(section))

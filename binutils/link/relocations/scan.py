@@ -53,7 +53,7 @@ class _Scanner:
         self._is_movable = link.options.is_position_independent
 
     def scan(self, section: InputSection) -> None:
-        relocations, kinds, size = section.relocations(), self._kinds, len(section.data)
+        relocations, kinds, size = section.relocations(), self._kinds, section.data_size
         for index in range(len(relocations)):
             relocation = relocations[index]
             type = relocation.type

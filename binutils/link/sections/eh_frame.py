@@ -9,6 +9,8 @@ be none between two sections, and only one, at the end.
 
 from typing import Final, final
 
+from librt.strings import BytesWriter, write_u32_le
+
 from binutils.dwarf import constants as dw
 from binutils.dwarf.frame_records import read_pointer
 from binutils.dwarf.reader import Reader
@@ -161,16 +163,17 @@ class Frames:
         for symbol in self._own_symbols:
             symbol.locate()
         for table in self._placed:
-            parts: list[bytes] = []
+            writer = BytesWriter()
             for record in table.records:
                 length = record.end - record.start + record.padding - WORD
                 common = record.common
                 distance = 0 if common is None else record.address + WORD - common.address
-                parts.append((length | (distance & _MASK) << 32).to_bytes(BODY, "little"))
-                parts.append(table.data[record.start + BODY : record.end])
+                write_u32_le(writer, length)
+                write_u32_le(writer, distance & _MASK)
+                writer.write(table.data[record.start + BODY : record.end])
                 if record.padding:
-                    parts.append(bytes(record.padding))  # A zero instruction does nothing.
-            table.section.data = b"".join(parts)
+                    writer.write(bytes(record.padding))  # A zero instruction does nothing.
+            table.section.data = writer.getvalue()
 
     def fill_header(self) -> None:
         """Write `.eh_frame_hdr` into the output, from the relocated records."""

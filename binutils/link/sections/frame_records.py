@@ -4,6 +4,8 @@
 
 from typing import Final, final
 
+from librt.strings import read_u32_le
+
 from binutils.dwarf.constants import DW_EH_PE_pcrel
 from binutils.dwarf.frame_records import EXTENDED_LENGTH, Common, read_pointer
 from binutils.dwarf.reader import Reader
@@ -95,7 +97,9 @@ class FrameTable:
 
 
 def _word(data: bytes, offset: int) -> int:
-    return int.from_bytes(data[offset : offset + WORD], "little")
+    if offset + WORD <= len(data):
+        return int(read_u32_le(data, offset))
+    return int.from_bytes(data[offset:], "little")
 
 
 def _offset(relocation: Relocation) -> int:

@@ -7,8 +7,9 @@ Of sections that are not loaded, the first holds the bytes of all.
 
 # Compiled by mypyc.
 
-from itertools import accumulate
 from typing import Final, final
+
+from librt.strings import BytesWriter
 
 from binutils.elf import constants as c
 from binutils.link.model import InputSection, OffsetMap
@@ -50,98 +51,98 @@ def _merge(sections: list[InputSection]) -> None:
     # Sorting the many names of debug information would slow the link for little gain.
     shares = pool.build(shares_endings=holder.name != ".debug_str")
     for section, (starts, pieces) in zip(sections, contents, strict=True):
-        section.offsets = OffsetMap(starts, list(map(pool.offsets.__getitem__, pieces)))
-        section.set_data(b"".join(shares.get(section, [])))
+        section.offsets = OffsetMap(starts, [piece.offset for piece in pieces])
+        section.set_data(shares[section].getvalue() if section in shares else b"")
         if len(shares) > 1 or holder not in shares:
-            section.holders = list(map(pool.owners.__getitem__, pieces))
+            section.holders = [piece.owner for piece in pieces]
         if not section.size:
-            section.holder, section.alignment = pool.owners[pieces[0]], 1
+            section.holder, section.alignment = pieces[0].owner, 1
+
+
+@final
+class _Piece:
+    """A constant, or a string without its terminator."""
+
+    def __init__(self, data: bytes, owner: InputSection) -> None:
+        self.data = data
+        self.owner = owner
+        self.offset = 0  # Within the owner; known once the pool is built.
+        self.alignment = 1  # For a string that needs more than its characters do.
+        self.host: _Piece | None = None  # The string at whose end it lies.
 
 
 @final
 class _Pool:
-    """A piece is a constant, or a string without its terminator."""
-
     def __init__(self, unit: int, alignment: int, holds_strings: bool) -> None:
-        self.offsets: dict[bytes, int] = {}  # Within the owner; known after `build`.
-        self.owners: dict[bytes, InputSection] = {}
-        self._firsts: dict[bytes, bytes] = {}
+        self._pieces: dict[bytes, _Piece] = {}
         self._unit = unit
         self._alignment = alignment
         self._terminator = bytes(unit) if holds_strings else b""
-        # Of the strings that need more than their characters do.
-        self._alignments: dict[bytes, int] = {}
 
-    def add(self, data: bytes, owner: InputSection) -> tuple[list[int], list[bytes]]:
+    def add(self, data: bytes, owner: InputSection) -> tuple[list[int], list[_Piece]]:
         """The offsets of a section's pieces, and the pieces."""
-        unit = self._unit
-        if self._terminator:
-            pieces = data.split(b"\0")[:-1] if unit == 1 else _wide_strings(data, unit)
-            starts = list(accumulate([len(piece) + unit for piece in pieces], initial=0))[:-1]
-            if unit % self._alignment:
-                self._note_alignments(starts, pieces)
-        else:
-            starts = list(range(0, len(data), unit))
-            pieces = [data[start : start + unit] for start in starts]
-        owners, firsts = self.owners, self._firsts
-        for index, piece in enumerate(pieces):
-            first = firsts.get(piece)
-            if first is None:
-                owners[piece], firsts[piece] = owner, piece
-            else:
-                pieces[index] = first  # Most of debug information's names are repeats.
+        starts: list[int] = []
+        pieces: list[_Piece] = []
+        start, is_aligned = 0, self._unit % self._alignment != 0
+        for part in self._split(data):
+            piece = self._pieces.get(part)
+            if piece is None:
+                piece = self._pieces[part] = _Piece(part, owner)
+            # A string stays as well aligned as it is. An empty one between others is padding.
+            if is_aligned and start % self._alignment == 0:
+                piece.alignment = self._alignment
+            elif is_aligned and part:
+                piece.alignment = max(piece.alignment, start & -start)
+            starts.append(start)
+            pieces.append(piece)
+            start += len(part) + len(self._terminator)
         return starts, pieces
 
-    def _note_alignments(self, starts: list[int], pieces: list[bytes]) -> None:
-        """A string stays as well aligned as it is. An empty one between others is padding."""
-        most, alignments = self._alignment, self._alignments
-        for start, piece in zip(starts, pieces, strict=True):
-            if start % most == 0:
-                alignments[piece] = most
-            elif piece and start & -start > alignments.get(piece, 1):
-                alignments[piece] = start & -start
+    def _split(self, data: bytes) -> list[bytes]:
+        unit = self._unit
+        if not self._terminator:
+            return [data[start : start + unit] for start in range(0, len(data), unit)]
+        return data.split(b"\0")[:-1] if unit == 1 else _wide_strings(data, unit)
 
-    def build(self, shares_endings: bool) -> dict[InputSection, list[bytes]]:
-        """The parts of each owner's new contents."""
-        offsets, alignments, terminator = self.offsets, self._alignments, self._terminator
-        hosts = self._find_hosts() if terminator and shares_endings else {}
-        parts: list[bytes] = []
-        shares: dict[InputSection, list[bytes]] = {}
-        size = 0
-        for piece, owner in self.owners.items():
-            if piece not in hosts:
-                if owner not in shares:
-                    parts, size = shares.setdefault(owner, []), 0
-                if alignments and (gap := -size % alignments.get(piece, 1)):
-                    parts.append(bytes(gap))
-                    size += gap
-                offsets[piece] = size
-                parts.append(piece)
-                parts.append(terminator)
-                size += len(piece) + len(terminator)
-        for piece, host in hosts.items():
-            offsets[piece] = offsets[host] + len(host) - len(piece)
-            self.owners[piece] = self.owners[host]
+    def build(self, shares_endings: bool) -> dict[InputSection, BytesWriter]:
+        """Each owner's new contents."""
+        if self._terminator and shares_endings:
+            self._find_hosts()
+        pieces = list(self._pieces.values())
+        shares: dict[InputSection, BytesWriter] = {}
+        owner, share = None, BytesWriter()
+        for piece in pieces:
+            if piece.host is None:
+                if piece.owner is not owner:
+                    owner = piece.owner
+                    share = shares[owner] = BytesWriter()
+                if gap := -len(share) % piece.alignment:
+                    share.write(bytes(gap))
+                piece.offset = len(share)
+                share.write(piece.data)
+                share.write(self._terminator)
+        for piece in pieces:
+            if (host := piece.host) is not None:
+                piece.offset = host.offset + len(host.data) - len(piece.data)
+                piece.owner = host.owner
         return shares
 
-    def _find_hosts(self) -> dict[bytes, bytes]:
-        """For each string that can lie at the end of another, that other."""
-        alignments, most = self._alignments, self._alignment
-        # Sorted by their reversals, the strings that end a string come right after it.
-        strings = sorted([piece[::-1] for piece in self.owners], reverse=True)
-        hosts: dict[bytes, bytes] = {}
+    def _find_hosts(self) -> None:
         # Only strings whose lengths differ by a multiple of the alignment are aligned alike.
-        latest: dict[int, bytes] = {}
-        stored: bytes | None = None
-        for reversal in strings:
-            string = reversal[::-1]
-            needed = alignments.get(string, 1) if alignments else 1
-            host = stored if needed == 1 else latest.get(len(string) % most)
-            if host is not None and host.endswith(string) and alignments.get(host, 1) >= needed:
-                hosts[string] = host
+        latest: dict[int, _Piece] = {}
+        stored: _Piece | None = None
+        # Sorted by their reversals, the strings that end a string come right after it.
+        for piece in sorted(self._pieces.values(), key=_reversal, reverse=True):
+            needed, residue = piece.alignment, len(piece.data) % self._alignment
+            host = stored if needed == 1 else latest.get(residue)
+            if host is not None and host.data.endswith(piece.data) and host.alignment >= needed:
+                piece.host = host
             else:
-                stored = latest[len(string) % most] = string
-        return hosts
+                stored = latest[residue] = piece
+
+
+def _reversal(piece: _Piece) -> bytes:
+    return piece.data[::-1]
 
 
 def _wide_strings(data: bytes, unit: int) -> list[bytes]:

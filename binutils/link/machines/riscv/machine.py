@@ -6,7 +6,8 @@ from binutils.arch.riscv import relocation_types as r
 from binutils.arch.riscv.patching import patch
 from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
-from binutils.link.machines.machine import Machine, Stub
+from binutils.link.dynamic.slots import Stub
+from binutils.link.machines.machine import Machine
 from binutils.link.machines.riscv import instructions as i
 from binutils.link.machines.riscv import properties
 from binutils.link.machines.riscv.applying import Pairs
@@ -93,7 +94,7 @@ class RiscV(Machine):
 
     def relax(self, link: Link, tables: "DynamicTables") -> bool:
         pointer = link.symbols.get(self.pointer_name)
-        self.global_pointer = pointer.address if pointer else 0
+        self.global_pointer = pointer.locate() if pointer else 0
         may_use_gp = self._may_use_gp and link.options.relax_gp
         is_defined = pointer is not None and pointer.kind == DEFINED and not pointer.is_discarded
         if link.options.is_position_independent or not (may_use_gp and is_defined):

@@ -69,6 +69,7 @@ class Site:
         self.cut = 0
         self.limit = size  # The most that it may lose.
         self.has_failed = False  # A cut has had to be taken back.
+        self.due = 0  # The drift at which it must be judged again.
         self.register = 0  # The one that it writes.
         self.may_compress = False
         self.access: Access | None = None
@@ -82,6 +83,7 @@ class Code:
         self.section = section
         self.original = section.data
         self.sites = sites
+        self.due = 0  # The earliest of its sites'.
         self.alignment = 1  # The strictest that its padding asks for.
         self.residue = -1  # Its address modulo that, when the padding was last worked out.
         for site in sites:

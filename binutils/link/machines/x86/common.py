@@ -5,7 +5,8 @@ from binutils.arch.x86.nops import LONG_NOPS
 from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
 from binutils.elf.writer import NewSegment, align_up
-from binutils.link.machines.machine import Machine, Stub
+from binutils.link.dynamic.slots import Stub
+from binutils.link.machines.machine import Machine
 from binutils.link.machines.x86 import plt_frames
 from binutils.link.machines.x86.properties import merge_notes
 from binutils.link.model import InputSection, Relocation, Symbol

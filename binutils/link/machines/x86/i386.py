@@ -4,7 +4,8 @@ from binutils.arch.x86 import relocation_types as r
 from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
 from binutils.elf import schemas
-from binutils.link.machines.machine import Machine, Stub
+from binutils.link.dynamic.slots import Stub
+from binutils.link.machines.machine import Machine
 from binutils.link.machines.x86 import common as x
 from binutils.link.model import InputSection, Relocation
 from binutils.link.relocations import formulas as f

@@ -7,7 +7,8 @@ from binutils.arch.x86.nops import LONG_NOPS
 from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
 from binutils.link.dynamic import slots as s
-from binutils.link.machines.machine import Machine, Stub
+from binutils.link.dynamic.slots import Stub
+from binutils.link.machines.machine import Machine
 from binutils.link.machines.x86 import common as x
 from binutils.link.model import InputSection, Relocation
 from binutils.link.relocations import formulas as f
@@ -194,6 +195,7 @@ class X86_64(x.X86):
         is_movable = link.options.is_position_independent
         for relocation, type in self._bypasses:
             section = self.rewrites[relocation][0]
+            relocation.symbol.locate()
             if self.kinds[relocation.type].fits(values.of(section, relocation)):
                 near.append((relocation, type))
             elif tables.slots.got.output is None or (is_movable and not tables.general.output):
