@@ -2,24 +2,26 @@
 
 # Compiled by mypyc.
 
+from librt.strings import BytesWriter
+
 
 def encode_unsigned(value: int, size: int = 1) -> bytes:
     """A number that is not negative, padded to at least `size` bytes."""
-    encoded = bytearray()
+    encoded = BytesWriter()
     while value > 0x7F or len(encoded) + 1 < size:
         encoded.append(value & 0x7F | 0x80)
         value >>= 7
     encoded.append(value)
-    return bytes(encoded)
+    return encoded.getvalue()
 
 
 def encode_signed(value: int, size: int = 1) -> bytes:
-    encoded = bytearray()
+    encoded = BytesWriter()
     while not -0x40 <= value < 0x40 or len(encoded) + 1 < size:
         encoded.append(value & 0x7F | 0x80)
         value >>= 7
     encoded.append(value & 0x7F)
-    return bytes(encoded)
+    return encoded.getvalue()
 
 
 def decode_unsigned(data: bytes | bytearray) -> tuple[int, int]:

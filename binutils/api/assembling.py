@@ -122,10 +122,10 @@ def _run(
     raw = encode(source) if isinstance(source, str) else bytes(source)
     setup = [(name, ".code16")] * (machine == "i8086")
     asm = pipeline.prepare(options)
-    asm.observers += observers
+    asm.statement_observers += observers
     with collector_paused():
         output = pipeline.assemble(asm, [*setup, (name, source_text(raw, name))])
     if on_warning:
         for message in asm.messages:
             on_warning(message)
-    return bytes(output)
+    return b"".join(output)

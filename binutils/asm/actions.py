@@ -71,7 +71,10 @@ class Observer:
         """
 
     def label(self, asm: Assembler, symbol: Symbol) -> None:
-        """A label of the source has been defined."""
+        """A label of the source has been defined.
+
+        This and the next two are called only if it is in `asm.statement_observers`.
+        """
 
     def before_instruction(self, asm: Assembler, text: str) -> None:
         """An instruction has been encoded and is about to be emitted."""

@@ -68,8 +68,7 @@ def postpone(operator: str, left: Expr, right: Expr) -> Expr:
     """An operation to be done when more is known, as a nameless symbol."""
     symbol = Symbol("", True)
     symbol.definition = Expr(left.number, left.symbol, left.minus)
-    symbol.operator = operator
-    symbol.operand = Expr(right.number, right.symbol, right.minus)
+    symbol.operation = operator, Expr(right.number, right.symbol, right.minus)
     return Expr(0, symbol, None, left.modifier or right.modifier)
 
 

@@ -7,6 +7,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, final
 
+from librt.strings import BytesWriter
+
 from binutils.asm.actions import Action, Observer
 from binutils.asm.arithmetic import wrap
 from binutils.asm.errors import LimitError, Message, SourceError
@@ -41,7 +43,7 @@ if TYPE_CHECKING:
     from binutils.asm.target import Target
 
 MAX_MESSAGES: Final = 100  # Of errors, and of warnings.
-_LARGEST_PLAIN_FILL: Final = 256
+LARGEST_PLAIN_FILL: Final = 256
 _ZEROS: Final = Pattern(b"\0")
 
 
@@ -56,6 +58,7 @@ class Assembler:
         self.symbols = SymbolTable(options.keep_locals)
         self.evaluator = Evaluator()
         self.observers: list[Observer] = []
+        self.statement_observers: list[Observer] = []
         self.line_observers: list[Observer] = []
 
         self.places = Places()
@@ -73,6 +76,8 @@ class Assembler:
         self.section = self.absolute
         self.subsection = 0
         self.fragment = self.absolute.subsections[0][0]
+        self.out = self.absolute.open_data[0]  # The bytes of `fragment` so far.
+        self._last_piece = b""  # Of `out`. If that is all of it, the fragment needs no copy.
         self.previous: tuple[Section, int] | None = None
         self.section_stack: list[tuple[Section, int, tuple[Section, int] | None]] = []
         self.explicit_relocations: list[tuple[Expr, int, Expr, int]] = []  # `.reloc`, and place.
@@ -214,7 +219,7 @@ class Assembler:
         """The value of `.`."""
         self.volatile = True
         if self.section is self.absolute:
-            return Expr(self.fragment.lead + len(self.fragment.data))
+            return Expr(self.fragment.lead + self.offset)
         symbol = self.here()
         self.symbols.enlist(symbol)
         return Expr(0, symbol)
@@ -226,7 +231,7 @@ class Assembler:
         """
         symbol = Symbol(name, is_temporary)
         symbol.fragment = self.fragment
-        symbol.offset = len(self.fragment.data)
+        symbol.offset = self.offset
         symbol.place = self.place
         return symbol
 
@@ -295,8 +300,10 @@ class Assembler:
         fragments = section.subsections.get(subsection)
         if fragments is None:
             fragments = section.subsections[subsection] = [Fragment(section)]
+            section.open_data[subsection] = BytesWriter()
             self._start_run(fragments[0])
         self.section, self.subsection, self.fragment = section, subsection, fragments[-1]
+        self.out, self._last_piece = section.open_data[subsection], b""
 
     def _start_run(self, fragment: Fragment) -> None:
         self._runs += 1
@@ -307,10 +314,16 @@ class Assembler:
     @property
     def offset(self) -> int:
         """The present position in `fragment`."""
-        return len(self.fragment.data)
+        return len(self.out)
 
     def emit(self, data: bytes) -> None:
-        self.fragment.data += data
+        self.out.write(data)
+        self._last_piece = data
+
+    def retract(self, size: int) -> None:
+        """Take back the last bytes of the present fragment."""
+        self.out.truncate(self.offset - size)
+        self._last_piece = b""
 
     def begin_data(self) -> None:
         """Say that what follows is not instructions."""
@@ -319,11 +332,14 @@ class Assembler:
 
     def add_fixup(self, template: Fixup) -> None:
         """Add a fixup whose offset counts from the present position: call this, then `emit`."""
-        self.add_tail_fixup(self.fragment, template)
+        self._place_fixup(template, self.fragment, self.offset)
 
     def add_tail_fixup(self, fragment: Fragment, template: Fixup) -> None:
         """For `Tail.render`: add a fixup whose offset counts from the start of the tail."""
-        offset = len(fragment.data) + template.offset
+        self._place_fixup(template, fragment, len(fragment.data))
+
+    def _place_fixup(self, template: Fixup, fragment: Fragment, start: int) -> None:
+        offset = start + template.offset
         fixup = Fixup(offset, template.size, template.value, template.kind, template.pc_relative)
         fixup.extra, fixup.fragment, fixup.place = template.extra, fragment, self.place
         fragment.section.fixups.append(fixup)
@@ -339,7 +355,7 @@ class Assembler:
     def fill(self, unit: bytes, count: int) -> None:
         """`count` times `unit`. A long stretch takes no memory until it is written."""
         size = len(unit) * count
-        if size <= _LARGEST_PLAIN_FILL:
+        if size <= LARGEST_PLAIN_FILL:
             self.emit(unit * count if size else b"")
         else:
             fragment = self.fragment
@@ -364,6 +380,8 @@ class Assembler:
     def split(self) -> None:
         """Start a new fragment, at a known distance from the present one."""
         old, new = self.fragment, Fragment(self.section)
+        old.data = self._last_piece if len(self._last_piece) == self.offset else self.out.getvalue()
+        self.retract(self.offset)
         new.run, new.lead = old.run, old.lead + len(old.data) + old.tail_size
         self.section.subsections[self.subsection].append(new)
         self.fragment = new

@@ -11,15 +11,15 @@ from binutils.elf.constants import STB_GLOBAL, STB_LOCAL, STB_WEAK, STV_HIDDEN
 def bind_undefined(asm: Assembler) -> None:
     """Make undefined symbols global, or in flat output ask the caller for their values."""
     resolver = asm.options.resolver
-    for symbol in [s for s in asm.symbols.by_name.values() if not (s.fragment or s.definition)]:
+    for symbol in asm.symbols.undefined():
         if symbol.is_temporary and not symbol.name.isprintable():
             asm.place = symbol.place
             asm.error(f"'{spelling(symbol)}' refers ahead to a label, but none follows")
         elif resolver and (value := resolver(symbol.name)) is not None:
             symbol.definition = Expr(wrap(value))
     _bind_weak_references(asm)
-    for symbol in asm.symbols.by_name.values():
-        if not (symbol.fragment or symbol.definition or symbol.binding):
+    for symbol in asm.symbols.undefined():
+        if not symbol.binding:
             symbol.binding = STB_GLOBAL
             symbol.is_dropped |= symbol.is_temporary and not symbol.is_referenced
 

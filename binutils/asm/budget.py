@@ -38,7 +38,7 @@ class Budget:
         self._deep_openings = 0
 
     def allow_for(self, source: Source) -> None:
-        self._allowed += EXPANSION_PER_LINE * len(source.lines)
+        self._allowed += EXPANSION_PER_LINE * source.line_count
 
     def open(self, source: Source, size: int, rounds: int) -> None:
         depth = len(self._frames)
@@ -53,7 +53,7 @@ class Budget:
                 f"the expansion runs away: over {MAX_DEEP_OPENINGS} macros, repetitions and"
                 f" includes in a row are nested more than {DEEP} levels deep"
             )
-        self.spend(OPENING_COST + rounds * (len(source.lines) + size // CHARACTERS_PER_LINE))
+        self.spend(OPENING_COST + rounds * (source.line_count + size // CHARACTERS_PER_LINE))
 
     def spend(self, lines: int) -> None:
         self.spent += lines
@@ -90,9 +90,9 @@ def _openings_to_come(outer: Frame, inner: Frame) -> int:
     if not origins:
         return 0
     if not outer.is_macro:
-        return outer.rounds - outer.round + (len(outer.lines) - outer.index) // len(origins)
+        return outer.rounds - outer.round + (outer.source.line_count - outer.index) // len(origins)
     name = inner.source.name.lower()
-    for line in outer.lines[outer.index :] if inner.is_macro else []:
+    for line in outer.source.lines[outer.index :] if inner.is_macro else []:
         head = line[: head_end(line, 0)].lower()
         if head in BRANCH_DIRECTIVES or head == ".exitm" or head.startswith(".if"):
             break

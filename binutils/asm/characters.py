@@ -4,50 +4,47 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from binutils.asm.errors import SourceError
 from binutils.text import encode
 
 _ESCAPES: Final = {"b": 8, "f": 12, "n": 10, "r": 13, "t": 9, "v": 11}
 _HEX_DIGITS: Final = "0123456789abcdefABCDEF"
+_IN_NAMES: Final = bytes([chr(code).isalnum() or chr(code) in "_.$" for code in range(128)])
 
 
-def code_at(text: str, position: int) -> int:
+def code_at(text: str, position: i64) -> i64:
     """The character's code, or 0 past the end."""
     return ord(text[position]) if position < len(text) else 0
 
 
-def is_digit(code: int) -> bool:
+def is_digit(code: i64) -> bool:
     return 48 <= code <= 57
 
 
-def is_name_start(code: int) -> bool:
+def is_name_start(code: i64) -> bool:
     """A letter, `_`, `.`, `$`, or anything beyond ASCII."""
-    return (
-        97 <= code <= 122
-        or 65 <= code <= 90
-        or code == 95
-        or code == 46
-        or code == 36
-        or code > 127
-    )
+    return code > 127 or (_IN_NAMES[code] != 0 and not 48 <= code <= 57)
 
 
-def name_end(text: str, position: int) -> int:
+def name_end(text: str, position: i64) -> i64:
     """Where the run of name characters and digits at `position` ends."""
-    length = len(text)
+    length: i64 = len(text)
+    in_names = _IN_NAMES
     while position < length:
-        code = ord(text[position])
-        if not (is_name_start(code) or is_digit(code)):
+        code: i64 = ord(text[position])
+        if code <= 127 and not in_names[code]:
             break
         position += 1
     return position
 
 
-def skip_blanks(text: str, position: int) -> int:
-    length = len(text)
+def skip_blanks(text: str, position: i64) -> i64:
+    length: i64 = len(text)
     while position < length:
-        code = ord(text[position])
-        if code != 32 and not 9 <= code <= 13:
+        code: i64 = ord(text[position])
+        if code > 32 or (code != 32 and not 9 <= code <= 13):
             break
         position += 1
     return position
@@ -110,10 +107,12 @@ def unescape(body: str) -> bytes:
 def split_operands(text: str) -> list[str]:
     """Cut at the commas outside brackets and strings, and strip the parts. "" has none."""
     parts: list[str] = []
-    start = position = depth = 0
-    length = len(text)
+    start: i64 = 0
+    position: i64 = 0
+    depth: i64 = 0
+    length: i64 = len(text)
     while position < length:
-        code = ord(text[position])
+        code: i64 = ord(text[position])
         if code == 34:
             position = closed_string_end(text, position)
             continue

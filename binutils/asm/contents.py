@@ -4,12 +4,15 @@
 
 from typing import Final
 
+from librt.strings import BytesWriter
+
 from binutils.asm.assembler import Assembler
 from binutils.asm.errors import LimitError, SourceError
 from binutils.asm.model import Expr, Fixup, Fragment, Section
 from binutils.elf.constants import SHT_NOBITS
 
 MAX_CONTENTS: Final = 1 << 30
+_BATCH: Final = 1 << 16  # Bytes that are gathered before they join the contents.
 
 
 def check_sizes(asm: Assembler) -> None:
@@ -33,25 +36,39 @@ def _position(fixup: Fixup) -> int:
 
 
 def render(asm: Assembler, section: Section) -> None:
+    """The fragments are left with only their addresses, so that their memory can be used again."""
+    section.open_data.clear()
     if section.type == SHT_NOBITS and not asm.is_flat:
         return
     if len(section.subsections) > 1:
         section.fixups.sort(key=_position)
-    contents = bytearray()
+    batch = BytesWriter()
     for fragment in section.fragments:
-        contents += fragment.data
-        if fragment.tail is None:
-            if fragment.tail_size:
-                contents += bytes(fragment.tail_size)
-            continue
+        _gather(section, batch, fragment.data)
+        if fragment.tail is not None or fragment.tail_size:
+            _gather(section, batch, _tail_bytes(asm, fragment))
+        fragment.data, fragment.tail = b"", None
+    section.contents += batch.getvalue()
+    assert len(section.contents) == section.size
+
+
+def _gather(section: Section, batch: BytesWriter, data: bytes) -> None:
+    if len(batch) + len(data) <= _BATCH:
+        batch.write(data)
+    else:
+        section.contents += batch.getvalue()
+        section.contents += data
+        batch.truncate(0)
+
+
+def _tail_bytes(asm: Assembler, fragment: Fragment) -> bytes:
+    if fragment.tail is not None:
         asm.place = fragment.place
         try:
-            contents += fragment.tail.render(asm, fragment)
+            return fragment.tail.render(asm, fragment)
         except SourceError as error:
-            contents += bytes(fragment.tail_size)
             asm.recover(error)
-    section.contents = contents
-    assert len(section.contents) == section.size
+    return bytes(fragment.tail_size)
 
 
 def apply_fixups(asm: Assembler, section: Section) -> None:
@@ -63,6 +80,7 @@ def apply_fixups(asm: Assembler, section: Section) -> None:
             _apply(asm, fixup)
         except SourceError as error:
             asm.recover(error)
+    section.fixups = []
 
 
 def _is_exported_number(value: Expr) -> bool:

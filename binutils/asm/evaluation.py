@@ -19,43 +19,46 @@ FLAT: Final = 2  # Every label's address.
 class Evaluator:
     def __init__(self) -> None:
         self.stage = READING
-        self.stamp = 0  # A symbol's `value` holds while its `stamp` equals this.
+        # For each equate that was visited, its value or why it has none: "" while it is in work.
+        self._values: dict[Symbol, Expr | str] = {}
         self.is_frozen = False  # Values are kept until the next `freeze`.
 
     def freeze(self, is_frozen: bool) -> None:
         self.is_frozen = is_frozen
-        self.stamp += 1
+        self._values.clear()
 
     def resolve(self, value: Expr, fold: bool = True) -> Expr:
         """`value` with equates replaced. Without `fold`, an outermost `a - b` stays as it is."""
         symbol, minus = value.symbol, value.minus
         if _is_equate(symbol) or _is_equate(minus):
             if not self.is_frozen:
-                self.stamp += 1
+                self._values.clear()
             self._visit(symbol)
             self._visit(minus)
             value = self._substitute(value)
         return self.fold(value) if fold else value
 
     def _visit(self, root: Symbol | None) -> None:
-        """Give `root`, and all equates that it depends on, their `value`."""
+        """Give `root`, and all equates that it depends on, their value."""
         if root is None or self._if_unvisited(root) is None:
             return
-        root.stamp, root.value, root.failure = self.stamp, None, ""
+        self._values[root] = ""
         path = [root]
         try:
             while path:
                 symbol = path[-1]
-                needed = self._unvisited(symbol.definition) or self._unvisited(symbol.operand)
+                needed = self._unvisited(symbol.definition)
+                if needed is None and symbol.operation is not None:
+                    needed = self._unvisited(symbol.operation[1])
                 if needed is None:
-                    symbol.value = self._work_out(symbol)
+                    self._values[symbol] = self._work_out(symbol)
                     path.pop()
                 else:
-                    needed.stamp, needed.value, needed.failure = self.stamp, None, ""
+                    self._values[needed] = ""
                     path.append(needed)
         except SourceError as error:
             for symbol in path:
-                symbol.failure = str(error)
+                self._values[symbol] = str(error)
             raise
 
     def _unvisited(self, value: Expr | None) -> Symbol | None:
@@ -66,27 +69,31 @@ class Evaluator:
     def _if_unvisited(self, symbol: Symbol | None) -> Symbol | None:
         if symbol is None or symbol.definition is None:
             return None
-        if symbol.stamp != self.stamp:
-            return symbol
-        if symbol.value is None:
-            raise SourceError(
-                symbol.failure or f"'{spelling(symbol)}' is defined in terms of itself"
-            )
-        return None
+        value = self._values.get(symbol)
+        if isinstance(value, str):
+            raise SourceError(value or f"'{spelling(symbol)}' is defined in terms of itself")
+        return symbol if value is None else None
+
+    def _value_of(self, symbol: Symbol | None) -> Expr:
+        if symbol is None or symbol.definition is None:
+            return Expr(0, symbol)
+        value = self._values[symbol]
+        assert isinstance(value, Expr)
+        return value
 
     def _work_out(self, symbol: Symbol) -> Expr:
         assert symbol.definition is not None
         left = self._substitute(symbol.definition)
-        if symbol.operand is None:
+        if symbol.operation is None:
             result = self.fold(left)
         else:
-            result = self._operate(symbol, left, self._substitute(symbol.operand))
+            operator, right = symbol.operation
+            result = self._operate(operator, left, self._substitute(right))
         if result.is_constant and self.stage == READING and not symbol.name:
-            symbol.definition, symbol.operand = result, None
+            symbol.definition, symbol.operation = result, None
         return result
 
-    def _operate(self, symbol: Symbol, left: Expr, right: Expr) -> Expr:
-        operator = symbol.operator
+    def _operate(self, operator: str, left: Expr, right: Expr) -> Expr:
         left, right = self.fold(left), self.fold(right)
         if operator == "+" or operator == "-":
             return self._sum(left, right, 1 if operator == "+" else -1)
@@ -109,7 +116,7 @@ class Evaluator:
         symbol, minus = value.symbol, value.minus
         if not _is_equate(symbol) and not _is_equate(minus):
             return value
-        total = self._sum(_value_of(symbol), _value_of(minus), -1)
+        total = self._sum(self._value_of(symbol), self._value_of(minus), -1)
         number = wrap(total.number + value.number)
         return Expr(number, total.symbol, total.minus, value.modifier or total.modifier)
 
@@ -173,13 +180,6 @@ _NEUTRAL: Final = {"*": 1, "/": 1, "|": 0, "^": 0, "<<": 0, ">>": 0}
 
 def _is_equate(symbol: Symbol | None) -> bool:
     return symbol is not None and symbol.definition is not None
-
-
-def _value_of(symbol: Symbol | None) -> Expr:
-    if symbol is None or symbol.definition is None:
-        return Expr(0, symbol)
-    assert symbol.value is not None
-    return symbol.value
 
 
 def _present(first: Symbol | None, second: Symbol | None) -> list[Symbol]:

@@ -62,6 +62,7 @@ class Layout:
 
     def _start(self, section: Section) -> None:
         asm = self.asm
+        section.seal()
         self._extents[section] = _extent(section)
         section.fragments = []
         for number in sorted(section.subsections):
@@ -205,4 +206,5 @@ def _end(fragments: list[Fragment]) -> int:
 
 def _extent(section: Section) -> int:
     """A number that grows whenever something is added to the section."""
-    return sum([(len(row) << 40) + len(row[-1].data) for row in section.subsections.values()])
+    fragments = sum([len(row) for row in section.subsections.values()])
+    return (fragments << 40) + sum([len(out) for out in section.open_data.values()])

@@ -27,6 +27,7 @@ class _Line:
         self.index = index  # For an expansion, of the file's line at which it took place.
         self.expansion = ""
         self.fragments = asm.section.subsections[asm.subsection]
+        self.out = asm.out
         self.start = self.end = asm.fragment, asm.offset
         self.first_message = len(asm.messages)
         self.directive, self.operands = "", ""
@@ -99,7 +100,7 @@ class Listing(Observer):
     def _close(self) -> None:
         if self._lines:
             last = self._lines[-1]
-            last.end = last.fragments[-1], len(last.fragments[-1].data)
+            last.end = last.fragments[-1], len(last.out)
 
     def end_of_input(self, asm: Assembler) -> None:
         self._close()
@@ -138,7 +139,7 @@ class Listing(Observer):
                 pages.eject()
         for source in asm.places.sources:
             if source.origins is None and not source.parent and not asm.reader.has_ended:
-                self._list_passed_over(pages, source, len(source.lines), depth > 0)
+                self._list_passed_over(pages, source, source.line_count, depth > 0)
 
     def _list_passed_over(self, pages: Pages, source: Source, end: int, is_shown: bool) -> None:
         """The lines of a macro's body or a false condition, up to `end`."""

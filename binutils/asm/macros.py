@@ -86,13 +86,12 @@ class Expansion(Action):
     def __init__(self, macro: Macro, text: str) -> None:
         super().__init__()
         self.macro = macro
-        self.size = len(text)
-        self.lines = text.split("\n") if macro.origins else []
+        self.text = text
 
     def run(self, asm: Assembler) -> None:
         asm.reader.invocations += 1
-        source = Source(self.macro.name, self.lines, self.macro.origins)
-        asm.reader.open(source, self.size).is_macro = True
+        source = Source(self.macro.name, self.text, self.macro.origins)
+        asm.reader.open(source, len(self.text)).is_macro = True
 
 
 class Macro:

@@ -11,7 +11,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import mypyc_attr
+from librt.strings import BytesWriter
+from mypy_extensions import i16, i32, mypyc_attr
 
 from binutils.elf.constants import STB_LOCAL, STT_GNU_IFUNC, STT_SECTION
 
@@ -71,37 +72,32 @@ class Symbol:
     """
 
     def __init__(self, name: str, is_temporary: bool) -> None:
+        # There may be millions, so the fields are narrow, and in an order that packs them.
+        self.place: i32 = 0  # Of its definition; until then, of its first mention.
         self.name = name
-        self.is_temporary = is_temporary  # Like `.L1`: written only if a relocation names it.
         self.fragment: Fragment | None = None
         self.offset = 0
         self.definition: Expr | None = None
-        # For a postponed operation: `definition operator operand`.
-        self.operator = ""
-        self.operand: Expr | None = None
-        self.common_alignment = 0  # Not 0 for a common block.
-        self.common_index = 0  # Its st_shndx, if not SHN_COMMON.
-
-        self.binding = STB_LOCAL  # Undefined symbols become global when the input ends.
-        self.type = 0
-        self.other = 0  # st_other, with the visibility.
+        # A postponed operator and its right operand. `definition` is the left one.
+        self.operation: tuple[str, Expr] | None = None
         self.size: Expr | None = None
-        self.size_place = 0
+        self.common_alignment = 0  # Not 0 for a common block.
+        self.common_index: i32 = 0  # Its st_shndx, if not SHN_COMMON.
+        self.size_place: i32 = 0
+        self.rank: i32 = 0  # Orders the symbol table. See `SymbolTable.enlist`.
+        self.index: i32 = 0  # In the written table.
 
-        self.rank = 0  # Orders the symbol table. See `SymbolTable.enlist`.
-        self.place = 0  # Of its definition; until then, of its first mention.
+        self.binding: i16 = STB_LOCAL  # Undefined symbols become global when the input ends.
+        self.type: i16 = 0
+        self.other: i16 = 0  # st_other, with the visibility.
+
+        self.is_temporary = is_temporary  # Like `.L1`: written only if a relocation names it.
         self.is_declared_local = False
         self.is_reassignable = False
         self.is_reassigned = False
         self.is_dropped = False  # Never written: superseded, or withdrawn by a machine.
         self.is_referenced = False  # An expression names it.
         self.is_relocated = False  # A relocation names it.
-        self.index = 0  # In the written table.
-
-        # The evaluator's memory.
-        self.stamp = 0
-        self.value: Expr | None = None
-        self.failure = ""  # Why it has no value.
 
     @property
     def section(self) -> Section | None:
@@ -136,10 +132,10 @@ class Tail:
         # Its size depends only on how far away a label of its section is. Layout uses this to
         # settle long chains of branches quickly.
         self.is_branch = False
-        # Not 0 for a branch that only ever grows, and stays as it is up to this distance ahead.
-        self.reach = 0
         # It pads up to some address, so it may absorb the growth of what comes before.
         self.is_padding = False
+        # Not 0 for a branch that only ever grows, and stays as it is up to this distance ahead.
+        self.reach: i16 = 0
 
     def first_size(self, asm: Assembler, fragment: Fragment) -> int:
         """Called once, in order, after all input is read. Later fragments are still at 0."""
@@ -157,22 +153,22 @@ class Tail:
 @final
 class Fragment:
     def __init__(self, section: Section) -> None:
+        self.place: i32 = 0  # Of the statement that made the tail.
         self.section = section
-        self.data = bytearray()
+        self.data = b""  # For the last of a subsection, as of `Section.seal`.
         self.tail: Tail | None = None
         self.tail_size = 0
-        self.state = 0
-        self.place = 0  # Of the statement that made the tail.
+        self.state: i32 = 0
 
         # Fragments with the same `run` lie at distances known while reading: `lead` from its start.
-        self.run = 0
+        self.run: i32 = 0
         self.lead = 0
 
         # Set by layout.
         self.address = 0
         self.tail_address = 0
-        self.index = 0
-        self.region = 0  # How many paddings come before.
+        self.index: i32 = 0
+        self.region: i32 = 0  # How many paddings come before.
         self.block: Block | None = None
 
     def distance_to(self, other: Fragment, offset: int, addend: int) -> int:
@@ -191,7 +187,7 @@ class Fragment:
             block.first_seen = min(block.first_seen, home.index)
             block.last_seen = max(block.last_seen, home.index)
             if is_guess:
-                excess = distance + shift - self.tail.reach if addend >= 0 else ANY_SHIFT
+                excess = distance + shift - int(self.tail.reach) if addend >= 0 else ANY_SHIFT
                 block.least_shift = max(block.least_shift, excess)
         if is_guess and shift > 0:
             return max(distance, min(addend, 0))
@@ -276,6 +272,7 @@ class Section:
         self.state = 0  # The machine's own, such as which mapping symbol is in force.
 
         self.subsections: dict[int, list[Fragment]] = {0: [Fragment(self)]}
+        self.open_data = {0: BytesWriter()}  # The bytes of each subsection's last fragment.
         self.fixups: list[Fixup] = []
         self.symbol = Symbol(name, False)
         self.symbol.type = STT_SECTION
@@ -288,3 +285,10 @@ class Section:
         self.shift = 0  # How far the present pass has moved the fragment that is being measured.
         self.contents = bytearray()
         self.relocations: list[Relocation] = []
+
+    def seal(self) -> None:
+        """Bring the `data` of the last fragments up to date. More may still be added."""
+        for number, out in self.open_data.items():
+            last = self.subsections[number][-1]
+            if len(last.data) != len(out):
+                last.data = out.getvalue()

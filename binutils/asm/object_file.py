@@ -18,7 +18,7 @@ from binutils.elf.table_writers import (
     StringWriter,
     SymbolWriter,
 )
-from binutils.elf.writer import ElfWriter, NewSection
+from binutils.elf.writer import ElfWriter, NewSection, Part
 
 
 @final
@@ -43,7 +43,7 @@ class ObjectFile:
         self.tables: dict[Section, NewSection] = {}
         self.indexes: dict[Symbol, int] = {}  # For symbols that lie in a group's own section.
 
-    def build(self) -> bytearray:
+    def parts(self) -> list[Part]:
         asm = self.asm
         for section in asm.sections:
             if section.group and section.group not in self.groups:
@@ -59,7 +59,7 @@ class ObjectFile:
             group.header.data = self.layout.record(schemas.word).build_table(value=words)
         if self.has_symbols or self.tables:
             self.writer.add_symbols(symbols)
-        return self.writer.build()
+        return self.writer.parts()
 
     def _add_group(self, name: str) -> None:
         header = self.writer.add(NewSection(".group", c.SHT_GROUP, 0, b"", 4, 4))

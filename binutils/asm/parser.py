@@ -6,7 +6,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from binutils.asm import arithmetic
 from binutils.asm.arithmetic import ZERO, calculate, known_distance, wrap
@@ -66,14 +66,17 @@ class Parser:
     def __init__(self, asm: Assembler, text: str, dialect: Dialect) -> None:
         self.asm = asm
         self.text = text
-        self.position = 0
+        self.position: i64 = 0
         self.dialect = dialect
         self.is_wide = False  # Numbers keep all their bits, for `.octa`.
         self.cuts_numbers = False  # One that is too big is no error.
         self.depth = 0
 
-    def peek(self) -> int:
+    def peek(self) -> i64:
         """The code of the next character, or 0 at the end."""
+        code = code_at(self.text, self.position)
+        if code > 32 or code == 0:
+            return code
         self.position = skip_blanks(self.text, self.position)
         return code_at(self.text, self.position)
 
@@ -188,14 +191,14 @@ class Parser:
         self.depth -= 1
         return value
 
-    def _primary(self, code: int) -> Expr:
+    def _primary(self, code: i64) -> Expr:
         if is_digit(code):
             return self._number(self.word())
         if is_name_start(code) or code == 34:
             name = self.name()
             if code == 46 and len(name) == 1:
                 return self.asm.dot()
-            if code == 46 and name.endswith(".") and name.lower() in _SECTION_OPERATORS:
+            if code == 46 and ord(name[-1]) == 46 and name.lower() in _SECTION_OPERATORS:
                 self.expect("(")
                 name = name.lower() + self.name()
                 self.expect(")")

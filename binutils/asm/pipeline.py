@@ -15,6 +15,7 @@ from binutils.asm.object_file import ObjectFile
 from binutils.asm.options import Options
 from binutils.asm.reader import Reader
 from binutils.elf import constants as c
+from binutils.elf.writer import Part
 
 
 def prepare(options: Options) -> Assembler:
@@ -25,9 +26,9 @@ def prepare(options: Options) -> Assembler:
     return asm
 
 
-def assemble(asm: Assembler, sources: Iterable[tuple[str, str]]) -> bytearray:
-    """From (name, text) pairs to an object file, or to flat bytes. Raises AssemblyError."""
-    output = bytearray()
+def assemble(asm: Assembler, sources: Iterable[tuple[str, str]]) -> list[Part]:
+    """From (name, text) pairs to the parts of an object or of flat code. Raises AssemblyError."""
+    output: list[Part] = []
     try:
         _start(asm)
         for name, text in sources:
@@ -36,7 +37,7 @@ def assemble(asm: Assembler, sources: Iterable[tuple[str, str]]) -> bytearray:
         _lay_out(asm)
         _fill_in(asm)
         if not asm.error_count:
-            output = _flat_bytes(asm) if asm.is_flat else ObjectFile(asm).build()
+            output = [_flat_bytes(asm)] if asm.is_flat else ObjectFile(asm).parts()
     except LimitError as error:
         asm.error_count += 1
         asm.messages.append(asm.message(True, str(error)))
@@ -51,7 +52,7 @@ def assemble(asm: Assembler, sources: Iterable[tuple[str, str]]) -> bytearray:
 
 
 def _observers(asm: Assembler) -> list[Observer]:
-    return [*dict.fromkeys(asm.observers + asm.line_observers)]
+    return [*dict.fromkeys(asm.observers + asm.statement_observers + asm.line_observers)]
 
 
 def _start(asm: Assembler) -> None:
@@ -71,6 +72,8 @@ def _end_input(asm: Assembler) -> None:
     if asm.options.executable_stack is not None:
         note = asm.own_section(".note.GNU-stack", c.SHT_PROGBITS)
         note.flags = c.SHF_EXECINSTR if asm.options.executable_stack else 0
+    for section in asm.sections:
+        section.seal()
     for observer in _observers(asm):
         asm.attempt(observer.end_of_input, asm)
     asm.attempt(asm.target.end_of_input)

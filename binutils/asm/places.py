@@ -3,23 +3,46 @@
 # Compiled by mypyc.
 
 from bisect import bisect_left, bisect_right
-from typing import final
+from typing import Final, final
+
+from binutils.asm.errors import LimitError
+
+MAX_PLACES: Final = 0x7FFFFFFF
 
 
 @final
 class Source:
-    """The lines of a file, or of one expansion of a macro or a repetition."""
+    """The lines of a file, or of one expansion of a macro or a repetition.
 
-    def __init__(self, name: str, lines: list[str], origins: list[int] | None = None) -> None:
+    The reader cuts lines from `text` as it goes. Only messages and listings need them as a list.
+    """
+
+    def __init__(self, name: str, text: str, origins: list[int] | None = None) -> None:
         self.name = name  # The path; for an expansion the macro's name or the directive.
-        self.lines = lines
+        self.text = text
+        self.line_count = text.count("\n") + 1 if origins is None or len(origins) > 0 else 0
         self.origins = origins  # For an expansion, where each line of its body was written.
-        self.written = lines  # Before C comments were taken out.
+        self.written_text = text  # Before C comments were taken out.
+        self._lines: list[str] | None = None
+        self._written: list[str] | None = None
         self.open_comment = -1  # The index of the line with a `/*` that is never closed.
         self.parent = 0  # The place that included or invoked it, or 0.
         self.first_place = 0
         # Line markers: from each index on, the file and the line number to report.
         self.marks: list[tuple[int, str, int]] | None = None
+
+    @property
+    def lines(self) -> list[str]:
+        if self._lines is None:
+            self._lines = self.text.split("\n")
+        return self._lines
+
+    @property
+    def written(self) -> list[str]:
+        if self._written is None:
+            is_same = self.written_text is self.text
+            self._written = self.lines if is_same else self.written_text.split("\n")
+        return self._written
 
     def mark(self, index: int, file: str, line: int) -> None:
         if self.marks is None:
@@ -46,7 +69,9 @@ class Places:
         source.first_place = self._next
         self.sources.append(source)
         self._starts.append(self._next)
-        self._next += len(source.lines) + 1
+        self._next += source.line_count + 1
+        if self._next > MAX_PLACES:
+            raise LimitError(f"the source has more than the limit of {MAX_PLACES} lines")
 
     def find(self, place: int) -> tuple[Source, int]:
         """The source, and the index of the line in it."""

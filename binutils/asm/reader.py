@@ -6,6 +6,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mypy_extensions import i64
+
 from binutils.asm.actions import Action, Directive
 from binutils.asm.budget import OPENING_COST, Budget
 from binutils.asm.characters import code_at, is_digit, skip_blanks, unescape
@@ -17,9 +19,9 @@ from binutils.asm.statements import (
     BRANCH_DIRECTIVES,
     directive_at,
     head_end,
-    is_plain,
     labels_end,
     line_marker,
+    plain_end,
     remove_block_comments,
     split_statements,
 )
@@ -32,6 +34,8 @@ if TYPE_CHECKING:
     from binutils.asm.macros import Macro
 
 MAX_FORMULA_DEPTH: Final = 20
+# Most statements name a label and are never met again, so a cache that is full starts afresh.
+_MOST_CACHED: Final = 1 << 15
 
 
 @final
@@ -40,8 +44,8 @@ class Frame:
 
     def __init__(self, source: Source, conditions: int, spent: int) -> None:
         self.source = source
-        self.lines = source.lines
         self.index = 0  # Of the next line.
+        self.position = 0  # Of the next line, in the source's text.
         self.pending: list[str] | None = None  # The rest of the last line's statements, reversed.
         self.is_macro = False
         self.rounds = 1
@@ -49,6 +53,14 @@ class Frame:
         # The reader's figures when it was opened.
         self.conditions = conditions
         self.spent = spent
+
+    def next_line(self) -> str:
+        text, start = self.source.text, self.position
+        end = text.find("\n", start)
+        if end < 0:
+            end = len(text)
+        self.index, self.position = self.index + 1, end + 1
+        return text[start:end]
 
 
 @final
@@ -89,10 +101,10 @@ class Reader:
         """A file's text as a source."""
         if text.startswith("\x7fELF"):
             raise FormatError(name, "is an ELF file, not assembly source")
-        source = Source(name, text.split("\n"))
+        source = Source(name, text)
         self.budget.allow_for(source)
         if "/*" in text:
-            source.lines, source.open_comment = remove_block_comments(source.written)
+            source.text, source.open_comment = remove_block_comments(text)
         return source
 
     def open(self, source: Source, size: int, rounds: int = 1) -> Frame:
@@ -118,7 +130,7 @@ class Reader:
             if not frame.round & frame.round - 1:  # An estimate at each doubling is enough.
                 self.budget.check_rounds(frame)
             frame.round += 1
-            frame.index = 0
+            frame.index = frame.position = 0
         elif (frame.is_macro or len(self.frames) == 1) and len(self.conditions) > frame.conditions:
             self.asm.place = self.conditions[-1].place
             self.leave()
@@ -132,10 +144,9 @@ class Reader:
         body: list[str] = []
         origins: list[int] = []
         depth = 0
-        while frame.pending or frame.index < len(frame.lines):
+        while frame.pending or frame.index < frame.source.line_count:
             if not frame.pending:
-                frame.index += 1
-                self._split(frame, frame.lines[frame.index - 1])
+                self._split(frame, frame.next_line())
                 continue
             statement = frame.pending.pop()
             start = labels_end(statement)
@@ -179,23 +190,27 @@ class Reader:
                     self._skip(text)
                 elif not self._repeat(text):
                     self._statement(text, text)
-            elif frame.index < len(frame.lines):
-                line = frame.lines[frame.index]
+            elif frame.index < frame.source.line_count:
                 asm.place = frame.source.first_place + frame.index
-                frame.index += 1
+                line = frame.next_line()
                 if self.is_skipping:
                     self._split(frame, line)
                     continue
                 for observer in asm.line_observers:
                     observer.line(asm)
-                if self._repeat(line):
-                    continue
-                if is_plain(line):
-                    self._statement(line.strip(), line)
-                else:
-                    self._split(frame, line)
+                if not self._repeat(line):
+                    self._new_line(frame, line)
             else:
                 self._at_end(frame)
+
+    def _new_line(self, frame: Frame, line: str) -> None:
+        end = plain_end(line)
+        if end == len(line):
+            self._statement(line.strip(), line)
+        elif end == 0:
+            self._split(frame, line)
+        elif not self._repeat(text := line[:end].strip()):
+            self._statement(text, text)
 
     def _split(self, frame: Frame, line: str) -> None:
         marker = line_marker(line) if code_at(line, 0) == 35 else None
@@ -219,6 +234,8 @@ class Reader:
 
     def _repeat(self, text: str) -> bool:
         """Do again what this text meant before, if that is known."""
+        if len(text) == 0 or ord(text[-1]) == 58:  # Labels are many, and never cached.
+            return False
         action = self.asm.cache.get(text)
         if action is None:
             return False
@@ -233,16 +250,17 @@ class Reader:
         if asm.section is asm.absolute:
             raise SourceError("an instruction cannot follow '.struct' or '.offset'")
         asm.section.has_instructions = True
-        for observer in asm.observers:
+        for observer in asm.statement_observers:
             observer.before_instruction(asm, text)
         action.run(asm)
-        for observer in asm.observers:
+        for observer in asm.statement_observers:
             observer.after_instruction(asm, text)
 
     def _statement(self, text: str, key: str) -> None:
         """Carry out a stripped statement, and cache its meaning under `key` if that is safe."""
         asm = self.asm
-        start, end = 0, head_end(text, 0)
+        start: i64 = 0
+        end = head_end(text, 0)
         after = skip_blanks(text, end)
         while code_at(text, after) == 58 and end > start:
             label = text[start:end]
@@ -270,6 +288,8 @@ class Reader:
             action = self._interpret(text[start:end], text[after:], key if start else text)
         if action is not None:
             if not asm.volatile and len(key) > 0:
+                if len(cache) >= _MOST_CACHED:
+                    asm.forget()
                 cache[key] = action
             self.perform(action)
 
@@ -323,7 +343,7 @@ class Reader:
             return
         symbol.fragment, symbol.offset = asm.fragment, asm.offset
         asm.target.on_label(symbol)
-        for observer in asm.observers:
+        for observer in asm.statement_observers:
             observer.label(asm, symbol)
 
     def _numbered_label(self, name: str) -> Symbol:

@@ -4,14 +4,16 @@
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from binutils.asm.characters import code_at, escaped_code, name_end, skip_blanks, string_end
 
 BRANCH_DIRECTIVES: Final = frozenset((".else", ".elseif", ".elsec", ".endif", ".endc"))
 
 
-def remove_block_comments(lines: list[str]) -> tuple[list[str], int]:
-    """The lines without `/* ... */`, and the index of a comment that is not closed, or -1."""
-    cleaned = lines.copy()
+def remove_block_comments(text: str) -> tuple[str, int]:
+    """The text without `/* ... */`, and the line index of a comment that is not closed, or -1."""
+    lines = text.split("\n")
     opened = -1
     for index, line in enumerate(lines):
         if opened < 0 and "/*" not in line:
@@ -29,8 +31,8 @@ def remove_block_comments(lines: list[str]) -> tuple[list[str], int]:
                 if end < 0:
                     break
                 opened, position = -1, end + 2
-        cleaned[index] = "".join(kept)
-    return cleaned, opened
+        lines[index] = "".join(kept)
+    return "\n".join(lines), opened
 
 
 def _comment_start(line: str, position: int) -> int:
@@ -67,13 +69,13 @@ def _character_value(line: str, position: int) -> int:
     return code - 0xDC00 if 0xDC80 <= code <= 0xDCFF else code
 
 
-def is_plain(line: str) -> bool:
-    """The line is one statement, with no comment and no character constant."""
-    for position in range(len(line)):
-        code = ord(line[position])
+def plain_end(line: str) -> i64:
+    """Where the line's only statement ends; 0 if that takes `split_statements` to tell."""
+    for position in range(i64(len(line))):
+        code: i64 = ord(line[position])
         if code == 35 or code == 59 or code == 39:
-            return False
-    return True
+            return position if code == 35 and line.find('"', 0, position) < 0 else 0
+    return len(line)
 
 
 def split_statements(line: str, slash_starts_comment: bool) -> list[str]:
@@ -105,7 +107,7 @@ def split_statements(line: str, slash_starts_comment: bool) -> list[str]:
     return statements
 
 
-def head_end(text: str, start: int) -> int:
+def head_end(text: str, start: i64) -> i64:
     """The end of the name, plain or quoted, that a statement has at `start`."""
     return _after_string(text, start) if code_at(text, start) == 34 else name_end(text, start)
 

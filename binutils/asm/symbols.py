@@ -2,12 +2,10 @@
 
 # Compiled by mypyc.
 
-from typing import Final, final
+from typing import final
 
 from binutils.asm.model import NAMELESS_LABEL, Section, Symbol
 from binutils.elf.constants import STT_SECTION
-
-_TEMPORARY_PREFIXES: Final = (".L", "..", "_.L_")
 
 
 @final
@@ -29,11 +27,14 @@ class SymbolTable:
         """The symbol of that name, made undefined if it is new."""
         symbol = self.by_name.get(name)
         if symbol is None:
-            symbol = self.by_name[name] = Symbol(name, name.startswith(_TEMPORARY_PREFIXES))
+            symbol = self.by_name[name] = Symbol(name, _is_temporary(name))
             symbol.place = place
             if self.keep_locals or not symbol.is_temporary:
                 self.enlist(symbol)
         return symbol
+
+    def undefined(self) -> list[Symbol]:
+        return [symbol for symbol in self.by_name.values() if not symbol.is_defined]
 
     def enlist(self, symbol: Symbol) -> None:
         """Fix the symbol's turn in the table, if it has none yet.
@@ -79,6 +80,10 @@ class SymbolTable:
         instance = self.instances.get(label, 0) + ahead
         mark = "\x01" if label.endswith("$") else "\x02"
         return self.get(f".L{label.rstrip('$')}{mark}{instance}", place)
+
+
+def _is_temporary(name: str) -> bool:
+    return name.startswith(".L") or name.startswith("..") or name.startswith("_.L_")  # noqa: PIE810
 
 
 def spelling(symbol: Symbol) -> str:

@@ -74,7 +74,7 @@ class Leb128(Tail):
     def _encode(self, number: int, size: int) -> bytes:
         if self.is_signed:
             return encode_signed(number, size)
-        return encode_unsigned(number & MASK, size)
+        return encode_unsigned(number if number >= 0 else number & MASK, size)
 
     def first_size(self, asm: Assembler, fragment: Fragment) -> int:
         return 1

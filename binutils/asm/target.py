@@ -16,7 +16,6 @@ from mypy_extensions import mypyc_attr
 from binutils.asm.actions import Action, Directive
 from binutils.asm.model import Expr, Fixup, Section, Symbol
 from binutils.asm.parser import Dialect
-from binutils.asm.tails import Alignment
 
 if TYPE_CHECKING:
     from binutils.asm.assembler import Assembler
@@ -120,7 +119,7 @@ class Target:
 
         The section's own alignment has been raised already.
         """
-        self.asm.end_fragment(Alignment(alignment, limit, self.nop_maker()))
+        raise NotImplementedError
 
     def end_of_input(self) -> None:
         """Called after the observers' `end_of_input`, before layout."""

@@ -50,17 +50,17 @@ def _assemble(arguments: Arguments, console: Console) -> None:
 
         reports = Reports(asm, arguments)
     try:
-        data = pipeline.assemble(asm, _sources(asm, arguments.files))
+        parts = pipeline.assemble(asm, _sources(asm, arguments.files))
     except AssemblyError:
-        data = None
+        parts = None
     for text in asm.printed:
         console.out.line(escape(text))
     for message in asm.messages:
         console.report(str(message))
-    if data is None or (reports and not reports.show(console)):
+    if parts is None or (reports and not reports.show(console)):
         console.status = 1
         return
-    replace_file(output, [data])
+    replace_file(output, parts)
     if path := arguments.last("MD"):
         replace_file(path, [_dependencies(output, asm.files_read)])
 

@@ -30,7 +30,7 @@ class Reports:
             from binutils.asm.cross_check.source import Checker
 
             self._checker = Checker()
-            asm.observers.append(self._checker)
+            asm.statement_observers.append(self._checker)
 
     def _style(self, arguments: Arguments) -> Style:
         letters = ""

@@ -4,6 +4,8 @@
 
 from typing import Final
 
+from librt.strings import BytesWriter
+
 from binutils.dwarf import constants as c
 from binutils.leb128 import encode_signed, encode_unsigned
 
@@ -21,29 +23,29 @@ def parameters(version: int) -> bytes:
     return lengths + bytes([1, LINE_BASE & 0xFF, LINE_RANGE, OPCODE_BASE]) + _OPERAND_COUNTS
 
 
-def add_unsigned(program: bytearray, opcode: int, operand: int) -> None:
+def add_unsigned(program: BytesWriter, opcode: int, operand: int) -> None:
     program.append(opcode)
     if operand < 0x80:
         program.append(operand)
     else:
-        program.extend(encode_unsigned(operand))
+        program.write(encode_unsigned(operand))
 
 
-def advance_line(program: bytearray, lines: int) -> None:
+def advance_line(program: BytesWriter, lines: int) -> None:
     program.append(c.DW_LNS_advance_line)
     if -0x40 <= lines < 0x40:
         program.append(lines & 0x7F)
     else:
-        program.extend(encode_signed(lines))
+        program.write(encode_signed(lines))
 
 
-def add_extended(program: bytearray, opcode: int, operand: bytes) -> None:
+def add_extended(program: BytesWriter, opcode: int, operand: bytes) -> None:
     program.append(0)
     add_unsigned(program, len(operand) + 1, opcode)
-    program.extend(operand)
+    program.write(operand)
 
 
-def add_row(program: bytearray, lines: int, step: int) -> None:
+def add_row(program: BytesWriter, lines: int, step: int) -> None:
     """Move on by so many lines and bytes, and append a row to the table."""
     is_far = not LINE_BASE <= lines < LINE_BASE + LINE_RANGE
     if is_far:
@@ -62,9 +64,9 @@ def add_row(program: bytearray, lines: int, step: int) -> None:
         program.append(c.DW_LNS_copy if is_far else special)
 
 
-def end_sequence(program: bytearray, step: int) -> None:
+def end_sequence(program: BytesWriter, step: int) -> None:
     if step == _CONSTANT_STEP:
         program.append(c.DW_LNS_const_add_pc)
     elif step:
         add_unsigned(program, c.DW_LNS_advance_pc, step)
-    program.extend(END_SEQUENCE)
+    program.write(END_SEQUENCE)

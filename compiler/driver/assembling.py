@@ -16,8 +16,8 @@ def assemble(request: Request, text: str, name: str, is_written: bool) -> tuple[
     except UsageError as error:
         raise BinutilsError(f"for the assembler: {error}; see 'pyas --help'") from error
     asm = pipeline.prepare(interpret(arguments, "pyas"))
-    data = pipeline.assemble(asm, [(name if is_written else f"{name} (as assembly)", text)])
-    return bytes(data), list(map(str, asm.messages))
+    parts = pipeline.assemble(asm, [(name if is_written else f"{name} (as assembly)", text)])
+    return b"".join(parts), list(map(str, asm.messages))
 
 
 def _assembler_words(request: Request, is_written: bool) -> list[str]:

@@ -60,7 +60,7 @@ class _Statement(NamedTuple):
 
 
 class Checker(Observer):
-    """Add it to `asm.observers`. After a run without errors, `result` is filled in."""
+    """Add it to `asm.statement_observers`. After a run without errors, `result` is filled in."""
 
     def __init__(self) -> None:
         self.result = CrossCheck()

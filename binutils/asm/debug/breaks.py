@@ -36,7 +36,7 @@ def find_breaks(section: Section, breaks: dict[Fragment, list[int]]) -> None:
             room = room - _FRAGMENT if room >= _FRAGMENT else _BLOCK
 
 
-def _first_outside(data: bytearray, offset: int, end: int) -> int:
+def _first_outside(data: bytes, offset: int, end: int) -> int:
     while True:
         size = 4 if data[offset] & 3 == 3 else 2
         if offset + size > end:

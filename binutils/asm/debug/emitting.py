@@ -69,7 +69,9 @@ def begin_length(asm: Assembler) -> int:
 
 
 def end_length(asm: Assembler, start: int) -> None:
-    asm.fragment.data[start - 4 : start] = (asm.offset - start).to_bytes(4, "little")
+    length = asm.offset - start
+    for index in range(4):
+        asm.out[start - 4 + index] = length >> 8 * index & 0xFF
 
 
 def label_at(asm: Assembler, position: Position) -> Symbol:

@@ -72,6 +72,7 @@ class RawFrames:
 
     def _read_common(self) -> bytes | None:
         """GNU as leaves all alone unless the first CIE is of version 1."""
+        self._section.seal()
         data = b"".join(fragment.data for fragment in self._section.subsections[0][:8])
         augmentation, _, rest = data[9:].partition(b"\0")
         is_known = augmentation in (b"", b"eh") or augmentation.startswith(b"z")
@@ -81,9 +82,10 @@ class RawFrames:
 
     def _shorten(self, asm: Assembler, data: bytes, distance: Expr | None) -> bool:
         if distance is None:
-            asm.fragment.data[-1:] = frame_program.advance(int.from_bytes(data, "little"))
+            asm.retract(1)
+            asm.emit(frame_program.advance(int.from_bytes(data, "little")))
         elif distance.minus and distance.symbol and not asm.target.links_relax:
-            del asm.fragment.data[-1]
+            asm.retract(1)
             asm.end_fragment(_Advance(distance))
         else:
             return False

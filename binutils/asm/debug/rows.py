@@ -85,7 +85,7 @@ class Rows(Observer):
         """Only now do instructions cost a call."""
         if not self._is_watching:
             self._is_watching = True
-            asm.observers.append(self)
+            asm.statement_observers.append(self)
 
     def file_directive(self, asm: Assembler, text: str) -> None:
         if self.describes_source:

@@ -4,6 +4,8 @@
 
 from typing import Final
 
+from librt.strings import BytesWriter
+
 from binutils.asm.assembler import Assembler
 from binutils.asm.debug.emitting import emit_address, emit_distance
 from binutils.asm.debug.rows import (
@@ -33,7 +35,7 @@ def count_views(rows: list[Row]) -> None:
 
 
 def write_sequence(asm: Assembler, rows: list[Row], end: Symbol) -> None:
-    program = asm.fragment.data
+    program = asm.out
     is_relaxed = asm.target.links_relax
     old = Row(rows[0].fragment, 0, 1, 1, IS_STMT)
     address = -1
@@ -65,7 +67,7 @@ def _may_meet(old: Row, new: Row, is_relaxed: bool) -> bool:
     return new.offset == 0 and old.offset == len(old.fragment.data) and not has_opcode
 
 
-def _set_registers(program: bytearray, old: Row, new: Row) -> None:
+def _set_registers(program: BytesWriter, old: Row, new: Row) -> None:
     if new.file != old.file:
         line_program.add_unsigned(program, c.DW_LNS_set_file, new.file)
     if new.column != old.column:
@@ -102,5 +104,5 @@ def _relocated_advance(asm: Assembler, start: Symbol, end: Symbol) -> None:
     if end.address - start.address > _LONGEST_FIXED_ADVANCE:
         _set_address(asm, end)
     else:
-        asm.fragment.data.append(c.DW_LNS_fixed_advance_pc)
+        asm.out.append(c.DW_LNS_fixed_advance_pc)
         emit_distance(asm, start, end, 2)

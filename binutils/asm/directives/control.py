@@ -120,8 +120,8 @@ def _include(asm: Assembler, operands: str) -> None:
         except FormatError as error:
             raise SourceError(str(error)) from error
     loaded = reader.included[path]
-    source = Source(path, loaded.lines)
-    source.written, source.open_comment = loaded.written, loaded.open_comment
+    source = Source(path, loaded.text)
+    source.written_text, source.open_comment = loaded.written_text, loaded.open_comment
     reader.open(source, 0)
 
 

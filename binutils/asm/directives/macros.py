@@ -83,7 +83,7 @@ def _rept(asm: Assembler, operands: str) -> None:
     if count < 0:
         raise SourceError(f"the count cannot be negative, but it is {count}")
     if count and body:
-        asm.reader.open(Source(".rept", body, origins), sum(map(len, body)), count)
+        asm.reader.open(Source(".rept", "\n".join(body), origins), sum(map(len, body)), count)
 
 
 def _irp(directive: str, asm: Assembler, operands: str) -> None:
@@ -96,12 +96,12 @@ def _irp(directive: str, asm: Assembler, operands: str) -> None:
     arguments.skip_separator()
     values = _characters(arguments.rest()) if directive == ".irpc" else _values(arguments)
     template = Template("\n".join(body), [name], reader.is_alternate)
-    lines: list[str] = []
+    texts: list[str] = []
     for value in (values or [""]) if body else []:
         text = template.fill(asm, {name: value})
         reader.budget.spend_text(len(text) + len(body))
-        lines += text.split("\n")
-    reader.open(Source(directive, lines, origins), 0)
+        texts.append(text)
+    reader.open(Source(directive, "\n".join(texts), origins), 0)
 
 
 def _values(arguments: Arguments) -> list[str]:

@@ -6,28 +6,12 @@ from functools import partial
 from binutils.asm.actions import Action, Directive
 from binutils.asm.assembler import Assembler, little_endian
 from binutils.asm.directives.data import number_bytes, only_zeros, value_data
+from binutils.asm.directives.padding import Align, Fill, storable
 from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Fragment
 from binutils.asm.parser import Parser
 from binutils.asm.tails import Filler, Pattern
-from binutils.elf.constants import SHF_EXECINSTR, SHT_NOBITS
-
-_NOP = b"\x90"  # In x86 code this filler asks for no-ops of any length.
-
-
-class Align(Action):
-    def __init__(self, alignment: int, unit: bytes | None, limit: int) -> None:
-        super().__init__()
-        self.alignment = alignment
-        self.unit = unit
-        self.limit = limit
-
-    def run(self, asm: Assembler) -> None:
-        unit = self.unit and _storable(asm, self.unit)
-        is_code = asm.section.flags & SHF_EXECINSTR
-        if unit == _NOP and is_code and not asm.target.keeps_nop_filler:
-            unit = None if asm.target.nop_maker()(1) == _NOP else unit
-        asm.align(self.alignment, unit, self.limit)
+from binutils.elf.constants import SHT_NOBITS
 
 
 class Counted(Filler):
@@ -75,13 +59,6 @@ class Origin(Filler):
         return super().render(asm, fragment)
 
 
-def _storable(asm: Assembler, unit: bytes) -> bytes:
-    if asm.section.type == SHT_NOBITS and any(unit):
-        asm.warn(f"{only_zeros(asm)}; the filler is ignored")
-        return bytes(len(unit))
-    return unit
-
-
 def _optional(parser: Parser) -> int | None:
     """The constant after the next comma, if there is one."""
     if not parser.accept(",") or parser.at_end() or parser.peek() == ord(","):
@@ -113,24 +90,26 @@ def repeat(asm: Assembler, count: Expr, unit: bytes) -> None:
     elif (number := asm.constant(count)) < 0:
         asm.warn("the count is negative, so nothing is added")
     else:
-        asm.fill(unit, number)
-        if asm.target.links_relax:
-            asm.split()  # GNU's call frames have relocations for an advance across a fill.
+        Fill(unit, number).run(asm)
 
 
-def _skip(size: int, asm: Assembler, operands: str) -> None:
+def _skip(size: int, asm: Assembler, operands: str) -> Action | None:
     parser = asm.parser(operands)
     count = parser.expression()
     value = parser.expression() if parser.accept(",") and not parser.at_end() else Expr(0)
     parser.finish()
     size = size or (10 if asm.target.has_extended_floats else 12)
     if value.is_constant:
-        repeat(asm, count, _storable(asm, number_bytes(asm, value.number, size)))
-        return
+        unit = storable(asm, number_bytes(asm, value.number, size))
+        if count.is_constant and count.number >= 0 and not any(unit):
+            return Fill(unit, asm.constant(count))
+        repeat(asm, count, unit)
+        return None
     data, times = value_data(asm, value, size), asm.constant(count)
     asm.reader.budget.spend(10 * max(times, 0))
     for _ in range(times):
         data.run(asm)
+    return None
 
 
 def _fill(asm: Assembler, operands: str) -> None:
@@ -155,7 +134,7 @@ def move_to(asm: Assembler, offset: Expr, unit: bytes = b"\0") -> None:
         asm.split()
         asm.fragment.lead = asm.constant(offset)
     else:
-        asm.end_fragment(Origin(offset, _storable(asm, unit)))
+        asm.end_fragment(Origin(offset, storable(asm, unit)))
 
 
 def _org(asm: Assembler, operands: str) -> None:

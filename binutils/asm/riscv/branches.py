@@ -13,7 +13,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from binutils.arch.riscv import relocation_types as r
-from binutils.arch.riscv.operands import field_named
+from binutils.arch.riscv.operands import Field, field_named
 from binutils.arch.riscv.spellings import fixed_bits
 from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Fixup, Fragment, Tail
@@ -31,8 +31,10 @@ _SHORT_OPPOSITE: Final = 0x2000
 _FULL_SIZE: Final = {"c.j": "j", "c.jal": "jal:far", "c.beqz": "beq", "c.bnez": "bne"}
 _CROWD: Final = 25_000  # Fragments in a section: some 200,000 instructions.
 _SHORT_OPCODE: Final = 0xE003
+_UNKNOWN: Final = 1 << 61  # As a distance.
 
 _bits: Final[dict[str, int]] = {}
+_wide_words: Final[dict[int, int]] = {}
 
 
 @final
@@ -53,22 +55,22 @@ class Branch(Tail):
 
     def measure(self, asm: Assembler, fragment: Fragment) -> int:
         distance = self._distance(asm, fragment)
-        if distance is None:
+        if distance == _UNKNOWN:
             return 4 if self.is_jump else 8
-        short = _SHORT_FAR if self.is_jump else _SHORT_NEAR
-        if self.is_short and short.lowest <= distance <= short.highest + 1:
+        if self.is_short and _reaches(_SHORT_FAR if self.is_jump else _SHORT_NEAR, distance):
             return 2
-        if self.is_jump or _NEAR.lowest <= distance <= _NEAR.highest + 1:
+        if self.is_jump or _reaches(_NEAR, distance):
             return 4
         return 6 if self.is_short else 8
 
-    def _distance(self, asm: Assembler, fragment: Fragment) -> int | None:
+    def _distance(self, asm: Assembler, fragment: Fragment) -> int:
         symbol = self.target.symbol
         if symbol is not None and symbol.binding == STB_WEAK and not asm.is_flat:
-            return None
+            return _UNKNOWN
         section = fragment.section
         if symbol is None or symbol.section is not section or len(section.fragments) > _CROWD:
-            return asm.distance(fragment, self.target)
+            distance = asm.distance(fragment, self.target)
+            return _UNKNOWN if distance is None else distance
         # A later label is taken where the last pass left it. Sizes can settle in more than one
         # way, and this leads to GNU's, but the number of passes grows with the section.
         return symbol.address + self.target.number - fragment.tail_address
@@ -90,6 +92,10 @@ class Branch(Tail):
         return word.to_bytes(size, "little")
 
 
+def _reaches(field: Field, distance: int) -> bool:
+    return int(field.lowest) <= distance <= int(field.highest) + 1
+
+
 def _bits_of(mnemonic: str) -> int:
     if mnemonic not in _bits:
         _bits[mnemonic] = fixed_bits(mnemonic)
@@ -97,6 +103,12 @@ def _bits_of(mnemonic: str) -> int:
 
 
 def _widened(word: int) -> int:
+    if word not in _wide_words:
+        _wide_words[word] = _widen(word)
+    return _wide_words[word]
+
+
+def _widen(word: int) -> int:
     for short, full in _FULL_SIZE.items():
         if word & _SHORT_OPCODE == _bits_of(short):
             if short.startswith("c.j"):

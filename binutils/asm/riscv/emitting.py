@@ -68,21 +68,18 @@ class Mapping:
 
     def drop_empty(self) -> None:
         """Once laid out: withdraw the marks that cover no byte."""
-        last: dict[tuple[Section, int], Symbol] = {}
-        for mark in self._marks:
-            fragment = mark.fragment
-            assert fragment is not None
-            section = fragment.section
-            other = last.setdefault((section, mark.address), mark)
-            if other is not mark:
-                assert other.fragment is not None
-                if other.fragment.index > fragment.index:
-                    mark.is_dropped = True
-                else:
-                    other.is_dropped = True
-                    last[section, mark.address] = mark
-            if mark.address == section.base + section.size:
-                mark.is_dropped = True
+        ends: dict[Section, int] = {}
+        self._marks.sort(key=_fragment_index)
+        for mark in reversed(self._marks):
+            section = mark.section
+            assert section is not None
+            mark.is_dropped |= mark.address == ends.get(section, section.base + section.size)
+            ends[section] = mark.address
+
+
+def _fragment_index(mark: Symbol) -> int:
+    assert mark.fragment is not None
+    return mark.fragment.index
 
 
 @final

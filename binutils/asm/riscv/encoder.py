@@ -65,7 +65,7 @@ class Encoder:
         if spelling.expansion:
             return self._expand(spelling, operands)
         word, relocation = int(matcher.word), matcher.relocation
-        encoded = Encoded(self.mapping, word.to_bytes(spelling.form.length, "little"))
+        encoded = Encoded(self.mapping, word.to_bytes(int(spelling.form.length), "little"))
         if relocation in _BRANCHES:
             encoded.tail = Branch(word, relocation, matcher.value)
         elif relocation:

@@ -233,7 +233,7 @@ def _is_address(value: Expr) -> bool:
     """A bare symbol means the memory there, but a difference or a product is a number."""
     symbol = value.symbol
     while symbol is not None and value.minus is None and not symbol.name:
-        if symbol.operator != "+" or symbol.definition is None:
+        if symbol.operation is None or symbol.operation[0] != "+" or symbol.definition is None:
             return False
         value = symbol.definition
         symbol = value.symbol

@@ -13,6 +13,7 @@ from binutils.asm.actions import Action, Directive
 from binutils.asm.characters import split_operands
 from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Fixup, Symbol
+from binutils.asm.tails import Alignment
 from binutils.asm.target import Target
 from binutils.asm.x86 import directives, dwarf_registers
 from binutils.asm.x86.att import Att
@@ -55,6 +56,7 @@ class X86(Target):
         self._translators: dict[str, Translator] = {}
         self._paddings: dict[tuple[int, bool, int], Callable[[int], bytes]] = {}
         self.translator = self._find_translator()
+        self._nops = self.nop_maker()
 
     def start(self) -> None:
         self.settings_changed()
@@ -62,6 +64,7 @@ class X86(Target):
     def settings_changed(self) -> None:
         self.translator = self._find_translator()
         self.dialect = self.translator.syntax
+        self._nops = self.nop_maker()
         self.asm.set_mode(self.settings.key())
 
     def _find_translator(self) -> Translator:
@@ -115,6 +118,9 @@ class X86(Target):
         if key not in self._paddings:
             self._paddings[key] = cache(Padding(key[0], key[1], longest))
         return self._paddings[key]
+
+    def align_code(self, alignment: int, limit: int) -> None:
+        self.asm.end_fragment(Alignment(alignment, limit, self._nops))
 
     def folds(self, symbol: Symbol, minus: Symbol) -> bool:
         return symbol.type != c.STT_GNU_IFUNC

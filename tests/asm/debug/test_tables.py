@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from librt.strings import BytesWriter
 
 import binutils
 from binutils import AssemblyError, assemble
@@ -160,8 +161,9 @@ def run_line_program(program):
 @settings(derandomize=True, max_examples=300)
 @given(st.integers(-20, 20) | st.integers(-(2**31), 2**31), st.integers(0, 40) | st.integers(0))
 def test_a_row_lands_where_it_should(lines, step):
-    program = bytearray()
-    line_program.add_row(program, lines, step)
+    out = BytesWriter()
+    line_program.add_row(out, lines, step)
+    program = out.getvalue()
     assert run_line_program(program) == (lines, step)
     assert program[-1] == 1 or program[-1] >= 13
 

@@ -72,9 +72,9 @@ def run_gnu(isa, lines):
 
 def run_ours(isa, lines, checker=None):
     asm = pipeline.prepare(Options("riscv", _flags(isa)))
-    asm.observers += [checker] if checker else []
+    asm.statement_observers += [checker] if checker else []
     try:
-        return bytes(pipeline.assemble(asm, [("lines", _source(lines))])), set()
+        return b"".join(pipeline.assemble(asm, [("lines", _source(lines))])), set()
     except AssemblyError as failure:
         return None, {lines[error.line - 1] for error in failure.errors}
 

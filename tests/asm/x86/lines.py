@@ -106,7 +106,7 @@ def by_pyas(lines, setup):
 
     def attempt(left):
         try:
-            return bytes(pipeline.assemble(_assembler(setup), [("lines", _source(left, setup))]))
+            return b"".join(pipeline.assemble(_assembler(setup), [("lines", _source(left, setup))]))
         except AssemblyError as error:
             return [message.line for message in error.errors if message.line]
 
