@@ -10,10 +10,11 @@ _SAY_WHAT_GOES = ("strip-", "discard-", "only-keep-debug")
 
 
 def with_default(arguments: Arguments) -> Arguments:
-    """Everything goes, unless an option says what."""
-    if any(name.startswith(_SAY_WHAT_GOES) for name, _ in arguments.given):
-        return arguments
-    return Arguments([("strip-all", ""), *arguments.ordered])
+    """Everything goes, unless an option says what. Notes are merged, unless it is -g."""
+    defaults = [] if "strip-debug" in arguments else [("merge-notes", "")]
+    if not any(name.startswith(_SAY_WHAT_GOES) for name, _ in arguments.given):
+        defaults.append(("strip-all", ""))
+    return Arguments([*defaults, *arguments.ordered])
 
 
 def _run(arguments: Arguments, console: Console) -> None:

@@ -253,7 +253,14 @@ class ElfFile:
     @property
     def relocation_tables(self) -> list[Section]:
         """The REL and RELA sections. `relocations.read_relr` expands a RELR section."""
+        if cause := self.unread_relocations():
+            self.image.warn(cause)
         return [s for s in self.sections if s.type == c.SHT_RELA or s.type == c.SHT_REL]
+
+    def unread_relocations(self) -> str:
+        """A message, if there are any in LLVM's experimental compact form."""
+        table = self.section_of_type(c.SHT_CREL)
+        return f"{table.label} holds CREL relocations, which are not supported" if table else ""
 
     def relocations_in(self, table: Section) -> list[Relocation]:
         return read_relocations(table, self.machine, self.symbols_in(table.linked))

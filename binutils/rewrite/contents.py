@@ -7,6 +7,8 @@ from binutils.elf.writer import MAX_FILE_SIZE
 from binutils.rewrite.model import Draft, Piece
 from binutils.rewrite.options import FLAT_FORMATS, CopyOptions
 
+_COMPRESSION_TYPES = {"zlib": c.ELFCOMPRESS_ZLIB, "zstd": c.ELFCOMPRESS_ZSTD}
+
 
 def dumps(draft: Draft, options: CopyOptions) -> list[tuple[str, bytes | bytearray]]:
     """The files that `--dump-section` asks for."""
@@ -39,11 +41,14 @@ def change_compression(draft: Draft, method: str) -> None:
         if source is None or not piece.is_debugging or not piece.is_stored:
             continue
         if header := compression_header(source):
+            if piece.flags & c.SHF_COMPRESSED and header.type == _COMPRESSION_TYPES.get(method):
+                continue
             piece.fill(source.data())
             piece.flags &= ~c.SHF_COMPRESSED
             piece.alignment = header.alignment or 1
             piece.name = piece.name.replace(".zdebug", ".debug", 1)
-        if method != "none" and piece.name.startswith(".debug_"):
+        is_lto = piece.name.startswith(".gnu.debuglto_.debug_") and method in _COMPRESSION_TYPES
+        if is_lto or (method != "none" and piece.name.startswith(".debug_")):
             compress(piece, draft.layout, method)
 
 

@@ -16,11 +16,12 @@ from binutils.elf.image import Buffer, map_file
 from binutils.elf.writer import Part
 from binutils.files import replace_file
 from binutils.rewrite import contents, sections
+from binutils.rewrite.build_notes import merge_build_notes
 from binutils.rewrite.formats import check_range, convert
 from binutils.rewrite.model import Draft
 from binutils.rewrite.options import FLAT_FORMATS, CopyOptions
 from binutils.rewrite.reading import read_core_parts, read_elf, read_segments_only
-from binutils.rewrite.symbols import change_symbols
+from binutils.rewrite.symbols import change_symbols, may_keep_symbols
 from binutils.rewrite.writing import elf_parts
 
 # These vouch for the former bytes.
@@ -122,11 +123,11 @@ class _Copy:
             self._options = options
         if options.output_format in FLAT_FORMATS:
             if has_sections and not elf.has_corrected_sections:
-                return self._transform(read_elf(elf))
+                return self._transform(read_elf(elf, wants_symbols=False))
             if options.only_sections or options.removed_sections:
                 raise FormatError(elf.path, "has no sound section headers to choose sections by")
             return self._transform(read_segments_only(elf))
-        draft = read_elf(elf) if has_sections else None
+        draft = read_elf(elf, may_keep_symbols(options)) if has_sections else None
         if draft and not self._faults:
             return self._transform(draft)
         is_whole = all(s.offset + s.file_size <= elf.image.size for s in elf.segments)
@@ -140,6 +141,8 @@ class _Copy:
         options = self._options
         self.dumps += contents.dumps(draft, options)
         sections.select_sections(draft, options)
+        if options.merge_notes:
+            merge_build_notes(draft)
         if options.compression:
             contents.change_compression(draft, options.compression)
         contents.update_sections(draft, options)
@@ -147,6 +150,8 @@ class _Copy:
         contents.shuffle_bytes(draft, options)
         sections.add_sections(draft, options)
         contents.pad_sections(draft, options)
+        if options.extract_symbols:
+            sections.keep_only_symbols(draft)
         self._stop_if_damaged(draft.diagnostics.path)
         if options.output_format in FLAT_FORMATS:
             from binutils.rewrite.flat_output import flat_parts

@@ -1,10 +1,10 @@
 """A draft as raw bytes, Intel hex, S-records or a Verilog memory file."""
 
-import struct
 from collections.abc import Iterable, Iterator
 
 from binutils.elf.flat import Chunk, binary_parts
 from binutils.elf.writer import Part
+from binutils.rewrite.hex_lines import hex_lines
 from binutils.rewrite.model import Draft
 from binutils.rewrite.options import CopyOptions
 from binutils.text import encode
@@ -15,7 +15,7 @@ _FILL_BLOCK = 8192  # GNU starts a new record, or a new address, after so many b
 _LINE = 16
 _SEGMENTED_REACH = 1 << 20
 _LONGEST_TITLE = 40
-_NEGATED = bytes([0, *range(0xFF, 0, -1)])
+_LINES_A_PART = 4096
 
 
 def flat_parts(draft: Draft, options: CopyOptions, path: str) -> Iterable[Part]:
@@ -75,26 +75,8 @@ def _narrow(draft: Draft, chunk: Chunk, form: str) -> int:
 
 
 def _intel_record(kind: int, offset: int, data: Part) -> bytes:
-    body = bytes((len(data), offset >> 8, offset & 0xFF, kind)) + data
-    return b":%s%02X\r\n" % (body.hex().upper().encode(), -sum(body) & 0xFF)
-
-
-def _intel_lines(offset: int, data: Part) -> bytes:
-    """Full data records. They are made a column at a time, ten times as fast as one by one."""
-    count = len(data) // _LINE
-    offsets = struct.pack(f">{count}H", *range(offset, offset + len(data), _LINE))
-    columns = [bytes([_LINE]) * count, offsets[::2], offsets[1::2], bytes(count)]
-    columns += [bytes(data[at::_LINE]) for at in range(_LINE)]
-    # One long number holds every record's sum, in two bytes each.
-    sums, spaced = 0, bytearray(2 * count)
-    for column in columns:
-        spaced[1::2] = column
-        sums += int.from_bytes(spaced)
-    columns.append(sums.to_bytes(2 * count)[1::2].translate(_NEGATED))
-    records = bytearray(len(columns) * count)
-    for at, column in enumerate(columns):
-        records[at :: len(columns)] = column
-    return b":%s\r\n" % records.hex(":", len(columns)).upper().encode().replace(b":", b"\r\n:")
+    """Or several, if there is more than a line of data."""
+    return hex_lines(b":", offset, 2, bytes(data), _LINE, kind)
 
 
 def _intel_hex(chunks: list[Chunk], entry: int) -> Iterator[bytes]:
@@ -108,11 +90,7 @@ def _intel_hex(chunks: list[Chunk], entry: int) -> Iterator[bytes]:
                 base = page
             stop = min(chunk.end, page + 0x10000)
             data = chunk.data[address - chunk.address : stop - chunk.address]
-            offset, whole = address - page, len(data) - len(data) % _LINE
-            if whole:
-                yield _intel_lines(offset, data[:whole])
-            if whole < len(data):
-                yield _intel_record(0, offset + whole, data[whole:])
+            yield _intel_record(0, address - page, data)
             address = stop
     if entry >= _SEGMENTED_REACH:
         yield _intel_record(5, 0, (entry & 0xFFFFFFFF).to_bytes(4))
@@ -131,20 +109,20 @@ def _intel_base(former: int, page: int) -> bytes:
     return reset + _intel_record(4, 0, (page >> 16).to_bytes(2))
 
 
-def _s_record(kind: int, address: bytes, data: Part) -> bytes:
-    body = bytes((len(address) + len(data) + 1,)) + address + data
-    return b"S%d%s%02X\r\n" % (kind, body.hex().upper().encode(), ~sum(body) & 0xFF)
+def _s_record(kind: int, address: int, width: int, data: Part, length: int = 0xFF) -> bytes:
+    return hex_lines(b"S%d" % kind, address, width, bytes(data), length, -1)
 
 
 def _s_records(chunks: list[Chunk], entry: int, options: CopyOptions, path: str) -> Iterator[bytes]:
     highest = max([chunk.end - 1 for chunk in chunks], default=0)
     width = 4 if options.force_s3 and chunks else max(2, (highest.bit_length() + 7) // 8)
     length = min(max(options.record_length, 1), 0xFF - width - 1)
-    yield _s_record(0, bytes(2), encode(path)[:_LONGEST_TITLE])
+    yield _s_record(0, 0, 2, encode(path)[:_LONGEST_TITLE])
+    step = length * _LINES_A_PART
     for address, data in chunks:
-        for at in range(0, len(data), length):
-            yield _s_record(width - 1, (address + at).to_bytes(width), data[at : at + length])
-    yield _s_record(11 - width, (entry % (1 << 8 * width)).to_bytes(width), b"")
+        for at in range(0, len(data), step):
+            yield _s_record(width - 1, address + at, width, data[at : at + step], length)
+    yield _s_record(11 - width, entry % (1 << 8 * width), width, b"")
 
 
 def _verilog(draft: Draft, chunks: list[Chunk], width: int) -> Iterator[bytes]:

@@ -1,5 +1,7 @@
 """A file while it is being changed."""
 
+from functools import cached_property
+
 from binutils.diagnostics import Diagnostics, FormatError
 from binutils.elf import constants as c
 from binutils.elf.flat import Chunk
@@ -29,6 +31,11 @@ class Piece(NewSection):
         self.tables: list[Relocations] = []
         self.members: list[Piece] = []  # Of a group, as is the signature.
         self.signature: Name | None = None
+
+    @cached_property
+    def data(self) -> bytes | bytearray:  # type: ignore[override]
+        """Once deleted, it is read from `source` when needed: stripping needs little of a file."""
+        return self.source.raw() if self.source else b""
 
     def place(self, address: int, load_address: int) -> None:
         """Say where the input has it."""

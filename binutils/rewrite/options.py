@@ -71,7 +71,7 @@ class CopyOptions:
         self.section_alignments: list[tuple[str, int]] = []
         self.section_prefix = self.allocated_prefix = ""
         self.debug_link = ""
-        self.merge_notes = False
+        self.merge_notes = self.extract_symbols = False
 
         self.address_shift = self.start_shift = 0
         self.start: int | None = None

@@ -1,14 +1,24 @@
 """From an ELF file to a draft."""
 
+from binutils.arch.machines import family_of
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section, Segment
+from binutils.elf.leftovers import without_leftovers
 from binutils.elf.mapping import SectionMap
+from binutils.elf.symbols import Symbol
 from binutils.elf.writer import headers_size
 from binutils.rewrite.model import Draft, Name, Piece, Relocations, symbol_field
-from binutils.views.objdump.sections import LoadAddresses, listed_sections, static_relocation_tables
+from binutils.views.objdump.sections import (
+    LoadAddresses,
+    listed_sections,
+    static_relocation_tables,
+    stored_size,
+)
 from binutils.views.section_traits import SectionTraits
+
+_WITH_PLT_SLOTS_IN_GOT = ("x86", "arm", "aarch64", "riscv", "s390")
 
 
 def empty_draft(elf: ElfFile) -> Draft:
@@ -40,23 +50,31 @@ def read_core_parts(elf: ElfFile, names: list[str]) -> Draft:
     return draft
 
 
-def read_elf(elf: ElfFile) -> Draft:
+def read_elf(elf: ElfFile, wants_symbols: bool = True) -> Draft:
+    """Without `wants_symbols`, it has them only if relocations or groups may refer to them."""
     is_false = elf.has_corrected_sections
     if is_false:
         elf = _as_written(elf)
     draft = empty_draft(elf)
+    if cause := elf.unread_relocations():
+        raise draft.error(cause)
     traits, loads = SectionTraits(elf), LoadAddresses(elf)
     sections = listed_sections(elf)
     _check_size(draft, elf, sections)
     pieces = {section.index: _piece(section, traits, loads) for section in sections}
     draft.pieces = list(pieces.values())
-    names = _read_symbols(elf, pieces)
+    relocated = static_relocation_tables(elf)
+    symbols = elf.symbols  # Damage in them is reported in any case.
+    if not (wants_symbols or relocated or elf.section_of_type(c.SHT_GROUP)):
+        symbols = []
+    names = _read_symbols(symbols, pieces, not elf.is_relocatable)
     draft.symbols = [name for name in names if name]
-    for section, tables in static_relocation_tables(elf).items():
+    for section, tables in relocated.items():
         if section.index in pieces:
             pieces[section.index].tables = [_relocations(draft, t, names) for t in tables]
     for section in sections:
         _link(draft, section, pieces, names)
+    _link_plt_relocations(draft, pieces)
     if elf.segments:
         _read_segments(draft, elf, pieces, is_false)
     return draft
@@ -79,8 +97,11 @@ def _check_size(draft: Draft, elf: ElfFile, sections: list[Section]) -> None:
 
 
 def _piece(section: Section, traits: SectionTraits, loads: LoadAddresses) -> Piece:
-    piece = Piece(section.name, section.type, section.flags, section.raw())
+    piece = Piece(section.name, section.type, section.flags)
     piece.source = section
+    del piece.data
+    if piece.is_stored:
+        stored_size(section)  # What is missing is reported now.
     piece.size, piece.entry_size, piece.info = section.size, section.entry_size, section.info
     piece.alignment = section.alignment & -section.alignment or 1
     piece.is_debugging = traits.is_debugging(section)
@@ -88,10 +109,11 @@ def _piece(section: Section, traits: SectionTraits, loads: LoadAddresses) -> Pie
     return piece
 
 
-def _read_symbols(elf: ElfFile, pieces: dict[int, Piece]) -> list[Name | None]:
+def _read_symbols(
+    symbols: list[Symbol], pieces: dict[int, Piece], is_linked: bool
+) -> list[Name | None]:
     names: list[Name | None] = [None]
-    is_linked = not elf.is_relocatable
-    for symbol in elf.symbols[1:]:
+    for symbol in symbols[1:]:
         piece = pieces.get(symbol.section.index) if symbol.section else None
         value = symbol.value - (piece.address if piece and is_linked else 0)
         name = Name(symbol.name, value, symbol.type, symbol.binding, piece)
@@ -132,10 +154,24 @@ def _link(
         piece.signature = names[section.info] if section.info < len(names) else None
 
 
+def _link_plt_relocations(draft: Draft, pieces: dict[int, Piece]) -> None:
+    """They name the slots that they fill. Some linkers name the stubs, or leave out the flag."""
+    table = draft.find(".rela.plt") or draft.find(".rel.plt")
+    if table is None or table.source is None or not table.flags & c.SHF_ALLOC:
+        return
+    subject = pieces.get(table.source.info)
+    if table.is_stored and family_of(draft.machine) in _WITH_PLT_SLOTS_IN_GOT:
+        subject = draft.find(".got.plt") or draft.find(".got") or subject
+    if subject:
+        table.subject = subject
+        table.flags |= c.SHF_INFO_LINK
+
+
 def _read_segments(draft: Draft, elf: ElfFile, pieces: dict[int, Piece], is_false: bool) -> None:
     mapping = SectionMap(elf.sections)
     for segment in elf.segments:
-        inside = [pieces[s.index] for s in mapping.sections_in(segment) if s.index in pieces]
+        held = mapping.sections_in(_with_true_offset(elf, segment))
+        inside = [pieces[section.index] for section in held if section.index in pieces]
         draft.segments.append((segment, sorted(inside, key=lambda piece: piece.address)))
     _adopt_empty_sections(draft)
     if elf.is_debug_only:
@@ -153,8 +189,16 @@ def _read_segments(draft: Draft, elf: ElfFile, pieces: dict[int, Piece], is_fals
     for segment, inside in draft.segments:
         # What lies between sections of code has been found to be padding.
         if segment.type == c.PT_LOAD and not (segment.flags & c.PF_X and inside):
-            inside += _unlisted(segment, inside, start)
+            inside += _unlisted(elf, segment, inside, start)
             inside.sort(key=lambda piece: piece.address)
+
+
+def _with_true_offset(elf: ElfFile, segment: Segment) -> Segment:
+    """mold gives PT_GNU_RELRO the offset 0 if it starts with `.tbss`. Loaders go by its address."""
+    is_unplaced = segment.type == c.PT_GNU_RELRO and segment.offset == 0
+    if is_unplaced and (place := elf.address_space.locate(segment.address)):
+        return segment.part(segment.address, place.offset, segment.file_size, segment.memory_size)
+    return segment
 
 
 def _adopt_empty_sections(draft: Draft) -> None:
@@ -188,13 +232,17 @@ def _can_be_laid_out(draft: Draft, elf: ElfFile) -> bool:
     )
 
 
-def _unlisted(segment: Segment, inside: list[Piece], headers_end: int) -> list[Piece]:
+def _unlisted(elf: ElfFile, segment: Segment, inside: list[Piece], headers_end: int) -> list[Piece]:
     """The stretches of a segment that are in no section, and are not just zeros."""
-    spans = sorted((p.source.offset, p.size) for p in inside if p.source and p.is_stored)
+    spans = [(p.source.offset, p.size) for p in inside if p.source and p.is_stored]
+    # Go puts the names of the sections in a segment. They are written anew elsewhere.
+    for names in elf.sections[elf.header.section_names_index :][:1]:
+        if 0 <= names.offset - segment.offset <= segment.file_size - names.size:
+            spans.append((names.offset, names.size))
     found, position = [], max(segment.offset, headers_end)
-    for start, size in [*spans, (segment.offset + segment.file_size, 0)]:
+    for start, size in [*sorted(spans), (segment.offset + segment.file_size, 0)]:
         data = segment.image.data[position:start]
-        if data.strip(b"\0"):
+        if without_leftovers(elf, data).strip(b"\0"):
             piece, distance = (
                 Piece("", c.SHT_PROGBITS, c.SHF_ALLOC, data),
                 position - segment.offset,

@@ -24,15 +24,12 @@ _FLAG_BITS = {
 FLAG_WORDS = (*_FLAG_BITS, "load", "noload", "readonly", "debug", "data", "rom", "contents")
 _SET_BY_WORDS = sum(_FLAG_BITS.values()) | c.SHF_WRITE
 _DEBUG_LINK = ".gnu_debuglink"
-_BUILD_NOTES = ".gnu.build.attributes"
 _DROPS_DEBUGGING = ("all", "debug", "unneeded")
 
 
 def select_sections(draft: Draft, options: CopyOptions) -> None:
     for piece in draft.pieces:
         piece.is_removed = _is_unwanted(draft, piece, options)
-        if options.merge_notes and piece.name.startswith(_BUILD_NOTES) and not piece.is_removed:
-            draft.remark(f"the notes of {piece.name} are left unmerged")
         if piece.tables and piece.name in options.removed_relocations:
             piece.tables = []
         piece.tables = [t for t in piece.tables if t.source.name not in options.removed_sections]
@@ -163,6 +160,16 @@ def set_flags(piece: Piece, words: frozenset[str]) -> None:
     piece.is_in_binary = (
         piece.is_stored and bool(words & {"alloc", "load"}) and "noload" not in words
     )
+
+
+def keep_only_symbols(draft: Draft) -> None:
+    """The sections stay as empty places for the symbols to lie in, and nothing is loaded."""
+    for piece in draft.kept:
+        if piece.type != c.SHT_GROUP:
+            piece.fill(b"")
+            piece.flags &= ~c.SHF_COMPRESSED
+            piece.tables = []
+    draft.segments, draft.pinned, draft.entry = [], None, 0
 
 
 def _hollow(piece: Piece) -> None:

@@ -23,6 +23,12 @@ _MAPPING_SYMBOLS = {c.EM_ARM: ("$a", "$t", "$d"), c.EM_AARCH64: ("$x", "$d")}
 _SPARING_MACHINES = (c.EM_386, c.EM_X86_64, c.EM_IAMCU)
 
 
+def may_keep_symbols(options: CopyOptions) -> bool:
+    """Other than those that relocations and groups need."""
+    spares_some = options.kept_symbols or options.keep_file_symbols or options.keep_section_symbols
+    return options.strip != "all" or bool(spares_some)
+
+
 def change_symbols(draft: Draft, options: CopyOptions) -> None:
     for symbol in draft.symbols:
         if symbol.type != c.STT_SECTION:

@@ -108,7 +108,7 @@ def test_text_formats_read_back(data, address, form):
         ("-O pei-i386", "pei-i386"),
         ("--gap-fill x", "not a number"),
         ("--set-section-flags .text=purple", "purple"),
-        ("--extract-symbol", "--extract-symbol is not supported"),
+        ("--pure", "--pure is not supported"),
         ("-I ihex -O binary", "line 1"),
     ],
 )

@@ -19,6 +19,7 @@ _SWITCHES: dict[str, tuple[str, object]] = {
     "strip-unneeded": ("strip", "unneeded"),
     "strip-dwo": ("strip", "dwo"),
     "extract-dwo": ("strip", "not-dwo"),
+    "extract-symbol": ("extract_symbols", True),
     "only-keep-debug": ("strip", "not-debug"),
     "discard-all": ("discard", "all"),
     "discard-locals": ("discard", "labels"),

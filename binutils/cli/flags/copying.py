@@ -43,8 +43,8 @@ SHARED = [
     Option("-w --wildcard", "Take the names of symbols as patterns"),
     Option("-x --discard-all", "Remove the local symbols"),
     Option("-X --discard-locals", "Remove the compiler's local labels"),
-    Option("-M --merge-notes", "Accepted; build attribute notes stay unmerged, with a warning"),
-    Option("--no-merge-notes", "Leave notes as they are (the default)"),
+    Option("-M --merge-notes", "Merge build attribute notes, as pystrip does except under -g"),
+    Option("--no-merge-notes", "Leave notes as they are"),
     Option("-v --verbose", "Name each file that is copied"),
     Option("-h --help", "Show this help"),
     Option("-V --version", "Show the version"),
@@ -54,6 +54,7 @@ OBJCOPY = [
     Option("-S --strip-all", "Remove all symbols, relocations and debugging information"),
     Option("-g --strip-debug", "Remove debugging information"),
     Option("--extract-dwo", "Keep only the .dwo sections"),
+    Option("--extract-symbol", "Keep only the symbols, in sections that are emptied"),
     Option("-B --binary-architecture", "Checked, but -O decides the machine", "MACHINE"),
     Option("-j --only-section", "Copy only these sections", "PATTERN"),
     Option("--add-section", "Add a section that holds FILE", "NAME=FILE"),
@@ -125,7 +126,7 @@ STRIP = [
     Option("-o", "Write to FILE instead of replacing the input", "FILE"),
 ]
 
-_REFUSED = """--info --debugging --extract-symbol --long-section-names --change-leading-char
+_REFUSED = """--info --debugging --long-section-names --change-leading-char
 --remove-leading-char --alt-machine-code --writable-text --readonly-text --pure --impure
 --file-alignment --heap --image-base --section-alignment --stack --subsystem --elf-stt-common"""
 UNSUPPORTED = [Option(spellings, "", "VALUE", optional=True) for spellings in _REFUSED.split()]

@@ -27,6 +27,8 @@ _HEADINGS = {
 def _tables(elf: ElfFile, options: ReadelfOptions) -> list[Section]:
     if options.use_dynamic:
         return elf.dynamic.relocation_tables() if elf.dynamic else []
+    if cause := elf.unread_relocations():
+        elf.image.warn(cause)
     return [section for section in elf.sections if section.type in _KINDS and section.size]
 
 
