@@ -26,9 +26,12 @@ def is_label(symbol: Symbol) -> bool:
     return is_real and name != "" and not name.startswith(("$", ".L"))
 
 
-def _preference(symbol: Symbol) -> tuple[bool, bool, int, str]:
-    underscores = len(symbol.name) - len(symbol.name.lstrip("_"))
-    return symbol.version_hidden, symbol.binding == c.STB_LOCAL, underscores, symbol.name
+def _preference(symbol: Symbol) -> tuple[bool, bool, bool, int, str]:
+    """A cold part that is empty has the address of another function's."""
+    name = symbol.name
+    underscores = len(name) - len(name.lstrip("_"))
+    is_empty = symbol.size == 0 and ".cold" in name
+    return is_empty, symbol.version_hidden, symbol.binding == c.STB_LOCAL, underscores, name
 
 
 class FunctionMap:
@@ -280,13 +283,21 @@ class Recovery:
                     entered.setdefault(part, {})[function] = target
         by_name = {function.name: function for function in self.functions}
         following = dict(pairwise(self.functions))
+        framed_before = {later[0]: earlier[0] for earlier, later in pairwise(self.frames.ranges)}
         parents: dict[Function, Function] = {}
         for part in [function for function in self.functions if function in orphans]:
             neighbours = [owners.before(part.address - 1), following.get(part)]
             is_among_cold = any(
                 it is None or it in orphans or it.origin == CODE for it in neighbours
             )
-            parent = _parent(part, entered.get(part, {}), owners, is_among_cold)
+            sources = entered.get(part, {})
+            # Jumps to empty cold parts land here too. Its frame follows that of its own function.
+            own = {
+                it: to
+                for it, to in sources.items()
+                if it.address == framed_before.get(part.address)
+            }
+            parent = _parent(part, own or sources, owners, is_among_cold)
             if part.name:
                 parent = parent or by_name.get(part.name.partition(".cold")[0])
             if parent is not None and parent is not part:

@@ -42,7 +42,8 @@ class Definitions:
     def variable(self, name: str, address: int) -> SourceLocation | None:
         """Thread-local ones count as lying at zero."""
         for code, entry in reversed(self._variables.get(address, ())):
-            if (own := code.variable_name(entry)) and own in name:
+            # Zig gives a linkage name even to a variable that it exports under its plain one.
+            if (own := code.variable_name(entry)) and (own in name or entry.name == name):
                 return self._declaration(code, entry)
         return None
 

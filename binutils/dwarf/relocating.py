@@ -35,6 +35,9 @@ _ODD_SPELLINGS: Final = {
     **dict.fromkeys(("NONE", "RELAX", "ALIGN"), (_IGNORE, 0)),
 }
 
+# By machine and type. GNU 2.40 names these for instructions, and LLVM uses them for data.
+_NUMBERED: Final = {(c.EM_BPF, 2): (_SET, 64), (c.EM_BPF, 3): (_SET, 32)}
+
 
 @cache
 def _method(name: str) -> tuple[int, int] | None:
@@ -84,6 +87,7 @@ class Relocator:
             kind, start, symbol = relocation.type & type_mask, relocation.offset, relocation.symbol
             places.add(start)
             found = _method(self._names.get(kind, "")) if kind else (_IGNORE, 0)
+            found = found or _NUMBERED.get((elf.machine, kind))
             if found is None:
                 name = self._names.get(kind) or f"type {kind}"
                 elf.image.warn(f"relocation {name} is not supported in {section.label}")

@@ -10,6 +10,7 @@ from binutils.elf.constants import (
     PN_XNUM,
     SHF_COMPRESSED,
     SHN_XINDEX,
+    SHT_DYNSYM,
     SHT_NOBITS,
     SHT_STRTAB,
 )
@@ -164,8 +165,12 @@ class Section:
         """The string table that `sh_link` names; an empty one, with a warning, if it is none."""
         if self.linked is not None and self.linked.type == SHT_STRTAB:
             return self.linked.strings()
-        self.image.warn(f"{self.label} links to section {self.link}, which is no string table")
-        return StringTable(b"", f"the strings of {self.label}", self.image.diagnostics)
+        # U-Boot discards the strings of a table that holds the null symbol alone.
+        is_idle = self.type == SHT_DYNSYM and self.size == self.entry_size and self.link == 0
+        if not is_idle:
+            self.image.warn(f"{self.label} links to section {self.link}, which is no string table")
+        data = b"\0" if is_idle else b""
+        return StringTable(data, f"the strings of {self.label}", self.image.diagnostics)
 
 
 class Segment:

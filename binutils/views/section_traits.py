@@ -23,6 +23,8 @@ class SectionTraits:
     def is_listed(self, section: Section) -> bool:
         """The symbol table, its strings and static relocations only describe other sections."""
         kind, symbols = section.type, self._symbol_table
+        if section.index == 0 and not self._elf.raw_format:
+            return False
         if kind == c.SHT_STRTAB:
             names_symbols = symbols is not None and symbols.link == section.index
             return not names_symbols and section.index != self._elf.header.section_names_index

@@ -13,6 +13,7 @@ from binutils.disasm.bodies import CODE, Function
 from binutils.disasm.program import Program
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
+from binutils.elf.leftovers import without_leftovers
 from binutils.forensics import ownership
 from binutils.forensics.diff.code import CodeComparison, Found
 from binutils.forensics.diff.footing import Files, has_headers
@@ -132,6 +133,7 @@ def _unowned(elf: ElfFile, parts: Parts) -> Iterator[tuple[str, Span, bytes]]:
             continue
         raw, start = elf.image.data[part.offset : part.end], part.offset
         if part.kind in ("padding", "gap", "segment"):
+            raw = without_leftovers(elf, raw)
             start += len(raw) - len(raw.lstrip(_FILLERS))
             raw = raw.strip(_FILLERS)
         is_code = part.flags & c.PF_X and part.kind == "padding"

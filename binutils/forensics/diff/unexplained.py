@@ -193,12 +193,17 @@ def _loader_fields(elf: ElfFile) -> tuple[object, ...]:
 
 
 def _is_unloaded(segment: Segment) -> bool:
-    """Such as RISC-V's attributes, which stripping moves."""
-    return segment.file_size > 0 and segment.memory_size == 0 and segment.type != c.PT_LOAD
+    """Stripping moves RISC-V's attributes, and mends mold's unused offset of RELRO."""
+    is_attributes = segment.type == c.PT_RISCV_ATTRIBUTES and segment.address == 0
+    is_unread = segment.memory_size == 0 or is_attributes or segment.type == c.PT_GNU_RELRO
+    return segment.file_size > 0 and is_unread and segment.type != c.PT_LOAD
 
 
 def _placed_segments(elf: ElfFile) -> list[tuple[str, int]]:
-    return [(_segment_text(elf, it), 0 if _is_unloaded(it) else it.offset) for it in elf.segments]
+    return [
+        (_segment_text(elf, it), it.offset if it.file_size and not _is_unloaded(it) else 0)
+        for it in elf.segments
+    ]
 
 
 def segment_changes(old: ElfFile, new: ElfFile) -> tuple[Change, ...]:

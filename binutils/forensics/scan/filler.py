@@ -6,6 +6,7 @@ from typing import BinaryIO
 from binutils.arch.machines import machine_of
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
+from binutils.elf.leftovers import without_leftovers
 from binutils.forensics.ownership import Region
 from binutils.forensics.scan.contents import pieces
 
@@ -25,8 +26,7 @@ def _filler_pattern(machine: int) -> "re.Pattern[bytes]":
     choices = [re.escape(spelling) for word in words for spelling in (word, word[::-1])]
     if machine in (c.EM_386, c.EM_X86_64):
         choices.append(_X86_NOPS)
-    # patchelf blanks out the sections that it moves with one of two letters.
-    return re.compile(b"(?:%b)*+" % b"|".join([*choices, rb"\x00+", rb"X{16,}", rb"Z{16,}"]))
+    return re.compile(b"(?:%b)*+" % b"|".join([*choices, rb"\x00+"]))
 
 
 def _is_near_code(elf: ElfFile, region: Region) -> bool:
@@ -44,7 +44,8 @@ def first_foreign_byte(elf: ElfFile, file: BinaryIO, region: Region) -> int | No
         return None
     for piece in pieces(file, offset, region.size):
         if piece != bytes(len(piece)):
-            filler = _filler_pattern(elf.machine if _is_near_code(elf, region) else 0).match(piece)
+            pattern = _filler_pattern(elf.machine if _is_near_code(elf, region) else 0)
+            filler = pattern.match(without_leftovers(elf, piece))
             if filler and filler.end() < len(piece):
                 return offset + filler.end()
         offset += len(piece)
