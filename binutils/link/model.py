@@ -5,6 +5,7 @@
 from typing import Final, final
 
 from librt.strings import read_i32_le, read_i64_le
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from binutils.diagnostics import FormatError
@@ -56,44 +57,51 @@ class OffsetMap:
     `starts` ascend from 0. A target may be `DROPPED`.
     """
 
-    def __init__(self, starts: list[int], targets: list[int]) -> None:
+    def __init__(self, starts: vec[i64], targets: vec[i64]) -> None:
         self.starts = starts
         self.targets = targets
         # For each block of offsets, the run in which it begins. A block holds about one run.
-        self._block_runs: list[int] | None = None
+        self._block_runs = vec[i64]()
         self._block_bits: i64 = 0
 
-    def run_of(self, offset: int) -> int:
+    def run_of(self, offset: int) -> i64:
         starts = self.starts
-        low, high = 0, len(starts) - 1
-        if high >= _MOST_RUNS_UNINDEXED and 0 <= offset < starts[high]:
-            block_runs = self._block_runs or self._index_runs()
-            block = i64(offset) >> self._block_bits
-            low, high = block_runs[block], block_runs[block + 1]
-        while low < high:  # Compiled, this is quicker than a call of `bisect`.
+        low: i64 = 0
+        high: i64 = len(starts) - 1
+        if not 0 <= offset < int(starts[high]):
+            return low if offset < 0 else high
+        place = i64(offset)
+        if high >= _MOST_RUNS_UNINDEXED:
+            if len(self._block_runs) == 0:
+                self._index_runs()
+            block = place >> self._block_bits
+            low, high = self._block_runs[block], self._block_runs[block + 1]
+        while low < high:
             middle = (low + high + 1) >> 1
-            if starts[middle] <= offset:
+            if starts[middle] <= place:
                 low = middle
             else:
                 high = middle - 1
         return low
 
-    def _index_runs(self) -> list[int]:
-        starts = self.starts
-        bits = self._block_bits = (starts[-1] // len(starts)).bit_length()
-        block_runs = self._block_runs = [0]
-        for run in range(1, len(starts)):
-            while len(block_runs) << bits < starts[run]:
-                block_runs.append(run - 1)
-        block_runs.append(len(starts) - 1)
-        return block_runs
+    def _index_runs(self) -> None:
+        starts, block_runs = self.starts, vec[i64]([0])
+        last: i64 = len(starts) - 1
+        bits = self._block_bits = int(starts[last] // last).bit_length()
+        run: i64 = 0
+        while run < last:
+            if i64(len(block_runs)) << bits < starts[run + 1]:
+                block_runs = append(block_runs, run)
+            else:
+                run += 1
+        self._block_runs = append(block_runs, last)
 
     def translate(self, offset: int) -> int:
         return self.translate_in(self.run_of(offset), offset)
 
-    def translate_in(self, run: int, offset: int) -> int:
+    def translate_in(self, run: i64, offset: int) -> int:
         target = self.targets[run]
-        return DROPPED if target == DROPPED else target + offset - self.starts[run]
+        return DROPPED if target == DROPPED else offset + int(target - self.starts[run])
 
 
 @final

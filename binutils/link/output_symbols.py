@@ -29,7 +29,11 @@ def symbol_fields(link: "Link", symbol: Symbol) -> tuple[int, int, int]:
         tls = link.tls
         value -= 0 if tls is None else tls.address
     index = 0 if home is None else home.header.index
-    if symbol.file is link.internal and symbol.name == link.machine.pointer_name:
+    if (
+        section is None
+        and symbol.file is link.internal
+        and symbol.name == link.machine.pointer_name
+    ):
         # The default script may put it past the end of its section, even in a PIE.
         index = index if link.script.replaces_default else 0
     return value, size, index or table_writers.ABSOLUTE

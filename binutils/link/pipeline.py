@@ -90,6 +90,7 @@ def _link(link: Link) -> list[Part]:
     if link.unresolved:
         report_unresolved(link)
     frames.fill_header()
+    build_id.begin()
     parts = output.finish(link, writer)
     report.stop_on_errors()
     build_id.fill(parts)

@@ -5,6 +5,7 @@
 from typing import TYPE_CHECKING, final
 
 from binutils.elf import constants as c
+from binutils.elf.table_writers import RelocationWriter
 from binutils.link.dynamic import slots as s
 from binutils.link.dynamic.slots import Site, Slots, Stub
 from binutils.link.machines.machine import DynamicTypes, Machine
@@ -175,6 +176,13 @@ class Contents:
 
 def _is_resolved_late(symbol: Symbol) -> bool:
     return symbol.is_indirect and not symbol.needs & s.CANONICAL
+
+
+def relocation_table(link: "Link", rows: list[Row]) -> bytes:
+    writer = RelocationWriter(link.layout, link.machine.has_addends)
+    for symbol, address, type, addend in rows:
+        writer.add(address, type, symbol, addend)
+    return writer.build()
 
 
 def pack_addresses(addresses: list[int], word: int) -> list[int]:

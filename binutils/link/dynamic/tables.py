@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.table_writers import RelocationWriter
-from binutils.link.dynamic.got import Contents, Row, pack_addresses
+from binutils.link.dynamic.got import Contents, Row, pack_addresses, relocation_table
 from binutils.link.dynamic.slots import Site, Slots
 from binutils.link.model import InputSection
 from binutils.link.relocations.faults import Faults
@@ -126,7 +126,7 @@ class DynamicTables:
         slots.got.data = self._words(contents.got)
         slots.plt_got.data = self._words(contents.plt_got)
         for section, rows in zip((self.general, self.jumps), self._rows(contents), strict=True):
-            section.data = self._relocation_table(rows)
+            section.data = relocation_table(self._link, rows)
         words = pack_addresses(contents.packed, self._word)
         padding = [_EMPTY_BITMAP] * (self.packed.size // self._word - len(words))
         self.packed.data = self._words(words + padding)
@@ -152,12 +152,6 @@ class DynamicTables:
     def _words(self, words: list[int]) -> bytes:
         mask = (1 << 8 * self._word) - 1
         return self._link.layout.record(schemas.wide).build_table(value=[w & mask for w in words])
-
-    def _relocation_table(self, rows: list[Row]) -> bytes:
-        writer = RelocationWriter(self._link.layout, self._link.machine.has_addends)
-        for symbol, address, type, addend in rows:
-            writer.add(address, type, symbol, addend)
-        return writer.build()
 
     def _fill_plt(self, contents: Contents) -> None:
         slots, machine = self.slots, self._link.machine

@@ -163,12 +163,17 @@ def _is_table(header: Section) -> bool:
 def _indexes_in_use(elf: ElfFile) -> set[int]:
     """Most symbols in RISC-V's libraries are labels left over from stripped debug sections."""
     indexes: set[int] = set()
-    record, shift = elf.layout.record(schemas.rela), 32 if elf.bits == 64 else 8
+    record, is_64 = elf.layout.record(schemas.rela), elf.bits == 64
+    # The index is the high half of r_info, or all but its low byte.
+    first, shift = record.offset_of("r_info") + 4 * is_64, 0 if is_64 else 8
     for header in elf.sections:
         if header.type == c.SHT_GROUP:
             indexes.add(header.info)
         elif header.type == c.SHT_RELA:
-            indexes.update([info >> shift for info in record.column(header.raw(), "r_info")])
+            raw, start = header.raw(), first
+            while start + 4 <= len(raw):
+                indexes.add(int(read_u32_le(raw, start)) >> shift)
+                start += record.size
     return indexes
 
 

@@ -2,6 +2,7 @@
 
 from binutils.elf import constants as c
 from binutils.elf.writer import NewSection
+from binutils.link.layout.packing import distinct_kinds
 from binutils.link.model import InputSection
 from binutils.link.script.tree import Data, InputRule, OutputStatement
 
@@ -41,7 +42,7 @@ def extent(header: NewSection) -> int:
 def describe_output(statement: OutputStatement, is_relocatable: bool) -> None:
     """Set the type and flags from its `output.inputs` and from what the script says."""
     header, inputs = statement.output.header, statement.output.inputs
-    kinds = {(section.type, section.flags) for section in inputs}
+    kinds = distinct_kinds(inputs)
     types = {type for type, _ in kinds} - {c.SHT_NOBITS}
     kept = ~c.SHF_COMPRESSED if is_relocatable else _INHERITED | _OF_THE_MACHINE | c.SHF_INFO_LINK
     header.flags = 0 if inputs else c.SHF_WRITE

@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from binutils.link.model import InputFile, InputSection, Symbol
+from binutils.link.model import InputFile, InputSection, OutputSection, Symbol
 
 
 def pack(sections: list[InputSection], address: int, alignment: int) -> int:
@@ -13,6 +13,26 @@ def pack(sections: list[InputSection], address: int, alignment: int) -> int:
         section.address = address
         address += section.size
     return address
+
+
+def distinct_kinds(sections: list[InputSection]) -> set[tuple[int, int]]:
+    """Their types and flags."""
+    kinds: set[tuple[int, int]] = set()
+    type = flags = -1
+    for section in sections:
+        if section.type != type or section.flags != flags:
+            type, flags = section.type, section.flags
+            kinds.add((type, flags))
+    return kinds
+
+
+def settle_in(output: OutputSection) -> int:
+    """Tell its inputs where they are, and return the strictest of their alignments."""
+    alignment = 1
+    for section in output.inputs:
+        section.output = output
+        alignment = max(alignment, section.alignment)
+    return alignment
 
 
 def locate_symbols(objects: list[InputFile], shared: list[Symbol]) -> None:

@@ -3,6 +3,7 @@
 from binutils.elf import constants as c
 from binutils.link.layout import kinds
 from binutils.link.layout.matcher import NO_RULE, assign_rules
+from binutils.link.layout.packing import settle_in
 from binutils.link.layout.sorting import sort_sections
 from binutils.link.model import InputSection
 from binutils.link.script import tree
@@ -92,9 +93,7 @@ def _complete(link: Link, statement: OutputStatement) -> None:
         output.header.flags |= c.SHF_WRITE
     elif statement.name == ".text" and not options.relocatable:
         output.header.flags &= ~c.SHF_WRITE  # Firmware's scripts put constructors' lists there.
-    for section in output.inputs:
-        section.output = output
-    statement.input_boundary = max([section.alignment for section in output.inputs], default=1)
+    statement.input_boundary = settle_in(output)
     for item in statement.items:
         if isinstance(item, Data):
             item.section = InputSection(link.internal, "", c.SHT_PROGBITS, c.SHF_ALLOC, 1, 0)

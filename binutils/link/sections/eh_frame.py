@@ -10,6 +10,8 @@ be none between two sections, and only one, at the end.
 from typing import Final, final
 
 from librt.strings import BytesWriter, write_u32_le
+from librt.vecs import append, vec
+from mypy_extensions import i64
 
 from binutils.dwarf import constants as dw
 from binutils.dwarf.frame_records import read_pointer
@@ -186,9 +188,9 @@ class Frames:
         if self._is_searchable():
             records = self._records_by_address()
             words.append(len(records))
-            for code in sorted(records):
-                words.append(code - header.address)
-                words.append(records[code].address - header.address)
+            for record in records:
+                words.append(record.code_address - header.address)
+                words.append(record.address - header.address)
         layout = self._link.layout
         if layout.bits == 64 and (min(words) < -_REACH or max(words) >= _REACH):
             self._link.report.error(".eh_frame_hdr lies over 2 GiB from code that it describes")
@@ -198,15 +200,18 @@ class Frames:
         if (contents := header.output.contents()) is not None:
             contents[start : start + len(data)] = data
 
-    def _records_by_address(self) -> dict[int, Record]:
+    def _records_by_address(self) -> list[Record]:
         """Where an empty function shares its address with another, the other counts."""
-        records: dict[int, Record] = {}
         for record in self._functions:
             # An absolute address in a shared library is not in the bytes until it is loaded.
-            code = self._extent(record)[0] if record.code is None else record.code.target()
-            rival = records.get(code)
-            if rival is None or self._extent(record)[1] >= self._extent(rival)[1]:
-                records[code] = record
+            code = record.code
+            record.code_address = self._extent(record)[0] if code is None else code.target()
+        records: list[Record] = []
+        for record in sorted(self._functions, key=_code_address):
+            if not records or records[-1].code_address != record.code_address:
+                records.append(record)
+            elif self._extent(record)[1] >= self._extent(records[-1])[1]:
+                records[-1] = record
         return records
 
     def _extent(self, record: Record) -> tuple[int, int]:
@@ -222,6 +227,10 @@ class Frames:
             return code, read_pointer(reader, record.encoding & 15, layout.bits // 8, 0)
         except ValueError:
             return 0, 0
+
+
+def _code_address(record: Record) -> int:
+    return record.code_address
 
 
 def _identity(common: Record) -> tuple[bytes, tuple[object, ...]]:
@@ -253,13 +262,12 @@ def _arrange(tables: list[FrameTable], is_mixed: bool) -> None:
 
 def _place_records(table: FrameTable, alignment: int) -> None:
     """The last record grows until the section's size is a multiple of `alignment`."""
-    starts, targets = [0], [0]
+    starts, targets = vec[i64]([0]), vec[i64]([0])
     size = 0
     for record in table.records:
         record.offset = size
         if record.start - starts[-1] != size - targets[-1]:
-            starts.append(record.start)
-            targets.append(size)
+            starts, targets = append(starts, record.start), append(targets, size)
         record.padding = (record.start - record.end) % WORD
         size += record.end - record.start + record.padding
     end = 0
@@ -269,7 +277,6 @@ def _place_records(table: FrameTable, alignment: int) -> None:
         end = table.records[-1].end
     # A label after the records stays after them.
     for start in (end, len(table.data)):
-        starts.append(start)
-        targets.append(size)
+        starts, targets = append(starts, start), append(targets, size)
     table.section.offsets = OffsetMap(starts, targets)
     table.section.size = size

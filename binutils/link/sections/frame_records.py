@@ -27,6 +27,7 @@ class Record:
         self.encoding: int = 0 if common is None else common.encoding  # Of FDEs' addresses.
         self.relocations: list[Relocation] = []
         self.code: Relocation | None = None  # The one that gives an FDE's first address.
+        self.code_address = 0  # Known when the search table is made.
         self.is_needed = False
         self.offset = 0  # In the section as it is written.
         self.padding = 0

@@ -10,6 +10,8 @@ Of sections that are not loaded, the first holds the bytes of all.
 from typing import Final, final
 
 from librt.strings import BytesWriter
+from librt.vecs import append, vec
+from mypy_extensions import i64
 
 from binutils.elf import constants as c
 from binutils.link.model import InputSection, OffsetMap
@@ -51,7 +53,7 @@ def _merge(sections: list[InputSection]) -> None:
     # Sorting the many names of debug information would slow the link for little gain.
     shares = pool.build(shares_endings=holder.name != ".debug_str")
     for section, (starts, pieces) in zip(sections, contents, strict=True):
-        section.offsets = OffsetMap(starts, [piece.offset for piece in pieces])
+        section.offsets = OffsetMap(starts, vec[i64]([piece.offset for piece in pieces]))
         section.set_data(shares[section].getvalue() if section in shares else b"")
         if len(shares) > 1 or holder not in shares:
             section.holders = [piece.owner for piece in pieces]
@@ -79,9 +81,9 @@ class _Pool:
         self._alignment = alignment
         self._terminator = bytes(unit) if holds_strings else b""
 
-    def add(self, data: bytes, owner: InputSection) -> tuple[list[int], list[_Piece]]:
+    def add(self, data: bytes, owner: InputSection) -> tuple[vec[i64], list[_Piece]]:
         """The offsets of a section's pieces, and the pieces."""
-        starts: list[int] = []
+        starts = vec[i64]()
         pieces: list[_Piece] = []
         start, is_aligned = 0, self._unit % self._alignment != 0
         for part in self._split(data):
@@ -93,7 +95,7 @@ class _Pool:
                 piece.alignment = self._alignment
             elif is_aligned and part:
                 piece.alignment = max(piece.alignment, start & -start)
-            starts.append(start)
+            starts = append(starts, start)
             pieces.append(piece)
             start += len(part) + len(self._terminator)
         return starts, pieces

@@ -1,6 +1,7 @@
 """The notes that identify the output: its build ID and its package."""
 
 import os
+from collections.abc import Callable
 
 from binutils.elf import constants as c
 from binutils.elf.table_writers import build_note
@@ -9,6 +10,8 @@ from binutils.link.state import Link
 from binutils.text import encode
 
 HASH_SIZES = {"sha1": 20, "md5": 16}
+
+_LARGE_PART = 1 << 20
 
 
 def add_package_note(link: Link) -> None:
@@ -21,7 +24,11 @@ def add_package_note(link: Link) -> None:
 
 
 class BuildId:
+    """A hash of the file's parts, in which each large part's own hash stands for it."""
+
     def __init__(self, link: Link) -> None:
+        self._link = link
+        self._begun: list[tuple[Part, Callable[[], bytes]]] = []
         self._style = style = link.options.build_id
         if not style:
             return
@@ -31,6 +38,38 @@ class BuildId:
             identity = os.urandom(16) if style == "uuid" else bytes.fromhex(style[2:])
         self._note = link.add_section(".note.gnu.build-id", c.SHT_NOTE, c.SHF_ALLOC, 4)
         self._note.set_data(build_note(link.layout, "GNU", c.NT_GNU_BUILD_ID, identity))
+
+    def begin(self) -> None:
+        """Other cores can hash the sections that are complete while the symbols are written."""
+        # Emitting relocations may yet put addends into them.
+        if self._style in HASH_SIZES and not self._link.options.emit_relocations:
+            parts = [output.header.data for output in self._link.outputs]
+            self._begun = [(p, self._hash_aside(p)) for p in parts if len(p) >= _LARGE_PART]
+
+    def _hash_aside(self, part: Part) -> Callable[[], bytes]:
+        """The function that it returns waits for the result."""
+        import hashlib
+        from threading import Thread
+
+        digest = hashlib.new(self._style, usedforsecurity=False)
+        thread = Thread(target=digest.update, args=[part])
+        try:
+            thread.start()
+        except RuntimeError:  # The system allows no more threads.
+            digest.update(part)
+            return digest.digest
+
+        def result() -> bytes:
+            thread.join()
+            return digest.digest()
+
+        return result
+
+    def _stand_in(self, part: Part) -> Part:
+        if len(part) < _LARGE_PART:
+            return part
+        begun = (result for known, result in self._begun if known is part)
+        return (next(begun, None) or self._hash_aside(part))()
 
     def fill(self, parts: list[Part]) -> None:
         """The note's bytes are among the parts, so they are changed in place."""
@@ -42,6 +81,6 @@ class BuildId:
         if isinstance(header.data, bytearray):
             digest = hashlib.new(self._style, usedforsecurity=False)
             for part in parts:
-                digest.update(part)
+                digest.update(self._stand_in(part))
             end = self._note.address - header.address + self._note.size
             header.data[end - digest.digest_size : end] = digest.digest()

@@ -10,6 +10,9 @@ Alignment can lengthen a distance as code shrinks, and then a cut is taken back.
 
 from typing import TYPE_CHECKING, Final, final
 
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
 from binutils.elf import constants as c
 from binutils.link.machines.riscv.applying import Pairs
 from binutils.link.machines.riscv.properties import flags_of
@@ -157,7 +160,7 @@ def _map_offsets(code: Code, drift: _Drift) -> bool:
     """Work out the padding, and where each site now lies. True if that differs from before."""
     section = code.section
     code.residue = residue = section.address & code.alignment - 1
-    starts, targets, total = [0], [0], 0
+    starts, targets, total = vec[i64]([0]), vec[i64]([0]), 0
     for site in code.sites:
         drift.note(site.offset - total - site.position)
         site.position = site.offset - total
@@ -166,8 +169,8 @@ def _map_offsets(code: Code, drift: _Drift) -> bool:
             site.cut = site.size - (-(residue + site.position) & boundary(site) - 1)
         if site.cut:
             total += site.cut
-            starts.append(site.offset + site.size)
-            targets.append(site.offset + site.size - total)
+            starts = append(starts, site.offset + site.size)
+            targets = append(targets, site.offset + site.size - total)
     old = section.offsets
     if len(starts) == 1 if old is None else old.starts == starts and old.targets == targets:
         return False
