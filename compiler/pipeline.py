@@ -1,21 +1,21 @@
-"""The stages from C source to assembly text, in order."""
+"""The stages from C source to assembly text, in order. Each is imported when it is reached."""
+
+from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from compiler.backend.emit import Onlooker, emit_assembly
-from compiler.backend.machine import BackendError
 from compiler.diagnostics import Reporter
-from compiler.fitting.fit import fit_module
-from compiler.ir.model import Function, Module, Position
-from compiler.lower.unit import lower_unit
 from compiler.options import CompileOptions
-from compiler.parse.unit import parse_unit
 from compiler.preprocess.preprocessor import Preprocessor
 from compiler.sema.features import supports
-from compiler.sema.tree import Unit
-from compiler.sema.unit import analyse_unit
 from compiler.tokens import Token
+
+if TYPE_CHECKING:
+    from compiler.backend.emit import Onlooker
+    from compiler.ir.model import Function, Module, Position
+    from compiler.sema.tree import Unit
 
 # Each stage limits nesting itself, and takes a few frames a level.
 _RECURSION_LIMIT = 100_000
@@ -33,7 +33,10 @@ def make_preprocessor(options: CompileOptions, reporter: Reporter) -> Preprocess
 
 
 def analyse(tokens: list[Token], options: CompileOptions, reporter: Reporter) -> Unit:
-    syntax = parse_unit(tokens, options, reporter)
+    from compiler.parse.unit import parse_unit
+    from compiler.sema.unit import analyse_unit
+
+    syntax = parse_unit(tokens, options, reporter, not reporter.is_enabled("system-headers"))
     unit = analyse_unit(syntax, options, reporter)
     reporter.stop_on_errors()
     return unit
@@ -42,6 +45,8 @@ def analyse(tokens: list[Token], options: CompileOptions, reporter: Reporter) ->
 def generate(
     unit: Unit, tokens: list[Token], path: str, options: CompileOptions, reporter: Reporter
 ) -> str:
+    from compiler.lower.unit import lower_unit
+
     module = lower_unit(unit, path, options)
     onlookers: list[Onlooker] = []
     if options.debug:
@@ -59,10 +64,13 @@ def write_assembly(
     reporter: Reporter,
     onlookers: list[Onlooker],
 ) -> str:
+    from compiler.backend.emit import emit_assembly
+    from compiler.backend.machine import BackendError
+
     try:
         return emit_assembly(module, options, onlookers)
     except BackendError as error:
-        reporter.fatal(token_at(tokens, error.position), error.message)
+        reporter.fatal(_token_at(tokens, error.position), error.message)
 
 
 def transform(
@@ -70,6 +78,8 @@ def transform(
 ) -> None:
     """Optimise the IR and fit it to the target. `watch` sees each function after each pass."""
     if options.optimisation == "0":
+        from compiler.fitting.fit import fit_module
+
         fit_module(module, options)
         for function in module.functions:
             watch("fit", function)
@@ -83,7 +93,7 @@ def _ignore(name: str, function: Function) -> None:
     pass
 
 
-def token_at(tokens: list[Token], position: Position | None) -> Token:
+def _token_at(tokens: list[Token], position: Position | None) -> Token:
     """The IR knows only lines, so this gives the first token of one."""
     for token in tokens:
         place = token.place()

@@ -25,6 +25,8 @@ class Target:
         self.long_double_size = 12 if name == I386 else 16
         self.long_double_alignment = 4 if name == I386 else 16
         self.is_char_signed = name != RV32
+        # The most bytes that one instruction can compare and swap.
+        self.widest_atomic = 8 if name != RV32 else 4 if "a" in self.extensions else 0
         self.stack_alignment = 16
 
 

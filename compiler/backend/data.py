@@ -48,6 +48,11 @@ class ModuleWriter:
         self.word = writer.options.target.word
         self.lines = writer.lines
         self.section = ""
+        self.addressed: set[str] = set()  # The functions that need a landing pad.
+        if writer.landing_pad:
+            from compiler.backend.indirect import addressed_names
+
+            self.addressed = addressed_names(module)
         # All that shares a named section must agree on its flags.
         self.named_flags = {function.symbol.section: "ax" for function in module.functions}
         for datum in module.data:
@@ -85,6 +90,7 @@ class ModuleWriter:
             ):
                 self.declare(symbol)
         self.lines.append('\n\t.section\t.note.GNU-stack,"",@progbits')
+        self.writer.finish()
 
     def enter(self, name: str, flags: str, unit: int = 0) -> None:
         self.lines.append("")
@@ -123,9 +129,10 @@ class ModuleWriter:
         self.enter(symbol.section or f".text{own}", "ax")
         machine = self.writer.machine
         is_hot = self.options.optimisation == "2" and not symbol.is_cold and not symbol.section
-        self.align(max(symbol.alignment, machine.code_alignment, machine.hot_alignment * is_hot))
+        least = max(machine.code_alignment, self.options.function_alignment)
+        self.align(max(symbol.alignment, least, machine.hot_alignment * is_hot))
         self.define(symbol, "function")
-        self.writer.write_function(function)
+        self.writer.write_function(function, symbol.name in self.addressed)
 
     def end_function(self, function: MachineFunction) -> None:
         symbol = function.source.symbol

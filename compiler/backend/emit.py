@@ -84,6 +84,11 @@ def _compile(
     machine, options = selector.machine, selector.options
     expand(source, selector.convention)
     function = selector.run(source)
+    guard = None
+    if options.stack_protector:
+        from compiler.backend.stack_guard import add_failure, add_guard
+
+        guard = add_guard(function, selector)
     _reserve_registers(function, selector)
 
     def show(name: str) -> None:
@@ -93,31 +98,33 @@ def _compile(
     for onlooker in onlookers:
         onlooker.selected(function, selector)
     show("select")
-    if options.optimisation == "0":
-        allocate_registers(function, machine, False)
-        show("allocate")
-        Tidier(function, machine, options).finish()
-        show("tidy")
-        return function
-
-    from compiler.backend import wrapping
-    from compiler.backend.scheduling import schedule
-
-    wraps = wrapping.foresee(function, options)
-    allocate_registers(function, machine, True)
+    optimises = options.optimisation != "0"
+    if optimises:
+        from compiler.backend import wrapping
+        from compiler.backend.scheduling import schedule
+    wraps = optimises and wrapping.foresee(function, options)
+    allocate_registers(function, machine, optimises)
     show("allocate")
-    writer.polish(function)
-    show("peephole")
-    if options.optimisation != "1" and options.turned_off.isdisjoint(_SCHEDULING):
+    if optimises:
+        writer.polish(function)
+        show("peephole")
+    if options.optimisation in "2s" and options.turned_off.isdisjoint(_SCHEDULING):
         schedule(function, machine)
         show("schedule")
+    if guard is not None:
+        add_failure(function, selector, guard)
     tidier = Tidier(function, machine, options)
-    tidier.simplify()
+    if optimises:
+        tidier.simplify()
     if wraps:
         wrapping.wrap(function, machine)
     tidier.finish()
+    if options.zeroed_registers != "skip":
+        from compiler.backend.clearing import clear_registers
+
+        clear_registers(function, selector)
     show("tidy")
-    is_known = source.symbol.binding == LOCAL and not function.has_assembly
+    is_known = optimises and source.symbol.binding == LOCAL and not function.has_assembly
     if is_known and "ipa-ra" not in options.turned_off:
         selector.clobbers[source.symbol] = function.written & machine.call_clobbers
     return function

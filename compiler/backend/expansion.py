@@ -97,6 +97,7 @@ def align_slots(function: Function) -> bool:
         if slot.alignment > FRAME_ALIGNMENT:
             code = Sequence(slot.type)
             room = code.slot(slot.number + slot.alignment - FRAME_ALIGNMENT, FRAME_ALIGNMENT)
+            room.flags = slot.flags
             function.slots[number] = room
             slot.replacement = code.aligned(room, slot.alignment)
             added += code.values

@@ -70,6 +70,7 @@ class Slot:
         self.alignment = alignment
         self.offset = offset
         self.name = ""  # Of the variable in it, for a comment.
+        self.rank = 0  # Higher ones lie nearer to the return address.
 
 
 @final
@@ -227,6 +228,7 @@ class MachineFunction:
         self.types = [0] * FIRST_VIRTUAL  # Of each register.
         self.limits: dict[int, int] = {}  # For a few virtual registers, the only real ones allowed.
         self.slots: list[Slot] = []  # The LOCAL ones.
+        self.guard: Slot | None = None  # The stack protector's, which is not among those.
         self.tables: list[tuple[str, list[MachineBlock]]] = []  # Jump tables, with their labels.
         # Its offset is the size of the stack arguments of calls; `alloca` gives what lies above.
         self.above_arguments = Slot(OUTGOING, 0, 1)

@@ -33,7 +33,10 @@ def binds_locally(symbol: Symbol, pic: str) -> bool:
 
 
 def thread_model(symbol: Symbol, pic: str) -> str:
+    """The one that the program asks for, unless a quicker one is sure to work."""
+    if symbol.thread_model == "local-exec":
+        return "local-exec"
     if pic == "pic":
-        return "global-dynamic"
+        return "initial-exec" if symbol.thread_model == "initial-exec" else "global-dynamic"
     is_ours = symbol.is_defined or symbol.visibility != "default"
     return "local-exec" if is_ours else "initial-exec"

@@ -29,6 +29,16 @@ from compiler.ir.types import F80, SIZES, Signature
 from compiler.options import CompileOptions
 
 
+class GuardCode:
+    """The texts of the stack protector's instructions. {m} is its slot, and {r} is free."""
+
+    def __init__(self, setting: str, checking: str, branch: str, failing: str) -> None:
+        self.setting = setting
+        self.checking = checking
+        self.branch = branch  # Taken if the check fails. {a} is the check's {r}.
+        self.failing = failing
+
+
 class Selector(Router):
     """One serves a whole module. A target supplies the first group of methods, and `copy_large`."""
 
@@ -90,6 +100,13 @@ class Selector(Router):
     def realign_stack(self, size: int, alignment: int) -> Instruction:
         """Make aligned room for stack arguments. Gives the instruction that undoes it."""
         raise self.error(f"an argument aligned to {alignment} bytes is not supported")
+
+    def guard_code(self) -> GuardCode:
+        raise NotImplementedError
+
+    def clearing_code(self, registers: int, is_thorough: bool) -> list[str]:
+        """Lines that zero a mask of registers. `is_thorough`: and those that none stands for."""
+        raise NotImplementedError
 
     # The walk.
 

@@ -30,6 +30,10 @@ def slot_size(slot: Slot) -> int:
     return slot.size
 
 
+def slot_rank(slot: Slot) -> int:
+    return -slot.rank
+
+
 def first_of_body(function: MachineFunction) -> Instruction | None:
     """Where a debugger is to stop for the function: after its parameters have been put away."""
     for block in function.blocks:
@@ -54,11 +58,15 @@ class Writer:
         self.located: list[tuple[int, Position]] = []  # The function's `.loc`s, by their lines.
         self.starts: list[int] = []  # Under -g, the line at which each of its instructions starts.
         self.is_framed = False  # The prologue has run, where the next line will be.
+        self.landing_pad = ""  # The line at which an indirect jump must arrive, if there is one.
 
     # What a target supplies.
 
     def start(self) -> None:
         """Write what the file begins with."""
+
+    def finish(self) -> None:
+        """Write what it ends with."""
 
     def polish(self, function: MachineFunction) -> None:
         """Peepholes, after allocation and when optimising. Flags are dead between blocks."""
@@ -103,10 +111,15 @@ class Writer:
 
         Small ones lie nearest to the register that they are reached from.
         """
-        function = self.function
-        for slot in sorted(function.slots, key=slot_size, reverse=not function.has_frame_pointer):
+        function, guard = self.function, self.function.guard
+        slots = sorted(function.slots, key=slot_size, reverse=not function.has_frame_pointer)
+        if guard is not None:
+            slots = [guard, *sorted(slots, key=slot_rank)]
+        for slot in slots:
             taken = align_up(taken + slot.size, slot.alignment)
             slot.offset = -taken
+        if guard is not None and len(slots) > 1:  # Padding goes above it, where it hides nothing.
+            guard.offset = align_up(slots[1].offset + slots[1].size, guard.alignment)
         if function.needs_frame_pointer:
             taken = align_up(taken, 16)
         size = align_up(taken + function.above_arguments.offset, alignment)
@@ -116,13 +129,15 @@ class Writer:
             raise BackendError(message, function.source.position)
         return size
 
-    def write_function(self, function: MachineFunction) -> None:
+    def write_function(self, function: MachineFunction, needs_landing_pad: bool) -> None:
         self.function = function
         lines = self.lines
         self.located, self.starts = [], []
         self.locate(function.source.position)
         opening = first_of_body(function) if self.options.debug else None
         lines.append("\t.cfi_startproc")
+        if needs_landing_pad:
+            lines.append(self.landing_pad)
         self.lay_out()
         self.is_framed = False
         final = function.blocks[-1].instructions[-1:]
@@ -155,6 +170,7 @@ class Writer:
             self.write_label(block.label)
         if block.symbol:
             self.write_label(block.symbol)
+            self.lines += [self.landing_pad] * bool(self.landing_pad)
         if self.is_framed == (block.is_bare or block.makes_frame):
             self.is_framed = not self.is_framed
             self.describe_frame()

@@ -81,11 +81,8 @@ class Locations:
 
     def _label(self, number: int) -> str:
         """At the start of this instruction, or at the end of the last."""
-        label, lines, starts = (
-            f".Lplace{self._first_label + number}",
-            self._writer.lines,
-            self._writer.starts,
-        )
+        label = f".Lplace{self._first_label + number}"
+        lines, starts = self._writer.lines, self._writer.starts
         if number not in self._labelled:
             self._labelled.add(number)
             if number == len(starts):

@@ -65,9 +65,7 @@ class Tracker:
         self._of_register: dict[int, int] = {}
         self._makers: dict[Instruction, tuple[int, int]] = {}  # Variables, and any implied cell.
         self._own_slots = set(function.slots)
-        self._stack: dict[
-            int, int
-        ] = {}  # Cells, by their distance from the caller's stack pointer.
+        self._stack: dict[int, int] = {}  # Cells, by distance from the caller's stack pointer.
         self._entry: State = {}
         for value in function.source.parameters:
             self._note_parameter(value)

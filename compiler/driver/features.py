@@ -1,7 +1,8 @@
 """The -f and -m flags: those that do something, and those that can change no correct program."""
 
 from binutils.diagnostics import UsageError
-from compiler.options import CompileOptions
+from compiler.driver import hardening
+from compiler.options import VISIBILITIES, CompileOptions
 from compiler.target import RV32
 
 # -fNAME sets the option, and -fno-NAME clears it.
@@ -13,6 +14,8 @@ _SWITCHES = {
     "function-sections": "function_sections",
     "data-sections": "data_sections",
     "asynchronous-unwind-tables": "unwind_tables",
+    "unwind-tables": "unwinds_calls",
+    "exceptions": "passes_exceptions",
     "wrapv": "signed_overflow_wraps",
     "strict-aliasing": "strict_aliasing",
     "preprocessed": "is_preprocessed",
@@ -22,36 +25,41 @@ _SWITCHES = {
 _OPTIMISATIONS = """crossjumping if-conversion inline inline-functions inline-functions-called-once
     jump-tables omit-frame-pointer shrink-wrap ipa-ra schedule-insns schedule-insns2
     optimize-sibling-calls reorder-blocks semantic-interposition thread-jumps
-    tree-switch-conversion"""
+    tree-loop-distribute-patterns tree-switch-conversion"""
 _OPPOSITES = {"unsigned-char": "signed-char", "strict-overflow": "wrapv", "freestanding": "hosted"}
-_VISIBILITIES = ("default", "hidden", "internal", "protected")
+
+_THREAD_MODELS = ("global-dynamic", "local-dynamic", "initial-exec", "local-exec")
+_LARGEST_ALIGNMENT = 1 << 16
 
 # In these lists a name that ends in `*` stands for all that start so.
-# Tuning, permissions to optimise, hardening and the look of messages, with or without "no-".
-_HARMLESS = """align-* associative-math branch-* caller-saves cf-protection* code-hoisting
+# Tuning, permissions to optimise and the look of messages, with or without "no-".
+_HARMLESS = """align-* associative-math branch-* caller-saves code-hoisting
     color-diagnostics conserve-stack crossjumping cse-* cx-* dce debug-* defer-pop
     delete-null-pointer-checks devirtualize* diagnostics-* dse dwarf2-cfi-asm eliminate-unused-*
-    exceptions excess-precision=* expensive-optimizations fat-lto-objects
+    excess-precision=* expensive-optimizations fat-lto-objects
     finite-math-only float-store gcse* graphite* guess-branch-probability ident
     if-conversion* inline* ipa-* ira-* isolate-erroneous-* ivopts lifetime-dse* loop-*
     lto* merge-* message-length=* modulo-sched* move-loop-*
     optimize-* partial-inlining peel-loops peephole* plt predictive-commoning prefetch-loop-arrays
     random-seed=* reciprocal-math record-gcc-switches rename-registers reorder-* sched*
     semantic-interposition show-column shrink-wrap* signed-zeros split-ivs-* split-loops
-    split-paths split-wide-types stack-check* stack-clash-protection stack-protector*
-    store-merging strength-reduce strict-flex-arrays* thread-jumps tls-model=* toplevel-reorder
-    tracer track-macro-expansion* trapping-math tree-* trivial-auto-var-init=* unit-at-a-time
-    unroll-* unsafe-math-optimizations unswitch-loops unwind-tables use-linker-plugin var-tracking*
-    vect-cost-model* verbose-asm web working-directory wrapv-pointer zero-call-used-regs=*
+    split-paths split-wide-types store-merging strength-reduce thread-jumps
+    tracer track-macro-expansion* trapping-math tree-* unit-at-a-time
+    unroll-* unsafe-math-optimizations unswitch-loops use-linker-plugin var-tracking*
+    vect-cost-model* verbose-asm web working-directory wrapv-pointer stack-reuse=*
     aggressive-loop-optimizations allow-store-data-races pch-* use-ld=*"""
 # These ask for what is done anyway.
-_DEFAULTS = """asm dollars-in-identifiers extended-identifiers signed-bitfields
+_DEFAULTS = """asm dollars-in-identifiers extended-identifiers signed-bitfields toplevel-reorder
     zero-initialized-in-bss input-charset=utf-8 input-charset=utf8 exec-charset=utf-8
     exec-charset=utf8 no-unsigned-bitfields no-short-enums no-short-wchar no-pack-struct no-trapv
     no-sanitize* no-openmp no-ms-extensions no-rounding-math no-signaling-nans no-profile-*
     no-instrument-functions no-leading-underscore no-split-stack no-keep-* no-non-call-exceptions"""
-_HARMLESS_ON_X86 = """tune=* cmodel=small fpmath=* mmx sse* ssse3 avx* bmi* fma popcnt lzcnt aes
-    pclmul sha f16c cx16 crc32 movbe adx rdrnd no-mmx no-3dnow no-sse3 no-ssse3 no-sse4* no-avx*
+# Those of distributions that ask only for position-independent programs, or for notes on the build.
+_DEFAULT_SPECS = """redhat-hardened-cc1 redhat-hardened-ld redhat-hardened-ld-errors
+    redhat-annobin-cc1 redhat-package-notes pie-compile.specs pie-link.specs"""
+_HARMLESS_ON_X86 = """tune=* cmodel=small fpmath=sse* fpmath=both mmx sse sse2* sse3 sse4* ssse3
+    avx* bmi* fma popcnt lzcnt aes pclmul sha f16c cx16 crc32 movbe adx rdrnd no-mmx no-3dnow
+    no-sse3 no-ssse3 no-sse4* no-avx*
     no-fma no-bmi* no-popcnt no-lzcnt red-zone omit-leaf-frame-pointer no-omit-leaf-frame-pointer
     ieee-fp hard-float 80387 tls-dialect=* shstk accumulate-outgoing-args
     no-accumulate-outgoing-args vzeroupper no-vzeroupper asm=att no-ms-bitfields
@@ -70,8 +78,8 @@ def _is_among(name: str, names: str) -> bool:
 def feature_names() -> list[str]:
     """What may follow -f and does something."""
     switches = [*_SWITCHES, *_OPPOSITES, *_OPTIMISATIONS.split(), "pic", "PIC", "pie", "PIE"]
-    visibilities = [f"visibility={each}" for each in _VISIBILITIES]
-    return [*switches, *(f"no-{name}" for name in switches), *visibilities]
+    visibilities = [f"visibility={each}" for each in VISIBILITIES]
+    return [*switches, *(f"no-{name}" for name in switches), *visibilities, *hardening.FLAGS]
 
 
 def apply_feature(options: CompileOptions, text: str) -> None:
@@ -80,7 +88,9 @@ def apply_feature(options: CompileOptions, text: str) -> None:
     name, _, value = text.removeprefix("no-").partition("=")
     if name in _OPPOSITES:
         name, is_on = _OPPOSITES[name], not is_on
-    if name in _SWITCHES:
+    if text in hardening.FLAGS:
+        setattr(options, *hardening.FLAGS[text])
+    elif name in _SWITCHES:
         setattr(options, _SWITCHES[name], is_on)
         if name == "hosted":
             options.builtins = is_on
@@ -95,8 +105,14 @@ def apply_feature(options: CompileOptions, text: str) -> None:
         options.math_errno = not is_on
     elif text.startswith("no-builtin-"):
         options.builtins = False
-    elif name == "visibility" and value in _VISIBILITIES:
+    elif name == "visibility" and value in VISIBILITIES:
         options.visibility = value
+    elif name == "tls-model" and value in _THREAD_MODELS:
+        options.thread_model = value
+    elif name == "align-functions":
+        number = value.partition(":")[0][:9]
+        wanted = min(int(number), _LARGEST_ALIGNMENT) if number.isdecimal() else 1
+        options.function_alignment = 1 << max(wanted - 1, 0).bit_length()
     elif name == "max-errors" and value.isdecimal():
         options.max_errors = int(value[:9])
     elif name in ("macro-prefix-map", "debug-prefix-map", "file-prefix-map"):
@@ -111,6 +127,9 @@ def apply_feature(options: CompileOptions, text: str) -> None:
 
 def check_machine_flag(options: CompileOptions, text: str) -> None:
     """`text` is what follows -m."""
+    if text.startswith("stack-protector-guard"):
+        hardening.set_guard(options, text)
+        return
     if not _is_among(text, _HARMLESS_ON_RISCV if options.target.name == RV32 else _HARMLESS_ON_X86):
         raise UsageError(f"option '-m{text}' is not supported for {options.target.name}")
     if text.endswith("red-zone"):
@@ -122,3 +141,8 @@ def check_machine_flag(options: CompileOptions, text: str) -> None:
         if not number.isdecimal():
             raise UsageError(f"'-m{text}': the limit is a number of bytes")
         options.small_data_limit = int(number[:9])
+
+
+def check_specs(options: CompileOptions, path: str) -> None:
+    if path.rpartition("/")[2] not in _DEFAULT_SPECS.split() or options.target.name == RV32:
+        raise UsageError(f"option '-specs={path}' is not supported")

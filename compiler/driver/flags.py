@@ -88,7 +88,8 @@ FLAGS: list[Option] = [
         "-fPIC, -fPIE, -fcommon, -ffreestanding, -fwrapv and others",
         choices=_features,
     ),
-    Flag("--param", " NAME=VALUE", "No effect"),
+    Flag("--param", " NAME=VALUE", "Only ssp-buffer-size has an effect"),
+    Flag("-specs=", "FILE", "Only the files by which Fedora and Debian ask for -fPIE and -pie"),
     Flag(
         "-W",
         "[no-]NAME",

@@ -5,28 +5,22 @@ import os
 from binutils import __version__
 from compiler.driver.request import Request
 from compiler.driver.targets import MULTIARCH, TRIPLES
+from compiler.runtime import COMPILER_HEADERS
 from compiler.runtime import linking as runtime
 
 _GCC_VERSION = "4.2.1"
 _OUR_TOOLS = ("as", "ld", "ar", "ranlib", "nm", "objdump", "readelf")
 
 
-def answer(request: Request) -> str | None:
-    """None if nothing is asked."""
-    for name, value in request.arguments.given:
-        if name.startswith(("dump", "print-")):
-            return _answer(request, name.removeprefix("print-"), value)
-    return None
-
-
-def _answer(request: Request, question: str, value: str) -> str:
+def answer(request: Request, flag: str, value: str) -> str:
+    question = flag.removeprefix("print-")
     if question == "prog-name":
         from shutil import which
 
         return (value in _OUR_TOOLS and which(f"py{value}")) or value
     if question in ("file-name", "libgcc-file-name"):
         return _file_path(request, value or "libgcc.a")
-    home = os.path.dirname(runtime.COMPILER_HEADERS) + os.sep
+    home = os.path.dirname(COMPILER_HEADERS) + os.sep
     libraries = os.pathsep.join(request.library_folders())
     return {
         "dumpmachine": TRIPLES[request.target.name],
@@ -40,7 +34,7 @@ def _answer(request: Request, question: str, value: str) -> str:
 
 
 def _file_path(request: Request, name: str) -> str:
-    folders = [os.path.dirname(runtime.COMPILER_HEADERS)] * name.startswith("include")
+    folders = [os.path.dirname(COMPILER_HEADERS)] * name.startswith("include")
     folders += request.library_folders()
     if name == "libgcc.a":
         folders = [runtime.helpers_folder(request.target)]

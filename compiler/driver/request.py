@@ -1,15 +1,15 @@
 """What a command line asks for: the inputs, the last step, the C library and the options."""
 
 import os
-from copy import copy
 
 from binutils.cli.options import Arguments
 from binutils.diagnostics import UsageError
-from compiler.driver.features import apply_feature, check_machine_flag
+from compiler.driver import hardening
+from compiler.driver.features import apply_feature, check_machine_flag, check_specs
 from compiler.driver.system import Glibc, find_glibc
 from compiler.driver.targets import choose_target
 from compiler.options import CompileOptions
-from compiler.runtime.linking import COMPILER_HEADERS, LIBC_HEADERS
+from compiler.runtime import COMPILER_HEADERS, FORTIFY_HEADERS, LIBC_HEADERS
 from compiler.target import RV32
 
 # The steps, in order. If SHOW is the last, stages are shown and nothing else is written.
@@ -59,7 +59,7 @@ class Request:
         self._set_preprocessor()
 
     def options_for(self, source: Input) -> CompileOptions:
-        options = copy(self.options)
+        options = self.options.copy()
         options.is_preprocessed |= source.language == PREPROCESSED
         options.is_assembly = source.language == ASSEMBLY_WITH_CPP
         return options
@@ -127,6 +127,10 @@ class Request:
                 apply_feature(options, value)
             elif name == "m":
                 check_machine_flag(options, value)
+            elif name == "param":
+                hardening.set_parameter(options, value)
+            elif name == "specs":
+                check_specs(options, value)
             elif name == "O":
                 if value not in _LEVELS and not value.isdecimal():
                     raise UsageError(f"'-O{value}': the level is a number, 's', 'z', 'g' or 'fast'")
@@ -136,6 +140,8 @@ class Request:
                     raise UsageError(f"option '-g{value}' is not supported")
                 options.debug = not value.endswith("0")
                 options.describes_variables = value not in ("1", "gdb1", "line-tables-only")
+        hardening.settle(options)
+        options.unwind_tables |= options.unwinds_calls or options.passes_exceptions
 
     def _set_preprocessor(self) -> None:
         arguments, options = self.arguments, self.options
@@ -150,6 +156,8 @@ class Request:
         system = self._folders("isystem") + _environment_folders("C_INCLUDE_PATH")
         if "nostdinc" not in arguments:
             system.append(COMPILER_HEADERS)
+            if self.glibc and any(map(_asks_for_dynamic_sizes, arguments.values("D"))):
+                system.append(FORTIFY_HEADERS)
             system += self.glibc.header_folders if self.glibc else [LIBC_HEADERS]
         options.system_folders = system + self._folders("idirafter")
 
@@ -161,6 +169,11 @@ class Request:
         """Those that the user and the system give, without the runtime's."""
         folders = self._folders("L") + _environment_folders("LIBRARY_PATH")
         return [*folders, self.glibc.library_folder] if self.glibc else folders
+
+
+def _asks_for_dynamic_sizes(definition: str) -> bool:
+    name, _, level = definition.partition("=")
+    return name == "_FORTIFY_SOURCE" and level not in ("", "0", "1", "2")
 
 
 def _environment_folders(variable: str) -> list[str]:

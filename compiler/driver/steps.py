@@ -5,11 +5,10 @@ import sys
 
 from binutils.cli.command import Console, explain
 from binutils.diagnostics import BinutilsError, FormatError, UsageError
-from binutils.files import read_source, replace_file, source_text
+from binutils.files import is_among, read_source, replace_file, source_text
 from binutils.text import encode, escape
 from compiler import pipeline
 from compiler.diagnostics import CompileError, Message, Reporter
-from compiler.driver import queries
 from compiler.driver.assembling import assemble
 from compiler.driver.dependencies import KINDS, make_rule
 from compiler.driver.request import (
@@ -31,6 +30,7 @@ from compiler.preprocess.headers import Headers
 from compiler.preprocess.output import Output, TextOutput
 from compiler.preprocess.preprocessor import Preprocessor
 
+_QUESTIONS = ("dump", "print-")
 _ABOUT_STAGES = ("print-passes", "print-diff", "print-function", "print-headers")
 
 
@@ -49,8 +49,10 @@ class Driver:
 
             if not check_stage_options(request, self._console):
                 return
-        elif (answer := queries.answer(request)) is not None:
-            self._console.out.line(answer)
+        elif asked := [each for each in self._arguments.given if each[0].startswith(_QUESTIONS)]:
+            from compiler.driver.queries import answer
+
+            self._console.out.line(answer(request, *asked[0]))
             return
         if "v" in self._arguments:
             self._describe()
@@ -67,6 +69,8 @@ class Driver:
         self._console.report("\n".join(map(escape, lines)))
 
     def _describe(self) -> None:
+        from compiler.driver import queries
+
         self._tell(queries.version_lines(self._request))
         if any(each.language != FOR_THE_LINKER for each in self._request.inputs):
             headers = Headers(self._request.options)
@@ -81,9 +85,8 @@ class Driver:
             self._protect(request.output)
 
     def _protect(self, output: str) -> None:
-        for path in self._read if os.path.isfile(output) else ():
-            if os.path.exists(path) and os.path.samefile(path, output):
-                raise BinutilsError(f"'{output}' is both an input and an output")
+        if is_among(output, self._read):
+            raise BinutilsError(f"'{output}' is both an input and an output")
 
     def _write(self, path: str, content: str | bytes) -> None:
         data = encode(content) if isinstance(content, str) else content

@@ -7,6 +7,7 @@ pass may change them one by one.
 
 # Compiled by mypyc.
 
+from bisect import bisect_left
 from typing import Final
 
 from compiler.ir import ops
@@ -144,15 +145,9 @@ def chosen_successor(block: Block, number: int) -> Block:
     cases = block.values[-1].detail
     if not isinstance(cases, Cases):
         return block.successors[0 if number else 1]
-    low, high = 0, len(cases.lows)
-    while low < high:
-        middle = (low + high) >> 1
-        if cases.highs[middle] < number:
-            low = middle + 1
-        else:
-            high = middle
-    is_found = low < len(cases.lows) and cases.lows[low] <= number
-    return block.successors[cases.targets[low] if is_found else 0]
+    place = bisect_left(cases.highs, number)
+    is_found = place < len(cases.lows) and cases.lows[place] <= number
+    return block.successors[cases.targets[place] if is_found else 0]
 
 
 def set_successors(block: Block, successors: list[Block]) -> None:

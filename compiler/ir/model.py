@@ -58,6 +58,9 @@ class Symbol:
         self.is_function = is_function
         self.is_defined = False
         self.is_thread_local = False
+        self.thread_model = ""  # If the program asks for one.
+        self.size = 0  # Of an array, if it is declared with one.
+        self.size_arguments: list[int] = []  # Of an allocator: which multiply to its block's size.
         self.visibility = "default"
         self.section = ""  # From an attribute.
         self.alignment = 1

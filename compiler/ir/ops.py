@@ -69,7 +69,8 @@ ADD_HIGH: Final = 56
 SUBTRACT_HIGH: Final = 57
 # Questions to the optimiser, which it answers before the IR is fitted.
 IS_CONSTANT: Final = 58  # (an integer) gives an I32.
-OBJECT_SIZE: Final = 59  # (an address) gives at least the bytes from there to its variable's end.
+# (an address) gives at least the bytes from there to its object's end. number: the flags below.
+OBJECT_SIZE: Final = 59
 
 # These too depend on their operands alone, but with integers they may trap, so they must not
 # move out of a condition.
@@ -123,3 +124,12 @@ TAIL: Final = 256
 # On a COPY: C made an integer of this address, so a sum with it may point into any object.
 EXPOSED: Final = 8
 RESTRICT: Final = 64  # Of a PARAMETER, as in C.
+# Of a SLOT, for the stack protector: it holds an array, one of characters, and a long one of those.
+HAS_ARRAY: Final = 512
+HAS_TEXT: Final = 1024
+HAS_BUFFER: Final = 2048
+
+# What an OBJECT_SIZE asks for.
+OF_MEMBER: Final = 1  # A member's end counts, where a call of MEMBER_MARK says where that is.
+AT_RUN_TIME: Final = 2  # The answer need not be a constant.
+MEMBER_MARK: Final = "__pycc_member"  # (a member's address, its size) gives the address.

@@ -156,6 +156,8 @@ class ExpressionLowering(Objects):
         if len(operands) == 2:
             return self._binary(link, first, self.value(operands[1]))
         value = self.code.unary(link.number, max(type.ir_type, I32), first)
+        if link.number == ops.OBJECT_SIZE:
+            value.number = link.alignment
         return wrapped(self.code, value, type) if type.kind == types.INTEGER else value
 
     def _binary(self, link: Expression, left: Value, right: Value) -> Value:

@@ -12,6 +12,7 @@ from compiler.ir.builder import Builder, address_of
 from compiler.ir.model import ROOM, Local, Value
 from compiler.ir.types import I8, I32, integer_of_size
 from compiler.lower.bit_fields import BitField
+from compiler.lower.buffers import buffer_flags
 from compiler.lower.conversions import wrapped
 from compiler.options import CompileOptions
 from compiler.sema import tree
@@ -70,6 +71,8 @@ class Objects:
             if type.kind == ARRAY and type.size >= 16 and self.options.target.name == X86_64:
                 alignment = max(alignment, 16)  # The psABI asks for it.
             made = entity.slot = self.code.slot(type.size, alignment, entity.name)
+            if self.options.stack_protector:
+                made.flags = buffer_flags(type, self.options.smallest_buffer)
             self.note_room(made, entity)
             return made
         if not symbol.is_thread_local:

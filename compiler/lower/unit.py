@@ -23,7 +23,7 @@ def lower_unit(unit: Unit, path: str, options: CompileOptions) -> Module:
         assert source.entity.symbol is not None
         function = Function(source.entity.symbol, signatures.of_function(source.type))
         function.attributes = source.attributes
-        FunctionLowering(Builder(function, word_type), options, signatures).run(source)
+        FunctionLowering(Builder(function, word_type), source.options, signatures).run(source)
         module.functions.append(function)
     remove_unused_symbols(module)
     return module

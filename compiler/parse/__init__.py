@@ -1,1 +1,1 @@
-"""The parser: tokens to the untyped syntax tree of `syntax.py`."""
+"""The parser: tokens to the untyped syntax tree of `syntax/`."""

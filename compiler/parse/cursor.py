@@ -1,4 +1,4 @@
-"""The parser's place among the tokens, the names it knows, and how it goes on after an error."""
+"""The parser's place among the tokens, the names it knows, and how it reports an error."""
 
 # Compiled by mypyc.
 
@@ -178,60 +178,3 @@ class Cursor:
     def pedantic(self, token: Token, cause: str) -> None:
         if not self.extension_depth:
             self.reporter.warn(token, "pedantic", cause)
-
-    def skip_item(self, start: int) -> None:
-        """Pass what is left of the statement or declaration that began at `start`."""
-        words, index, depth = self.words, start, 0
-        is_body = False
-        while words[index] != "<end>":
-            word = words[index]
-            if word == "}" and depth == 0 and index >= self.index:
-                break
-            index += 1
-            if word == "{":
-                is_body = is_body if depth else self._opens_body(index - 1, start)
-                depth += 1
-            elif word == "}" and depth:
-                depth -= 1
-            if index > self.index and depth == 0 and (word == ";" or (word == "}" and is_body)):
-                break
-        self.resume_at(index)
-
-    def _opens_body(self, index: int, start: int) -> bool:
-        """As against the braces of an initialiser or a type, after which a declaration goes on."""
-        for word in self.words[max(start, index - 2) : index]:
-            if word in ("=", "struct", "union", "enum"):
-                return False
-        return True
-
-    def skip_parentheses(self, start: int, semicolons: int) -> None:
-        """Pass the rest of a statement's parentheses, which may hold so many `semicolons`."""
-        words, index, depth = self.words, start, 0
-        while words[index] != "<end>":
-            word = words[index]
-            semicolons -= int(word == ";")
-            if index >= self.index and (word in ("{", "}") or (word == ";" and semicolons < 0)):
-                break
-            index += 1
-            depth += int(word == "(") - int(word == ")")
-            if depth <= 0 and word == ")" and index > self.index:
-                break
-        self.resume_at(index)
-
-    def skip_initialiser(self, start: int) -> None:
-        """Pass the rest of an initialiser or an enumerator."""
-        words, index, braces, brackets = self.words, start, 0, 0
-        while words[index] != "<end>":
-            word = words[index]
-            is_outside = braces <= 0 and (word == "}" or (word == "," and brackets <= 0))
-            if index >= self.index and (word == ";" or is_outside):
-                break
-            braces += int(word == "{") - int(word == "}")
-            brackets += int(word in ("(", "[")) - int(word in (")", "]"))
-            index += 1
-        self.resume_at(index)
-
-    def resume_at(self, index: int) -> None:
-        self.move_to(index)
-        if self.word == "<end>":
-            self.last_error = index  # What is still open there was closed in the skipped text.

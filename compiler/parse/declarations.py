@@ -4,6 +4,7 @@
 
 from typing import Final
 
+from compiler.parse import recovery
 from compiler.parse.cursor import ORDINARY, TYPEDEF, UNDECLARED, Abandoned
 from compiler.parse.expressions import ExpressionParser
 from compiler.parse.syntax import declarations as syntax
@@ -21,8 +22,8 @@ from compiler.parse.syntax.declarations import (
 from compiler.parse.syntax.expressions import Name
 from compiler.parse.words import (
     DECLARATION_STARTS,
-    GNU_ATTRIBUTES,
     QUALIFIERS,
+    STANDARD_ATTRIBUTES,
     STORAGE_CLASSES,
     TYPE_KEYWORDS,
     TYPE_NAME_STARTS,
@@ -190,7 +191,7 @@ class DeclarationParser(ExpressionParser):
             except Abandoned:
                 self.depth = depth
                 self.has_lost_names = True
-                self.skip_item(start)
+                recovery.skip_item(self, start)
             self.extension_depth = extensions
         self.expect("}")
         self.depth -= 1
@@ -244,6 +245,7 @@ class DeclarationParser(ExpressionParser):
 
     def declarator(self, naming: int) -> Declarator:
         result = Declarator(self.token)
+        self.attributes(result.attributes)
         self._derivations(result, naming)
         if len(result.derivations) > MAXIMUM_NESTING:
             self.reach(len(result.derivations))
@@ -253,10 +255,13 @@ class DeclarationParser(ExpressionParser):
     def _derivations(self, result: Declarator, naming: int) -> None:
         """Add them from the name outwards."""
         self.nest()
-        self.attributes(result.attributes)
+        leading = self.attributes([]) if self.word == "__attribute__" else None
+        if leading is not None and self.word != "*":
+            result.attributes += leading
         pointers: list[Node] = []
         while self.word == "*":
             pointer = syntax.PointerTo(self.take())
+            pointer.target_attributes, leading = leading, None
             pointer.qualifiers = self._qualifiers(pointer.attributes)
             pointers.append(pointer)
         if self.word == "<name>" and naming != ABSTRACT:
@@ -357,22 +362,26 @@ class DeclarationParser(ExpressionParser):
             self.expect("[" if is_bracketed else "(")
             while True:
                 if self.token.kind == IDENTIFIER:
-                    found.append(self.attribute())
+                    found.append(self.attribute(is_bracketed))
                 if not self.accept(","):
                     break
             self.expect("]" if is_bracketed else ")")
             self.expect("]" if is_bracketed else ")")
         return found
 
-    def attribute(self) -> Attribute:
-        if self.peek(1) == ":" and self.peek(2) == ":":  # The prefix of `gnu::packed`.
+    def attribute(self, is_bracketed: bool) -> Attribute:
+        prefix = ""
+        if self.peek(1) == ":" and self.peek(2) == ":":
+            prefix = self.token.text.strip("_")
             self.move_to(self.index + 3)
             if self.token.kind != IDENTIFIER:
                 raise self.expected("identifier")
         name = self.token.text if self.word == "<name>" else self.word
         if name.startswith("__") and name.endswith("__"):
             name = name[2:-2]
-        attribute = Attribute(self.take(), GNU_ATTRIBUTES.get(name, name), [])
+        if is_bracketed and prefix != "gnu":  # Another compiler's must not pass for ours.
+            name = f"{prefix}::{name}" if prefix else STANDARD_ATTRIBUTES.get(name, f"[[{name}]]")
+        attribute = Attribute(self.take(), name, [])
         if self.accept("("):
             while self.word != ")":
                 is_word = self.word == "<name>" and self.peek(1) in (",", ")")

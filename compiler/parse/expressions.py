@@ -4,6 +4,7 @@
 
 from abc import abstractmethod
 
+from compiler.parse import recovery
 from compiler.parse.cursor import TYPEDEF, UNDECLARED, Abandoned, Cursor
 from compiler.parse.syntax import expressions as syntax
 from compiler.parse.syntax.declarations import Expression, StringLiteral, TypeName
@@ -258,7 +259,7 @@ class ExpressionParser(Cursor):
             return self.initialiser()
         except Abandoned:
             self.depth = depth
-            self.skip_initialiser(start)
+            recovery.skip_initialiser(self, start)
             self.last_error = self.index
             return syntax.Invalid(token)
 

@@ -4,8 +4,10 @@
 
 from typing import final
 
+from compiler.parse import recovery
 from compiler.parse.cursor import ORDINARY, TYPEDEF, Abandoned
 from compiler.parse.declarations import NAMED, DeclarationParser
+from compiler.parse.prototypes import UnusedPrototypes
 from compiler.parse.syntax import statements as syntax
 from compiler.parse.syntax.declarations import (
     Declaration,
@@ -23,9 +25,12 @@ from compiler.tokens import Token
 
 @final
 class Parser(DeclarationParser):
-    def translation_unit(self) -> syntax.TranslationUnit:
+    def translation_unit(self, skips_unused: bool) -> syntax.TranslationUnit:
+        unused = UnusedPrototypes(self)
         items: list[Statement] = []
         while self.word != "<end>":
+            if skips_unused and unused.skip():
+                continue
             start = self.index
             try:
                 if self.word == ";":
@@ -37,11 +42,11 @@ class Parser(DeclarationParser):
             except Abandoned:
                 self.depth = 0
                 self.has_lost_names = True
-                self.skip_item(start)
+                recovery.skip_item(self, start)
                 while self.accept("}"):
                     pass
             self.extension_depth = 0
-        return syntax.TranslationUnit(items)
+        return syntax.TranslationUnit(items, unused.names)
 
     def external_declaration(self) -> Statement:
         while self.accept("__extension__"):
@@ -199,7 +204,7 @@ class Parser(DeclarationParser):
 
     def _skipped(self, start: int, depth: int, token: Token) -> Statement:
         self.depth = depth
-        self.skip_item(start)
+        recovery.skip_item(self, start)
         return syntax.ExpressionStatement(token, Invalid(token))
 
     # Statements.
@@ -236,7 +241,9 @@ class Parser(DeclarationParser):
             if word == "switch":
                 return syntax.Switch(self.take(), self._condition(), self.statement())
             if word == "asm":
-                return self.asm_statement()
+                from compiler.parse.assembly import asm_statement
+
+                return asm_statement(self)
             if word == "else":
                 self.report(self.take(), "'else' without a previous 'if'")
                 return self.statement()
@@ -283,7 +290,7 @@ class Parser(DeclarationParser):
             return condition
         except Abandoned:
             self.depth = depth
-            self.skip_parentheses(start, 0)
+            recovery.skip_parentheses(self, start, 0)
             return Invalid(token)
 
     def if_statement(self) -> Statement:
@@ -314,7 +321,7 @@ class Parser(DeclarationParser):
         except Abandoned:
             self.depth = depth
             self.has_lost_names |= loop.start is None
-            self.skip_parentheses(start, 2)
+            recovery.skip_parentheses(self, start, 2)
         loop.body = self.statement()
         return loop
 
@@ -348,46 +355,3 @@ class Parser(DeclarationParser):
             raise self.expected("identifier or '*'")
         self.pedantic(token, "ISO C forbids 'goto *expr;'")
         return syntax.ComputedGoto(token, self.expression())
-
-    # Inline assembly.
-
-    def asm_statement(self) -> Statement:
-        token = self.take()
-        is_volatile = False
-        while self.word in ("volatile", "inline", "goto"):
-            if self.word == "goto":
-                raise self.refused(self.token, "'asm goto' is not supported")
-            is_volatile = is_volatile or self.word == "volatile"
-            self.take()
-        self.expect("(")
-        assembly = syntax.Assembly(token, self.string_literal())
-        assembly.is_volatile = is_volatile
-        if self.accept(":"):
-            assembly.is_basic = False
-            self._asm_operands(assembly.outputs)
-        if self.accept(":"):
-            self._asm_operands(assembly.inputs)
-        if self.accept(":") and self.word != ")":
-            assembly.clobbers.append(self.string_literal())
-            while self.accept(","):
-                assembly.clobbers.append(self.string_literal())
-        self.expect(")")
-        self.semicolon()
-        return assembly
-
-    def _asm_operands(self, operands: list[syntax.AssemblyOperand]) -> None:
-        if self.word != ":" and self.word != ")":
-            operands.append(self.asm_operand())
-            while self.accept(","):
-                operands.append(self.asm_operand())
-
-    def asm_operand(self) -> syntax.AssemblyOperand:
-        token, name = self.token, ""
-        if self.accept("["):
-            name = self.identifier().text
-            self.expect("]")
-        constraint = self.string_literal()
-        self.expect("(")
-        operand = syntax.AssemblyOperand(token, name, constraint, self.expression())
-        self.expect(")")
-        return operand

@@ -7,6 +7,7 @@ from typing import Final
 from compiler.options import CompileOptions
 
 STORAGE_CLASSES: Final = frozenset(["typedef", "extern", "static", "auto", "register"])
+# The bits are those of `sema/types.py`.
 QUALIFIERS: Final = {"const": 1, "volatile": 2, "restrict": 4, "_Atomic": 8}
 TYPE_KEYWORDS: Final = frozenset(
     "void char short int long float double signed unsigned _Bool _Complex __int128 __auto_type "
@@ -22,7 +23,10 @@ DECLARATION_STARTS: Final = frozenset(
 BUILT_IN_TYPEDEFS: Final = (
     "__builtin_va_list __int128_t __uint128_t _Float32 _Float64 _Float128 _Float32x _Float64x"
 ).split()
-GNU_ATTRIBUTES: Final = {"maybe_unused": "unused", "nodiscard": "warn_unused_result"}
+# C23's attributes, and GNU's names for them.
+STANDARD_ATTRIBUTES: Final = {"maybe_unused": "unused", "nodiscard": "warn_unused_result"} | {
+    name: name for name in ("deprecated", "fallthrough", "noreturn")
+}
 
 ASSIGNMENTS: Final = frozenset("= *= /= %= += -= <<= >>= &= ^= |=".split())
 PRECEDENCES: Final = {

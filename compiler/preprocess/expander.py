@@ -135,7 +135,9 @@ class Expander:
 
     def next_expanded(self) -> Token:
         while True:
-            token = self._spaced_as_owed(self.next_raw())
+            token = self.next_raw()
+            if self._owes_space:
+                token = self._spaced_as_owed(token)
             if token.kind != IDENTIFIER or token.is_painted:
                 return token
             macro = self.macros.get(token.text)
@@ -156,12 +158,23 @@ class Expander:
         self._owes_space = False
         return respaced(token, True)
 
-    def expand(self, tokens: list[Token], keeps_last_space: bool = False) -> list[Token]:
-        """On their own, without what follows them."""
-        self.push_fenced(tokens)
+    def expand_line(self, line: list[Token]) -> list[Token]:
+        """With any further lines into which a call goes on."""
+        if not self._owes_space and not self._names_macro(line):
+            return line
+        self.push(line)
+        return self._rest_expanded()
+
+    def _rest_expanded(self) -> list[Token]:
         expanded = []
         while (token := self.next_expanded()).kind != END:
             expanded.append(token)
+        return expanded
+
+    def expand(self, tokens: list[Token], keeps_last_space: bool = False) -> list[Token]:
+        """On their own, without what follows them."""
+        self.push_fenced(tokens)
+        expanded = self._rest_expanded()
         if keeps_last_space and self._owes_space and expanded:
             expanded.append(_SPACE)
         self.drop_fence()

@@ -29,6 +29,7 @@ class Headers:
         plain = _distinct(options.include_folders, system)
         quoted = _distinct(options.quote_folders, system + plain[:1])
         self.folders = quoted + plain + system
+        self._prefixes = [os.path.join(folder, "") for folder in self.folders]
         self.first_bracketed = len(quoted)
         self._first_system = len(quoted) + len(plain)
         self._known: dict[tuple[str, int, bool], Header | None] = {}
@@ -47,7 +48,7 @@ class Headers:
                 return header
         for index in range(start, len(self.folders)):
             is_system = includer.is_system or index >= self._first_system
-            if header := self.at_path(os.path.join(self.folders[index], name), index, is_system):
+            if header := self.at_path(self._prefixes[index] + name, index, is_system):
                 return header
         return None
 

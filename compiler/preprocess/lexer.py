@@ -39,6 +39,7 @@ _QUOTE: Final = 5
 _OTHER: Final = 6
 
 _NEW_LINE: Final = 10
+_SPACE: Final = 32
 _HASH: Final = 35
 _PERCENT: Final = 37
 _STAR: Final = 42
@@ -86,9 +87,10 @@ class Lexer:
         """Comments too, but not the end of the line."""
         text, at = self.text, self.at
         while True:
-            if self._class_at(at) == _BLANK:
+            code: i64 = ord(text[at])
+            if code == _SPACE or (code < _SPACE and self._classes[code] == _BLANK):
                 at += 1
-            elif ord(text[at]) != _SLASH:
+            elif code != _SLASH:
                 break
             elif ord(text[at + 1]) == _STAR:
                 at = self._comment_end(at)
@@ -162,9 +164,10 @@ class Lexer:
     def _name(self, start: i64, is_spaced: bool) -> Token:
         text, end = self.text, self._word_end(start)
         name = text[start:end]
-        if self._class_at(end) == _QUOTE and self._is_prefix(name, text[end]):
+        following = self._class_at(end)
+        if following == _QUOTE and self._is_prefix(name, text[end]):
             return self._literal(start, end, is_spaced)
-        while ord(text[end]) >= 128 or ord(text[end]) == _BACKSLASH:
+        while following == _OTHER and ord(text[end]) != _NEW_LINE:
             letter, length = extended_letter(text, end)
             if not length:
                 break

@@ -26,6 +26,11 @@ class Part:
         self.is_raw = False  # Next to `##`, so an argument is not expanded first.
 
 
+_NO_PARAMETERS: Final[dict[str, int]] = {}
+_NO_TOKENS: Final[list[Token]] = []
+_NO_PARTS: Final[list[Part]] = []
+
+
 @final
 class Macro:
     """Most macros of system headers are never used, so `parts` is filled in when it is needed."""
@@ -38,9 +43,9 @@ class Macro:
         self.is_active = False  # Its expansion is being scanned.
         self.is_function = False
         self.is_variadic = False
-        self.parameters: dict[str, int] = {}
-        self.body: list[Token] = []
-        self.parts: list[Part] = []
+        self.parameters = _NO_PARAMETERS
+        self.body = _NO_TOKENS
+        self.parts = _NO_PARTS
 
     def spelling(self) -> str:
         """What follows `#define`. Two definitions are the same if this is."""
@@ -90,6 +95,7 @@ class DefinitionReader:
         return False
 
     def _parameters(self, macro: Macro) -> bool:
+        macro.parameters = {}
         self._take()
         while True:
             name = after = self._take()

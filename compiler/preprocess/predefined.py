@@ -5,6 +5,8 @@ from compiler.options import CompileOptions
 from compiler.target import I386, RV32, X86_64, Target
 
 _VERSIONS = {1999: "199901L", 2011: "201112L", 2017: "201710L"}
+_PROTECTORS = {"plain": "__SSP__", "all": "__SSP_ALL__=2", "strong": "__SSP_STRONG__=3"}
+_PROTECTORS["explicit"] = "__SSP_EXPLICIT__=4"
 
 # NAME stands for NAME=1.
 _COMMON = """__pycc__ __GNUC__=4 __GNUC_MINOR__=2 __GNUC_PATCHLEVEL__=1 __ELF__ __linux __linux__
@@ -95,6 +97,8 @@ def _modes(options: CompileOptions) -> list[str]:
         "__OPTIMIZE_SIZE__": options.optimisation == "s",
         "__pic__=2 __PIC__=2": bool(options.pic),
         "__pie__=2 __PIE__=2": options.pic == "pie",
+        _PROTECTORS.get(options.stack_protector, ""): True,
+        f"__CET__={options.control_protection}": options.control_protection != 0,
     }
     return [word for words, holds in conditions.items() if holds for word in words.split()]
 
@@ -116,7 +120,7 @@ def _riscv(options: CompileOptions) -> list[str]:
 
 def _atomics(target: Target) -> list[str]:
     """2 is "always free of locks", 1 "sometimes"."""
-    widest = 8 if target.name != RV32 else 4 if "a" in target.extensions else 0
+    widest = target.widest_atomic
     sizes = {"BOOL": 1, "CHAR": 1, "SHORT": 2, "CHAR16_T": 2, "INT": 4, "CHAR32_T": 4}
     sizes |= {"WCHAR_T": 4, "LONG": target.word, "POINTER": target.word, "LLONG": 8}
     words = [f"__GCC_ATOMIC_{name}_LOCK_FREE={1 + (n <= widest)}" for name, n in sizes.items()]

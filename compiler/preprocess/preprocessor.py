@@ -109,10 +109,7 @@ class Preprocessor(Expander):
             if not line:
                 self._close()
                 continue
-            self.push(line)
-            expanded = []
-            while (token := self.next_expanded()).kind != END:
-                expanded.append(token)
+            expanded = self.expand_line(line)
             self._growth += len(expanded) - len(line)
             if self._growth > MAX_GROWTH:
                 self.reporter.fatal(line[0], f"macros have added over {MAX_GROWTH:,} tokens")

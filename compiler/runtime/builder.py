@@ -17,10 +17,10 @@ from binutils.files import read_source
 from binutils.parallel import map_in_order
 from compiler import pipeline
 from compiler.diagnostics import Reporter
-from compiler.options import CompileOptions
+from compiler.options import BRANCHES, RETURNS, CompileOptions
 from compiler.preprocess.output import TextOutput
-from compiler.runtime.cache import SOURCES, built
-from compiler.runtime.linking import COMPILER_HEADERS, LIBC_HEADERS
+from compiler.runtime import COMPILER_HEADERS, LIBC_HEADERS, SOURCES
+from compiler.runtime.cache import built
 from compiler.runtime.loading import LIBRARY_NAME
 from compiler.target import RV32, Target
 
@@ -95,6 +95,8 @@ def _assembly_text(target: Target, part: str, path: str) -> str:
     options.pic, options.optimisation = "pic", "2"
     options.builtins, options.strict_aliasing, options.silent = False, False, True
     options.visibility = "hidden" if part == "helpers" else "default"
+    if part == "helpers" and target.name != RV32:  # One unmarked object would unmark a program.
+        options.control_protection = BRANCHES | RETURNS
     options.system_folders = [COMPILER_HEADERS, LIBC_HEADERS]
     options.is_assembly = path.endswith(".S")
     reporter = Reporter(options)

@@ -8,9 +8,9 @@ from typing import Final
 from binutils import __version__
 from binutils.diagnostics import UsageError
 from binutils.text import encode
+from compiler.runtime import SOURCES
 from compiler.target import Target
 
-SOURCES: Final = os.path.dirname(os.path.abspath(__file__))
 _PACKAGES: Final = ["binutils", "compiler"]
 _MADE_FROM_SOURCES: Final = ("__pycache__", ".so", ".pyd")
 _folders: dict[tuple[str, str], str] = {}

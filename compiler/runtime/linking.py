@@ -1,4 +1,4 @@
-"""What the driver asks of the runtime: header folders, and words for the linker.
+"""What the driver asks of the runtime: words for the linker.
 
 A function that names a built file builds it if need be, and may raise `BinutilsError`.
 `mode` is "static", "dynamic", "pie", "shared" or, with glibc, "static-pie".
@@ -7,12 +7,10 @@ A function that names a built file builds it if need be, and may raise `Binutils
 import os
 from typing import Final
 
-from compiler.runtime.cache import SOURCES, built
+from compiler.runtime.cache import built
 from compiler.runtime.loading import LIBRARY_NAME
 from compiler.target import I386, X86_64, Target
 
-COMPILER_HEADERS: Final = os.path.join(SOURCES, "include")  # The first of the system's folders.
-LIBC_HEADERS: Final = os.path.join(SOURCES, "libc", "include")  # The next, for the bundled libc.
 _GCC_FOLDERS: Final = {
     X86_64: ["gcc*/x86_64-*linux*/*"],
     I386: ["gcc*/i?86-*linux*/*", "gcc/x86_64-*linux*/*/32"],

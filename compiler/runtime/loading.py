@@ -7,7 +7,8 @@ copy. It treats that as an ordinary library, and then does what libc/loader/ doe
 
 - It binds every symbol at once. There is no lazy binding, no versions and no indirect functions.
 - It gives each PT_TLS a block at a fixed distance from the thread pointer, the program's where
-  the psABI puts it, and sets the pointer. On x86 the first word there holds the pointer itself.
+  the psABI puts it, and sets the pointer. On x86 the first word there holds the pointer itself,
+  and the sixth a random one for the stack protector.
   A DTPMOD relocation gets that signed distance, which the library's `__tls_get_addr` adds to the
   thread pointer and to the DTPOFF word (on RISC-V the psABI's: the offset less 0x800).
   No distance is 1, by which the linker means the program's block.

@@ -4,6 +4,7 @@
 
 from typing import Final
 
+from compiler.options import VISIBILITIES
 from compiler.parse import syntax
 from compiler.sema import tree
 from compiler.sema.constants import integer_constant
@@ -18,29 +19,33 @@ NO_PRIORITY: Final = 65536
 _LARGEST_ALIGNMENT: Final = 1 << 28
 
 HARMLESS: Final = frozenset(
-    """access alloc_align alloc_size artificial assume_aligned cdecl cf_check designated_init
+    """access alloc_align artificial assume_aligned cdecl cf_check designated_init
     error externally_visible fallthrough format_arg gcc_struct hot leaf
     no_address_safety_analysis no_icf no_instrument_function no_profile_instrument_function
     no_reorder no_sanitize no_sanitize_address no_sanitize_coverage no_sanitize_thread
-    no_sanitize_undefined no_split_stack no_stack_limit no_stack_protector nocf_check noclone
-    nonnull nonstring noplt nothrow returns_nonnull sentinel simd stack_protect
-    sysv_abi target target_clones tls_model warn_if_not_aligned warn_unused warning
-    indirect_return""".split()
+    no_sanitize_undefined no_split_stack no_stack_limit nocf_check noclone
+    nonnull nonstring noplt nothrow returns_nonnull sentinel simd
+    sysv_abi target target_clones warn_if_not_aligned warn_unused warning""".split()
 )
 _FLAGS: Final = frozenset(
     """always_inline cold common const flatten gnu_inline malloc may_alias nocommon noinline noipa
     noreturn packed pure retain returns_twice transparent_union unused used warn_unused_result
-    weak""".split()
+    weak indirect_return no_stack_protector stack_protect uninitialized""".split()
 )
-_WITH_TEXT: Final = ("alias", "section", "visibility", "deprecated", "unavailable", "weakref")
+_NEEDING_TEXT: Final = ("alias", "section", "visibility", "tls_model")
+_WITH_TEXT: Final = (*_NEEDING_TEXT, "deprecated", "unavailable", "weakref")
 _WITH_NUMBER: Final = ("aligned", "constructor", "destructor", "vector_size", "regparm")
 _I386_CONVENTIONS: Final = ("regparm", "stdcall", "fastcall", "thiscall", "sseregparm")
 _REFUSED: Final = frozenset(
     """copy force_align_arg_pointer ifunc interrupt ms_abi ms_struct naked no_caller_saved_registers
     noinit persistent scalar_storage_order symver""".split()
 )
-HONOURED: Final = _FLAGS | {*_WITH_TEXT, *_WITH_NUMBER[:3], "cleanup", "mode", "format", "optimize"}
-_VISIBILITIES: Final = ("default", "hidden", "protected", "internal")
+_OTHERS: Final = ("cleanup", "mode", "format", "optimize", "alloc_size")
+HONOURED: Final = _FLAGS | {*_WITH_TEXT, *_WITH_NUMBER[:3], *_OTHERS}
+_OF_DECLARATIONS: Final = (HONOURED | {"naked"}) - frozenset(
+    """aligned alloc_size deprecated format indirect_return may_alias mode packed transparent_union
+    unavailable unused warn_unused_result""".split()
+)
 _INTEGER_MODES: Final = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "TI": 16}
 
 
@@ -71,6 +76,9 @@ def _read_one(context: Context, attribute: syntax.Attribute, traits: Traits) -> 
         texts = [each for each in arguments if isinstance(each, syntax.StringLiteral)]
         words = [plain_text(context, each) for each in texts]
         traits.texts[name] = ",".join(words or [each.token.text for each in arguments])
+    elif name == "alloc_size":
+        for key, argument in zip(("size", "count"), arguments, strict=False):
+            traits.numbers[key] = integer_constant(context, argument, "argument position") or 0
     elif name == "mode":
         traits.texts[name] = word
     elif name == "cleanup":
@@ -100,10 +108,10 @@ def _read_text(context: Context, attribute: syntax.Attribute, traits: Traits) ->
     first = attribute.arguments[0] if attribute.arguments else None
     if isinstance(first, syntax.StringLiteral):
         text = traits.texts["alias" if name == "weakref" else name] = plain_text(context, first)
-        if name == "visibility" and text not in _VISIBILITIES:
+        if name == "visibility" and text not in VISIBILITIES:
             cause = "must be one of 'default', 'hidden', 'protected', or 'internal'"
             context.error(first.token, f"attribute 'visibility' argument {cause}")
-    elif first is not None or name in _WITH_TEXT[:3]:
+    elif first is not None or name in _NEEDING_TEXT:
         context.error(attribute.token, f"'{name}' attribute argument not a string constant")
 
 
@@ -208,6 +216,33 @@ def for_typedef(type: CType, traits: Traits | None) -> CType:
         type.may_go_unused = "unused" in traits.flags
     if "transparent_union" in traits.flags and type.tag is not None:
         type.tag.is_transparent = type.is_union()
+    return type
+
+
+def divide(
+    declarator: syntax.Declarator, pointer: syntax.PointerTo
+) -> tuple[list[syntax.Attribute], list[syntax.Attribute]]:
+    """Of those after a `*`: the pointer type's own, and those of the whole declaration."""
+    steps = [None, *declarator.derivations, None]
+    place = steps.index(pointer)
+    if isinstance(steps[place + 1], syntax.PointerTo):
+        return pointer.attributes, []
+    names = ["aligned", "may_alias", "packed"]
+    if isinstance(steps[place - 1], syntax.FunctionReturning):
+        names += [*_I386_CONVENTIONS, "ms_abi"]
+    own = [each for each in pointer.attributes if each.name in names]
+    return own, [each for each in pointer.attributes if each not in own]
+
+
+def for_part(context: Context, type: CType, written: list[syntax.Attribute]) -> CType:
+    """Those within a declarator that are of the type so far, and not of what is declared."""
+    for each in written:
+        if each.name in _OF_DECLARATIONS:
+            cause = f"'{each.name}' attribute does not apply to types"
+            context.warn(each.token, "attributes", cause)
+        else:
+            traits = read(context, [each])
+            type = for_typedef(retyped(context, type, traits, each.token), traits)
     return type
 
 

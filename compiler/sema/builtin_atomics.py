@@ -186,8 +186,7 @@ def _is_lock_free(recipe: Recipe) -> Expression:
     recipe.count(2)
     size = recipe.hold(recipe.argument(0, recipe.types.size_t))
     recipe.ignore_from(1)
-    target, op = recipe.context.options.target, recipe.op
-    largest = 8 if not target.isa else 4 if "a" in target.extensions else 0
+    largest, op = recipe.context.options.target.widest_atomic, recipe.op
     is_power = op(op(size, "&", op(size, "-", 1)), "==", 0)
     return convert(op(is_power, "&&", op(op(size, "-", 1), "<", largest)), recipe.types.boolean)
 

@@ -5,16 +5,15 @@ from functools import partial
 
 from binutils.text import encode
 from compiler.ir import ops
+from compiler.options import remapped
 from compiler.parse import syntax
-from compiler.sema import nodes, tree
-from compiler.sema.builtin_atomics import atomic_builtin
-from compiler.sema.builtin_floats import floating_builtin
-from compiler.sema.builtin_integers import integer_builtin
+from compiler.sema import attributes, nodes, tree
 from compiler.sema.calls import argument_state, call_library
 from compiler.sema.constants import constant_string, integer_value
 from compiler.sema.context import Context
 from compiler.sema.conversions import promote_argument, value
 from compiler.sema.literals import Text, string_object
+from compiler.sema.object_sizes import with_member_marked
 from compiler.sema.recipe import Recipe, Refusal
 from compiler.sema.specifiers import unevaluated
 from compiler.sema.tree import Expression
@@ -25,8 +24,13 @@ Expander = Callable[[Recipe], Expression]
 
 def expander(name: str) -> Expander | None:
     """The name is without any `__builtin_`."""
-    found = _EXPANDERS.get(name) or atomic_builtin(name)
-    return found or integer_builtin(name) or floating_builtin(name)
+    if name in _EXPANDERS:
+        return _EXPANDERS[name]
+    from compiler.sema.builtin_atomics import atomic_builtin
+    from compiler.sema.builtin_floats import floating_builtin
+    from compiler.sema.builtin_integers import integer_builtin
+
+    return atomic_builtin(name) or integer_builtin(name) or floating_builtin(name)
 
 
 def expand(context: Context, name: str, node: syntax.Call) -> Expression | None:
@@ -157,7 +161,7 @@ def _keep_stack(context: Context) -> None:
         guard = guard.outer
 
 
-def _object_size(recipe: Recipe) -> Expression:
+def _object_size(recipe: Recipe, flags: int = 0) -> Expression:
     """Only the optimiser knows, and only an upper bound."""
     recipe.count(2)
     operand, may_ask = _queried(recipe)
@@ -165,8 +169,21 @@ def _object_size(recipe: Recipe) -> Expression:
     if not 0 <= kind <= 3:
         raise recipe.wrong(1, "must be from 0 to 3")
     if may_ask and kind < 2 and operand.type.kind in (POINTER, ARRAY):
-        return recipe.operation(ops.OBJECT_SIZE, size_t, value(recipe.context, operand))
+        context, pointer = recipe.context, value(recipe.context, operand)
+        if kind and context.function is not None:
+            attributes.merge(context.function.entity, _measuring())
+            pointer = with_member_marked(context, pointer)
+        query = recipe.operation(ops.OBJECT_SIZE, size_t, pointer)
+        query.alignment = flags | ops.OF_MEMBER * kind
+        return query
     return recipe.constant(0 if kind & 2 else size_t.highest(), size_t)
+
+
+def _measuring() -> tree.Traits:
+    """For a function whose callers are to mark the members that they pass, should it be inlined."""
+    traits = tree.Traits()
+    traits.flags.add("measures members")
+    return traits
 
 
 def _prefetch(recipe: Recipe) -> Expression:
@@ -213,7 +230,8 @@ def _whereabouts(is_file: bool, recipe: Recipe) -> Expression:
     recipe.count(0)
     context, token = recipe.context, recipe.token
     function_name = context.function.entity.name if context.function else ""
-    name = encode(token.place().path if is_file else function_name)
+    path = remapped(token.place().path, context.options.macro_prefix_map)
+    name = encode(path if is_file else function_name)
     return value(
         context, string_object(context, Text(name, recipe.types.char.qualified(CONST)), token)
     )
@@ -235,7 +253,7 @@ _EXPANDERS: dict[str, Expander] = {
     "alloca": _alloca,
     "alloca_with_align": partial(_alloca, count=2),
     "object_size": _object_size,
-    "dynamic_object_size": _object_size,
+    "dynamic_object_size": partial(_object_size, flags=ops.AT_RUN_TIME),
     "prefetch": _prefetch,
     "assume_aligned": _assume_aligned,
     "frame_address": partial(_frame, ops.FRAME_ADDRESS),

@@ -1,4 +1,4 @@
-"""Calls: implicit declarations, the conversion of arguments, and the way to the built-ins."""
+"""Calls: the conversion of arguments, and the way to the built-ins."""
 
 # Compiled by mypyc.
 
@@ -21,11 +21,10 @@ from compiler.sema.types import (
     POINTER,
     VOID,
     CType,
-    function_returning,
 )
 from compiler.tokens import Token
 
-_BUILTIN_PREFIXES: Final = ("__builtin_", "__sync_", "__atomic_")
+BUILTIN_PREFIXES: Final = ("__builtin_", "__sync_", "__atomic_")
 # Programs count on these needing no library, or giving constants.
 _OPEN_CODED: Final = frozenset(
     ["alloca", "fabs", "fabsf", "fabsl", "copysign", "copysignf", "copysignl", "strlen"]
@@ -45,7 +44,9 @@ def call(context: Context, node: syntax.Call) -> Expression:
             if result is not None:
                 return result
         if entity is None:
-            entity = _implicit_function(context, token)
+            from compiler.sema.undeclared import implicit_function
+
+            entity = implicit_function(context, token)
             if entity is None:
                 return context.invalid(token)
         if entity.kind == tree.FUNCTION:
@@ -62,7 +63,7 @@ def _arguments(context: Context, node: syntax.Call) -> list[Expression]:
 def _builtin(context: Context, node: syntax.Call, entity: Entity | None) -> Expression | None:
     name = node.callee.token.text
     if entity is None:
-        if not name.startswith(_BUILTIN_PREFIXES) and name != "alloca":
+        if not name.startswith(BUILTIN_PREFIXES) and name != "alloca":
             return None
     elif not context.options.builtins or not _is_the_standard_one(entity, node.arguments):
         return None
@@ -99,40 +100,6 @@ def call_library(context: Context, name: str, arguments: list[Expression]) -> Ex
     function = library_function(context, name, token)
     assert function is not None
     return apply(context, nodes.variable(function, token), arguments)
-
-
-def suggest_header(context: Context, token: Token) -> None:
-    from compiler.sema.library import header_of
-
-    header = header_of(token.text)
-    if header:
-        cause = f"'{token.text}' is defined in header '<{header}>'"
-        context.reporter.note(token, f"{cause}; did you forget to '#include <{header}>'?")
-
-
-def _implicit_function(context: Context, token: Token) -> Entity | None:
-    from compiler.sema.library import header_of, standard_type
-
-    name = token.text
-    if name.startswith(_BUILTIN_PREFIXES):
-        entity = library_function(context, name, token)
-        if entity is None:
-            context.error(token, f"built-in function '{name}' is not supported")
-        return entity
-    entity = context.linked.get(name)
-    if context.frowns_on_implicit and (entity is None or not entity.is_implicit):
-        known = [each.name for each in context.names.values() if each.kind == tree.FUNCTION]
-        hint = "" if header_of(name) else context.suggestion(name, known)
-        cause = f"implicit declaration of function '{name}'{hint}"
-        context.tolerate(token, "implicit-function-declaration", cause)
-        suggest_header(context, token)
-    if entity is None:
-        type = standard_type(context, name) if context.options.builtins else None
-        type = type or function_returning(context.types.int, None, False)
-        entity = context.linked[name] = Entity(tree.FUNCTION, name, type, token)
-        entity.is_external = entity.is_implicit = True
-    context.bind(entity)
-    return entity
 
 
 def _name_of(callee: Expression) -> str:
@@ -173,6 +140,10 @@ def apply(context: Context, callee: Expression, arguments: list[Expression]) -> 
         from compiler.sema.formats import check_call
 
         check_call(context, entity, operands[1:])
+    if entity is not None and entity.is_inline and entity.has("measures members"):
+        from compiler.sema.object_sizes import with_member_marked
+
+        operands = [with_member_marked(context, each) for each in operands]
     return _folded(context, entity, Expression(tree.CALL, result, token, operands))
 
 

@@ -46,7 +46,12 @@ class Known:
 
 def integer_constant(context: Context, node: syntax.Expression, what: str) -> int | None:
     """Or report that `what` is not one."""
-    expression = context.expression(node)
+    return required_integer(context, context.expression(node), node, what)
+
+
+def required_integer(
+    context: Context, expression: Expression, node: syntax.Expression, what: str
+) -> int | None:
     number = integer_value(expression)
     if number is None and expression.type.kind != INVALID:
         context.error(node.token, f"{what} is not an integer constant")

@@ -5,7 +5,6 @@
 from collections.abc import Iterable
 from typing import Final, final
 
-from binutils.suggestions import suggestion
 from compiler.diagnostics import Reporter
 from compiler.ir import model
 from compiler.options import CompileOptions
@@ -66,11 +65,11 @@ class FunctionState:
 class Context:
     """Types, expressions and statements hold one another, and meet in the last four methods."""
 
-    def __init__(self, path: str, options: CompileOptions, reporter: Reporter) -> None:
+    def __init__(self, options: CompileOptions, reporter: Reporter) -> None:
         self.options = options
         self.reporter = reporter
         self.types = BasicTypes(options.target, options.is_char_signed)
-        self.module = model.Module(path)
+        self.module = model.Module("")
         self.names: dict[str, Entity] = {}
         self.tags: dict[str, CType] = {}
         self.scope = Scope()
@@ -78,6 +77,7 @@ class Context:
         self.function: FunctionState | None = None
 
         self.linked: dict[str, Entity] = {}  # All that has linkage, in sight or not.
+        self.skipped_functions: list[str] = []  # Declared, but known only to spelling hints.
         self.entities: list[Entity] = []  # All that has a symbol.
         self.uses: list[Entity] = []  # Those that the definition in hand names.
         self.strings: dict[tuple[bytes, str], Entity] = {}
@@ -133,6 +133,8 @@ class Context:
         self.guesses += 1
         if self.guesses > _MOST_GUESSES:
             return ""
+        from binutils.suggestions import suggestion
+
         is_reserved = name.startswith("_")
         known = [each for each in candidates if is_reserved or not each.startswith("_")]
         return suggestion(name, [each for each in known if each != name], 0.72, ignore_case=True)

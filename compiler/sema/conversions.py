@@ -9,11 +9,12 @@ from compiler.sema import locks, nodes, tree
 from compiler.sema.context import Context
 from compiler.sema.nodes import convert
 from compiler.sema.relations import are_alike, are_interchangeable
-from compiler.sema.spelling import quoted, spell_qualifiers
+from compiler.sema.spelling import quoted
 from compiler.sema.tree import CONSTANT, Expression
 from compiler.sema.types import (
     ARRAY,
     ATOMIC,
+    BOOL,
     FLOAT,
     FUNCTION,
     INT_RANK,
@@ -176,31 +177,32 @@ def as_if_assigned(
     if source.kind == INVALID or type.kind == INVALID:
         return context.invalid(token)
     if source.kind <= FLOAT and type.kind <= FLOAT:
-        if operand.form == CONSTANT and type.kind == INTEGER:
+        if operand.form == CONSTANT and source.kind == type.kind == INTEGER:
             _check_range(context, operand, type)
         is_bit_field = type.base is not type and type.tag is None
         return convert(operand, type.base if is_bit_field else type)
-    if source.kind == POINTER and type.kind == POINTER:
-        if not nodes.is_null_pointer(operand):
-            _check_pointers(context, token, source, type, purpose, callee)
-    elif source.kind > POINTER or type.kind > POINTER or FLOAT in (source.kind, type.kind):
-        return context.invalid(token, _incompatible(source, type, purpose, callee))
-    elif type.kind == INTEGER or (type.kind == POINTER and not nodes.is_null_pointer(operand)):
-        made = "pointer from integer" if type.kind == POINTER else "integer from pointer"
-        if purpose > 0:
-            action = _action(purpose, callee)
-        elif purpose == RETURNING:
-            action = f"returning {quoted(source)} from a function with return type {quoted(type)}"
-        else:
-            action = f"{_action_on(type, purpose)} from {quoted(source)}"
-        context.tolerate(token, "int-conversion", f"{action} makes {made} without a cast")
-        _note_argument(context, token, source, type, purpose)
+    if not _is_assignable(operand, source, type):
+        from compiler.sema.mismatches import Mismatch
+
+        if not Mismatch(context, token, source, type, purpose, callee).report():
+            return context.invalid(token)
     return _convert_scalar(context, operand, type)
+
+
+def _is_assignable(operand: Expression, source: CType, type: CType) -> bool:
+    """The two are not both arithmetic."""
+    if type.kind != POINTER:
+        return type.kind == BOOL and source.kind == POINTER
+    if nodes.is_null_pointer(operand):
+        return True
+    if source.kind != POINTER or not targets_agree(source.base, type.base):
+        return False
+    return source.base.kind == FUNCTION or not lost_qualifiers(source.base, type.base)
 
 
 def _check_range(context: Context, operand: Expression, type: CType) -> None:
     number, source = operand.number, operand.type
-    if source.kind == INTEGER and not -(1 << type.bits - 1) <= number < 1 << type.bits:
+    if not -(1 << type.bits - 1) <= number < 1 << type.bits:
         kind = "overflow in conversion" if type.is_signed else "conversion"
         if source.is_signed and not type.is_signed:
             kind = "unsigned conversion"
@@ -209,63 +211,10 @@ def _check_range(context: Context, operand: Expression, type: CType) -> None:
         context.warn_if_evaluated(operand.token, "overflow", cause)
 
 
-def _action(purpose: int, callee: str) -> str:
-    if purpose > 0:
-        return f"passing argument {purpose} of '{callee}'"
-    return ["assignment", "initialization", "return"][-purpose]
-
-
-def _action_on(type: CType, purpose: int) -> str:
-    return f"{'assignment to' if purpose == ASSIGNING else 'initialization of'} {quoted(type)}"
-
-
-def _incompatible(source: CType, type: CType, purpose: int, callee: str) -> str:
-    given, wanted = f"type {quoted(source)}", quoted(type)
-    if purpose > 0:
-        start = f"incompatible type for argument {purpose} of '{callee}'"
-        return f"{start}: expected {wanted} but argument is of {given}"
-    if purpose == RETURNING:
-        return f"incompatible types when returning {given} but {wanted} was expected"
-    if purpose == ASSIGNING:
-        return f"incompatible types when assigning to type {wanted} from {given}"
-    return f"incompatible types when initializing type {wanted} using {given}"
-
-
-def _note_argument(context: Context, token: Token, given: CType, type: CType, purpose: int) -> None:
-    if purpose > 0:
-        cause = f"expected {quoted(type)} but argument is of type {quoted(given)}"
-        context.reporter.note(token, cause)
-
-
 def targets_agree(first: CType, second: CType) -> bool:
     """Whether a pointer to one converts to a pointer to the other, qualifiers aside."""
     return first.kind == VOID or second.kind == VOID or are_interchangeable(first, second)
 
 
-def _check_pointers(
-    context: Context, token: Token, source: CType, type: CType, purpose: int, callee: str
-) -> None:
-    old, new = source.base, type.base
-    agree = targets_agree(old, new)
-    lost = old.qualifiers & ~new.qualifiers & ~ATOMIC
-    if agree and (not lost or old.kind == FUNCTION):
-        return
-    action = _action(purpose, callee)
-    if agree or (old.kind == new.kind == INTEGER and old.rank == new.rank):
-        if lost:
-            name = "discarded-array-qualifiers" if old.kind == ARRAY else "discarded-qualifiers"
-            cause = f"discards '{spell_qualifiers(lost)}' qualifier from pointer target type"
-            context.tolerate(token, name, f"{action} {cause}")
-        else:
-            context.tolerate(
-                token, "pointer-sign", f"pointer targets in {action} differ in signedness"
-            )
-    else:
-        cause = f"{action} from incompatible pointer type"
-        if purpose == RETURNING:
-            cause = f"returning {quoted(source)} from a function with incompatible return type"
-            cause += f" {quoted(type)}"
-        elif purpose <= 0:
-            cause = f"{_action_on(type, purpose)} from incompatible pointer type {quoted(source)}"
-        context.tolerate(token, "incompatible-pointer-types", cause)
-    _note_argument(context, token, source, type, purpose)
+def lost_qualifiers(old: CType, new: CType) -> int:
+    return old.qualifiers & ~new.qualifiers & ~ATOMIC

@@ -261,13 +261,15 @@ def _declare_local(
         place = _allocate(context, entity, actions)
     elif entity.type.is_variably_modified:
         push_guard(context, token, VARIABLE_SCOPE, None)
+    if context.options.automatic_fill and not entity.is_defined:
+        from compiler.sema.filling import fill
+
+        actions += fill(context, entity, place)
     if traits is not None and traits.cleanup is not None:
         context.use(traits.cleanup)
         context.use(entity)
-        callee, address = (
-            nodes.variable(traits.cleanup, token),
-            nodes.address_of(context.types, place),
-        )
+        callee = nodes.variable(traits.cleanup, token)
+        address = nodes.address_of(context.types, place)
         push_guard(context, token, "", calls.apply(context, callee, [address]))
 
 

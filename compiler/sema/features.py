@@ -7,7 +7,9 @@ def supports(kind: str, name: str) -> bool:
     if kind == "attribute":
         from compiler.sema.attributes import HARMLESS, HONOURED
 
-        return name.strip("_") in HARMLESS | HONOURED
+        return any(name.strip("_") in names for names in (HARMLESS, HONOURED))
+    if name == "__builtin_expect":  # glibc asks in every unit, and most need no built-ins loaded.
+        return kind == "builtin"
     from compiler.sema.builtins import expander
     from compiler.sema.library import is_standard_function
 

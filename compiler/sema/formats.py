@@ -3,15 +3,17 @@
 import re
 from functools import cache
 
+from compiler.sema import tree
 from compiler.sema.constants import constant_string
 from compiler.sema.context import Context
 from compiler.sema.spelling import quoted
 from compiler.sema.tree import Entity, Expression
-from compiler.sema.types import FLOAT, INTEGER, INVALID, POINTER, VOID, CType
+from compiler.sema.types import CONST, FLOAT, INTEGER, INVALID, POINTER, VOID, CType
 
 # The position of each one's format.
 _STANDARD = {"printf": 1, "fprintf": 2, "sprintf": 2, "snprintf": 3}
 _STANDARD |= {"scanf": 1, "fscanf": 2, "sscanf": 2}
+_STANDARD |= {"__printf_chk": 2, "__fprintf_chk": 3, "__sprintf_chk": 4, "__snprintf_chk": 5}
 
 
 @cache
@@ -35,8 +37,23 @@ def check_call(context: Context, function: Entity, arguments: list[Expression]) 
         return
     if style in ("printf", "scanf") and 0 < position <= len(arguments) and first > position:
         text = constant_string(arguments[position - 1])
+        if text is None and first > len(arguments) and _may_vary(arguments[position - 1]):
+            cause = "format not a string literal and no format arguments"
+            context.warn(arguments[position - 1].token, "format-security", cause)
         if text is not None and not re.search(rb"[%*]\d+\$", text):
             _check(context, style, text.decode("latin-1"), arguments, position, first)
+
+
+def _may_vary(format: Expression) -> bool:
+    """Only where that is plain. A call with arguments may be `gettext`'s, of a literal."""
+    while format.form == tree.CONVERT or format.form == tree.SEQUENCE:
+        format = format.operands[-1]
+    if format.form == tree.CALL:
+        return len(format.operands) == 1
+    if format.form == tree.ADDRESS:
+        format = format.operands[0]
+        return not format.type.qualifiers & CONST
+    return format.form <= tree.MEMBER and not format.type.qualifiers & CONST
 
 
 def _check(
@@ -67,12 +84,8 @@ def _check(
 
 def _wanted(context: Context, style: str, found: re.Match[str]) -> list[CType] | None:
     """The arguments that a directive takes, or None if it is unknown."""
-    types, flags, length, letter = (
-        context.types,
-        found["flags"],
-        found["length"],
-        found["letter"][:1],
-    )
+    types = context.types
+    flags, length, letter = found["flags"], found["length"], found["letter"][:1]
     is_scan = style == "scanf"
     if letter == "%" or (letter == "m" and not is_scan) or (is_scan and "*" in flags):
         return [] if is_scan else [types.int] * flags.count("*")

@@ -17,7 +17,8 @@ from compiler.sema.types import INVALID, VOID, CType, function_returning
 from compiler.tokens import Token
 
 _FOR_THE_OPTIMISER: Final = ("always_inline", "noinline", "noipa", "cold", "flatten")
-_FOR_LATER_STAGES: Final = (*_FOR_THE_OPTIMISER, "naked", "interrupt", "user", "supervisor")
+_FOR_FRAMES: Final = ("naked", "interrupt", "stack_protect", "no_stack_protector")
+_FOR_LATER_STAGES: Final = (*_FOR_THE_OPTIMISER, *_FOR_FRAMES, "user", "supervisor")
 
 
 def define_function(context: Context, node: syntax.FunctionDefinition) -> None:
@@ -55,14 +56,6 @@ def define_function(context: Context, node: syntax.FunctionDefinition) -> None:
     type.register_count = entity.type.register_count
     _define_body(context, entity, type, parameters.entities, node.body, body)
     entity.uses, context.uses = context.uses, outer_uses
-
-
-def _is_unoptimised(context: Context, entity: Entity) -> bool:
-    """The last level that the pragma or the attribute `optimize` names is 0."""
-    own = entity.traits.texts.get("optimize", "") if entity.traits is not None else ""
-    words = [word.strip("- ") for word in f"{context.optimize_options[-1]},{own}".split(",")]
-    levels = [word for word in words if word.startswith("O") or word.isdecimal()]
-    return levels[-1:] in (["O0"], ["0"]) and not entity.has("always_inline")
 
 
 def _declare(context: Context, node: syntax.FunctionDefinition, type: CType) -> Entity:
@@ -179,12 +172,14 @@ def _define_body(
         body.append(Statement(tree.RETURN, node.end, [zero]))
     elif type.base.kind not in (VOID, INVALID) and errors == context.reporter.error_count:
         _check_end(context, block, node.end)
-    definition = Function(entity, type, parameters, block)
+    definition = Function(entity, type, parameters, block, context.options)
     definition.end = node.end
     definition.addressed_labels = function.addressed_labels
     definition.attributes = {name for name in _FOR_LATER_STAGES if entity.has(name)}
     if entity.is_inline:
         definition.attributes.add("inline")
-    if _is_unoptimised(context, entity):
-        definition.attributes |= {"unoptimised", "noipa"}
+    if entity.has("optimize") or context.optimize_options[-1]:
+        from compiler.sema.optimize import apply_options
+
+        apply_options(context, definition)
     entity.definition = None if function.forwards_arguments else definition

@@ -84,7 +84,7 @@ def initialise_local(context: Context, entity: Entity, node: syntax.Expression) 
         address = nodes.address_of(context.types, whole)
         actions.append(nodes.operation(ops.ZERO_MEMORY, context.types.void, token, [address]))
     for offset, data in pieces:
-        source = _template(context, data, token)
+        source = template(context, data, token)
         actions.append(nodes.assign(nodes.part(whole, source.type, offset, token), source, token))
     for position in sorted(image.late):
         place, value = image.late[position].place, image.late[position].value
@@ -125,7 +125,7 @@ def _is_covered(image: Image, pieces: list[tuple[int, bytes]], size: int) -> boo
     return end >= size
 
 
-def _template(context: Context, data: bytes, token: Token) -> Expression:
+def template(context: Context, data: bytes, token: Token) -> Expression:
     entity = Entity(tree.STATIC, context.unique(".Linitial"), opaque("", len(data), 1), token)
     entity.is_defined = True
     entity.datum = Datum(context.symbol_of(entity), len(data))

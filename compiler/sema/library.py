@@ -27,7 +27,7 @@ _FUNCTIONS = {
         __strcpy_chk:sstz __stpcpy_chk:sstz __strcat_chk:sstz __strncpy_chk:sstzz
         __stpncpy_chk:sstzz __strncat_chk:sstzz __sprintf_chk:isizt. __snprintf_chk:iszizt.
         __vsprintf_chk:isizta __vsnprintf_chk:iszizta __printf_chk:iit. __fprintf_chk:ipit.
-        __vprintf_chk:iita __vfprintf_chk:ipita""",
+        __vprintf_chk:iita __vfprintf_chk:ipita __pycc_member:ppz""",
 }
 # Each also has forms that end in f and l, in which d is float and long double.
 _MATHEMATICS = """acos:dd asin:dd atan:dd atan2:ddd cos:dd sin:dd tan:dd acosh:dd asinh:dd atanh:dd

@@ -4,6 +4,7 @@
 
 from typing import Final, final
 
+from binutils.text import decode
 from compiler import floats
 from compiler.ir.model import Datum
 from compiler.parse import syntax
@@ -163,7 +164,7 @@ def plain_text(context: Context, node: syntax.StringLiteral) -> str:
     text = text_of(context, node)
     if text.element.size > 1:
         context.error(node.token, "a wide string is invalid in this context")
-    return text.data.decode("utf-8", "surrogateescape")
+    return decode(text.data)
 
 
 def text_in(expression: Expression) -> Text | None:

@@ -25,11 +25,8 @@ def locked(context: Context, actions: list[Expression], token: Token) -> list[Ex
     acquire = nodes.operation(ops.ATOMIC_SWAP_IF, word, token, [address, free, taken])
     release = nodes.operation(ops.ATOMIC_SWAP_IF, word, token, [address, taken, free])
     spin = Statement(tree.LOOP, token, [acquire])
-    spin.body, spin.label, spin.end = (
-        [Statement(tree.BLOCK, token)],
-        Label("", token),
-        Label("", token),
-    )
+    spin.body = [Statement(tree.BLOCK, token)]
+    spin.label, spin.end = Label("", token), Label("", token)
     wait = Expression(tree.STATEMENTS, types.void, token)
     wait.detail = spin
     return [wait, *actions, release]

@@ -1,7 +1,7 @@
 """The parts of objects, and their addresses: `.`, `->`, `[]`, `&` and `offsetof`."""
 
 from compiler.parse import syntax
-from compiler.sema import nodes, operators, tree
+from compiler.sema import nodes, operators
 from compiler.sema.context import Context
 from compiler.sema.conversions import value
 from compiler.sema.spelling import quoted
@@ -97,9 +97,7 @@ def take_address(context: Context, operand: Expression, token: Token) -> Express
     member = member_of(operand)
     if member is not None and member.bit_width >= 0:
         return context.invalid(token, f"cannot take address of bit-field '{member.name}'")
-    whole = operand
-    while whole.form == tree.MEMBER:
-        whole = whole.operands[0]
+    whole = nodes.whole_of(operand)
     if whole.entity is not None and whole.entity.is_register:
         cause = f"address of register variable '{whole.entity.name}' requested"
         return context.invalid(token, cause)

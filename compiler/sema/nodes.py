@@ -48,6 +48,12 @@ def part(whole: Expression, type: CType, offset: int, token: Token) -> Expressio
     return expression
 
 
+def whole_of(designator: Expression) -> Expression:
+    while designator.form == tree.MEMBER:
+        designator = designator.operands[0]
+    return designator
+
+
 def address(designator: Expression, type: CType, token: Token) -> Expression:
     whole, offset = designator, 0
     while whole.form == tree.MEMBER:

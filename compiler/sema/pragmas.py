@@ -1,6 +1,8 @@
 """The pragmas that change layout, symbols or optimisation."""
 
+from compiler.options import VISIBILITIES
 from compiler.sema.context import Context
+from compiler.sema.optimize import options_in
 from compiler.tokens import Token
 
 _PACKINGS = {str(size): size for size in (0, 1, 2, 4, 8, 16)}
@@ -16,19 +18,13 @@ def obey(context: Context, token: Token) -> None:
             context.weak_names[name] = (target, token)
         case ["redefine_extname", old, new]:
             context.renamed[old] = new
-        case [
-            "GCC",
-            "visibility",
-            "push",
-            "(",
-            "default" | "hidden" | "protected" | "internal" as kind,
-            ")",
-        ]:
+        case ["GCC", "visibility", "push", "(", kind, ")"] if kind in VISIBILITIES:
             context.visibilities.append(kind)
         case ["GCC", "visibility", "pop"] if context.visibilities:
             context.visibilities.pop()
         case ["GCC", "optimize", *words]:
-            context.optimize_options[-1] += "".join("," + word.strip('"') for word in words)
+            text = ",".join(word.strip('"') for word in words)
+            context.optimize_options[-1] += "," + ",".join(options_in(context, text, token))
         case ["GCC", "push_options"]:
             context.optimize_options.append(context.optimize_options[-1])
         case ["GCC", "pop_options"] if len(context.optimize_options) > 1:

@@ -47,7 +47,7 @@ def are_interchangeable(first: CType, second: CType) -> bool:
     return are_alike(first, second) and not (first.qualifiers ^ second.qualifiers) & ATOMIC
 
 
-def is_promoted(type: CType) -> bool:
+def _is_promoted(type: CType) -> bool:
     """Whether the default argument promotions change it."""
     if type.kind == FLOAT:
         return type.ir_type == F32
@@ -57,27 +57,19 @@ def is_promoted(type: CType) -> bool:
 def _parameters_agree(first: CType, second: CType) -> bool:
     if not first.has_prototype or not second.has_prototype:
         prototype = first if first.has_prototype else second
-        for parameter in prototype.parameters:
-            if is_promoted(parameter):
-                return False
-        return not prototype.is_variadic
+        return not prototype.is_variadic and not any(map(_is_promoted, prototype.parameters))
     if first.is_variadic != second.is_variadic or len(first.parameters) != len(second.parameters):
         return False
-    for index, one in enumerate(first.parameters):
-        other = second.parameters[index]
-        if not (
-            are_interchangeable(one, other) or _stands_for(one, other) or _stands_for(other, one)
-        ):
-            return False
-    return True
+    return all(
+        are_interchangeable(one, other) or _stands_for(one, other) or _stands_for(other, one)
+        for one, other in zip(first.parameters, second.parameters, strict=True)
+    )
 
 
 def _stands_for(union: CType, type: CType) -> bool:
-    if union.tag is not None and union.tag.is_transparent:
-        for member in union.tag.members:
-            if are_alike(member.type, type):
-                return True
-    return False
+    tag = union.tag
+    members = tag.members if tag is not None and tag.is_transparent else []
+    return any(are_alike(member.type, type) for member in members)
 
 
 def composite(first: CType, second: CType) -> CType:

@@ -10,6 +10,7 @@ from compiler.sema import attributes, nodes, tree
 from compiler.sema.constants import integer_constant, integer_value
 from compiler.sema.context import Context
 from compiler.sema.conversions import value
+from compiler.sema.keywords import keyword_type
 from compiler.sema.spelling import quoted
 from compiler.sema.tree import Entity, Expression, Traits
 from compiler.sema.types import (
@@ -23,13 +24,9 @@ from compiler.sema.types import (
     CType,
     array_of,
     function_returning,
-    opaque,
 )
 from compiler.tokens import Token
 
-# The rank of each combination of keywords, sorted, without any "signed" or "unsigned".
-_RANKS: Final = {"char": 1, "short": 2, "int short": 2, "": 3, "int": 3, "long": 4, "int long": 4}
-_RANKS.update({"long long": 5, "int long long": 5, "__int128": 6})
 _MISPLACED_STAR: Final = "'[*]' not allowed in other than function prototype scope"
 
 
@@ -65,7 +62,7 @@ def base_type(context: Context, specifiers: syntax.Specifiers) -> CType:
         key = " ".join(specifiers.keywords)
         type = context.keyword_types.get(key)
         if type is None:
-            type = _keyword_type(context, specifiers.keywords, specifiers.token)
+            type = keyword_type(context, specifiers.keywords, specifiers.token)
             if type.kind != INVALID:
                 context.keyword_types[key] = type
     elif isinstance(named, syntax.TypedefName):
@@ -82,50 +79,6 @@ def base_type(context: Context, specifiers: syntax.Specifiers) -> CType:
     if specifiers.qualifiers:
         return qualify(context, type, specifiers.qualifiers, specifiers.token)
     return type
-
-
-def _keyword_type(context: Context, keywords: list[str], token: Token) -> CType:
-    types = context.types
-    signs = [word for word in keywords if word in ("signed", "unsigned")]
-    rest = " ".join(sorted(word for word in keywords if word not in signs))
-    if "_Complex" in keywords or "_Imaginary" in keywords:
-        words = [word for word in keywords if word not in ("_Complex", "_Imaginary")]
-        part = _keyword_type(context, words or ["double"], token)
-        type = opaque(f"complex {part.name}", part.size * 2, part.alignment)
-        type.unsupported = "complex numbers are not supported"
-        return type
-    if rest in _RANKS and len(signs) < 2:
-        if rest == "__int128" and types.word < 8:
-            context.error(token, "'__int128' is not supported on this target")
-            return types.invalid
-        if rest == "char" and not signs:
-            return types.char
-        return (types.unsigned if "unsigned" in signs else types.signed)[_RANKS[rest] - 1]
-    others = {"void": types.void, "_Bool": types.boolean, "float": types.float}
-    others.update({"double": types.double, "double long": types.long_double})
-    others.update({"__float80": types.long_double, "__float128": types.float128})
-    if rest in others and not signs:
-        return others[rest]
-    if rest == "__auto_type":
-        context.error(token, "'__auto_type' requires an initialized data declaration")
-    elif len(keywords) == 1:
-        context.error(token, f"'{rest}' is not supported")
-    else:
-        context.error(token, _clash(keywords))
-    return types.invalid
-
-
-def _clash(keywords: list[str]) -> str:
-    if keywords.count("long") > 2:
-        return "'long long long' is too long"
-    modifiers = [word for word in keywords if word in ("long", "short", "signed", "unsigned")]
-    if len(keywords) - len(modifiers) > 1:
-        return "two or more data types in declaration specifiers"
-    for word in modifiers:
-        if word != "long" and modifiers.count(word) > 1:
-            return f"duplicate '{word}'"
-    words = [word for word in keywords if word != "int"]
-    return f"both '{' '.join(words[:-1])}' and '{words[-1]}' in declaration specifiers"
 
 
 def _typedef(context: Context, token: Token) -> CType:
@@ -172,7 +125,7 @@ def traits_of(
     traits = attributes.read(context, specifiers.attributes)
     for derivation in declarator.derivations:
         if isinstance(derivation, syntax.PointerTo) and derivation.attributes:
-            movable = [each for each in derivation.attributes if each.name != "aligned"]
+            _, movable = attributes.divide(declarator, derivation)
             traits = attributes.read(context, movable, traits)
     return attributes.read(context, declarator.attributes, traits)
 
@@ -211,12 +164,13 @@ def derive(
     derivations = declarator.derivations
     for node in derivations:
         if isinstance(node, syntax.PointerTo):
+            if node.target_attributes:
+                type = attributes.for_part(context, type, node.target_attributes)
             type = context.types.pointer_to(type)
             if node.qualifiers:
                 type = qualify(context, type, node.qualifiers, node.token)
-            for attribute in node.attributes:
-                if attribute.name == "aligned":
-                    type = attributes.for_typedef(type, attributes.read(context, [attribute]))
+            if node.attributes:
+                type = attributes.for_part(context, type, attributes.divide(declarator, node)[0])
         elif isinstance(node, syntax.ArrayOf):
             if (node.qualifiers or node.is_static) and not (
                 is_parameter and node is derivations[-1]

@@ -14,6 +14,9 @@ from compiler.sema.usage import may_go_unused
 from compiler.target import X86_64
 
 _RETURNING_TWICE: Final = ("setjmp", "sigsetjmp", "savectx", "vfork", "getcontext")
+# The places of the arguments whose product is the size of the block.
+_ALLOCATORS: Final = {"malloc": [1], "calloc": [1, 2], "realloc": [2], "reallocarray": [2, 3]}
+_ALLOCATORS.update(aligned_alloc=[2], memalign=[2], valloc=[1])
 _NO_TRAITS: Final = Traits()
 
 
@@ -39,14 +42,10 @@ def finish_unit(context: Context) -> Unit:
             elif entity.datum is not None:
                 context.module.data.append(entity.datum)
     context.module.symbols += by_name.values()
-    functions.sort(key=_serial_of)
+    functions.sort(key=lambda function: function.entity.number)
     unit = Unit(context.module, functions)
     unit.names = list(context.names.values())
     return unit
-
-
-def _serial_of(function: Function) -> int:
-    return function.entity.number
 
 
 def _apply_pragmas(context: Context) -> None:
@@ -174,6 +173,8 @@ def _settle(context: Context, entity: Entity) -> model.Symbol:
     has_body = entity.definition is not None or entity.datum is not None
     symbol.is_defined = has_body or symbol.alias_of is not None
     symbol.is_thread_local = entity.is_thread_local
+    symbol.thread_model = traits.texts.get("tls_model", context.options.thread_model)
+    symbol.size = type.size if type.kind == ARRAY else 0
     symbol.section = traits.texts.get("section", "")
     symbol.alignment = entity.alignment or type.alignment
     symbol.is_kept = symbol.is_kept or "used" in flags
@@ -185,10 +186,14 @@ def _settle(context: Context, entity: Entity) -> model.Symbol:
         symbol.visibility = traits.texts.get("visibility", default)
     if entity.kind == tree.FUNCTION:
         is_known = entity.is_external and entity.name.lstrip("_") in _RETURNING_TWICE
-        symbol.returns_twice = is_known or "returns_twice" in flags
+        is_tracked = "indirect_return" in flags and context.options.control_protection != 0
+        symbol.returns_twice = is_known or is_tracked or "returns_twice" in flags
         is_built_in = context.options.builtins or context.library.get(entity.name) is entity
         symbol.is_standard = is_built_in and not symbol.is_defined and "weak" not in flags
         symbol.is_cold = "cold" in flags
+        places = [traits.numbers.get(key, 0) for key in ("size", "count")]
+        standard = _ALLOCATORS.get(entity.name, []) if symbol.is_standard else []
+        symbol.size_arguments = [each for each in places if each > 0] or standard
         if type.base.kind not in (VOID, RECORD) and not symbol.never_returns:
             symbol.writes_memory = "const" not in flags and "pure" not in flags
             is_fixed = type.has_prototype and not type.is_variadic

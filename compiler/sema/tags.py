@@ -2,7 +2,7 @@
 
 from compiler.parse import syntax
 from compiler.sema import attributes, tree
-from compiler.sema.constants import integer_constant
+from compiler.sema.constants import integer_constant, required_integer
 from compiler.sema.context import Context
 from compiler.sema.layout import complete_variants, lay_out
 from compiler.sema.literals import plain_text
@@ -134,7 +134,8 @@ def _declare_members(context: Context, record: CType, tag: Tag, node: syntax.Dec
         declarators = [syntax.Declarator(node.token)]
     for declarator in declarators:
         token = declarator.token
-        traits = traits_of(context, specifiers, declarator)
+        # GCC ignores the attributes before an anonymous struct or union.
+        traits = traits_of(context, specifiers, declarator) if node.declarators else None
         type = attributes.retyped(context, derive(context, base, declarator), traits, token)
         member = Member(declarator.name, _member_type(context, type, declarator), token)
         member.alignment = requested_alignment(context, specifiers, type, traits)
@@ -210,8 +211,8 @@ def _define_enumeration(
         entities.append(entity)
         tag.enumerators[entity.name] = entity.number
     tag.is_being_defined = False
-    traits = attributes.read(context, node.attributes)
-    is_packed = traits is not None and "packed" in traits.flags
+    traits = attributes.read(context, node.attributes) or Traits()
+    is_packed, type.may_alias = "packed" in traits.flags, "may_alias" in traits.flags
     low, high = min([0, *tag.enumerators.values()]), max([0, *tag.enumerators.values()])
     base = _holder(context, low, high, 1 if is_packed else INT_RANK)
     if high > base.highest():
@@ -234,14 +235,17 @@ def _holder(context: Context, low: int, high: int, rank: int) -> CType:
 
 
 def _enumerator(context: Context, node: syntax.Enumerator, previous: Entity | None) -> Entity:
-    token, type = node.token, context.types.int
-    number = 0 if previous is None else previous.number + 1
+    """Until the closing brace, one that no int holds has the type of its value."""
+    token, integer = node.token, context.types.int
+    type, number = (integer, 0) if previous is None else (previous.type, previous.number + 1)
     if node.value is not None:
-        number = integer_constant(context, node.value, f"enumerator value for '{token.text}'") or 0
-    elif previous is not None and number > previous.type.highest():
+        value = context.expression(node.value)
+        what = f"enumerator value for '{token.text}'"
+        type, number = value.type.plain, required_integer(context, value, node.value, what) or 0
+    elif number > type.highest():
         context.error(token, "overflow in enumeration values")
-    if type.wrap(number) != number:
-        type = _holder(context, min(number, 0), number, INT_RANK)
+    if integer.wrap(number) == number:
+        type = integer
     entity = Entity(tree.ENUMERATOR, token.text, type, token)
     entity.number = number
     entity.traits = attributes.read(context, node.attributes)

@@ -10,6 +10,7 @@ An expression that holds no statement may stand in the tree more than once.
 from typing import Final, final
 
 from compiler.ir.model import Datum, InlineAssembly, Module, Symbol
+from compiler.options import CompileOptions
 from compiler.sema.types import CType
 from compiler.tokens import Token
 
@@ -18,7 +19,6 @@ from compiler.tokens import Token
 # These three designate an object. Where a value is wanted it is read from there, as the
 # qualifiers of the type (volatile, atomic) say. Arrays and functions are never read.
 VARIABLE: Final = 0  # entity: a local variable, or anything with a `symbol`.
-NEW_OBJECT: Final = 1  # The `number` of a VARIABLE that is being initialised.
 DEREFERENCE: Final = 1  # (pointer) detail: for `a[i]`, the array.
 # (a struct, union or array, which may be a mere value) number: the offset in bytes. A bit-field
 # has `bit_width` bits, from `bit_offset` (0 to 7) on, and is signed if its type is.
@@ -34,7 +34,8 @@ CONVERT: Final = 6  # number: 1 if it only serves the difference of two pointers
 # is undefined. Besides arithmetic, comparisons, the bit counts, SWAP_BYTES (of 32 bits or more) and
 # REINTERPRET there are: ZERO_MEMORY (of the type that the operand points to), ATOMIC_SWAP_IF (in
 # memory of the result's type, an unsigned integer), FENCE, VA_START, ALLOCATE (`alignment`),
-# SAVE_STACK, RESTORE_STACK, FRAME_ADDRESS, RETURN_ADDRESS, UNREACHABLE and TRAP.
+# SAVE_STACK, RESTORE_STACK, FRAME_ADDRESS, RETURN_ADDRESS, UNREACHABLE, TRAP, IS_CONSTANT and
+# OBJECT_SIZE (`alignment`: what it asks for).
 OPERATION: Final = 7
 # A condition, here and in statements, is an integer or a pointer of any size; zero is false.
 AND: Final = 8  # (condition, condition)
@@ -54,6 +55,8 @@ CALL: Final = 16
 VA_ARGUMENT: Final = 17  # (address of a va_list's state) gives the next argument.
 STATEMENTS: Final = 18  # (the value, unless it is void) detail: a Statement that runs first.
 EXPECT: Final = 19  # (an integer) gives it. number: what it is likely to be.
+
+NEW_OBJECT: Final = 1  # The `number` of a VARIABLE that is being initialised.
 
 # Forms of statement.
 EVALUATE: Final = 0  # expressions
@@ -217,12 +220,18 @@ class Function:
     """
 
     def __init__(
-        self, entity: Entity, type: CType, parameters: list[Entity], body: Statement
+        self,
+        entity: Entity,
+        type: CType,
+        parameters: list[Entity],
+        body: Statement,
+        options: CompileOptions,
     ) -> None:
         self.entity = entity
         self.type = type  # Always with a prototype. An old-style one lists promoted types.
         self.parameters = parameters  # They have the types that `type` lists, or qualified ones.
         self.body = body
+        self.options = options  # The unit's, as `optimize` changes them.
         self.end: Token | None = None  # The closing brace.
         self.addressed_labels: list[Label] = []
         self.attributes: set[str] = set()  # As in the IR.

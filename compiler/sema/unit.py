@@ -41,7 +41,8 @@ def analyse_unit(unit: syntax.TranslationUnit, options: CompileOptions, reporter
 def analyse_items(
     unit: syntax.TranslationUnit, options: CompileOptions, reporter: Reporter
 ) -> Context:
-    context = _Analysis("", options, reporter)
+    context = _Analysis(options, reporter)
+    context.skipped_functions = unit.skipped_functions
     _predeclare(context)
     for item in unit.items:
         if isinstance(item, syntax.Declaration):

@@ -97,9 +97,7 @@ def check_returned_address(context: Context, result: Expression) -> None:
     while result.form == tree.CONVERT and result.operands[0].type.kind == POINTER:
         result = result.operands[0]
     if result.form == tree.ADDRESS:
-        whole = result.operands[0]
-        while whole.form == tree.MEMBER:
-            whole = whole.operands[0]
+        whole = nodes.whole_of(result.operands[0])
         if whole.entity is not None and whole.entity.kind == tree.LOCAL:
             cause = "function returns address of local variable"
             context.warn(result.token, "return-local-addr", cause)

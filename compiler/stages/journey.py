@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from copy import copy
 from functools import cached_property
 from typing import NamedTuple
 
@@ -53,7 +52,7 @@ class Journey(Onlooker):
         self, text: str, path: str, options: CompileOptions, reporter: Reporter, focus: Focus
     ) -> None:
         self.path = path
-        self.options = copy(options)
+        self.options = options.copy()
         self.options.debug = True  # For the places of values; nothing describes them in DWARF.
         self.reporter = reporter
         self.focus = focus

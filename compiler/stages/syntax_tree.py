@@ -7,6 +7,11 @@ from compiler.tokens import Token
 
 _LEAVES = (syntax.Name, syntax.Number, syntax.Character, syntax.Pragma, syntax.TypedefName)
 _NAMED_BY_TOKEN = (*_LEAVES, syntax.Label, syntax.LabelAddress, syntax.Enumerator)
+# Those that hold nodes, in an order that suits the source text of all but `do`.
+_FIELDS = """callee arguments type control associations designators constraint base index left right
+    operand operands initialiser first second last items expression test message start condition
+    then otherwise step value body labels statement target text outputs inputs clobbers members
+    enumerators attributes"""
 _PLAIN_ROLES = "left right operand operands items expression base index value branches labels"
 _ROLES = dict.fromkeys([*_PLAIN_ROLES.split(), "statement", "enumerators", "members"], "")
 _ROLES |= {"otherwise": "else", "arguments": "argument", "first": "", "last": "to"}
@@ -49,9 +54,11 @@ def _text(item: syntax.Node) -> str:
 
 
 def _children(item: syntax.Node) -> list[tuple[str, object]]:
+    fields = ["body", "condition"] if isinstance(item, syntax.DoWhile) else _FIELDS.split()
     return [
         (_ROLES.get(field, field), child)
-        for field, value in vars(item).items()
+        for field in fields
+        if (value := getattr(item, field, None))
         for child in (value if isinstance(value, list) else [value])
         if isinstance(child, syntax.Node)
     ]

@@ -77,12 +77,17 @@ def run(machine, program, *words, stdin=b"", emulated=False):
     return _execute([*runner, program, *words], program.parent, stdin)
 
 
-def compile_and_run(machine, folder, text, *flags):
-    """The result of a C program's run. It uses the bundled runtime unless `flags` say otherwise."""
+def built(machine, folder, text, *flags):
+    """The path of the program that is made of this C."""
     source, program = Path(folder) / "program.c", Path(folder) / "program"
     source.write_text(text, encoding="utf-8")
-    build(machine, "--libc=bundled", source, *flags, "-o", program)
-    return run(machine, program)
+    build(machine, source, *flags, "-o", program)
+    return program
+
+
+def compile_and_run(machine, folder, text, *flags):
+    """The result of a C program's run. It uses the bundled runtime unless `flags` say otherwise."""
+    return run(machine, built(machine, folder, text, "--libc=bundled", *flags))
 
 
 def _execute(words, folder=None, stdin=b""):

@@ -147,6 +147,8 @@ class DynamicLoader:
         self.thread_pointer = start if memory.machine.is_riscv else start + self._tls_room
         if not memory.machine.is_riscv:
             memory.write_words(self.thread_pointer, [self.thread_pointer])
+            guard = int.from_bytes(os.urandom(memory.machine.word - 1), "little") << 8
+            memory.write_words(self.thread_pointer + 5 * memory.machine.word, [guard])
         self.process.cpu.set_thread_pointer(self.thread_pointer)
 
     def _place_tls(self, library: Library) -> None:

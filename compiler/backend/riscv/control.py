@@ -7,6 +7,7 @@ from compiler.backend.machine import EARLY, INCOMING, NONE, Address
 from compiler.backend.patterns import table_for
 from compiler.backend.riscv.arithmetic import BINARY, source, with_number
 from compiler.backend.riscv.convention import unnamed_register_bytes
+from compiler.backend.riscv.hardening import descend
 from compiler.backend.riscv.registers import T0, T5
 from compiler.backend.selection import Selector
 from compiler.ir import ops
@@ -132,7 +133,11 @@ def select_frame_operation(selector: Selector, value: Value) -> None:
 def select_allocation(selector: Selector, value: Value) -> None:
     alignment = max(value.alignment, 16)
     size = with_number(selector, ops.ADD, NONE, source(selector, value.operands[0]), alignment - 1)
-    selector.emit("sub\tsp, sp, {a}", I32, NONE, with_number(selector, ops.AND, NONE, size, -16))
+    size = with_number(selector, ops.AND, NONE, size, -16)
+    if selector.options.probes_stack:
+        descend(selector, size)
+    else:
+        selector.emit("sub\tsp, sp, {a}", I32, NONE, size)
     room = Address(NONE, 0, selector.function.above_arguments)
     if alignment == 16:
         selector.access(selector.machine.load_address, I32, value.index, room)

@@ -7,13 +7,13 @@ from compiler.backend import calls
 from compiler.backend.convention import Layout
 from compiler.backend.machine import INCOMING, NONE, Address, Instruction, MachineFunction
 from compiler.backend.names import binds_locally, name_of, thread_model, with_offset
-from compiler.backend.riscv import arithmetic, conditions, control
+from compiler.backend.riscv import arithmetic, conditions, control, hardening
 from compiler.backend.riscv.arithmetic import source, with_number
 from compiler.backend.riscv.convention import WORD, unnamed_register_bytes
 from compiler.backend.riscv.far_members import share_far_bases
 from compiler.backend.riscv.floats import select_float
 from compiler.backend.riscv.registers import A0, ARGUMENT_REGISTERS, fits_immediate, lower_part
-from compiler.backend.selection import Selector, symbol_of
+from compiler.backend.selection import GuardCode, Selector, symbol_of
 from compiler.ir import ops
 from compiler.ir.builder import address_of, constant
 from compiler.ir.folding import signed
@@ -196,6 +196,12 @@ class RiscvSelector(Selector):
             self.move(A0 + number, register, I32)
         self.put_number(A0 + 2, size, I32)
         self._call_helper("memcpy", 3)
+
+    def guard_code(self) -> GuardCode:
+        return hardening.guard_code(self)
+
+    def clearing_code(self, registers: int, is_thorough: bool) -> list[str]:
+        return hardening.clearing_code(self, registers)
 
     def _call_helper(self, name: str, argument_count: int) -> None:
         call = self.emit("call\t{i}", I32, NONE, NONE, NONE, name + "@plt" * bool(self.options.pic))

@@ -57,9 +57,9 @@ class RiscvWriter(Writer):
             "\t.attribute\tstack_align, 16",
         ]
 
-    def write_function(self, function: MachineFunction) -> None:
+    def write_function(self, function: MachineFunction, needs_landing_pad: bool) -> None:
         lengthen_jumps(function)
-        super().write_function(function)
+        super().write_function(function, needs_landing_pad)
 
     def prologue(self) -> None:
         lines, step = self.lines, self.first_step
@@ -73,9 +73,31 @@ class RiscvWriter(Writer):
             lines.append(f"\t.cfi_def_cfa\t{S0}, {self.unnamed_size}")
         if self.size > step:
             self._check_scratch()
-            self._write_sum("sp", "sp", step - self.size)
-            if not self.has_frame_pointer:
-                lines.append(f"\t.cfi_def_cfa_offset\t{self.size}")
+            if self.options.probes_stack:
+                self._take_probed_room()
+            else:
+                self._write_sum("sp", "sp", step - self.size)
+                self._describe(f"def_cfa_offset\t{self.size}")
+
+    def _describe(self, rule: str) -> None:
+        if not self.has_frame_pointer:
+            self.lines.append(f"\t.cfi_{rule}")
+
+    def _take_probed_room(self) -> None:
+        """Touch the stack at each half page, so that no page that guards its end is skipped."""
+        lines, touch = self.lines, "\tsw\tzero, 0(sp)"
+        count, rest = divmod(self.size - self.first_step, LARGEST_STEP)
+        if count:
+            label = f".LP{len(lines)}"
+            self._write_sum("t6", "sp", -count * LARGEST_STEP)
+            self._describe(f"def_cfa\t{T6}, {self.size - rest}")
+            lines += [f"{label}:", f"\taddi\tsp, sp, {-LARGEST_STEP}", touch]
+            lines.append(f"\tbne\tsp, t6, {label}")
+            self._describe("def_cfa_register\t2")
+        if rest:
+            lines.append(f"\taddi\tsp, sp, {-rest}")
+            self._describe(f"def_cfa_offset\t{self.size}")
+            lines.append(touch)
 
     def describe_frame(self) -> None:
         self.lines.append(f"\t.cfi_def_cfa_offset\t{self.size if self.is_framed else 0}")

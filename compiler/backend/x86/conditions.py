@@ -11,6 +11,7 @@ from compiler.backend.x86.operands import Forms, Operands, is_clean
 from compiler.ir.builder import constant
 from compiler.ir.model import Cases, Value
 from compiler.ir.types import F32, F80, I32
+from compiler.options import BRANCHES
 
 SUBTRACT: Final = Forms("sub{s}")
 SET_TRUTH: Final = "set{i}\t{r1}\nmovzbl\t{r1}, {r}"
@@ -100,8 +101,9 @@ def jump_by_table(selector: Operands, table: str, index: int) -> None:
     if selector.pic:
         entry = Address(selector.address_in_register(selector.nearby(table)))
     entry.index, entry.scale = index, 4
+    jump = "notrack jmp" if selector.options.control_protection & BRANCHES else "jmp"
     if not selector.pic and not selector.is_64:
-        selector.access("jmp\t*{m}", word, NONE, entry)
+        selector.access(jump + "\t*{m}", word, NONE, entry)
         return
     target, machine = selector.temporary(word), selector.machine
     loads = machine.signed_loads if selector.pic and selector.is_64 else machine.loads
@@ -109,4 +111,4 @@ def jump_by_table(selector: Operands, table: str, index: int) -> None:
     if selector.pic:
         distance, target = target, selector.temporary(word)
         selector.emit("add{s}\t{b}, {r}", word, target, distance, entry.base).flags = TIED
-    selector.emit("jmp\t*{a}", word, NONE, target)
+    selector.emit(jump + "\t*{a}", word, NONE, target)

@@ -7,12 +7,13 @@ from compiler.backend.calls import receive_parameters, select_call, select_retur
 from compiler.backend.convention import Layout, Piece
 from compiler.backend.machine import NONE, Address, Instruction
 from compiler.backend.names import binds_locally, name_of
-from compiler.backend.selection import symbol_of
+from compiler.backend.selection import GuardCode, symbol_of
 from compiler.backend.x86 import (
     arithmetic,
     bits,
     conditions,
     floats,
+    hardening,
     memory,
     pairs,
     pushes,
@@ -24,6 +25,7 @@ from compiler.backend.x86.registers import AX, SP, ST0
 from compiler.ir import ops
 from compiler.ir.model import Value
 from compiler.ir.types import F32, F80, I32, I64, SIZES, Signature
+from compiler.options import BRANCHES
 
 Select = Callable[[Operands, Value], None]
 
@@ -136,6 +138,9 @@ class X86Selector(Operands):
         if counts_floats:
             self.put_number(AX, layout.float_count, I32)
         text = "call\t{i}" if name else "call\t*{a}"
+        is_tracked = self.options.control_protection & BRANCHES
+        if is_tracked and callee.symbol is not None and callee.symbol.returns_twice:
+            text += f"\nendbr{8 * self.word}"  # The second return is an indirect jump.
         if layout.popped:  # The room for arguments is part of the frame, so take it again.
             text += f"\nsubl\t${layout.popped}, {self.machine.names[4][SP]}"
         call = self.emit(text, self.word_type, NONE, target, NONE, name)
@@ -153,6 +158,12 @@ class X86Selector(Operands):
 
     def realign_stack(self, size: int, alignment: int) -> Instruction:
         return special.realign_stack(self, size, alignment)
+
+    def guard_code(self) -> GuardCode:
+        return hardening.guard_code(self)
+
+    def clearing_code(self, registers: int, is_thorough: bool) -> list[str]:
+        return hardening.clearing_code(self, registers, is_thorough)
 
     def fetch(self, piece: Piece, address: Address) -> None:
         assert piece.register == ST0

@@ -14,6 +14,7 @@ from compiler.backend.x86.convention import (
     SAVE_AREA_SIZE,
     SAVED_INTEGERS_SIZE,
 )
+from compiler.backend.x86.hardening import descend
 from compiler.backend.x86.operands import Operands
 from compiler.backend.x86.registers import AX, BP, BX, CX, DI, DX, SI, SP, SUFFIXES, XMM0
 from compiler.ir import ops
@@ -165,10 +166,15 @@ def select_allocate(selector: Operands, value: Value) -> None:
     word, function, result = selector.word_type, selector.function, value.index
     slack = max(value.alignment - 16, 0)
     size = selector.register(value.operands[0])
-    selector.emit("sub{s}\t{a}, {r}", word, SP, size)
-    if slack:
-        selector.emit("sub{s}\t${i}, {r}", word, SP, NONE, NONE, str(slack))
-    selector.emit("and{s}\t$-16, {r}", word, SP)
+    if selector.options.probes_stack:
+        descend(selector, size)
+        if slack:
+            descend(selector, selector.register(constant(word, slack)))
+    else:
+        selector.emit("sub{s}\t{a}, {r}", word, SP, size)
+        if slack:
+            selector.emit("sub{s}\t${i}, {r}", word, SP, NONE, NONE, str(slack))
+        selector.emit("and{s}\t$-16, {r}", word, SP)
     function.needs_frame_pointer = True
     start = Address(NONE, slack, function.above_arguments)
     selector.access("lea{s}\t{m}, {r}", word, result, start)
@@ -179,6 +185,9 @@ def select_allocate(selector: Operands, value: Value) -> None:
 def realign_stack(selector: Operands, size: int, alignment: int) -> Instruction:
     word, before = selector.word_type, selector.temporary(selector.word_type)
     selector.move(before, SP, word)
+    if selector.options.probes_stack:
+        descend(selector, selector.register(constant(word, size + alignment)))
+        selector.move(SP, before, word)
     selector.emit(f"sub{{s}}\t${size}, {{r}}\nand{{s}}\t${-alignment}, {{r}}", word, SP)
     selector.move(SP, before, word)
     return selector.detach(1)[0]

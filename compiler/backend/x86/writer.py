@@ -4,6 +4,7 @@ stack arguments        <- the caller's stack pointer, from which slots are measu
 return address
 the caller's %rbp      <- %rbp, if there is a frame pointer
 saved registers
+the stack protector's guard
 slots                     On x86-64 a leaf keeps up to 128 bytes of them below %rsp.
 what alloca has given
 arguments for calls    <- %rsp
@@ -22,10 +23,20 @@ from compiler.backend.machine import (
 )
 from compiler.backend.peephole import apply_rules
 from compiler.backend.writer import Writer
-from compiler.backend.x86.registers import BP, CX, SP
-from compiler.options import CompileOptions
+from compiler.backend.x86.hardening import PAGE
+from compiler.backend.x86.registers import AX, BP, CX, SP
+from compiler.options import BRANCHES, CompileOptions
 
 RED_ZONE: Final = 128
+MOST_UNPROBED: Final = PAGE - 2 * RED_ZONE  # A call, or the red zone, then ends within a page.
+MOST_UNROLLED: Final = 4
+# Its one property is GNU_PROPERTY_X86_FEATURE_1_AND.
+PROPERTY_NOTE: Final = """\t.section\t.note.gnu.property,"a",@note
+\t.balign\t{0}
+\t.long\t4, {1}, 5
+\t.string\t"GNU"
+\t.long\t0xc0000002, 4, {2}
+\t.balign\t{0}"""
 
 
 def depth_of(slot: Slot) -> int:
@@ -42,7 +53,13 @@ class X86Writer(Writer):
         self.saved: list[int] = []
         self.room = 0  # Below the saved registers.
         self.size = 0  # From the caller's stack pointer to this function's.
-        self.got_count = 0
+        self.label_count = 0
+        if options.control_protection & BRANCHES:
+            self.landing_pad = f"\tendbr{8 * self.word}"
+
+    def finish(self) -> None:
+        if features := self.options.control_protection:
+            self.lines += PROPERTY_NOTE.format(self.word, 8 + self.word, features).split("\n")
 
     def polish(self, function: MachineFunction) -> None:
         from compiler.backend.x86.peepholes import FOR_SIZE, FOR_SPEED
@@ -74,7 +91,9 @@ class X86Writer(Writer):
             lines.append(f"\t.cfi_offset {name}, {-number * word}")
             if number == 2 and self.function.has_frame_pointer:
                 lines += [f"\tmov{suffix}\t{stack}, {name}", f"\t.cfi_def_cfa_register {name}"]
-        if self.room:
+        if self.options.probes_stack and self.room > MOST_UNPROBED:
+            self._take_probed_room()
+        elif self.room:
             is_short = self.room == word and self.options.optimisation == "s"
             pad = f"\tpush{suffix}\t{self.names[CX]}"
             lines.append(pad if is_short else f"\tsub{suffix}\t${self.room}, {stack}")
@@ -87,9 +106,44 @@ class X86Writer(Writer):
         if self.function.uses_got:
             self._find_got()
 
+    def _new_label(self) -> str:
+        self.label_count += 1
+        return f".LP{self.label_count}"
+
+    def _take_probed_room(self) -> None:
+        """Touch each page in turn, so that none that guards the stack's end is skipped."""
+        lines, suffix, stack = self.lines, self.suffix, self.names[SP]
+        take, touch = f"\tsub{suffix}\t${PAGE}, {stack}", f"\tor{suffix}\t$0, ({stack})"
+        size = self.size - self.room
+        if self.room > MOST_UNROLLED * PAGE:
+            size = self._probe_in_loop(size, [take, touch])
+        while self.size - size >= PAGE:
+            size += PAGE
+            lines.append(take)
+            self._follow_stack(size)
+            lines.append(touch)
+        if size < self.size:
+            lines.append(f"\tsub{suffix}\t${self.size - size}, {stack}")
+            self._follow_stack(self.size)
+            lines += [touch] * (self.size - size > MOST_UNPROBED)
+
+    def _probe_in_loop(self, size: int, step: list[str]) -> int:
+        """Gives the frame's size after it. No register is sure to be free, so one is borrowed."""
+        lines, suffix, stack, end = self.lines, self.suffix, self.names[SP], self.names[AX]
+        distance, label = (self.room - self.word) // PAGE * PAGE, self._new_label()
+        lines.append(f"\tpush{suffix}\t{end}")
+        self._follow_stack(size + self.word)
+        size += self.word + distance
+        lines.append(f"\tlea{suffix}\t{-distance}({stack}), {end}")
+        follows = not self.function.has_frame_pointer
+        lines += [f"\t.cfi_def_cfa {end}, {size}"] * follows
+        lines += [f"{label}:", *step, f"\tcmp{suffix}\t{end}, {stack}", f"\tjne\t{label}"]
+        lines += [f"\t.cfi_def_cfa_register {stack}"] * follows
+        lines.append(f"\tmov{suffix}\t{distance}({stack}), {end}")
+        return size
+
     def _find_got(self) -> None:
-        self.got_count += 1
-        here = f".LP{self.got_count}"
+        here = self._new_label()
         self.lines += [f"\tcall\t{here}", f"{here}:"]
         self._follow_stack(self.size + 4)
         self.lines.append("\tpopl\t%ebx")

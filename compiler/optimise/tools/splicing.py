@@ -49,6 +49,7 @@ class Splicer:
 
     def _splice(self, block: Block, call: Value) -> Block:
         callee, cloner = self.callees[call], Cloner()
+        self.function.attributes |= callee.attributes & {"stack_protect"}
         for slot in callee.slots:
             cloner.values[slot] = self._slot_like(slot)
         for place, parameter in enumerate(callee.parameters):

@@ -1,20 +1,17 @@
 """The syntax tree's base classes, and its declarations."""
 
+# Compiled by mypyc.
+
 from typing import Final, final
 
 from compiler.tokens import Token
 
 MAXIMUM_NESTING: Final = 1024
 
-# Qualifiers, as bits.
-CONST: Final = 1
-VOLATILE: Final = 2
-RESTRICT: Final = 4
-ATOMIC: Final = 8
-
 
 class Node:
-    token: Token
+    def __init__(self, token: Token) -> None:
+        self.token = token
 
 
 class Expression(Node):
@@ -57,7 +54,7 @@ class Specifiers(Node):
         self.is_inline = False
         self.is_noreturn = False
         self.qualifiers = 0
-        self.keywords: list[str] = []  # Such as "unsigned", "__int128", "_Float64", "__auto_type".
+        self.keywords: list[str] = []  # Such as "unsigned", "__int128" or "__auto_type".
         self.named: Node | None = None  # A TypedefName, Record, Enumeration, Typeof or AtomicType.
         self.alignments: list[Expression | TypeName] = []
         self.attributes: list[Attribute] = []
@@ -65,10 +62,7 @@ class Specifiers(Node):
 
 @final
 class TypedefName(Node):
-    """`__builtin_va_list`, `__int128_t` and `__uint128_t` are typedefs from the start."""
-
-    def __init__(self, token: Token) -> None:
-        self.token = token
+    """Those of `words.BUILT_IN_TYPEDEFS` are typedefs from the start."""
 
 
 @final
@@ -120,6 +114,7 @@ class PointerTo(Node):
         self.token = token
         self.qualifiers = 0
         self.attributes: list[Attribute] = []
+        self.target_attributes: list[Attribute] | None = None  # Between a `(` and the `*`.
 
 
 @final
@@ -187,6 +182,3 @@ class StaticAssertion(Statement):
 @final
 class Pragma(Statement):
     """The token is as the preprocessor gave it."""
-
-    def __init__(self, token: Token) -> None:
-        self.token = token

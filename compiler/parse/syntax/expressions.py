@@ -1,5 +1,7 @@
 """The syntax tree's expressions and initialisers."""
 
+# Compiled by mypyc.
+
 from typing import final
 
 from compiler.parse.syntax.declarations import Expression, Node, TypeName
@@ -11,30 +13,20 @@ from compiler.tokens import Token
 class Invalid(Expression):
     """Stands for text in which a syntax error has been reported."""
 
-    def __init__(self, token: Token) -> None:
-        self.token = token
-
 
 @final
 class Name(Expression):
     """Also `__func__` and its kin, and the built-ins that are called like functions."""
-
-    def __init__(self, token: Token) -> None:
-        self.token = token
 
 
 @final
 class Number(Expression):
     """The token's text is not yet checked."""
 
-    def __init__(self, token: Token) -> None:
-        self.token = token
-
 
 @final
 class Character(Expression):
-    def __init__(self, token: Token) -> None:
-        self.token = token
+    pass
 
 
 @final
@@ -207,9 +199,6 @@ class StatementExpression(Expression):
 @final
 class LabelAddress(Expression):
     """The token is the label's name."""
-
-    def __init__(self, token: Token) -> None:
-        self.token = token
 
 
 @final

@@ -1,5 +1,7 @@
 """The syntax tree's statements, functions and files."""
 
+# Compiled by mypyc.
+
 from typing import final
 
 from compiler.parse.syntax.declarations import (
@@ -146,14 +148,12 @@ class ComputedGoto(Statement):
 
 @final
 class Break(Statement):
-    def __init__(self, token: Token) -> None:
-        self.token = token
+    pass
 
 
 @final
 class Continue(Statement):
-    def __init__(self, token: Token) -> None:
-        self.token = token
+    pass
 
 
 @final
@@ -208,5 +208,6 @@ class FunctionDefinition(Statement):
 class TranslationUnit:
     """Declarations, FunctionDefinitions, StaticAssertions, Pragmas and basic Assembly."""
 
-    def __init__(self, items: list[Statement]) -> None:
+    def __init__(self, items: list[Statement], skipped_functions: list[str]) -> None:
         self.items = items
+        self.skipped_functions = skipped_functions  # See `prototypes.py`.

@@ -1,4 +1,5 @@
 /* _Bool __pycc_swap_two_words(void *object, void *expected, const void *desired), on x86. */
+#include <cet.h>
 #ifndef __riscv
     .text
     .globl __pycc_swap_two_words

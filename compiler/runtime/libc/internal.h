@@ -24,6 +24,8 @@ INTERNAL int __is_terminal(int descriptor);
 INTERNAL int __open(const char *path, int flags, mode_t mode);
 /* Writes the strings, up to a null pointer, to the standard error descriptor. */
 INTERNAL void __complain(const char *first, ...);
+/* Gives `size`, or aborts if that is more than `room`. */
+INTERNAL size_t __within(size_t size, size_t room);
 
 /* Unless `file` is negative, the command has it as descriptor `number`. */
 INTERNAL pid_t __start_shell(const char *command, int file, int number);

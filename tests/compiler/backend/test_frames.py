@@ -151,11 +151,18 @@ def test_floor_and_ceiling_need_no_call_on_i386(tmp_path):
     assert not any(map(CALL.match, code_of(I386, tmp_path, text)))
 
 
+HARDENED = "-fstack-protector-all -fstack-clash-protection -fcf-protection -DROOM=22000"
 UNWOUND = """
+#ifndef ROOM
+#define ROOM 1
+#endif
 struct pair { int a[5]; };
 __attribute__((noinline)) struct pair make(int n) { struct pair p = {{n, n}}; return p; }
 int total;
-__attribute__((noinline)) int last(int n) { return total += n; }
+__attribute__((noinline)) int last(int n) {
+    volatile char room[ROOM];
+    return total += *room = n;
+}
 __attribute__((noinline)) int walk(int n, int m) {
     if (n > 3) return m;
     int a = make(n).a[1];
@@ -168,13 +175,13 @@ int main(void) { return walk(1, 2) + walk(2, 2) == 0; }
 
 @on_x86_linux
 @pytest.mark.parametrize("machine", [X86_64, I386], ids=str)
-@pytest.mark.parametrize("flag", ["-fno-pic", "-fPIE", "-Os", "-fno-omit-frame-pointer"])
+@pytest.mark.parametrize("flag", ["-fno-pic", "-fPIE", "-Os", "-fno-omit-frame-pointer", HARDENED])
 def test_gdb_finds_main_from_every_instruction(machine, flag, tmp_path):
     require("gdb")
     source, program, script = tmp_path / "walk.c", tmp_path / "walk", tmp_path / "script"
     source.write_text(UNWOUND)
     script.write_text("break *main\nrun\nset $top = $sp\nwhile $sp <= $top\nbt\nstepi\nend\n")
-    build(machine, "--libc=bundled", "-static", "-O2", flag, source, "-o", program)
+    build(machine, "--libc=bundled", "-static", "-O2", *flag.split(), source, "-o", program)
     words = ["gdb", "-nx", "-batch", "-x", script, program]
     output = subprocess.run(words, capture_output=True, text=True, timeout=60).stdout
     traces = [

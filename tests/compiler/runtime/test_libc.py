@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import binutils
-from compiler.runtime.linking import COMPILER_HEADERS, LIBC_HEADERS, libc_folder
+from compiler.runtime import COMPILER_HEADERS, LIBC_HEADERS
+from compiler.runtime.linking import libc_folder
 from compiler.target import Target
 from tests.compiler.runtime.support import PROGRAMS, digest, expected_digest
 from tests.compiler.support import (

@@ -32,6 +32,7 @@ _MOST_ROUNDS: Final = 4
 _DEEPEST: Final = 12  # Each level optimises again all that is inlined below it.
 _OVERHEAD: Final = 2  # Of being a function: the return, and some part of a frame.
 _BARRING: Final = frozenset(("noinline", "noipa", "naked", "interrupt"))
+_GUARDING: Final = frozenset(("stack_protect", "no_stack_protector"))
 _HOT_FREQUENCY: Final = 1.5
 
 
@@ -74,6 +75,8 @@ def _is_allowed(caller: Function, callee: Summary, context: Context) -> bool:
     if "always_inline" in attributes:
         return True
     if "unoptimised" in caller.attributes:
+        return False
+    if context.options.stack_protector and (caller.attributes ^ attributes) & _GUARDING:
         return False
     if "inline" in context.options.turned_off or callee.sees_frame or callee.calls_itself:
         return False

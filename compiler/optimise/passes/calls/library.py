@@ -41,45 +41,59 @@ class _Opener:
         self.guarded: dict[Value, Value] = {}  # Each square root, and the call that sets errno.
 
     def run(self) -> bool:
-        changed = False
+        asking: list[Block] = []
+        calling: list[Block] = []
         for block in self.function.blocks:
+            asks = calls = False
             for value in block.values:
                 if value.op == ops.CALL:
                     symbol = value.operands[0].symbol
-                    if symbol is None or not symbol.is_standard:
-                        continue
-                elif value.op != ops.IS_CONSTANT and value.op != ops.OBJECT_SIZE:
-                    continue
-                changed |= self._rewrite(block)
-                break
+                    calls = calls or (symbol is not None and symbol.is_standard)
+                elif value.op == ops.IS_CONSTANT or value.op == ops.OBJECT_SIZE:
+                    asks = True
+            if asks:
+                asking.append(block)
+            if calls:
+                calling.append(block)
+        changed = False
+        for block in asking:  # These come first, while the members' marks are still there.
+            changed |= self._rewrite(block, self._answer)
+        for block in calling:
+            changed |= self._rewrite(block, self._open)
         if changed:
             self.function.apply_replacements()
         if self.guarded:
             guard_roots(self.function, self.guarded)
         return changed
 
-    def _rewrite(self, block: Block) -> bool:
+    def _rewrite(self, block: Block, replace: Callable[[Value], Value | None]) -> bool:
         changed, code = False, self.code
         code.block.values = []
         for value in block.values:
             code.position = value.position
-            if value.op == ops.IS_CONSTANT or value.op == ops.OBJECT_SIZE:
-                value.replacement = answer(value, self.context, self.is_last)
-            elif value.op == ops.CALL:
-                value.replacement = self._open(value)
+            if value.op >= ops.IS_CONSTANT:
+                value.replacement = replace(value)
             if value.replacement is None:
                 code.block.values.append(value)
             changed |= value.replacement is not None
         block.values = code.block.values
         return changed
 
+    def _answer(self, value: Value) -> Value | None:
+        is_query = value.op == ops.IS_CONSTANT or value.op == ops.OBJECT_SIZE
+        return answer(value, self.code, self.context, self.is_last) if is_query else None
+
     def _open(self, call: Value) -> Value | None:
+        if call.op != ops.CALL:
+            return None
         callee, *arguments = map(resolved, call.operands)
         symbol, signature = callee.symbol, call.detail
         if symbol is None or not symbol.is_standard or callee.number:
             return None
         assert isinstance(signature, Signature)
         self.call = call
+        if symbol.name == ops.MEMBER_MARK:
+            return arguments[0] if self.is_last else None
         if symbol.name.endswith("_chk"):
             return self._unchecked(symbol.name[2:-4], arguments)
         letters, rule = _RULES.get(symbol.name, ("", None))
@@ -98,12 +112,12 @@ class _Opener:
         if name not in _CHECKED or not self._has_types(_CHECKED[name] + "w", arguments):
             return None
         room, size = arguments.pop(), arguments[-1]
-        if room.op != ops.CONSTANT:
-            return None
         needed = size.number if size.op == ops.CONSTANT and len(arguments) == 3 else -1
         if name in ("strcpy", "stpcpy") and (text := self._text(size)) is not None:
             needed = len(text) + 1
-        if room.number != -1 and (name == "strncat" or not 0 <= needed <= room.number):
+        is_known = room.op == ops.CONSTANT
+        is_enough = (is_known and 0 <= needed <= room.number) or room is size
+        if not (is_known and room.number == -1) and (name == "strncat" or not is_enough):
             return None
         opened = _RULES[name][1](self, *arguments) if name in _RULES else None
         if opened is not None or self.function.symbol.name == name:

@@ -66,7 +66,9 @@ def _replace_store(counters: Counters, trips: Trips, store: Value, aliases: Alia
     if store.op != ops.STORE or store.flags & ops.VOLATILE or len(counters.loop.own_blocks) > 1:
         return False
     target, size = counters.form_of(store.operands[0]), SIZES[store.memory_type]
-    if target is None or not context.options.builtins or context.options.optimisation == "1":
+    options = context.options
+    may_call = options.builtins and "tree-loop-distribute-patterns" not in options.turned_off
+    if target is None or not may_call or options.optimisation == "1":
         return False
     step, stored = counters.step_of(target), resolved(store.operands[1])
     if step.terms or abs(step.number) != size:

@@ -67,7 +67,8 @@ class _Numbering:
     def _key(self, value: Value) -> int:
         left = self._number_of(value.operands[0])
         if len(value.operands) == 1:
-            right = value.number if value.op == ops.PART else value.memory_type
+            is_numbered = value.op == ops.PART or value.op == ops.OBJECT_SIZE
+            right = value.number if is_numbered else value.memory_type
         else:
             right = self._number_of(value.operands[1])
             if left > right and is_commutative(value.op) and value.type < F32:

@@ -76,4 +76,8 @@ int asprintf(char **, const char *, ...) __PRINTF(2, 3);
 int vdprintf(int, const char *, __builtin_va_list);
 int vasprintf(char **, const char *, __builtin_va_list);
 #endif
+
+#ifdef __CHECKED
+#include <bits/checked_stdio.h>
+#endif
 #endif

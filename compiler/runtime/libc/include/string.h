@@ -26,4 +26,8 @@ int strerror_r(int, char *, size_t);
 char *stpcpy(char *, const char *), *strdup(const char *), *strndup(const char *, size_t);
 char *strtok_r(char *, const char *, char **), *strsep(char **, const char *);
 #endif
+
+#ifdef __CHECKED
+#include <bits/checked_string.h>
+#endif
 #endif

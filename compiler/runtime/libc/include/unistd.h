@@ -45,4 +45,13 @@ int usleep(useconds_t), getpagesize(void), getopt(int, char *const[], const char
 int brk(void *);
 void *sbrk(intptr_t);
 long sysconf(int), syscall(long, ...);
+
+#ifdef __CHECKED
+ssize_t __unchecked_read(int, void *, size_t) __asm__("read");
+__CHECKED ssize_t read(int __file, void *__to, size_t __size)
+{
+    __REQUIRE(__size <= __ROOM(__to, 0));
+    return __unchecked_read(__file, __to, __size);
+}
+#endif
 #endif

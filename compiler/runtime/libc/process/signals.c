@@ -110,9 +110,9 @@ void __complain(const char *first, ...)
     va_end(rest);
 }
 
-/* For objects that GCC compiled with -fstack-protector. */
+/* Where -fstack-protector leads when a guard has changed. */
 void __stack_chk_fail(void)
 {
-    __complain("a function's stack frame was overwritten\n", NULL);
+    __complain("*** stack smashing detected ***: terminated\n", NULL);
     abort();
 }

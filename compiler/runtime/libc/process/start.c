@@ -35,6 +35,8 @@ Word __auxiliary(Word type)
     return 0;
 }
 
+Word __getauxval(Word type) __attribute__((alias("__auxiliary")));
+
 const Segment *__find_segment(const Segment *segments, size_t count, unsigned type)
 {
     for (; segments && count--; segments++)
@@ -52,7 +54,7 @@ static void start_static_tls(void)
         memcpy(__start_tls(0) + distance, (const char *)tls->address, tls->file_size);
     }
 #ifndef __riscv
-    /* GCC's stack protector reads its guard through the thread pointer. */
+    /* The stack protector reads its guard through the thread pointer. */
     if (!tls)
         __start_tls(0);
 #endif

@@ -16,6 +16,10 @@
 #define __WITH_POSIX 1
 #endif
 
+#if defined _FORTIFY_SOURCE && defined __OPTIMIZE__
+#include <bits/fortify.h>
+#endif
+
 typedef __PTRDIFF_TYPE__ ssize_t;
 typedef long long off_t, time_t;
 typedef int pid_t;
