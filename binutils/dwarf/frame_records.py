@@ -1,13 +1,15 @@
 """The records of `.eh_frame` and `.debug_frame`: common entries, and descriptions of code."""
 
+# Compiled by mypyc.
+
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Final, final
 
 from binutils.dwarf import constants as d
 from binutils.dwarf.frame_program import pointer_size
 from binutils.dwarf.reader import DwarfError, Reader
 
-EXTENDED_LENGTH = 0xFFFFFFFF
+EXTENDED_LENGTH: Final = 0xFFFFFFFF
 
 
 def read_pointer(reader: Reader, encoding: int, size: int, address: int) -> int:
@@ -20,9 +22,15 @@ def read_pointer(reader: Reader, encoding: int, size: int, address: int) -> int:
         value = reader.uleb() if form == d.DW_EH_PE_uleb128 else reader.sleb()
     else:
         raise DwarfError(f"has unknown pointer encoding {encoding:#x}")
-    return (base + value) % (1 << 8 * size)
+    return wrapped(base + value, size)
 
 
+def wrapped(address: int, size: int) -> int:
+    """As `size` bytes hold it. Compiled, most addresses are spared the arithmetic of long ones."""
+    return address if size >= 4 and 0 <= address <= 0xFFFFFFFF else address % (1 << 8 * size)
+
+
+@final
 class Common:
     """What descriptions share. Reads itself from after its ID, up to its instructions."""
 
@@ -55,21 +63,24 @@ class Common:
         return d.DW_EH_PE_absptr
 
 
-class Record(NamedTuple):
+@final
+class Record:
     """A common entry or, if it has `code`, a description. Without `common` it ends a table."""
 
-    offset: int
-    end: int
-    length: int = 0
-    offset_size: int = 4
-    identifier: int = 0  # As stored: a common entry's mark, or the pointer to one.
-    common: Common | None = None
-    common_offset: int = 0
-    code: tuple[int, int] | None = None  # An address and a size.
-    data: bytes = b""
-    instructions: tuple[int, int] = (0, 0)  # From one offset up to another.
+    def __init__(self, offset: int, end: int) -> None:
+        self.offset = offset
+        self.end = end
+        self.length = 0
+        self.offset_size = 4
+        self.identifier = 0  # As stored: a common entry's mark, or the pointer to one.
+        self.common: Common | None = None
+        self.common_offset = 0
+        self.code: tuple[int, int] | None = None  # An address and a size.
+        self.data = b""
+        self.instructions = 0, 0  # From one offset up to another.
 
 
+@final
 class FrameTable:
     """`address` is where `data` is loaded. `.debug_frame` differs in how records are linked."""
 
@@ -108,20 +119,24 @@ class FrameTable:
     def record_at(self, offset: int) -> Record:
         body = self._body(offset)
         start, size = body.position, body.offset_size
+        record = Record(offset, body.end)
         if start == body.end:
-            return Record(offset, start)
-        identifier = body.offset()
-        head = offset, body.end, body.end - start, size, identifier
+            return record
+        record.length, record.offset_size = body.end - start, size
+        record.identifier = identifier = body.offset()
         if self._is_common(identifier, size):
-            common = self._common(offset)
-            return Record(*head, common, offset, None, common.data, common.instructions)
-        common_offset = identifier if self._is_debug else start - identifier
-        common = self._commons.get(common_offset) or self._common(common_offset)
+            record.common = common = self._common(offset)
+            record.common_offset, record.data = offset, common.data
+            record.instructions = common.instructions
+            return record
+        record.common_offset = place = identifier if self._is_debug else start - identifier
+        record.common = common = self._commons.get(place) or self._common(place)
         body.skip(common.segment_size)
         address = read_pointer(body, common.encoding, common.address_size, self.address)
-        code = address, read_pointer(body, common.encoding & 15, common.address_size, 0)
-        data = body.take(body.uleb()) if common.has_data else b""
-        return Record(*head, common, common_offset, code, data, (body.position, body.end))
+        record.code = address, read_pointer(body, common.encoding & 15, common.address_size, 0)
+        record.data = body.take(body.uleb()) if common.has_data else b""
+        record.instructions = body.position, body.end
+        return record
 
     def _common(self, offset: int) -> Common:
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from binutils.dwarf.frame_instructions import Instruction, InstructionReader
+from binutils.dwarf.frame_instructions import Instruction, InstructionReader, moved, moves
 from binutils.dwarf.frame_records import Common, FrameTable, Record
 from binutils.dwarf.reader import DwarfError
 
@@ -44,7 +44,9 @@ class Interpreter:
         """What holds after a common entry's instructions."""
         if common not in self._initial:
             self._initial[common] = Rules()  # Stays if they are damaged.
-            for _, rules in self.rows(Record(0, 0, instructions=common.instructions), common):
+            record = Record(0, 0)
+            record.instructions = common.instructions
+            for _, rules in self.rows(record, common):
                 self._initial[common] = rules
         return self._initial[common]
 
@@ -55,13 +57,11 @@ class Interpreter:
         initial = self.initial(common) if record.code else Rules()
         address, rules = record.code[0] if record.code else 0, initial.copy()
         remembered: list[Rules] = []
-        limit = 1 << 8 * common.address_size
         for step in steps or self.instructions.read(record, common):
             effect = step.effect
-            if effect in ("advance", "go"):
+            if moves(step):
                 yield address, rules
-                address = step.value + (address if effect == "advance" else 0)
-                address %= limit
+                address = moved(address, step, common)
             elif effect == "cfa_offset":
                 rules.offset = step.value
             elif effect == "remember":

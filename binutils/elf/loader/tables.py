@@ -1,7 +1,5 @@
 """The sections for dynamic linking must be the tables that the dynamic entries point at."""
 
-# Compiled by mypyc.
-
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.dynamic import Dynamic

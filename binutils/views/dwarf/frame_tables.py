@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 
+from librt.strings import BytesWriter
+
 from binutils.dwarf.call_frames import frame_table
 from binutils.dwarf.frame_instructions import Instruction
 from binutils.dwarf.frame_records import Common, FrameTable, Record
 from binutils.dwarf.frame_rules import MAX_REGISTERS, RULES, Interpreter, Rules
 from binutils.dwarf.reader import DwarfError
 from binutils.dwarf.sections import DebugSection
+from binutils.text import encode
 from binutils.views.dwarf import frames
 from binutils.views.dwarf.dump import Dump, shown
+from binutils.views.dwarf.frame_lines import shape, write_rows
 
 _WITH_COLUMN = RULES | {"restore"}
 _MOST_KEPT = 1 << 12
+_MOST_ROWS_KEPT = 1 << 16
 _CELLS = {
     "offset": "c{:+}",
     "val_offset": "v{:+}",
@@ -29,14 +34,37 @@ class _Tables:
         self._machine = dump.elf.machine
         self._name = dump.expressions.register
         self._cells: dict[Instruction | None, str] = {None: "u     "}
-        self._titles: dict[tuple[Common, tuple[int, ...]], str] = {}
-        self._rows: dict[tuple[int, ...], dict[tuple[object, ...], str]] = {}
+        self._titles: dict[tuple[Common, tuple[int, ...]], bytes] = {}
+        self._rows: dict[tuple[int, ...], dict[tuple[object, ...], bytes]] = {}
+        self._shapes: dict[tuple[object, ...], list[bytes]] = {}
+        self._rows_kept = 0
 
-    def body(self, record: Record, common: Common) -> Iterator[str]:
+    def body(self, out: BytesWriter, record: Record, common: Common) -> None:
         if record.code is None:
             factors = f"cf={common.code_factor} df={common.data_factor}"
-            yield f' "{shown(common.augmentation)}" {factors} ra={common.return_register}'
+            text = f' "{shown(common.augmentation)}" {factors} ra={common.return_register}'
+            out.write(encode(text))
         steps, is_sound = self._steps(record, common)
+        key = common, record.code is None, is_sound, shape(steps)
+        rows = self._shapes.get(key)
+        try:
+            if rows is None:
+                rows = []
+                rows.extend(self._texts(record, common, steps, is_sound))
+                self._keep(key, rows)
+        finally:
+            write_rows(out, record, common, steps, rows or [])
+
+    def _keep(self, key: tuple[object, ...], rows: list[bytes]) -> None:
+        self._rows_kept += len(rows) + 1
+        if self._rows_kept > _MOST_ROWS_KEPT:
+            self._shapes, self._rows_kept = {}, 0
+        self._shapes[key] = rows
+
+    def _texts(
+        self, record: Record, common: Common, steps: list[Instruction], is_sound: bool
+    ) -> Iterator[bytes]:
+        """The title, then each row less its address."""
         if is_sound and all(step.name == "nop" for step in steps):
             return
         # The registers that it or its common entry mentions.
@@ -44,13 +72,10 @@ class _Tables:
         registers.update(self._interpreter.initial(common).saved if record.code else ())
         columns = tuple(sorted(registers)[:MAX_REGISTERS])
         yield self._titles.get((common, columns)) or self._title(common, columns)
-        layout, known = f"\n%0{2 * common.address_size}x %s", self._rows.setdefault(columns, {})
-        for address, rules in self._interpreter.rows(record, common, steps if is_sound else None):
+        known = self._rows.setdefault(columns, {})
+        for _, rules in self._interpreter.rows(record, common, steps if is_sound else None):
             key = rules.register, rules.offset, rules.expression, *rules.saved.values()
-            yield layout % (
-                address,
-                known.get(key) or known.setdefault(key, self._row(rules, columns)),
-            )
+            yield known.get(key) or known.setdefault(key, self._row(rules, columns))
         if len(known) > _MOST_KEPT:
             known.clear()
 
@@ -63,15 +88,15 @@ class _Tables:
             return steps, False  # The rows report it.
         return steps, True
 
-    def _title(self, common: Common, columns: tuple[int, ...]) -> str:
+    def _title(self, common: Common, columns: tuple[int, ...]) -> bytes:
         names = ["ra" if it == common.return_register else self._name(it) for it in columns]
         start = "\n" + "   LOC".ljust(2 * common.address_size) + " CFA      "
-        title = self._titles[common, columns] = start + "".join([f"{name:<5} " for name in names])
-        return title
+        title = encode(start + "".join([f"{name:<5} " for name in names]))
+        return self._titles.setdefault((common, columns), title)
 
-    def _row(self, rules: Rules, columns: tuple[int, ...]) -> str:
+    def _row(self, rules: Rules, columns: tuple[int, ...]) -> bytes:
         cells = [self._cells.get(it) or self._cell(it) for it in map(rules.saved.get, columns)]
-        return f"{self._frame(rules):<8} " + "".join(cells)
+        return encode(f" {self._frame(rules):<8} " + "".join(cells))
 
     def _frame(self, rules: Rules) -> str:
         if rules.expression is not None:

@@ -1,6 +1,9 @@
 """`-wf`: the records of `.eh_frame` and `.debug_frame`, and their instructions."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+
+from librt.strings import BytesWriter
 
 from binutils.dwarf.call_frames import frame_table, sound_records
 from binutils.dwarf.frame_instructions import Instruction, InstructionReader
@@ -8,12 +11,11 @@ from binutils.dwarf.frame_records import Common, FrameTable, Record
 from binutils.dwarf.reader import DwarfError
 from binutils.dwarf.registers import register_names
 from binutils.dwarf.sections import DebugSection
+from binutils.elf.constants import EM_AARCH64
+from binutils.text import encode
 from binutils.views.dwarf.dump import Dump, json_text, shown
-from binutils.views.json_output import Rows
+from binutils.views.dwarf.frame_lines import write_heading, write_steps
 
-_CIE = "\n%08x %0*x %0*x CIE"
-_FDE = "\n%08x %0*x %0*x FDE cie=%08x pc=%0*x..%0*x"
-_MOVES = ("advance", "go")
 # What follows an instruction's name, by its effect.
 _LAYOUTS = {
     "advance": ": {value} to ",
@@ -33,7 +35,7 @@ def show_records(
     dump: Dump,
     section: DebugSection,
     table: FrameTable,
-    body: Callable[[Record, Common], Iterator[str]],
+    body: Callable[[BytesWriter, Record, Common], None],
 ) -> None:
     """`body` goes on from the record's heading, which has no newline yet."""
     dump.heading(section)
@@ -41,22 +43,14 @@ def show_records(
         if record.common is None:
             dump.out.line(f"\n{record.offset:08x} ZERO terminator\n")
             continue
-        lines = [_heading(record, record.common)]
+        out = BytesWriter()
+        write_heading(out, record, record.common)
         try:
-            lines.extend(body(record, record.common))
+            body(out, record, record.common)
         except DwarfError as error:
             section.warn("call frame entry", record.offset, error)
-        dump.out.line("".join(lines))
+        dump.out.write_bytes(out.getvalue() + b"\n")
     dump.out.line()
-
-
-def _heading(record: Record, common: Common) -> str:
-    width, limit = 2 * common.address_size, 1 << 8 * common.address_size
-    place = record.offset, width, record.length % limit, 2 * record.offset_size, record.identifier
-    if record.code is None:
-        return _CIE % place
-    start, size = record.code
-    return _FDE % (*place, record.common_offset, width, start, width, (start + size) % limit)
 
 
 def numbered_register(machine: int, register: int) -> str:
@@ -82,7 +76,7 @@ def _common_fields(common: Common) -> Iterator[str]:
         yield "\n"
 
 
-def _spell(dump: Dump, step: Instruction, common: Common) -> str:
+def _spell(dump: Dump, step: Instruction, common: Common) -> bytes:
     machine, value, other = dump.elf.machine, step.value, ""
     if step.effect == "register":
         other = numbered_register(machine, value)
@@ -90,31 +84,29 @@ def _spell(dump: Dump, step: Instruction, common: Common) -> str:
         other = dump.expressions.text(step.block, common.address_size)
     elif step.effect.startswith("cfa"):
         value = as_int(value)
-    return f"\n  DW_CFA_{step.name}" + _LAYOUTS.get(step.effect, "").format(
-        register=numbered_register(machine, step.register),
-        value=value,
-        other=other,
-    )
+    register, layout = numbered_register(machine, step.register), _LAYOUTS.get(step.effect, "")
+    operands = layout.format(register=register, value=value, other=other)
+    return encode(f"\n  {_name(machine, step)}{operands}")
+
+
+def _name(machine: int, step: Instruction) -> str:
+    """AArch64 uses SPARC's opcode to say that the return address is signed, or no longer."""
+    is_signing = machine == EM_AARCH64 and step.name == "GNU_window_save"
+    return "DW_CFA_AARCH64_negate_ra_state" if is_signing else f"DW_CFA_{step.name}"
 
 
 def show(dump: Dump, section: DebugSection) -> None:
     table = frame_table(section)
     instructions = InstructionReader(table)
-    known: dict[Instruction, str] = {}  # Less the address at the end of those that move.
+    known: dict[Instruction, bytes] = {}
+    spell = partial(_spell, dump)
 
-    def body(record: Record, common: Common) -> Iterator[str]:
+    def body(out: BytesWriter, record: Record, common: Common) -> None:
         if record.code is None:
-            yield from _common_fields(common)
+            out.write(encode("".join(_common_fields(common))))
         if record.data:
-            yield f"\n  Augmentation data:     {record.data.hex(' ')}"
-        address = record.code[0] if record.code else 0
-        digits, limit = f"%s%0{2 * common.address_size}x", 1 << 8 * common.address_size
-        for step in instructions.read(record, common):
-            text = known.get(step) or known.setdefault(step, _spell(dump, step, common))
-            if step.effect in _MOVES:
-                address = step.value + (address if step.effect == "advance" else 0)
-                text = digits % (text, address % limit)
-            yield text
+            out.write(f"\n  Augmentation data:     {record.data.hex(' ')}".encode())
+        write_steps(out, record, common, instructions.read(record, common), known, spell)
 
     show_records(dump, section, table, body)
 
@@ -126,6 +118,7 @@ def describe_records(
     body: Callable[[Record, Common], Iterator[object]],
 ) -> dict[str, object]:
     """Each record lists under `name` what `body` gives."""
+    from binutils.views.json_output import Rows
 
     def described(record: Record, common: Common) -> dict[str, object]:
         found: list[object] = []
@@ -170,6 +163,6 @@ def describe(dump: Dump, section: DebugSection) -> dict[str, object]:
 
     def body(record: Record, common: Common) -> Iterator[object]:
         for step in instructions.read(record, common):
-            yield {"name": "DW_CFA_" + step.name, **describe_operands(step)}
+            yield {"name": _name(dump.elf.machine, step), **describe_operands(step)}
 
     return describe_records(section, table, "instructions", body)
