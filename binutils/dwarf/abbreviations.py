@@ -74,6 +74,8 @@ class Abbreviation:
         self.fields: list[Field] = []
         self.size = 0  # Of an entry's attributes; -1 if it varies.
         self.has_code = False
+        self._asked: frozenset[int] | None = None
+        self._has_asked = False
         while True:
             field = _read_form(reader.uleb(), reader, storages)
             if not field.attribute and not field.form:
@@ -83,6 +85,12 @@ class Abbreviation:
             self.fields.append(field)
             self.has_code |= field.attribute in (d.DW_AT_low_pc, d.DW_AT_ranges)
             self.size = -1 if self.size < 0 or field.storage < 0 else self.size + field.storage
+
+    def has_any(self, attributes: frozenset[int]) -> bool:
+        if attributes is not self._asked:
+            self._asked = attributes
+            self._has_asked = any(field.attribute in attributes for field in self.fields)
+        return self._has_asked
 
     def skip(self, reader: Reader, storages: dict[int, int]) -> None:
         """Pass over an entry's attributes."""

@@ -51,11 +51,17 @@ class Walk:
     def numbers(self, attributes: frozenset[int], found: list[tuple[int, int, int]]) -> None:
         """Add the attribute, form and number of each of `attributes` in the rest of the unit.
 
-        Each function adds a row of zeroes first.
+        A row of zeroes comes before the rows of a function.
         """
+        is_new_function = False
         while abbreviation := self.next():
-            if abbreviation.tag == DW_TAG_subprogram or abbreviation.tag == DW_TAG_entry_point:
+            is_new_function |= abbreviation.tag in (DW_TAG_subprogram, DW_TAG_entry_point)
+            if not abbreviation.has_any(attributes):
+                abbreviation.skip(self.reader, self._storages)
+                continue
+            if is_new_function:
                 found.append((0, 0, 0))
+                is_new_function = False
             for listed in abbreviation.fields:
                 field = listed.direct(self.reader, self._storages)
                 number = field.number(self.reader)

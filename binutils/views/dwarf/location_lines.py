@@ -3,15 +3,46 @@
 # Compiled by mypyc.
 
 from collections.abc import Callable, Iterator
-from typing import final
+from typing import Final, final
 
 from librt.strings import BytesWriter
 
 from binutils.digits import write_hex
 from binutils.dwarf import constants as d
-from binutils.dwarf.lists import Item
+from binutils.dwarf.lists import Item, is_pointer
 from binutils.dwarf.reader import Reader
+from binutils.dwarf.sections import DebugSection
+from binutils.dwarf.units import Unit
 from binutils.views.dwarf.numbers import order_note
+
+_NO_VIEWS: Final = -1
+
+
+def list_pointers(
+    unit: Unit, section: DebugSection, rows: list[tuple[int, int, int]]
+) -> list[tuple[int, int, bool]]:
+    """The offsets of each list and of its views, and whether its function has a frame base."""
+    found: list[tuple[int, int, bool]] = []
+    has_frame_base, early_views = False, _NO_VIEWS
+    forms = {form for form in unit.storages if is_pointer(form, unit.version)}
+    share = unit.share(section.kind)
+    for attribute, form, offset in rows:
+        if attribute in (0, d.DW_AT_frame_base):
+            has_frame_base = attribute != 0
+        if form not in forms:
+            continue
+        if form == d.DW_FORM_loclistx:
+            offset = unit.list_offset(section.kind, offset)
+        else:
+            offset += share
+        if attribute != d.DW_AT_GNU_locviews:
+            found.append((offset, early_views, has_frame_base))
+            early_views = _NO_VIEWS
+        elif found and found[-1][1] == _NO_VIEWS:
+            found[-1] = found[-1][0], offset, found[-1][2]
+        else:
+            early_views = offset
+    return sorted({(row[0], row[1]): row for row in reversed(found)}.values())
 
 
 @final
@@ -54,7 +85,7 @@ class LocationLines:
         self.out.write(b"    ")
         write_hex(self.out, offset, 8)
 
-    def add_views(self, reader: Reader) -> None:
+    def _add_views(self, reader: Reader) -> None:
         self.out.append(0x0A)
         while reader.position < reader.end:
             offset = reader.position
@@ -62,7 +93,14 @@ class LocationLines:
             self.out.write(b" location view pair\n")
         self.out.append(0x0A)
 
-    def add_list(self, items: Iterator[Item], views: Reader | None, has_frame_base: bool) -> None:
+    def add_list(
+        self, items: Iterator[Item], reader: Reader, views_offset: int, has_frame_base: bool
+    ) -> None:
+        """`reader` is that of `items`, and still at the first."""
+        data, big_endian = reader.data, reader.big_endian
+        if 0 <= views_offset < reader.position:
+            self._add_views(Reader(data, big_endian, views_offset, reader.position))
+        views = None if views_offset == _NO_VIEWS else Reader(data, big_endian, views_offset)
         out, base, kept = self.out, self._base, self._kept[1 if has_frame_base else 0]
         first = second = 0  # The views.
         for offset, kind, start, end, code in items:

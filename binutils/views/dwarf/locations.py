@@ -17,7 +17,7 @@ from binutils.views.dwarf.list_tables import (
     stored_address,
     units_of,
 )
-from binutils.views.dwarf.location_lines import LocationLines
+from binutils.views.dwarf.location_lines import LocationLines, list_pointers
 from binutils.views.dwarf.numbers import order_note
 from binutils.views.dwarf.sharing import show_in_turns
 from binutils.views.dwarf.spelling import LOCATIONS
@@ -25,7 +25,6 @@ from binutils.views.dwarf.spelling import LOCATIONS
 _POINTERS = LOCATIONS - {d.DW_AT_loclists_base} | {d.DW_AT_GNU_locviews}
 _RELOCATED = "This section has relocations - addresses seen here may not be accurate."
 _MIXED = "the location lists end at a table without offsets, as GNU's do; --json has them all"
-_NO_VIEWS = -1
 _PIECE = 1 << 18  # Of output.
 _MOST_KEPT = 1 << 16
 
@@ -57,31 +56,6 @@ def show(dump: Dump, section: DebugSection) -> None:
     dump.out.line()
 
 
-def _pointers(unit: Unit, section: DebugSection) -> dict[tuple[int, int], bool]:
-    """The offsets of each list and of its views, and whether its function has a frame base."""
-    found: list[list[int]] = []
-    has_frame_base, early_views = False, _NO_VIEWS
-    forms = {form for form in unit.storages if lists.is_pointer(form, unit.version)}
-    share = unit.share(section.kind)
-    for attribute, form, offset in unit.numbers(_POINTERS):
-        if attribute in (0, d.DW_AT_frame_base):
-            has_frame_base = attribute != 0
-        if form not in forms:
-            continue
-        if form == d.DW_FORM_loclistx:
-            offset = unit.list_offset(section.kind, offset)
-        else:
-            offset += share
-        if attribute != d.DW_AT_GNU_locviews:
-            found.append([offset, early_views, has_frame_base])
-            early_views = _NO_VIEWS
-        elif found and found[-1][1] == _NO_VIEWS:
-            found[-1][1] = offset
-        else:
-            early_views = offset
-    return {(offset, views): bool(framed) for offset, views, framed in reversed(found)}
-
-
 class _Listing:
     def __init__(self, dump: Dump, section: DebugSection) -> None:
         self._expressions = dump.expressions
@@ -93,7 +67,8 @@ class _Listing:
         for unit in units:
             lines = self._lines_for(unit)
             try:
-                for (offset, views), is_framed in sorted(_pointers(unit, self._section).items()):
+                rows = unit.numbers(_POINTERS)
+                for offset, views, is_framed in list_pointers(unit, self._section, rows):
                     self._allowance.spend(self._add(lines, unit, offset, views, is_framed))
                     if len(lines.out) > _PIECE:
                         yield lines.take()
@@ -128,11 +103,8 @@ class _Listing:
         """Returns how many bytes it has read."""
         section = self._section
         reader = section.reader(offset)
-        pairs = None if views == _NO_VIEWS else Reader(reader.data, reader.big_endian, views)
         try:
-            if 0 <= views < offset:
-                lines.add_views(Reader(reader.data, reader.big_endian, views, offset))
-            lines.add_list(self._items(unit, reader), pairs, has_frame_base)
+            lines.add_list(self._items(unit, reader), reader, views, has_frame_base)
         except DwarfError as error:
             section.warn("list", offset, error)
         return reader.position - (views if 0 <= views < offset else offset)

@@ -36,7 +36,7 @@ def show_in_turns(
     *needs: str,
 ) -> None:
     """`pieces` lists some of the parts at `offsets`, with sections of the kinds that it `needs`."""
-    if len(section.data) < _WORTH_WORKERS:
+    if max([len(section.data), *offsets[-1:]]) < _WORTH_WORKERS:
         dump.out.stream.writelines(pieces(slice(None)))
         return
     starts = [0]
