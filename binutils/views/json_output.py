@@ -8,7 +8,7 @@ from binutils.views.output import Output
 
 SCHEMA_VERSION = 1
 
-_BATCH = 2000
+_BATCH = 250  # Memory for more would be asked of the system anew each time.
 encode_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -71,5 +71,6 @@ def write_json(out: Output, value: object) -> None:
 def _write_array(out: Output, runs: Iterator[str]) -> None:
     out.write("[")
     for position, run in enumerate(runs):
-        out.write("," + run if position else run)
+        out.write("," if position else "")
+        out.write(run)
     out.write("]")

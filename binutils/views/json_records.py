@@ -3,6 +3,8 @@
 A `*_name` key stands beside the raw number that it names, and is null if the number has no name.
 """
 
+from collections.abc import Iterator
+
 from binutils.arch.describe import describer
 from binutils.arch.relocation_names import relocation_names_in
 from binutils.elf import constants as c
@@ -12,7 +14,6 @@ from binutils.elf.headers import Section, Segment
 from binutils.elf.relocations import Relocation
 from binutils.elf.symbols import Symbol, symbol_name
 from binutils.text import unicode_text
-from binutils.views.json_output import encode_json, members
 from binutils.views.naming import naming
 
 Json = dict[str, object]
@@ -100,32 +101,8 @@ def segment_json(elf: ElfFile, segment: Segment) -> Json:
     }
 
 
-class SymbolRecords:
-    """Symbols as objects that are left open. Most differ only in their first four fields."""
-
-    def __init__(self, elf: ElfFile) -> None:
-        self._elf = elf
-        self._kinds: dict[tuple[int, ...], str] = {}
-
-    def begin(self, symbol: Symbol, size: int) -> str:
-        key = (
-            symbol.type,
-            symbol.binding,
-            symbol.other,
-            symbol.shndx,
-            symbol.section_index,
-            id(symbol.section),
-            symbol.version_index,
-            symbol.version_hidden,
-        )
-        kind = self._kinds.get(key)
-        if kind is None:
-            kind = self._kinds[key] = members(_symbol_kind(self._elf, symbol))
-        name = encode_json(unicode_text(symbol_name(symbol)))
-        return f'{{"index":{symbol.index},"name":{name},"value":{symbol.value},"size":{size}{kind}'
-
-
-def _symbol_kind(elf: ElfFile, symbol: Symbol) -> Json:
+def symbol_kind_json(elf: ElfFile, symbol: Symbol) -> Json:
+    """What follows the size in its record."""
     known, section = naming(elf), symbol.section
     return {
         "type": symbol.type,
@@ -139,6 +116,15 @@ def _symbol_kind(elf: ElfFile, symbol: Symbol) -> Json:
         "special_section": known.special_sections.get(symbol.shndx),
         "version": _version_json(symbol) if symbol.version else None,
     }
+
+
+def demangled_fields(names: list[str], style: str | None) -> Iterator[Json]:
+    """For each name, the "demangled" field if it was asked for."""
+    if style is None:
+        return ({} for _ in names)
+    from binutils.demangling import demangle_names
+
+    return ({"demangled": unicode_text(name)} for name in demangle_names(names, style))
 
 
 def _version_json(symbol: Symbol) -> Json:

@@ -4,11 +4,11 @@ from binutils.elf.archive import Archive, Member
 from binutils.elf.file import ElfFile
 from binutils.text import unicode_text
 from binutils.views.json_output import EncodedRows, members
-from binutils.views.json_records import Json
+from binutils.views.json_records import Json, demangled_fields
 from binutils.views.nm.options import ListOptions
 from binutils.views.nm.selection import Selection
 from binutils.views.nm.text import indexed_symbols, reject_core
-from binutils.views.symbol_json import demangled_fields, shown_symbols
+from binutils.views.symbol_json import shown_symbols
 
 
 class JsonList:
@@ -30,9 +30,10 @@ class JsonList:
         reject_core(elf)
         selection = Selection(elf, self._options)
         style = self._options.demangling_style
-        rows = shown_symbols(elf, selection.symbols, style, selection=selection)
+        ending = "" if self._options.line_numbers else "}"
+        rows = shown_symbols(elf, selection.symbols, style, 0, selection, ending)
         if not self._options.line_numbers:
-            return {"symbols": EncodedRows(row + "}" for row in rows)}
+            return {"symbols": EncodedRows(rows)}
         from binutils.views.nm.sources import Sources
         from binutils.views.source_json import locations_json
 

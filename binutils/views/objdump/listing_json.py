@@ -3,6 +3,7 @@
 # Compiled by mypyc.
 
 from collections.abc import Callable
+from json.encoder import encode_basestring_ascii
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -172,33 +173,31 @@ def _members(values: dict[str, object]) -> bytes:
     return members(values).encode()
 
 
+def _quoted(text: str | None) -> str:
+    return "null" if text is None else encode_basestring_ascii(text)
+
+
 def _instruction_fields(found: Instruction) -> bytes:
-    return _members(
-        {
-            "text": found.text,
-            "prefixes": found.prefixes,
-            "mnemonic": found.mnemonic,
-            "operands": [_operand_json(operand) for operand in found.operands],
-            "flow": found.flow,
-        }
-    )
+    """The encoder would take longer to start than this takes."""
+    prefixes = ",".join([_quoted(prefix) for prefix in found.prefixes])
+    operands = ",".join([_operand_json(operand) for operand in found.operands])
+    return (
+        f',"text":{_quoted(found.text)},"prefixes":[{prefixes}]'
+        f',"mnemonic":{_quoted(found.mnemonic)},"operands":[{operands}],"flow":"{found.flow}"'
+    ).encode()
 
 
-def _operand_json(operand: Operand) -> dict[str, object]:
+def _operand_json(operand: Operand) -> str:
     if isinstance(operand, Register):
-        return {"kind": "register", "name": operand.name}
+        return f'{{"kind":"register","name":{_quoted(operand.name)}}}'
     if isinstance(operand, Immediate):
-        return {"kind": "immediate", "value": operand.value}
+        return f'{{"kind":"immediate","value":{operand.value}}}'
     if isinstance(operand, Address):
-        return {"kind": "address", "value": operand.value}
+        return f'{{"kind":"address","value":{operand.value}}}'
     if isinstance(operand, Memory):
-        return {
-            "kind": "memory",
-            "segment": operand.segment,
-            "base": operand.base,
-            "index": operand.index_register,
-            "scale": operand.scale,
-            "displacement": operand.displacement,
-            "size": operand.size,
-        }
-    return {"kind": "keyword", "text": operand.text}
+        return (
+            f'{{"kind":"memory","segment":{_quoted(operand.segment)},"base":{_quoted(operand.base)}'
+            f',"index":{_quoted(operand.index_register)},"scale":{operand.scale}'
+            f',"displacement":{operand.displacement},"size":{operand.size}}}'
+        )
+    return f'{{"kind":"keyword","text":{_quoted(operand.text)}}}'

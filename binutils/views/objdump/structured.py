@@ -9,7 +9,7 @@ from binutils.elf.symbols import symbol_name
 from binutils.text import unicode_text
 from binutils.views import json_records as records
 from binutils.views.json_output import EncodedRows, Rows
-from binutils.views.json_records import Json
+from binutils.views.json_records import Json, demangled_fields
 from binutils.views.objdump import relocations
 from binutils.views.objdump.contents import chosen_spans
 from binutils.views.objdump.file_header import file_flags
@@ -19,7 +19,7 @@ from binutils.views.objdump.section_table import section_rows
 from binutils.views.objdump.symbols import chosen_symbols
 from binutils.views.objdump.target import UNKNOWN_MACHINE, machine_name, shown_format
 from binutils.views.objdump.text import begin_file, check_dynamic
-from binutils.views.symbol_json import demangled_fields, shown_symbols
+from binutils.views.symbol_json import shown_symbols
 
 
 class JsonDump:
@@ -88,7 +88,7 @@ class JsonDump:
         options = self._options
         symbols = chosen_symbols(elf, options, dynamic)
         rows = shown_symbols(elf, symbols, options.demangling_style, options.adjust_vma)
-        return EncodedRows(row + "}" for row in rows)
+        return EncodedRows(rows)
 
     def _relocations(self, elf: ElfFile, group: relocations.Group) -> Rows:
         entries = relocations.in_range(list(chain.from_iterable(group.batches())), self._options)

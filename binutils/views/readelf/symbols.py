@@ -47,7 +47,7 @@ def describe(elf: ElfFile, options: ReadelfOptions) -> object:
 
 def _describe_table(elf: ElfFile, table: Section, options: ReadelfOptions) -> object:
     from binutils.views.json_output import EncodedRows, members
-    from binutils.views.json_records import SymbolRecords
+    from binutils.views.symbol_json import SymbolRecords
 
     symbols, begin = elf.symbols_in(table), SymbolRecords(elf).begin
     rows = (begin(symbol, symbol.size) for symbol in symbols)
