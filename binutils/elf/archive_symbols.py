@@ -45,7 +45,8 @@ def _elf_names(elf: ElfFile) -> list[bytes]:
     if table is None:
         return []
     record, strings = elf.layout.record(schemas.symbol), table.linked_strings()
-    rows = record.rows(table.table(record.size), ("st_name", "st_info", "st_shndx"))
+    data = table.table(record.size)
+    rows = zip(*[record.column(data, it) for it in ("st_name", "st_info", "st_shndx")], strict=True)
     return [
         encode(strings.get(name)) for name, info, shndx in rows if shndx and info >> 4 in _EXTERNAL
     ]

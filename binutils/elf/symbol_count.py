@@ -46,17 +46,21 @@ def _hashed_counts(dynamic: "Dynamic") -> list[int]:
 
 
 def _highest_used(dynamic: "Dynamic", table: Section, most: int, capacity: int) -> int:
-    indexes = _relocated_symbols(dynamic)
-    highest = max(indexes, default=0)
+    layout, infos = table.image.layout, _relocation_infos(dynamic)
+    shift = 32 if layout.bits == 64 else 8
+    if layout.bits == 64 and dynamic.machine == c.EM_MIPS and not layout.big_endian:
+        infos, shift = [info & 0xFFFFFFFF for info in infos], 0
+    highest = max(infos, default=0) >> shift
     if highest < most:
         return highest
     # An index past the next table is either damage or a symbol that was hidden there.
+    indexes = {info >> shift for info in infos}
     real = (i for i in indexes if i < most or (i < capacity and _is_import(dynamic, table, i)))
     return max(real, default=0)
 
 
-def _relocated_symbols(dynamic: "Dynamic") -> set[int]:
-    indexes: set[int] = set()
+def _relocation_infos(dynamic: "Dynamic") -> list[int]:
+    infos: list[int] = []
     for table in dynamic.unlinked_relocation_tables():
         if table.type == c.SHT_RELR:
             continue
@@ -65,13 +69,8 @@ def _relocated_symbols(dynamic: "Dynamic") -> set[int]:
         # The loader takes the leading entries for relative ones without looking at them.
         tag = {"DT_RELA": c.DT_RELACOUNT, "DT_REL": c.DT_RELCOUNT}.get(table.name)
         first = (dynamic.get(tag) or 0) if tag else 0
-        infos = set(record.column(table.table(record.size, first, table.size), "r_info"))
-        if layout.bits == 64 and dynamic.machine == c.EM_MIPS and not layout.big_endian:
-            indexes.update(info & 0xFFFFFFFF for info in infos)
-        else:
-            shift = 32 if layout.bits == 64 else 8
-            indexes.update(info >> shift for info in infos)
-    return indexes
+        infos += record.column(table.table(record.size, first, table.size), "r_info")
+    return infos
 
 
 def _is_import(dynamic: "Dynamic", table: Section, index: int) -> bool:

@@ -6,7 +6,11 @@ from binutils.elf import constants as c
 from binutils.elf.archive import Archive, Member
 from binutils.elf.file import ElfFile
 from binutils.text import display, unicode_text
-from binutils.views.objdump.sections import listed_sections, static_relocation_tables
+from binutils.views.objdump.sections import (
+    allocated_sections,
+    listed_sections,
+    static_relocation_tables,
+)
 from binutils.views.output import Output
 
 
@@ -22,9 +26,7 @@ class Sizes(NamedTuple):
 
 def sizes_of(elf: ElfFile, constants_are_text: bool, common: bool) -> Sizes:
     text, data, bss = 0, 0, common_size(elf) if common else 0
-    for section in listed_sections(elf):
-        if not section.flags & c.SHF_ALLOC:
-            continue
+    for section in allocated_sections(elf):
         is_constant = constants_are_text and not section.flags & c.SHF_WRITE
         if section.flags & c.SHF_EXECINSTR or is_constant:
             text += section.size
@@ -60,6 +62,7 @@ class SizeView:
         self._common = common
         self._out = out
         self._shown: list[Sizes] = []
+        self._layout = {"d": "%d", "o": "0%o", "x": "0x%x"}[radix]
 
     def begin_archive(self, archive: Archive) -> bool:
         return True
@@ -75,7 +78,7 @@ class SizeView:
                 self._out.line(self._heading())
             self._shown.append(self._sizes(elf))
             self._out.write(self._row(self._shown[-1], name + origin))
-        self._out.line(_core_remark(elf))
+        self._out.line(_core_remark(elf) if elf.header.e_type == c.ET_CORE else "")
 
     def show_totals(self) -> None:
         if self._form != "sysv":
@@ -86,7 +89,7 @@ class SizeView:
         return sizes_of(elf, self._form != "gnu", self._common)
 
     def _number(self, value: int) -> str:
-        return {"d": "", "o": "0", "x": "0x"}[self._radix] + format(value, self._radix)
+        return self._layout % value
 
     def _heading(self) -> str:
         if self._form == "gnu":
@@ -97,9 +100,10 @@ class SizeView:
     def _row(self, sizes: Sizes, name: str) -> str:
         if self._form == "gnu":
             return "".join(f"{self._number(n):>10} " for n in (*sizes, sizes.total)) + name
-        total = format(sizes.total, "o" if self._radix == "o" else "d")
-        cells = [*map(self._number, sizes), total, f"{sizes.total:x}"]
-        return "".join(f"{cell:>7}\t" for cell in cells) + name
+        layout, total = self._layout, sizes.total
+        text, data, bss = layout % sizes.text, layout % sizes.data, layout % sizes.bss
+        whole = format(total, "o" if self._radix == "o" else "d")
+        return f"{text:>7}\t{data:>7}\t{bss:>7}\t{whole:>7}\t{total:7x}\t{name}"
 
     def _show_sections(self, elf: ElfFile) -> None:
         rows = [(display(name), size, address) for name, size, address in section_rows(elf)]

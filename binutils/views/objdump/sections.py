@@ -38,6 +38,14 @@ def listed_sections(elf: ElfFile) -> list[Section]:
     return [section for section in listed if traits.is_listed(section)]
 
 
+def allocated_sections(elf: ElfFile) -> list[Section]:
+    """Those of `listed_sections` that take memory, in any order."""
+    if elf.header.e_type == c.ET_CORE:
+        return [section for section in listed_sections(elf) if section.flags & c.SHF_ALLOC]
+    traits = SectionTraits(elf)
+    return [it for it in elf.sections if it.flags & c.SHF_ALLOC and traits.is_listed(it)]
+
+
 def _needs_dynamic_symbols(section: Section, symbols: Section) -> bool:
     if section.type in (c.SHT_REL, c.SHT_RELA):
         return section.linked is symbols
