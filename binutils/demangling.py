@@ -1,5 +1,6 @@
 """C++ and Rust names, spelled as GNU's `-C` spells them."""
 
+import os
 import re
 from functools import cache, partial
 from typing import Any
@@ -12,7 +13,7 @@ _MARKS = ".$"
 # GNU leaves longer C++ names mangled, to bound its recursion.
 _LONGEST_CXX_NAME = 1024
 # Worker processes pay for their start from about this many names.
-_PARALLEL_FROM = 4000
+_PARALLEL_FROM = 400 if hasattr(os, "fork") else 4000
 _MAX_REMEMBERED = 1 << 18
 
 _remembered: dict[str, dict[str, str]] = {style: {} for style in STYLES}
@@ -35,11 +36,24 @@ def demangle_names(names: list[str], style: str = "auto") -> list[str]:
     known = _remembered[style]
     new = [name for name in dict.fromkeys(names) if name not in known and _may_be_mangled(name)]
     if len(new) >= _PARALLEL_FROM:
-        from binutils.parallel import map_in_order
-
-        _gnu_style()  # Forked workers inherit what this imports.
-        known.update(zip(new, map_in_order(partial(_demangle, style), new), strict=True))
+        known.update(_demangle_on_workers(new, style))
     return [known.get(name) or demangle_name(name, style) for name in names]
+
+
+def _demangle_on_workers(names: list[str], style: str) -> dict[str, str]:
+    """Those of a worker that fails are left out."""
+    from binutils.parallel import map_forked, map_in_order, worker_count
+
+    demangle = partial(_demangle, style)
+    if not hasattr(os, "fork"):
+        return dict(zip(names, map_in_order(demangle, names), strict=True))
+    demangle(names[0])  # The workers inherit what this imports.
+    count, found = worker_count(), dict[str, str]()
+    parts = [names[first::count] for first in range(count)]
+    results = map_forked(lambda part: [*map(demangle, part)], parts)
+    for part, readable in zip(parts, results, strict=True):
+        found.update(zip(part, readable or (), strict=False))
+    return found
 
 
 def _may_be_mangled(name: str) -> bool:
