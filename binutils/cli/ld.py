@@ -6,7 +6,6 @@ from binutils.cli.flags.ld import ALL_OPTIONS
 from binutils.cli.flags.ld_settings import read_options
 from binutils.cli.options import Arguments
 from binutils.link.options import LinkOptions
-from binutils.link.report import LinkError, Report
 from binutils.text import encode
 
 # Meson and libtool look for these words before they will build shared libraries.
@@ -44,6 +43,7 @@ def link(arguments: Arguments, console: Console, objects: dict[str, bytes] | Non
         if not options.inputs:
             return
     from binutils.link.pipeline import run_link
+    from binutils.link.report import LinkError, Report
 
     def show(text: str) -> None:
         console.out.stream.write(encode(text))

@@ -1,8 +1,10 @@
 """A link, told as its passes in order."""
 
+# Compiled by mypyc.
+# It then imports the other compiled passes without a search for their files.
+
 from binutils.diagnostics import BinutilsError
 from binutils.elf.writer import Part
-from binutils.link import output, saving
 from binutils.link.contents import gather_contents
 from binutils.link.dynamic.exports import decide_exports
 from binutils.link.dynamic.tables import DynamicTables
@@ -15,9 +17,11 @@ from binutils.link.layout.packing import locate_symbols
 from binutils.link.layout.placing import place_sections
 from binutils.link.layout.script_symbols import define_script_symbols
 from binutils.link.options import LinkOptions
+from binutils.link.output import finish, number_sections
 from binutils.link.relocations.apply import apply_relocations
 from binutils.link.relocations.scan import scan_relocations
 from binutils.link.report import LinkError, Report
+from binutils.link.saving import save
 from binutils.link.script.tree import Script
 from binutils.link.sections.commons import allocate_commons
 from binutils.link.sections.eh_frame import Frames
@@ -34,7 +38,7 @@ def run_link(options: LinkOptions, report: Report) -> None:
     report.warnings_are_fatal, report.is_silent = options.fatal_warnings, options.silent
     link = Link(options, report, Script())
     try:
-        saving.save(link, _link(link))
+        save(link, _link(link))
     except LinkError:
         raise
     except BinutilsError as error:
@@ -82,7 +86,7 @@ def _link(link: Link) -> list[Part]:
     report.stop_on_errors()
 
     # Its bytes.
-    writer = output.number_sections(link)
+    writer = number_sections(link)
     frames.fill()
     tables.fill()
     gather_contents(link)
@@ -91,7 +95,7 @@ def _link(link: Link) -> list[Part]:
         report_unresolved(link)
     frames.fill_header()
     build_id.begin()
-    parts = output.finish(link, writer)
+    parts = finish(link, writer)
     report.stop_on_errors()
     build_id.fill(parts)
     return parts

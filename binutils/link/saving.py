@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from binutils.elf import constants as c
-from binutils.elf.flat import Chunk, binary_parts
 from binutils.elf.writer import Part
 from binutils.files import is_among, replace_file
 from binutils.link.state import Link
@@ -23,6 +22,8 @@ def save(link: Link, parts: Iterable[Part]) -> None:
 
 def _flat_image(link: Link) -> Iterable[Part]:
     """Memory as it is loaded, from the lowest load address to the highest."""
+    from binutils.elf.flat import Chunk, binary_parts
+
     loaded = [
         output
         for output in link.outputs

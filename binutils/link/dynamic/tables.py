@@ -65,9 +65,10 @@ class DynamicTables:
         """After the scan. A section that is not needed stops being live."""
         dynamic = self._dynamic
         if dynamic:
-            from binutils.link.dynamic.copies import allocate_copies
+            if not self._link.options.shared:
+                from binutils.link.dynamic.copies import allocate_copies
 
-            allocate_copies(self._link, self.slots)
+                allocate_copies(self._link, self.slots)
             dynamic.symbols.choose()
         self._size_tables()
         if dynamic:

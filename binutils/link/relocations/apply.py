@@ -39,7 +39,6 @@ class _Applier:
         self._kinds = f.kinds_by_type(link.machine.kinds)
         self._values = values
         self._faults = Faults(link)
-        self._index = 0  # Of the relocation in hand.
         self._spare: list[Relocation] = []
 
     def apply(self, section: InputSection, output: OutputSection) -> None:
@@ -49,15 +48,7 @@ class _Applier:
             return
         if not section.flags & c.SHF_ALLOC:
             self._choose_actions(section, relocations)
-        self._index = 0
-        while self._index < len(relocations):
-            try:
-                self._apply_rest(section, relocations, data, output.header.address)
-                return
-            except BinutilsError as error:
-                cause = str(error)
-            self._faults.error(section, relocations[self._index], cause)
-            self._index += 1
+        self._write_all(section, relocations, data, output.header.address)
 
     def _relocations_of(self, section: InputSection) -> list[Relocation]:
         """Those of debug information outnumber all others, and nothing needs them afterwards."""
@@ -66,14 +57,13 @@ class _Applier:
             return section.passing_relocations(self._spare)
         return section.relocations()
 
-    def _apply_rest(
+    def _write_all(
         self, section: InputSection, relocations: list[Relocation], data: bytearray, base: int
     ) -> None:
         kinds, values, offsets = self._kinds, self._values, section.offsets
         address = (section.holder or section).address
-        start = address - base
-        for index in range(self._index, len(relocations)):
-            relocation = relocations[index]
+        start, size = address - base, len(data)
+        for index, relocation in enumerate(relocations):
             action = relocation.action
             if action == f.NOTHING:
                 continue
@@ -82,20 +72,20 @@ class _Applier:
                 offset = offsets.translate(offset)
                 if offset == DROPPED:
                     continue
-            self._index = index
-            kind = kinds[relocation.type]
-            if kind is None or start + offset + kind.size > len(data):
-                raise f.FieldError("its bytes lie outside the section")
-            if action == f.CUSTOM:
-                self._machine.apply_custom(
-                    values, section, relocations, index, data, start + offset
-                )
-            elif action < f.BY_LOADER:
-                kind.write(data, start + offset, values.at(address + offset, relocation, action))
-            elif action == f.DANGLING:
-                kind.write(data, start + offset, self._dangling_value(section, relocation))
-            elif not self._machine.has_addends:
-                kind.write(data, start + offset, values.loader_addend(relocation))
+            kind, at = kinds[relocation.type], start + offset
+            try:
+                if kind is None or at + kind.size > size:
+                    raise f.FieldError("its bytes lie outside the section")
+                if action == f.CUSTOM:
+                    self._machine.apply_custom(values, section, relocations, index, data, at)
+                elif action < f.BY_LOADER:
+                    kind.write(data, at, values.at(address + offset, relocation, action))
+                elif action == f.DANGLING:
+                    kind.write(data, at, self._dangling_value(section, relocation))
+                elif not self._machine.has_addends:
+                    kind.write(data, at, values.loader_addend(relocation))
+            except BinutilsError as error:
+                self._faults.error(section, relocation, str(error))
 
     def _choose_actions(self, section: InputSection, relocations: list[Relocation]) -> None:
         """The scan's part, for a section that is not loaded and so can use no tables."""

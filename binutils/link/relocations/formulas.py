@@ -8,6 +8,7 @@ A formula is one target, or-ed with at most one origin. Its value is target + ad
 from struct import Struct
 from typing import Final
 
+from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
 from binutils.diagnostics import BinutilsError
@@ -111,8 +112,8 @@ def _put_long(data: bytearray, position: int, value: i64) -> None:
     data[position + 3] = value >> 24 & 0xFF
 
 
-def kinds_by_type(kinds: dict[int, Kind]) -> list[Kind | None]:
-    table = [kinds.get(type) for type in range(TYPE_COUNT)]
+def kinds_by_type(kinds: dict[int, Kind]) -> vec[Kind | None]:
+    table = vec[Kind | None]([kinds.get(type) for type in range(TYPE_COUNT)])
     table[0] = Kind(NOTHING, 0)
     return table
 

@@ -17,7 +17,6 @@ from binutils.dwarf import constants as dw
 from binutils.dwarf.frame_records import read_pointer
 from binutils.dwarf.reader import Reader
 from binutils.elf import constants as c
-from binutils.elf import schemas
 from binutils.link.model import InputFile, InputSection, OffsetMap, Relocation, Symbol
 from binutils.link.sections.frame_records import BODY, WORD, FrameTable, Record
 from binutils.link.state import Link
@@ -184,21 +183,20 @@ class Frames:
             return
         sections = [table.section for table in self._placed] + self._opaque
         starts = [s.address for s in sections if s.is_live and s.size]
-        words = [min(starts, default=header.address) - header.address - WORD]
+        data = BytesWriter()
+        data.write(_HEADER + (_WITH_TABLE if self._is_searchable() else _WITHOUT_TABLE))
+        is_near = _write_distance(data, min(starts, default=header.address) - header.address - WORD)
         if self._is_searchable():
             records = self._records_by_address()
-            words.append(len(records))
+            write_u32_le(data, len(records))
             for record in records:
-                words.append(record.code_address - header.address)
-                words.append(record.address - header.address)
-        layout = self._link.layout
-        if layout.bits == 64 and (min(words) < -_REACH or max(words) >= _REACH):
+                is_near &= _write_distance(data, record.code_address - header.address)
+                is_near &= _write_distance(data, record.address - header.address)
+        if self._link.layout.bits == 64 and not is_near:
             self._link.report.error(".eh_frame_hdr lies over 2 GiB from code that it describes")
-        data = _HEADER + (_WITH_TABLE if self._is_searchable() else _WITHOUT_TABLE)
-        data += layout.record(schemas.word).build_table(value=[word & _MASK for word in words])
         start = header.address - header.output.header.address
         if (contents := header.output.contents()) is not None:
-            contents[start : start + len(data)] = data
+            contents[start : start + len(data)] = data.getvalue()
 
     def _records_by_address(self) -> list[Record]:
         """Where an empty function shares its address with another, the other counts."""
@@ -229,6 +227,12 @@ class Frames:
             return 0, 0
 
 
+def _write_distance(data: BytesWriter, distance: int) -> bool:
+    """False if it has wrapped around."""
+    write_u32_le(data, distance & _MASK)
+    return -_REACH <= distance < _REACH
+
+
 def _code_address(record: Record) -> int:
     return record.code_address
 
@@ -243,7 +247,8 @@ def _forget_unneeded(table: FrameTable) -> None:
     relocations: list[Relocation] = []
     size = WORD if table.has_terminator else 0
     for record in table.records:
-        relocations += record.relocations
+        for index in range(record.first, record.stop):
+            relocations.append(table.relocations[index])
         size += record.end - record.start
     table.section.set_relocations(relocations)
     table.section.size = size

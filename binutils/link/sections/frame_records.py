@@ -25,12 +25,16 @@ class Record:
         self.end = end
         self.common = common  # An FDE's CIE.
         self.encoding: int = 0 if common is None else common.encoding  # Of FDEs' addresses.
-        self.relocations: list[Relocation] = []
+        self.first = self.stop = 0  # Which of the table's relocations are its own.
         self.code: Relocation | None = None  # The one that gives an FDE's first address.
         self.code_address = 0  # Known when the search table is made.
         self.is_needed = False
         self.offset = 0  # In the section as it is written.
         self.padding = 0
+
+    @property
+    def relocations(self) -> list[Relocation]:
+        return self.table.relocations[self.first : self.stop]
 
     @property
     def has_relative_pointer(self) -> bool:
@@ -54,7 +58,9 @@ class FrameTable:
         self.records: list[Record] = []
         self.has_terminator = False
         self._split(layout, encodings)
-        self._share_out(section.relocations())
+        # Type 0 does nothing. `ld -r` leaves such where it has dropped a record.
+        self.relocations = sorted([r for r in section.relocations() if r.type], key=_offset)
+        self._share_out()
 
     def _split(self, layout: Layout, encodings: dict[bytes, int]) -> None:
         data, start = self.data, 0
@@ -79,19 +85,16 @@ class FrameTable:
                 self.records.append(record)
             start = end
 
-    def _share_out(self, relocations: list[Relocation]) -> None:
+    def _share_out(self) -> None:
         records, index = self.records, 0
-        for relocation in sorted(relocations, key=_offset):
+        for number, relocation in enumerate(self.relocations):
             offset = relocation.offset
             while index < len(records) and records[index].end <= offset:
                 index += 1
-            # Type 0 does nothing. `ld -r` leaves such where it has dropped a record.
-            if relocation.type == 0:
-                continue
             if index == len(records) or offset < records[index].start + BODY:
                 raise ValueError(f"the relocation at {offset:#x} is in no entry's body")
             record = records[index]
-            record.relocations.append(relocation)
+            record.first, record.stop = record.first if record.stop else number, number + 1
             # Of a pair that adds one label and subtracts another, the first names the code.
             if offset == record.start + BODY and record.code is None:
                 record.code = relocation

@@ -1,5 +1,7 @@
 """What i386 and x86-64 share: the PLT's form, TLS variant II and the rewriting of instructions."""
 
+from struct import Struct
+
 from binutils.arch.x86 import relocation_types as r
 from binutils.arch.x86.nops import LONG_NOPS
 from binutils.diagnostics import BinutilsError
@@ -18,6 +20,8 @@ ADD, SUB, TEST, MOV, LEA, INDIRECT = 0x03, 0x2B, 0x85, 0x8B, 0x8D, 0xFF
 CALL, JUMP, PUSH = b"\xe8", b"\xe9", b"\x68"
 LONG_CALL = b"\x67\xe8"  # As long as an indirect one.
 CALL_FIELD, JUMP_FIELD, PUSH_FIELD = 2, 4, 6  # In the ModRM byte of `INDIRECT`.
+
+_TWO_INSTRUCTIONS = Struct("<cici")  # Each is an opcode and a long.
 
 
 class X86(Machine):
@@ -110,8 +114,8 @@ class X86(Machine):
         if self._has_landing_pads and not self.has_second_plt:
             return self.second_plt_entry(stub)
         code = self.landing_pad if self.has_second_plt else self.jump_through(stub)
-        code += PUSH + long(self.push_argument(stub)) + JUMP
-        code += long(stub.plt - (stub.address + len(code) + 4))
+        distance = stub.plt - (stub.address + len(code) + _TWO_INSTRUCTIONS.size)
+        code += _TWO_INSTRUCTIONS.pack(PUSH, self.push_argument(stub), JUMP, distance)
         return code + LONG_NOPS[2] if self.has_second_plt else code
 
     def second_plt_entry(self, stub: Stub) -> bytes:

@@ -266,4 +266,4 @@ def _distance(target: int, start: int) -> bytes:
         raise BinutilsError(
             f"the PLT at {start:#x} is over 2 GiB from its slots in .got.plt, at {target:#x}"
         )
-    return x.long(target - start)
+    return (target - start).to_bytes(4, "little", signed=True)
