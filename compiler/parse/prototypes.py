@@ -10,10 +10,12 @@ from collections import Counter
 from typing import Final, final
 
 from compiler.parse.cursor import TYPEDEF, Cursor
+from compiler.tokens import IDENTIFIER
 
 _TYPES: Final = "void char short int long float double signed unsigned const volatile restrict *"
 _IN_RESULT: Final = frozenset(_TYPES.split())
 _IN_PARAMETERS: Final = _IN_RESULT | {",", "..."}
+_MOST_TOKENS: Final = 100_000  # To count the names among more takes longer than skipping saves.
 
 
 @final
@@ -32,10 +34,12 @@ class UnusedPrototypes:
         index += 1
         while words[index] in _IN_RESULT or self._is_typedef(index):
             index += 1
-        if words[index] != "<name>" or words[index + 1] != "(":
+        if words[index] != "<name>" or words[index + 1] != "(" or len(words) > _MOST_TOKENS:
             return False
         if not self._mentions:
-            self._mentions = Counter([token.text for token in cursor.tokens])
+            self._mentions = Counter(
+                [token.text for token in cursor.tokens if token.kind == IDENTIFIER]
+            )
         name, rest = cursor.tokens[index].text, self._after_parameters(index + 2)
         if rest < 0 or self._mentions[name] > 1:
             return False

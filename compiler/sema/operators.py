@@ -223,7 +223,6 @@ def unary(context: Context, operator: str, operand: Expression, token: Token) ->
     if operator == "~":
         return nodes.binary(ops.XOR, type, operand, constant(type, type.wrap(-1), token), token)
     result = nodes.unary(ops.NEGATE, type, operand, token)
-    result.may_wrap = context.options.signed_overflow_wraps
     if result.form == CONSTANT and result.number < 0 and operand.number < 0:
         _warn_of_overflow(context, result)
     return result

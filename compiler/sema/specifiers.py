@@ -122,11 +122,13 @@ def warn_of_implicit_int(context: Context, specifiers: syntax.Specifiers, cause:
 def traits_of(
     context: Context, specifiers: syntax.Specifiers, declarator: syntax.Declarator
 ) -> Traits | None:
-    traits = attributes.read(context, specifiers.attributes)
+    traits = attributes.read(context, specifiers.attributes) if specifiers.attributes else None
     for derivation in declarator.derivations:
         if isinstance(derivation, syntax.PointerTo) and derivation.attributes:
             _, movable = attributes.divide(declarator, derivation)
             traits = attributes.read(context, movable, traits)
+    if not declarator.attributes:
+        return traits
     return attributes.read(context, declarator.attributes, traits)
 
 
@@ -305,7 +307,8 @@ def parameter(
     name, token = declarator.name, declarator.token
     type = derive(context, base, declarator, True)
     traits = traits_of(context, specifiers, declarator)
-    type = attributes.retyped(context, type, traits, token)
+    if traits is not None:
+        type = attributes.retyped(context, type, traits, token)
     is_array = type.kind == ARRAY
     if is_array:
         last = declarator.derivations[-1] if declarator.derivations else None
