@@ -139,3 +139,8 @@ def test_rarer_constants():
         struct { char a[3]; char b; } y = {_Generic(1, int: "ab"), 7};
         int z = __builtin_abs(-2);""")
     assert (found["x"], found["y"], found["z"]) == (b"\xff\xff\0\0", b"ab\0\7", b"\2\0\0\0")
+
+
+def test_the_built_in_for_a_files_name_follows_the_prefix_map():
+    unit = unit_of("const char *name = __builtin_FILE();", macro_prefix_map=[("t.", "other.")])
+    assert [(0, b"other.c\0")] in [datum.pieces for datum in unit.module.data]
