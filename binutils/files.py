@@ -23,7 +23,7 @@ def source_text(raw: bytes, path: str) -> str:
 
 
 def read_source(path: str) -> str:
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=0) as file:
         return source_text(file.read(), path)
 
 
