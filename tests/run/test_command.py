@@ -68,9 +68,7 @@ def test_without_unicorn_the_remedy_is_named(tmp_path):
 )
 def test_ctrl_c_ends_quietly(wait, tmp_path):
     program = build(X86_64, tmp_path, f"{X86_64.call('write', 1, 'room', 1)}{wait}\n.lcomm room, 1")
-    # Tests that a shell runs in the background hand on an ignored SIGINT.
-    prelude = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
-    with start("elfrun", program, stdin=subprocess.PIPE, prelude=prelude) as process:
+    with start("elfrun", program, stdin=subprocess.PIPE) as process:
         process.stdout.read(1)
         process.send_signal(signal.SIGINT)
         assert (process.wait(30), process.stderr.read()) == (130, b"")
