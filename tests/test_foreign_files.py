@@ -35,6 +35,16 @@ a.cold:
     function f.cold, .text.unlikely, "mov 8, %eax", ud2
 """
 
+# A unit with a line table, a language and a range. Its first row is in file 1, without saying so.
+GO_UNIT = """
+    .file 0 "." "?"; .file 1 "main.go"
+f:  .loc 1 8; nop
+    .section .debug_abbrev; .byte 1, 0x11, 0, 0x10, 0x17, 0x13, 0xb, 0x11, 1, 0x12, 0xb, 0, 0, 0
+    .section .debug_info; .long 2f - 1f
+1:  .short 5; .byte 1, 8; .long 0; .byte 1; .long 0; .byte 0x16; .quad f; .byte 1
+2:
+"""
+
 
 @pytest.fixture(autouse=True)
 def _in_a_folder(tmp_path, monkeypatch):
@@ -125,6 +135,12 @@ def test_compact_relocations_are_not_passed_over(line, tmp_path):
 def test_bpf_debug_sections_are_relocated():
     result = ours("addr2line", "-fe", FOLDER / "bpf.o", "8")
     assert (result.status, result.stderr, result.stdout.split()[0]) == (0, "", b"twice")
+
+
+def test_the_first_rows_of_a_go_function_have_their_file(tmp_path):
+    (tmp_path / "a.s").write_text(GO_UNIT)
+    assert ours("as", "a.s", "-o", "a.o").status == 0
+    assert ours("addr2line", "-se", "a.o", "0").stdout == b"main.go:8\n"
 
 
 def test_signed_return_addresses():

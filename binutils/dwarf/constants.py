@@ -187,6 +187,7 @@ DW_FORM_GNU_str_index: Final = 0x1F02
 DW_FORM_GNU_ref_alt: Final = 0x1F20
 DW_FORM_GNU_strp_alt: Final = 0x1F21
 
+DW_LANG_Go: Final = 0x16
 DW_LANG_Mips_Assembler: Final = 0x8001
 
 # Entries of range lists.

@@ -31,7 +31,9 @@ class _GnuCode(UnitCode):
     is_behind_types = False
 
     def first_file(self, table: LineTable) -> int:
-        return table.first_number
+        """Of Go's DWARF 5 it reads no rows at all, and file 0 there is a placeholder."""
+        is_go = self.unit.stored(d.DW_AT_language) == d.DW_LANG_Go
+        return 1 if is_go else table.first_number
 
     def declarers(self, entry: Entry) -> list[Entry]:
         """Of two values it takes the one that it reads last, which for Clang is the origin's."""

@@ -46,6 +46,7 @@ def _judge_table(elf: "ElfFile", draft: Draft) -> None:
         draft.start_afresh("the section headers do not describe what the segments load")
     elif draft.sections[1].name == NO_STRINGS:
         draft.disagree("the sections have no names")
-    if draft.sections[0].type != c.SHT_NULL:  # As patchelf leaves some of Go's programs.
-        draft.disagree("section 0 is not null")
+    # patchelf leaves Go's programs so. That alone casts no doubt on the other sections.
+    if draft.sections[0].type != c.SHT_NULL:
+        elf.diagnostics.disagree("section 0 is not null")
         draft.drop(draft.sections[0])
