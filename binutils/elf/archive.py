@@ -53,6 +53,9 @@ class Member:
     def stored_data(self) -> bytes:
         return self._image.read(self.offset, self.size, f"member '{self.name}'")
 
+    def stored_view(self) -> memoryview:
+        return memoryview(self._image.data)[self.offset : self.offset + self.size]
+
 
 def _number(field: bytes, base: int) -> int:
     try:

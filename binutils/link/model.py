@@ -2,6 +2,7 @@
 
 # Compiled by mypyc.
 
+from collections.abc import Callable
 from typing import Final, final
 
 from librt.strings import read_i32_le, read_i64_le
@@ -13,6 +14,7 @@ from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
+from binutils.elf.layout import Layout
 from binutils.elf.symbols import Symbol as ElfSymbol
 from binutils.elf.writer import NewSection
 
@@ -34,7 +36,10 @@ class InputFile:
 
     def __init__(self, label: str, elf: ElfFile | None = None) -> None:
         self.label = label  # As messages name it: "main.o" or "libc.a(puts.o)".
-        self.elf = elf
+        self.is_elf = elf is not None
+        self._elf = elf
+        self._reopen: Callable[[], ElfFile] | None = None
+        self.flags = 0 if elf is None else elf.header.e_flags
         self.view = memoryview(b"" if elf is None else elf.image.data)
         self.name = label  # The path, or the member's name: what a script's pattern matches.
         self.archive = ""  # The path of the archive that it came from.
@@ -48,6 +53,37 @@ class InputFile:
 
     def __repr__(self) -> str:
         return f"<InputFile {self.label}>"
+
+    @property
+    def elf(self) -> ElfFile | None:
+        if self._elf is None and self._reopen is not None:
+            self._elf = self._reopen()
+        return self._elf
+
+    def close(self, view: memoryview, reopen: Callable[[], ElfFile]) -> None:
+        """An open member of an archive is a copy. `view` has the same bytes in the archive."""
+        self.view, self._elf, self._reopen = view, None, reopen
+
+
+@final
+class TableForm:
+    """Where the fields lie in the entries of a REL or RELA table."""
+
+    def __init__(self, layout: Layout, has_addends: bool) -> None:
+        record = layout.record(schemas.rela if has_addends else schemas.rel)
+        self.has_addends, self.is_64 = has_addends, layout.bits == 64
+        self.size: i64 = record.size
+        self.offset_at: i64 = record.offset_of("r_offset")
+        self.info_at: i64 = record.offset_of("r_info")
+        self.addend_at: i64 = record.offset_of("r_addend") if has_addends else 0
+
+
+@final
+class RelocationTable:
+    """The bytes of a file from `start` to `end`, which relocate its section number `index`."""
+
+    def __init__(self, form: TableForm, start: int, end: int, index: int) -> None:
+        self.form, self.start, self.end, self.index = form, start, end, index
 
 
 @final
@@ -139,7 +175,7 @@ class InputSection:
         self.offsets: OffsetMap | None = None
         self.holder: InputSection | None = None
         self.holders: list[InputSection] | None = None  # For each run, where they differ.
-        self.relocation_table: Section | None = None
+        self.relocation_table: RelocationTable | None = None
         self._relocations: list[Relocation] | None = None
 
     def __repr__(self) -> str:
@@ -342,19 +378,14 @@ def _read_relocations(section: InputSection, spare: list[Relocation]) -> list[Re
     table = section.relocation_table
     if table is None:
         return []
-    layout, symbols = table.image.layout, section.file.symbols
-    has_addends = table.type == c.SHT_RELA
-    record = layout.record(schemas.rela if has_addends else schemas.rel)
-    raw, size, is_64 = table.table(record.size), section.data_size, layout.bits == 64
-    offset_at: i64 = record.offset_of("r_offset")
-    info_at: i64 = record.offset_of("r_info")
-    addend_at: i64 = record.offset_of("r_addend") if has_addends else 0
+    form, symbols, size = table.form, section.file.symbols, section.data_size
+    raw, is_64 = bytes(section.file.view[table.start : table.end]), form.is_64
     start: i64 = 0
     count: i64 = 0
-    step: i64 = record.size
     # Field by field, no tuple is built. Every machine that we link for is little-endian.
-    while start + step <= len(raw):
-        offset, info = _word(raw, start + offset_at, is_64), _word(raw, start + info_at, is_64)
+    while start + form.size <= len(raw):
+        offset = _word(raw, start + form.offset_at, is_64)
+        info = _word(raw, start + form.info_at, is_64)
         index = info >> 32 & 0xFFFFFFFF if is_64 else info >> 8 & 0xFFFFFF
         type = info & 0xFFFFFFFF if is_64 else info & 0xFF
         if not 0 <= offset <= size:
@@ -363,16 +394,16 @@ def _read_relocations(section: InputSection, spare: list[Relocation]) -> list[Re
             cause = f"a relocation of {section.name} refers to missing symbol {index}"
             raise FormatError(section.file.label, cause)
         addend: i64 = 0
-        if has_addends:
-            addend = _word(raw, start + addend_at, is_64)
+        if form.has_addends:
+            addend = _word(raw, start + form.addend_at, is_64)
         if count < len(spare):
             spare[count].become(offset, type, symbols[index], addend)
         else:
             spare.append(Relocation(offset, type, symbols[index], addend))
-        start += step
+        start += form.size
         count += 1
     relocations = spare if count == len(spare) else spare[: int(count)]
-    if not has_addends:
+    if not form.has_addends:
         from binutils.link.machines.i386_addends import read_addends
 
         read_addends(section, relocations)

@@ -33,7 +33,7 @@ from binutils.link.state import Link
 from binutils.link.undefined import report_unresolved
 
 
-def run_link(options: LinkOptions, report: Report) -> None:
+def run_link(options: LinkOptions, report: Report) -> Link:
     """Write the output, or raise a `LinkError` that lists what went wrong."""
     report.warnings_are_fatal, report.is_silent = options.fatal_warnings, options.silent
     link = Link(options, report, Script())
@@ -43,6 +43,7 @@ def run_link(options: LinkOptions, report: Report) -> None:
         raise
     except BinutilsError as error:
         raise report.fatal(str(error)) from error
+    return link
 
 
 def _link(link: Link) -> list[Part]:

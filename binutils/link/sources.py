@@ -15,7 +15,7 @@ def source_of(section: InputSection, offset: int) -> str | None:
     locator = _locator(section.file.elf)
     table, headers = section.relocation_table, locator.elf.sections
     if table is not None:
-        candidates = headers[table.info : table.info + 1]
+        candidates = headers[table.index : table.index + 1]
     else:
         candidates = [header for header in headers if header.name == section.name]
     if len(candidates) != 1 or locator.info.main_section is None:

@@ -229,3 +229,9 @@ def test_a_script_for_another_machine_is_refused(shop, command, message):
 def test_a_script_may_name_its_machine(shop, flag, name):
     Path("own.ld").write_text(f"OUTPUT_ARCH({name})")
     assert "_start" in shop.symbols(shop.object("a", ".globl _start; _start: ret", flag), "own.ld")
+
+
+def test_each_debug_section_keeps_its_own_undefined_references(shop):
+    text = ".section .debug_info; .quad first, second\n.section .debug_line; .quad third"
+    errors = shop.failure(shop.object("a", text))
+    assert all(f"`{name}'" in errors for name in ("first", "second", "third"))

@@ -190,6 +190,8 @@ class _Loader:
         file.name, file.archive = member.name, archive.path
         self._link.extractions.append(Extraction(file, symbol, symbol and symbol.wanted_by))
         self._load_object(file, elf)
+        if member.external_path is None:
+            file.close(member.stored_view(), lambda: archive.open(member))
 
     def _load_library(self, elf: ElfFile, name: str, mode: Mode) -> None:
         if mode.static or self._link.options.relocatable:

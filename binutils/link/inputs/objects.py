@@ -13,7 +13,15 @@ from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
 from binutils.elf.symbols import Symbol as ElfSymbol
 from binutils.elf.symbols import symbol_name
-from binutils.link.model import DEFINED, Group, InputFile, InputSection, Symbol
+from binutils.link.model import (
+    DEFINED,
+    Group,
+    InputFile,
+    InputSection,
+    RelocationTable,
+    Symbol,
+    TableForm,
+)
 from binutils.link.options import LinkOptions
 from binutils.link.symbols import SymbolTable
 
@@ -34,6 +42,7 @@ class ObjectReader:
         self._strips_debug = options.strip != ""
         self._drops_labels = options.discard != "none"
         self._groups: dict[str, Group] = {}
+        self._forms: dict[int, TableForm] = {}  # By section type.
 
     def read(self, file: InputFile, elf: ElfFile) -> None:
         headers = elf.sections
@@ -47,7 +56,7 @@ class ObjectReader:
             if header.type == c.SHT_GROUP:
                 signatures.append((self._group(file, header, sections, entries), header.info))
             elif header.type == c.SHT_RELA or header.type == c.SHT_REL:
-                _attach_relocations(file, header, sections)
+                self._attach_relocations(file, elf, header, sections)
             elif header.type == c.SHT_CREL:
                 raise FormatError(file.label, elf.unread_relocations())
         for header in headers:
@@ -107,6 +116,27 @@ class ObjectReader:
         group = Group(self._unnamed, name, words[0] & c.GRP_COMDAT != 0)
         self._enrol(group, members)
         return group
+
+    def _attach_relocations(
+        self, file: InputFile, elf: ElfFile, table: Section, sections: list[InputSection]
+    ) -> None:
+        if table.flags & c.SHF_ALLOC:
+            return  # It is data that the program reads.
+        if not 0 < table.info < len(sections) or sections[table.info].relocation_table is not None:
+            raise FormatError(file.label, f"{table.label} has no section of its own to relocate")
+        if table.type == c.SHT_REL and elf.machine != c.EM_386:
+            raise FormatError(file.label, f"{table.label} lacks the addends that its machine needs")
+        form = self._forms.get(table.type)
+        if form is None:
+            form = self._forms[table.type] = TableForm(elf.layout, table.type == c.SHT_RELA)
+        end = table.offset + table.size
+        if (
+            table.entry_size != int(form.size)
+            or table.size % table.entry_size
+            or end > elf.image.size
+        ):
+            table.table(form.size)  # It says what is wrong.
+        sections[table.info].relocation_table = RelocationTable(form, table.offset, end, table.info)
 
     def _link_once(self, section: InputSection) -> None:
         """The forerunner of groups. A function saved this way may meet itself saved in a group."""
@@ -175,16 +205,6 @@ def _indexes_in_use(elf: ElfFile) -> set[int]:
                 indexes.add(int(read_u32_le(raw, start)) >> shift)
                 start += record.size
     return indexes
-
-
-def _attach_relocations(file: InputFile, table: Section, sections: list[InputSection]) -> None:
-    if table.flags & c.SHF_ALLOC:
-        return  # It is data that the program reads.
-    if not 0 < table.info < len(sections) or sections[table.info].relocation_table is not None:
-        raise FormatError(file.label, f"{table.label} has no section of its own to relocate")
-    if table.type == c.SHT_REL and file.elf is not None and file.elf.machine != c.EM_386:
-        raise FormatError(file.label, f"{table.label} lacks the addends that its machine needs")
-    sections[table.info].relocation_table = table
 
 
 def _fill(section: InputSection, header: Section, sections: list[InputSection]) -> None:

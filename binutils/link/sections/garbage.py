@@ -95,7 +95,7 @@ class _Marker:
 
     def reach_symbol(self, symbol: Symbol) -> None:
         section = symbol.section
-        if section is not None and section.file.elf is not None:
+        if section is not None and section.file.is_elf:
             self.reach(section)
         elif symbol.name.startswith(("__start_", "__stop_")):
             for named in self._by_name.pop(symbol.name[2:].partition("_")[2], []):

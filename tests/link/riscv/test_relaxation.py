@@ -151,6 +151,17 @@ def test_a_cut_that_alignment_undoes_is_taken_back(rv32):
     assert listing("out", "--disassemble=second")[0].startswith("jal zero,")
 
 
+@pytest.mark.parametrize("between", ["", '.section .text.{},"ax"'])
+def test_each_cut_brings_the_next_call_within_reach(rv32, between):
+    """A jump spans the next one, and has the shortest form only once that has it."""
+    count, lines = 6, []
+    for number in range(count):
+        lines += [between.format(number), f"jump{number}: tail target{number + 1}"]
+        lines += [".space 100", f"target{number}:", ".space 1840"]
+    found = values(rv32.link("\n".join([*lines, f"target{count}:"]), FAR))
+    assert found[f"target{count}"] - found["jump0"] == count * (2 + 1940)
+
+
 def test_a_see_saw_ends(rv32):
     """The target is in reach only while the call is long."""
     Path("s.ld").write_text(

@@ -17,10 +17,6 @@ _MUST_AGREE = {
 }
 
 
-def flags_of(file: InputFile) -> int:
-    return file.elf.header.e_flags if file.elf else 0
-
-
 def merge_flags(link: Link) -> None:
     """A file without code, such as a converted binary, has no calling convention to clash."""
     with_code = [
@@ -28,7 +24,7 @@ def merge_flags(link: Link) -> None:
     ]
     files = (with_code or link.objects[:1]) + link.libraries
     for file in files:
-        flags, first = flags_of(file), flags_of(files[0])
+        flags, first = file.flags, files[0].flags
         if (flags ^ first) & (c.EF_RISCV_FLOAT_ABI | c.EF_RISCV_RVE):
             link.report.error(
                 f"{file.label}: can't link {_kind(flags, first)} modules "
@@ -62,9 +58,9 @@ class Attributes:
         seen: set[bytes] = set()  # The members of a library all say the same.
         for file in link.objects:
             for section in file.sections:
-                if section.type == SHT_PROCESSOR_ATTRIBUTES and section.is_live and file.elf:
+                if section.type == SHT_PROCESSOR_ATTRIBUTES and section.is_live:
                     section.is_live = False
-                    if section.data not in seen:
+                    if section.data not in seen and file.elf:
                         seen.add(section.data)
                         self._take(file, file_attributes(file.elf, "riscv"))
         self._values[tags.TAG_ARCH] = str(self._isa or "")

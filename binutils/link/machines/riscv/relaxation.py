@@ -15,7 +15,6 @@ from mypy_extensions import i64
 
 from binutils.elf import constants as c
 from binutils.link.machines.riscv.applying import Pairs
-from binutils.link.machines.riscv.properties import flags_of
 from binutils.link.machines.riscv.reach import MOST_SLACK, Reach
 from binutils.link.machines.riscv.sites import CALL, PADDING, Code, Site, SiteFinder, boundary
 from binutils.link.model import InputFile, InputSection, OffsetMap
@@ -90,7 +89,7 @@ class Relaxation:
 
     def _find_sites(self, file: InputFile, pairs: Pairs) -> None:
         link = self._link
-        is_compressed = flags_of(file) & c.EF_RISCV_RVC != 0
+        is_compressed = file.flags & c.EF_RISCV_RVC != 0
         finder = SiteFinder(pairs, link.machine.bits, is_compressed, link.options.relax)
         for section in file.sections:
             if is_placed_code(section) and section.offsets is None:

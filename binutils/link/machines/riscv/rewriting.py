@@ -89,15 +89,19 @@ def make_distant_absolute(link: "Link", reach: Reach) -> None:
         for section in file.sections:
             if section.is_live and section.flags & c.SHF_ALLOC:
                 for relocation in section.relocations():
-                    if is_spread or relocation.symbol.section is None:
+                    if _is_auipc(relocation) and (is_spread or relocation.symbol.section is None):
                         _consider_lui(section, relocation, reach, link.machine.bits)
+
+
+def _is_auipc(relocation: Relocation) -> bool:
+    type = relocation.type
+    is_high = type == r.R_RISCV_CALL or type == r.R_RISCV_CALL_PLT or type == r.R_RISCV_PCREL_HI20
+    return is_high and relocation.action != f.NOTHING
 
 
 def _consider_lui(section: InputSection, relocation: Relocation, reach: Reach, bits: int) -> None:
     type, action = relocation.type, relocation.action
-    is_call = type == r.R_RISCV_CALL or type == r.R_RISCV_CALL_PLT
-    if action == f.NOTHING or not (is_call or type == r.R_RISCV_PCREL_HI20):
-        return
+    is_call = type != r.R_RISCV_PCREL_HI20
     absolute = action & f.TARGET
     if action != absolute and not (is_call and is_null(relocation.symbol)):
         patcher, values = patcher_for(type, bits), reach.values

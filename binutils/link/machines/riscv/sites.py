@@ -150,11 +150,13 @@ class SiteFinder:
             return None
         if type == r.R_RISCV_PCREL_LO12_I or type == r.R_RISCV_PCREL_LO12_S:
             high = self._pairs.high_part(relocation)
-            if high is not None and high.type == r.R_RISCV_PCREL_HI20:
+            if high is not None and high.type == r.R_RISCV_PCREL_HI20 and _may_go(high):
                 may_change = is_marked and not relocation.addend
                 self._auipc_access(high).add_low(section, relocation, may_change)
             return None
         if type == r.R_RISCV_PCREL_HI20:
+            if not _may_go(relocation):
+                return None
             access, opcode = self._auipc_access(relocation), i.AUIPC
         elif type == r.R_RISCV_TPREL_ADD:
             access, opcode = self._symbol_access(relocation), i.ADD
@@ -194,11 +196,6 @@ class SiteFinder:
         access = self._by_auipc.get(high)
         if access is None:
             access = self._by_auipc[high] = Access(high, f.PLAIN)
-            # Start-up code finds code and strings this way before gp is set, or before it has
-            # moved to the address that it was linked for.
-            section, output = high.symbol.section, high.symbol.output
-            flags = section.flags if section else output.header.flags if output else 0
-            access.is_fixed = flags & (c.SHF_EXECINSTR | c.SHF_MERGE) != 0
         return access
 
     def _symbol_access(self, relocation: Relocation) -> Access:
@@ -220,6 +217,13 @@ class SiteFinder:
         access.cover(relocation)
         access.is_fixed = access.is_fixed or access.formula != formula
         return access
+
+
+def _may_go(auipc: Relocation) -> bool:
+    """Start-up code finds code and strings before gp is set, or before it has been moved."""
+    section, output = auipc.symbol.section, auipc.symbol.output
+    flags = section.flags if section else output.header.flags if output else 0
+    return flags & (c.SHF_EXECINSTR | c.SHF_MERGE) == 0
 
 
 def _offer(access: Access) -> None:

@@ -1,0 +1,25 @@
+"""The build ID follows every byte of the output, however the work of hashing is shared."""
+
+from threading import Thread
+
+import pytest
+
+
+def build_id(shop, last_byte, *words):
+    text = f'.section .big,"a"; .space 1 << 20; .byte {last_byte}\n.data; .quad .big'
+    elf = shop.link(shop.object("a", text), "--build-id", *words)
+    return elf.section(".note.gnu.build-id").data()[16:]
+
+
+@pytest.mark.parametrize("mode", ["-static", "--emit-relocs", "-r"])
+def test_it_tells_large_sections_apart(shop, mode):
+    assert build_id(shop, 1, mode) == build_id(shop, 1, mode) != build_id(shop, 2, mode)
+
+
+def test_it_is_the_same_where_no_thread_can_start(shop, monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    usual = build_id(shop, 1)
+    monkeypatch.setattr(Thread, "start", refuse)
+    assert build_id(shop, 1) == usual
