@@ -24,6 +24,7 @@ from compiler.backend.routes import Router
 from compiler.backend.tail_calls import TailCalls
 from compiler.ir import ops
 from compiler.ir.builder import constant
+from compiler.ir.effects import calls_setjmp
 from compiler.ir.model import Block, Function, Symbol, Value
 from compiler.ir.types import F80, SIZES, Signature
 from compiler.options import CompileOptions
@@ -120,6 +121,10 @@ class Selector(Router):
         self.uses, self.epochs = numbering.uses, numbering.epochs
         self.phi_inputs = numbering.phi_inputs
         self.wanted = numbering.wanted
+        if len(source.lifetimes) > 1 and "stack-reuse" not in self.options.turned_off:
+            from compiler.backend.sharing import shared_places
+
+            self.places = {} if calls_setjmp(source) else shared_places(function)
         self.position = source.position
         self.code = function.blocks[0].instructions
         self.scratches, self.spare_scratches = [], []

@@ -40,7 +40,7 @@ def add_guard(function: MachineFunction, selector: Selector) -> GuardCode | None
     for value, rank in ranks.items():
         place = selector.places.get(value.index)
         if place is not None and place.slot is not None:
-            place.slot.rank = rank
+            place.slot.rank |= rank
     function.guard = Slot(LOCAL, selector.word, selector.word)
     function.has_calls = True
     code = selector.guard_code()

@@ -27,7 +27,6 @@ _OPTIMISATIONS = """crossjumping if-conversion inline inline-functions inline-fu
     optimize-sibling-calls reorder-blocks semantic-interposition thread-jumps
     tree-loop-distribute-patterns tree-switch-conversion"""
 _OPPOSITES = {"unsigned-char": "signed-char", "strict-overflow": "wrapv", "freestanding": "hosted"}
-
 _THREAD_MODELS = ("global-dynamic", "local-dynamic", "initial-exec", "local-exec")
 _LARGEST_ALIGNMENT = 1 << 16
 
@@ -46,7 +45,7 @@ _HARMLESS = """align-* associative-math branch-* caller-saves code-hoisting
     split-paths split-wide-types store-merging strength-reduce thread-jumps
     tracer track-macro-expansion* trapping-math tree-* unit-at-a-time
     unroll-* unsafe-math-optimizations unswitch-loops use-linker-plugin var-tracking*
-    vect-cost-model* verbose-asm web working-directory wrapv-pointer stack-reuse=*
+    vect-cost-model* verbose-asm web working-directory wrapv-pointer
     aggressive-loop-optimizations allow-store-data-races pch-* use-ld=*"""
 # These ask for what is done anyway.
 _DEFAULTS = """asm dollars-in-identifiers extended-identifiers signed-bitfields toplevel-reorder
@@ -59,10 +58,9 @@ _DEFAULT_SPECS = """redhat-hardened-cc1 redhat-hardened-ld redhat-hardened-ld-er
     redhat-annobin-cc1 redhat-package-notes pie-compile.specs pie-link.specs"""
 _HARMLESS_ON_X86 = """tune=* cmodel=small fpmath=sse* fpmath=both mmx sse sse2* sse3 sse4* ssse3
     avx* bmi* fma popcnt lzcnt aes pclmul sha f16c cx16 crc32 movbe adx rdrnd no-mmx no-3dnow
-    no-sse3 no-ssse3 no-sse4* no-avx*
-    no-fma no-bmi* no-popcnt no-lzcnt red-zone omit-leaf-frame-pointer no-omit-leaf-frame-pointer
-    ieee-fp hard-float 80387 tls-dialect=* shstk accumulate-outgoing-args
-    no-accumulate-outgoing-args vzeroupper no-vzeroupper asm=att no-ms-bitfields
+    no-sse3 no-ssse3 no-sse4* no-avx* no-fma no-bmi* no-popcnt no-lzcnt red-zone ieee-fp hard-float
+    omit-leaf-frame-pointer no-omit-leaf-frame-pointer 80387 tls-dialect=* shstk asm=att vzeroupper
+    accumulate-outgoing-args no-accumulate-outgoing-args no-vzeroupper no-ms-bitfields
     prefer-vector-width=* preferred-stack-boundary=4 no-red-zone"""
 _HARMLESS_ON_RISCV = """tune=* cmodel=medlow cmodel=medany relax no-relax strict-align
     no-strict-align save-restore no-save-restore explicit-relocs no-explicit-relocs plt no-plt div
@@ -107,6 +105,8 @@ def apply_feature(options: CompileOptions, text: str) -> None:
         options.builtins = False
     elif name == "visibility" and value in VISIBILITIES:
         options.visibility = value
+    elif name == "stack-reuse" and value in ("all", "named_vars", "none"):
+        (options.turned_off.discard if value == "all" else options.turned_off.add)(name)
     elif name == "tls-model" and value in _THREAD_MODELS:
         options.thread_model = value
     elif name == "align-functions":

@@ -159,6 +159,8 @@ class Function:
         self.signature = signature
         self.parameters: list[Value] = []
         self.slots: list[Value] = []
+        # Of some slots: the inlined functions and the blocks that each is in, outermost first.
+        self.lifetimes: dict[Value, tuple[object, ...]] = {}
         self.blocks: list[Block] = []
         self.position: Position | None = None
         self.attributes: set[str] = set()  # Such as "inline", "noinline" and "cold".

@@ -73,6 +73,8 @@ class Objects:
             made = entity.slot = self.code.slot(type.size, alignment, entity.name)
             if self.options.stack_protector:
                 made.flags = buffer_flags(type, self.options.smallest_buffer)
+            if entity.scopes:
+                self.code.function.lifetimes[made] = entity.scopes
             self.note_room(made, entity)
             return made
         if not symbol.is_thread_local:

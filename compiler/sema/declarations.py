@@ -86,7 +86,8 @@ def make_entity(
 ) -> Entity:
     """A function, a typedef, or for now a static object."""
     traits = traits_of(context, specifiers, declarator)
-    type = attributes.retyped(context, type, traits, declarator.token)
+    if traits is not None:
+        type = attributes.retyped(context, type, traits, declarator.token)
     kind = tree.FUNCTION if type.kind == FUNCTION else tree.STATIC
     if specifiers.storage == "typedef":
         kind, type = tree.TYPEDEF, attributes.for_typedef(type, traits)
@@ -256,6 +257,8 @@ def _declare_local(
     if initialiser is not None and _can_be_initialised(context, entity):
         actions += initialise_local(context, entity, initialiser)
     require_size(context, entity)
+    if not entity.type.is_scalar() and context.options.optimisation != "0":
+        entity.scopes = tuple([*context.outer_scopes, context.scope])
     place = nodes.variable(entity, token)
     if entity.type.is_variable:
         place = _allocate(context, entity, actions)

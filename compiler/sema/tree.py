@@ -104,6 +104,7 @@ class Entity:
         self.token = token
         self.alignment = 0  # If it is to be more than its type's.
         self.symbol: Symbol | None = None  # Given at the first use.
+        self.scopes: tuple[object, ...] = ()  # Around a local array or struct, when optimising.
         self.slot: object = None  # For lowering's own use.
         self.address_slot: object = None  # At -O0, what holds the address of a struct parameter.
 

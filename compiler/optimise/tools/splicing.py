@@ -14,7 +14,10 @@ SMALLEST_SHARED: Final = 128  # A smaller slot may yet be split, which sharing w
 
 
 class Splicer:
-    def __init__(self, function: Function, callees: dict[Value, Function], word_type: int) -> None:
+    def __init__(
+        self, function: Function, callees: dict[Value, Function], word_type: int, is_first: bool
+    ) -> None:
+        self.is_first = is_first  # Otherwise a call may lie within another's copy.
         self.function = function
         self.callees = callees  # By call.
         self.word_type = word_type
@@ -51,7 +54,9 @@ class Splicer:
         callee, cloner = self.callees[call], Cloner()
         self.function.attributes |= callee.attributes & {"stack_protect"}
         for slot in callee.slots:
-            cloner.values[slot] = self._slot_like(slot)
+            copy = cloner.values[slot] = self._slot_like(slot)
+            if self.is_first and slot in callee.lifetimes:
+                self.function.lifetimes[copy] = (callee.symbol, *callee.lifetimes[slot])
         for place, parameter in enumerate(callee.parameters):
             argument, shape = call.operands[place + 1], callee.signature.parameters[place].shape
             if shape is not None:

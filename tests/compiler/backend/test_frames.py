@@ -191,3 +191,37 @@ def test_gdb_finds_main_from_every_instruction(machine, flag, tmp_path):
     inner = [trace for trace in traces if trace[:1] in (["walk"], ["make"], ["last"])]
     assert len(inner) > 50
     assert all(trace[-1] == "main" and set(trace[1:-1]) <= {"walk"} for trace in inner)
+
+
+SCOPES = """
+__attribute__((noipa)) int fill(char *to, int n) {
+    __builtin_memset(to, n, 100);
+    return to[50];
+}
+static inline int first(int n) { char a[100]; return fill(a, n) + a[1]; }
+static inline int second(int n) { char b[100]; return fill(b, n) + b[2]; }
+static inline int around(int (*inner)(int)) { char c[100]; return fill(c, 1), inner(2) + c[3]; }
+__attribute__((noipa)) int blocks(int n) {
+    char outer[100];
+    int sum = fill(outer, 1);
+    if (n) { char one[400]; sum += fill(one, 2); { char in[100]; sum += fill(in, 3) + *one; } }
+    for (int i = 0; i < 2; i++) { int two[100]; sum += fill((char *)two, 4); }
+    switch (n) { char three[400]; case 1: sum += fill(three, 5); }
+    return sum + *outer;
+}
+__attribute__((noipa, flatten)) int inlined(int n) { return first(n) + second(n + 1); }
+__attribute__((noipa, flatten)) int nested(void) { return around(first); }
+int main(void) { return blocks(1) + inlined(1) + nested(); }
+"""
+
+
+@each_machine
+def test_variables_that_are_never_alive_at_once_share_room(machine, tmp_path):
+    assert compile_and_run(machine, tmp_path, SCOPES, "-Os").status == 22 + 6 + 5
+
+    def frames(*flags):
+        code = "\n".join(code_of(machine, tmp_path, SCOPES, *flags))
+        return [int(size) // 100 for size in re.findall(r"(?:sub. \$|sp, -)(\d{3,})", code)]
+
+    assert frames() == [6, 1, 2]
+    assert frames("-fstack-reuse=none") == [14, 2, 2]

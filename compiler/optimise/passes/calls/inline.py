@@ -46,7 +46,7 @@ def inline_calls(function: Function, context: Context) -> bool:
         if not chosen:
             break
         callees = {call: callee.function for _, call, callee in chosen}
-        splicer = Splicer(function, callees, context.word_type)
+        splicer = Splicer(function, callees, context.word_type, rounds == 0)
         splicer.run({block for block, _, _ in chosen})
         rounds += 1
         sites = _find_sites(function, context) if splicer.revealed else []

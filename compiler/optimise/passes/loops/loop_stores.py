@@ -12,7 +12,7 @@ from compiler.ir.edges import lay_out_before, split_edge
 from compiler.ir.loops import Loop
 from compiler.ir.model import Block, Function, Value
 from compiler.ir.types import I32
-from compiler.optimise.analysis.aliasing import FRAME, STATIC, Access, Aliases
+from compiler.optimise.analysis.aliasing import FRAME, STATIC, UNKNOWN, Access, Aliases
 from compiler.optimise.analysis.register_pressure import registers_left
 from compiler.optimise.context import Context
 from compiler.optimise.passes.memory.mem2reg import promote_slots
@@ -31,6 +31,8 @@ def sink_stores(function: Function, context: Context) -> bool:
     work = [(nest.preheader(loop), nest.exits(loop), places) for loop, places in plans if places]
     if not work:
         return False
+    if any(each[0].kind in (UNKNOWN, FRAME) for _, _, places in work for each in places):
+        function.lifetimes = {}  # A store may come to lie beyond the end of its variable's block.
     made: dict[Block, list[Block]] = {}
     for preheader, exits, places in work:
         assert preheader is not None
