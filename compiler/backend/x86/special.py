@@ -104,7 +104,8 @@ def swap_pair_if(selector: Operands, result: int, pointer: int, expected: int, n
     kept = selector.temporary(I32)
     if selector.pic:  # %ebx points at the GOT.
         selector.move(kept, BX, I32)
-    registers = {SI: pointer, AX: expected, DX: expected + 1, BX: new, CX: new + 1}
+    # That comes last, since an operand may be made again from the GOT.
+    registers = {SI: pointer, AX: expected, DX: expected + 1, CX: new + 1, BX: new}
     with_registers(selector, "lock cmpxchg8b\t(%esi)", registers)
     selector.move(result, AX, I32)
     selector.move(result + 1, DX, I32)
