@@ -3,6 +3,8 @@
 import os
 import re
 import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
@@ -28,6 +30,7 @@ Member = tuple[str, bytes]
 
 # Their functions are in the C library, but makefiles name them.
 _EMPTY_LIBRARIES: Final = ("libm.a", "libdl.a", "librt.a")
+_LONGEST_IDLE: Final = 90 * 24 * 3600
 _GLOBAL: Final = r"(?m)^\s*\.globl\s+(\w+)$"
 
 
@@ -42,6 +45,20 @@ def build(target: Target, part: str, folder: str) -> None:
         members = _compile_folder(target, part)
         (_write_libc if part == "libc" else _write_helpers)(target, members, unfinished)
         unfinished.rename(folder)
+    remove_stale_helpers(Path(folder).parent)
+
+
+def remove_stale_helpers(release: Path) -> None:
+    """Those of other releases. Their C libraries stay: dynamic programs start through them."""
+    for library in release.parent.glob(f"*-{'[0-9a-f]' * 16}/*-helpers/libgcc.a"):
+        folder = library.parent
+        with suppress(OSError):  # Another process may be at the same work.
+            status = library.stat()
+            idle = time.time() - max(status.st_atime, status.st_mtime)
+            if folder.parent != release and idle > _LONGEST_IDLE:
+                shutil.rmtree(folder.rename(f"{folder}.unfinished"))
+                Path(f"{folder}.lock").unlink(missing_ok=True)
+                folder.parent.rmdir()  # If nothing else is in it.
 
 
 def _compile_folder(target: Target, part: str) -> dict[str, Member]:

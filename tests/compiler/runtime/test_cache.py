@@ -88,3 +88,16 @@ def test_every_source_is_package_data():
     shipped = {path for pattern in patterns for path in Path(cache.SOURCES).glob(pattern)}
     files = {path for path in Path(cache.SOURCES).rglob("*") if path.is_file()}
     assert {path.suffix for path in files - shipped} <= {".py", ".pyc"}
+
+
+def test_only_other_releases_idle_helpers_are_removed(tmp_path):
+    own, old, dynamic, recent = (f"1.{number}-0123456789abcdef" for number in range(4))
+    kept = [f"{own}/i386-helpers", f"{dynamic}/i386-libc", f"{recent}/i386-helpers", "a/b-helpers"]
+    for name in [*kept, f"{old}/i386-helpers", f"{dynamic}/i386-helpers"]:
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "libgcc.a").touch()
+        if not name.startswith(recent):
+            os.utime(tmp_path / name / "libgcc.a", (0, 0))
+    builder.remove_stale_helpers(tmp_path / own)
+    assert sorted(tmp_path.glob("*/*")) == [tmp_path / name for name in kept]
+    assert not (tmp_path / old).exists()
