@@ -124,7 +124,8 @@ def test_distributions_build_flags_are_accepted():
     flags = """-g -O2 -ffile-prefix-map=/build=. -fstack-protector-strong -fstack-clash-protection
         -Wformat -Werror=format-security -fcf-protection -Wdate-time -D_FORTIFY_SOURCE=2 -flto=auto
         -ffat-lto-objects -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer -mtune=generic
-        -march=x86-64 --param=ssp-buffer-size=4 -grecord-gcc-switches --std=gnu99 -fexceptions"""
+        -march=x86-64 --param=ssp-buffer-size=4 -grecord-gcc-switches --std=gnu99 -fexceptions
+        -specs=/usr/lib/rpm/redhat/redhat-hardened-cc1 -Wp,-U_FORTIFY_SOURCE,-D_FORTIFY_SOURCE=3"""
     assert pycc(*flags.split(), "-c", "src/f.c") == (0, b"", "")
 
 
