@@ -201,6 +201,8 @@ def assembly_functions(path: Path, machine: str) -> dict[str, list[str]]:
                 literals[previous[:-1]] = data
         elif line.startswith(_DATA):
             data.append(line)
+            if line.endswith("/2"):  # No instruction names the table of a `tbb` or a `tbh`.
+                code.append(line)
         elif named := re.fullmatch(r"([a-z_][\w.]*):", line):
             code = functions.setdefault(whole_name(named[1]), [])
         elif line and (line.endswith(":") or line[0] not in ".#"):

@@ -50,6 +50,11 @@ UNDEFINED: Final = THREAD_BASE - 1
 EXTERNAL_BASE: Final = 0x0200_0000_0000_0000
 
 
+def is_thread_local(address: int) -> bool:
+    """Or near it, as what the offsets of such variables count from is."""
+    return abs(address - THREAD_BASE) >> 40 == 0
+
+
 @final
 class Ref:
     """`literal` is the operand as a plain number, if it may be just that and no address."""
@@ -132,6 +137,8 @@ class Surroundings:
         self.landmarks: dict[int, list[str]] = {}  # Such as "end of .bss".
         self.thread_size = 0  # Of the thread-local block, with its alignment.
         self.thread_end = 0  # The address after its template.
+        self.thread_pointer = THREAD_BASE
+        self.thread_indexes: set[int] = set()  # Slots from which a call finds a variable.
         self.global_pointer = 0  # RISC-V's gp, or the GOT of i386. The lifter finds it.
         self.starts: list[int] = []  # Of the loaded ranges, in order.
         self.ends: list[int] = []

@@ -16,7 +16,7 @@ _HIGH_SUM = re.compile(rf"addis (\w+),(\w+),{NUMBER}")
 _OFFSET = re.compile(rf"d?addiu? (\w+),(\w+),{NUMBER}")
 _ACCESS = re.compile(rf"([ls]\w+) (\$?\w+),{NUMBER}\((\w+)\)")
 _COPY = re.compile(r"(?:move|mr) (\w+),(\w+)")
-_SUM = re.compile(r"(?:addu|add) (\w+),(\w+),(\w+)")
+_SUM = re.compile(r"(?:d?addu|add) (\w+),(\w+),(\w+)")
 _FIRST_OPERAND = re.compile(r"(?!cmp|mt|b)\S+ (\w+)")
 _FRAME_POINTERS = (("s8", "sp"), ("r31", "r1"))
 _PROLOGUE = 48  # In instructions.
@@ -28,14 +28,15 @@ class PairedLifter(PlainLifter):
     tracker: Tracker
 
     def __init__(
-        self, around: Surroundings, decoder: Decoder, stack: str, results: list[str]
+        self, around: Surroundings, decoder: Decoder, stack: str, argument: str, results: list[str]
     ) -> None:
         super().__init__(around, decoder, 4)
-        self.limits = "thread-local offsets are compared as numbers"
+        self.limits = ""
         self._numbers: dict[str, int] = {}
         self.set_ups: dict[Op, Effect] = {}
         self.tracker = Tracker(around, self.register(stack), list(map(self.register, results)))
         self.tracker.doubts_calls = True
+        self.tracker.first_argument = self.register(argument)
         self._stack, self._frame = stack, ""
 
     def register(self, name: str) -> int:
@@ -93,7 +94,7 @@ class PairedLifter(PlainLifter):
             effect = Effect(
                 tracking.MOVE if found.re is _COPY else tracking.ADD, dest, number(found[2])
             )
-            effect.other = number(found.groups()[-1])
+            effect.other, effect.resolved = number(found.groups()[-1]), f"la {found[1]},{MARK}"
             return effect
         return Effect(tracking.WRITE, dest)
 

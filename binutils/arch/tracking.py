@@ -11,7 +11,7 @@ from heapq import heappop, heappush
 from typing import Final, final
 
 from binutils.arch import lifting
-from binutils.arch.lifting import CONTROL, MARK, THREAD_BASE, Op, Ref, Surroundings
+from binutils.arch.lifting import CONTROL, MARK, THREAD_BASE, Op, Ref, Surroundings, is_thread_local
 
 # What an instruction does with its registers.
 WRITE: Final = 0  # Anything else that sets `dest`.
@@ -58,7 +58,8 @@ class Effect:
         self.size = 0
         self.resolved = ""
         self.indexed = ""
-        self.then: Effect | None = None  # What it does to a second register.
+        # What it does to a second register. Its text, if it has any, is added to this one's.
+        self.then: Effect | None = None
 
 
 NO_EFFECT: Final = Effect(WRITE, NO_REGISTER)
@@ -107,11 +108,11 @@ class Tracker:
         self._stack = stack
         self._clobbered = clobbered
         self._fixed: State = {}
-        self.origins: set[int] = set()  # What distances count from: the GOT, the thread pointer.
-        # What a load from the GOT gives: a whole address, or on MIPS the upper part of one.
-        self.slots: dict[int, int] = {}
-        self.pages: set[int] = set()
-        # A call may not return, so what branches bring to the label after it counts first.
+        self.origins: set[int] = set()  # What distances count from, such as the GOT.
+        self.first_argument = NO_REGISTER  # A call's result is in the first of `clobbered`.
+        self.follows_slots = False  # Code counts from the addresses that it loads from the GOT.
+        self.pages: set[int] = set()  # MIPS's slots that hold the upper part of an address.
+        # A call or a trap may not return, so what branches bring to the next label counts first.
         self.doubts_calls = False
         self._ops: list[Op] = []
         self._effects: list[Effect] = []
@@ -164,7 +165,7 @@ class Tracker:
                 last = self._ops[ends[start] - 1]
                 if last.flow == lifting.INDIRECT_JUMP:
                     switch = state
-                if last.flow == lifting.CALL and self.doubts_calls:
+                if self.doubts_calls and last.flow in (lifting.CALL, lifting.STOP):
                     returns += [(ends[start], state)] if ends[start] in ends else []
                     continue
                 following = [ends[start]] if last.flow < lifting.JUMP else []
@@ -214,14 +215,24 @@ class Tracker:
             while effect is not None:
                 result = None if effect.kind == WRITE else self._step(index, effect, state, rewrite)
                 if self._ops[index].flow == lifting.CALL:
-                    for register in self._clobbered:
-                        state.pop(register, None)
+                    self._call(effect, state)
                 elif result is not None and effect.dest != NO_REGISTER:
                     state[effect.dest] = result
                 elif effect.dest in state:
                     del state[effect.dest]
                 effect = effect.then
         return state
+
+    def _call(self, effect: Effect, state: State) -> None:
+        if effect.kind == ADDRESS:  # It may give the thread pointer, which only a sum can show.
+            state[effect.dest] = _Value(_NUMBER, effect.number, True, _NOWHERE)
+            return
+        around, argument = self._around, state.get(self.first_argument)
+        for register in self._clobbered:
+            state.pop(register, None)
+        if argument is not None and argument.number in around.thread_indexes:
+            target = around.slots[argument.number]
+            state[self._clobbered[0]] = _Value(_WHOLE, target, True, argument.origins)
 
     def _step(self, index: int, effect: Effect, state: State, rewrite: bool) -> _Value | None:
         """What the instruction leaves in its destination."""
@@ -242,11 +253,11 @@ class Tracker:
             return self._add_distance(index, effect, effect.number, base, rewrite)
         if kind in (ADD, LOOKUP):
             other = state.get(effect.other)
-            if base is not None and other is not None:
-                if self._is_origin(base):
-                    return self._add_distance(index, effect, base.number, other, rewrite)
-                if self._is_origin(other):
-                    return self._add_distance(index, effect, other.number, base, rewrite)
+            if base is not None and other is not None and effect.resolved:
+                if self._is_origin(base) and not other.is_certain:
+                    return self._add_to_origin(index, effect, base, other, rewrite)
+                if self._is_origin(other) and not base.is_certain:
+                    return self._add_to_origin(index, effect, other, base, rewrite)
             return self._sum(index, base, other) if kind == ADD else None
         base = base or self._fixed.get(effect.source)
         if base is None or base.kind == _NUMBER or (kind == TRANSFER and base.kind == _INDEXED):
@@ -257,15 +268,26 @@ class Tracker:
         is_address = base.is_certain or (self._around.is_fixed and self._around.is_address(target))
         if base.kind != _UPPER and not is_address:
             return None
+        if kind == ACCESS and target < lifting.UNDEFINED and is_thread_local(target):
+            return None  # The C library's own data, such as the canary, has a fixed place.
         if kind == ACCESS and target in self.pages:
             return self._load_page(index, effect, target, rewrite)
         if rewrite:
             self._complete(self._ops[index], effect, base, target, is_address)
-        if kind == ACCESS and target in self.slots:
-            return _Value(_WHOLE, self.slots[target], True, frozenset([index]))
-        if kind != OFFSET or not is_address:
-            return None
+        if kind != OFFSET:
+            return self._load_slot(index, target, base.origins) if kind == ACCESS else None
+        if not is_address:
+            return _Value(_NUMBER, target, False, frozenset([index]))
         return _Value(max(base.kind, _WHOLE), target, base.is_certain, frozenset([index]))
+
+    def _load_slot(self, index: int, slot: int, makers: frozenset[int]) -> _Value | None:
+        """The offset of a thread-local variable stands for its address."""
+        target = self._around.slots.get(slot)
+        if target is not None and is_thread_local(target):
+            return _Value(_WHOLE, target, True, makers | {index})
+        if target is None or not self.follows_slots:
+            return None
+        return _Value(_WHOLE, target, True, frozenset([index]))
 
     def _load_page(self, index: int, effect: Effect, slot: int, rewrite: bool) -> _Value:
         if rewrite:
@@ -294,17 +316,31 @@ class Tracker:
     ) -> _Value | None:
         if distance is None or distance.is_certain or distance.kind == _INDEXED:
             return None
-        target = origin + distance.number
+        target, mask = origin + distance.number, self._around.mask
         if origin < _FIRST_UNLOADED and distance.number < _FIRST_UNLOADED:
-            target &= self._around.mask
+            target &= mask
+        elif mask >> 1 < distance.number <= mask:
+            target -= mask + 1
         if rewrite:
             self._join(distance.origins)
             op = self._ops[index]
             op.text, op.refs = effect.resolved, [Ref(target, effect.size)]
-        return None if effect.size else _Value(_WHOLE, target, True, frozenset([index]))
+        if effect.size:
+            return self._load_slot(index, target, _NOWHERE)
+        return _Value(_WHOLE, target, True, frozenset([index]))
+
+    def _add_to_origin(
+        self, index: int, effect: Effect, origin: _Value, distance: _Value, rewrite: bool
+    ) -> _Value | None:
+        value = self._add_distance(index, effect, origin.number, distance, rewrite)
+        if origin.kind == _NUMBER and origin.origins and distance.kind != _INDEXED:
+            self._ops[index].text += ", index" if rewrite else ""
+            return _Value(_INDEXED, value.number, True, value.origins) if value else None
+        return value
 
     def _is_origin(self, value: _Value) -> bool:
-        return value.kind == _WHOLE and value.number in self.origins
+        is_whole = value.kind == _WHOLE or (value.kind == _NUMBER and value.is_certain)
+        return is_whole and (value.number in self.origins or is_thread_local(value.number))
 
     def _join(self, origins: frozenset[int]) -> None:
         for origin in origins:
@@ -324,10 +360,21 @@ class Tracker:
         if fixed is not None and fixed.number == THREAD_BASE and first and first.kind == _UPPER:
             return _Value(_UPPER, THREAD_BASE + first.number, True, first.origins | {index})
         values = [value for value in (first, second) if value and value.kind != _NUMBER]
-        known = [value for value in values if self._may_be_address(value)]
+        known = [
+            it for it in values if self._may_be_address(it) and not self._is_thread_pointer(it)
+        ]
+        if first is None or second is None:
+            only = first or second
+            if only is not None and self._is_thread_pointer(only):  # The offset is still to come.
+                return _Value(_NUMBER, only.number, True, frozenset([index]))
         if len(known) != 1:
             return None
         return _Value(_INDEXED, known[0].number, known[0].is_certain, known[0].origins)
+
+    def _is_thread_pointer(self, value: _Value) -> bool:
+        if value.number != self._around.thread_pointer:
+            return False
+        return all(self._effects[origin].kind == ADDRESS for origin in value.origins)
 
     def _complete(
         self, op: Op, effect: Effect, base: _Value, target: int, is_address: bool
@@ -338,12 +385,14 @@ class Tracker:
                 self._ops[origin].flow = lifting.JOINED
             elif effect.number:
                 self._bases.add(origin)
-        op.text = effect.indexed if base.kind == _INDEXED else effect.resolved
+        text = effect.indexed if base.kind == _INDEXED else effect.resolved
+        before, refs = (op.text, op.refs) if text.startswith(";") else ("", lifting.NO_REFS)
+        op.text = before + text
         if not is_address:
-            op.text = op.text.replace(MARK, hex(target))
+            op.text = before + text.replace(MARK, hex(target))
         elif effect.kind == TRANSFER:
             op.refs = [Ref(target, CONTROL)]
             op.flow = lifting.JUMP if op.flow == lifting.INDIRECT_JUMP else op.flow
         else:
             size = 0 if base.kind == _INDEXED else effect.size
-            op.refs = [Ref(target, size, "" if base.is_certain or size else hex(target))]
+            op.refs = [*refs, Ref(target, size, "" if base.is_certain or size else hex(target))]

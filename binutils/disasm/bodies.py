@@ -111,6 +111,14 @@ class Body:
             return len(self.ops)  # Where clang sends the cases that cannot happen.
         return self._index_at.get(ref.target, -1)
 
+    def destinations(self) -> set[int]:
+        """The indexes of the instructions that others lead to."""
+        return {self.place_of(op, ref) for op in self.ops for ref in op.refs} - {-1}
+
+    def plain_texts(self) -> list[str]:
+        """Empty for an instruction that has references."""
+        return ["" if op.refs else op.text for op in self.ops]
+
     def _is_guarded(self) -> bool:
         """Whether the next instruction closely follows a bounds check."""
         for position in range(len(self.ops) - 1, max(0, len(self.ops) - _GUARDED_REACH) - 1, -1):
@@ -177,6 +185,7 @@ class Reader:
                 if ref.target in stubs:
                     ref.target = stubs[ref.target]
                 elif ref.size != CONTROL and not ref.literal and ref.target in slots:
+                    ref.is_base = ref.is_base or ref.target in self.memory.base_slots
                     ref.target, ref.size = slots[ref.target], 0
                     op.text = op.text.replace(MARK, MARK + "@got", 1)
         return Body(function, ops)

@@ -10,12 +10,14 @@ from binutils.disasm.decoders import decoder_for
 from binutils.disasm.labels import listing_symbols, symbols_by_section
 from binutils.disasm.memory import Memory
 from binutils.disasm.plt import plt_symbols
+from binutils.disasm.threads import note_threads
 
 _WITH_OWN_DECODER = ("x86", "riscv")
 _WITH_OWN_LIFTER = (*_WITH_OWN_DECODER, "aarch64", "arm", "mips", "powerpc")
 
 
 def make_reader(memory: Memory) -> Reader:
+    note_threads(memory)
     reader = Reader(memory, _make_lifter(memory.around))
     code = [area for area in memory.areas if area.is_code]
     for area in code:

@@ -10,7 +10,7 @@ import re
 from bisect import bisect_right
 from typing import Final, Literal, final
 
-from binutils.arch.lifting import EXTERNAL_BASE, THREAD_BASE, Fixup, Ref, Surroundings
+from binutils.arch.lifting import EXTERNAL_BASE, THREAD_BASE, UNDEFINED, Fixup, Ref, Surroundings
 from binutils.arch.relocation_names import relocation_names_in
 from binutils.elf import constants as c
 from binutils.elf import schemas
@@ -71,6 +71,7 @@ class Memory:
         self.areas: list[Area] = []
         self.pointers: dict[int, Ref] = {}  # By where they lie. `size` is their own.
         self.slots = self.around.slots
+        self.base_slots: set[int] = set()  # Those whose target may be only a base for offsets.
         self.externals: list[str] = []
         self._external_numbers: dict[str, int] = {}
         self._area_of: dict[Section, Area] = {}
@@ -232,10 +233,12 @@ class Memory:
         if addend is None:
             addend = 0 if kind in _SLOT_KINDS else self.number_at(address, self.word)
         is_threaded = "TP" in kind or "TLS" in kind
+        if "DTPMOD" in kind or "DESC" in kind:
+            self.around.thread_indexes.add(address)
         if symbol is not None:
             target = self.address_of(symbol) + addend
         elif "DTPMOD" in kind:
-            target = self.external("this module's thread-local block")
+            target = UNDEFINED  # Until `threads.py` has read the offset beside it.
         else:
             target = addend + THREAD_BASE if is_threaded else addend & self.around.mask
         self._add_pointer(address, target)

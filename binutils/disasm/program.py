@@ -6,8 +6,8 @@ import re
 from bisect import bisect_left, bisect_right
 from typing import Final, final
 
-from binutils.arch.lifting import CONTROL, THREAD_BASE, Ref
-from binutils.disasm.bodies import Function, Reader
+from binutils.arch.lifting import CONTROL, THREAD_BASE, Ref, is_thread_local
+from binutils.disasm.bodies import Body, Function, Reader
 from binutils.disasm.functions import FunctionMap, Recovery, is_label
 from binutils.disasm.lifters import make_reader
 from binutils.disasm.memory import Memory
@@ -183,6 +183,8 @@ class Program:
         external = self.memory.external_name(address)
         if external is not None:
             return external
+        if is_thread_local(address) and (ref.is_base or self.memory.area_at(address) is None):
+            return _plus("tls", address - THREAD_BASE)
         function = self.owners.at(address)
         if function is not None:
             address &= ~self.reader.lifter.mode_bit
@@ -198,6 +200,17 @@ class Program:
         text = None if ref.size else self.string_at(address)
         return quoted(text) if text is not None else self._describe_data(ref)
 
+    def spell(self, body: Body, labels: list[str]) -> list[str]:
+        """The texts of a function's instructions, of which `labels` name those led to."""
+        texts: list[str] = []
+        for op in body.ops:
+            operands: list[str] = []
+            for ref in op.refs:
+                place = body.place_of(op, ref)
+                operands.append(labels[place] if place >= 0 else self.describe(ref))
+            texts.append(op.spelled(operands) if operands else op.text)
+        return texts
+
     def _describe_data(self, ref: Ref) -> str:
         address = ref.target
         area = self.memory.area_at(address)
@@ -205,7 +218,7 @@ class Program:
             return self.memory.around.landmarks.get(address, [ref.literal or hex(address)])[0]
         if area.is_constant and ref.size > 0 and address not in self.memory.pointers:
             return f"[{self.memory.number_at(address, ref.size):#x}]"
-        if self.elf.is_relocatable or area.start >> 48 == THREAD_BASE >> 48:
+        if self.elf.is_relocatable or is_thread_local(area.start):
             return _plus(area.name, address - area.start)
         return ref.literal or f"data_{address:x}"
 

@@ -6,7 +6,7 @@ look like code, since firmware keeps its constants in the same section.
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_right, insort
 from collections.abc import Iterable
 from itertools import takewhile
 
@@ -16,6 +16,7 @@ from binutils.disasm.bodies import Function, Reader
 from binutils.disasm.jump_tables import JumpTables
 
 _FIRST_WINDOW = 256
+_MARGIN = 24  # What must be seen of the code after a function.
 _LOOK_BEYOND = 512  # How far past a jump's target to seek the branch that closes its loop.
 _LONGEST_ALIGNMENT = 64
 _LONGEST_INSTRUCTION = 16
@@ -25,6 +26,7 @@ _MOST_PASSES = 32
 _NEVER_RETURN = ("abort", "exit", "_exit", "__assert_fail", "__stack_chk_fail", "_Unwind_Resume")
 _RELEASES_STACK = re.compile(r"add sp,sp,\d|pop |leave|add \$\w+,%[er]sp|ldp x29|add sp, [s#]")
 _TAKES_STACK = re.compile(r"add sp,sp,-|call t0,|push %|sub \$\w+,%[er]sp|endbr|stp x29|push {")
+_THUMB_PROLOGUE = re.compile(rb"(?:..)+?(?=.\xb5|\x2d\xe9)", re.DOTALL)  # A `push` with lr.
 _LOOKS_LIKE_TEXT = re.compile(rb"[\t\n\r -~]{4,}\0|[\t\n\r -~]{24}")
 
 Range = tuple[int, int]
@@ -74,6 +76,7 @@ class Sweeper:
         self._traced: dict[int, tuple[int, list[Op], int]] = {}
         self._starts: set[int] = set()
         self._endless: set[int] = set()  # The functions that never return.
+        self._returning: set[int] = set()
         self._entries: list[int] = []
         self._candidates: list[int] = []
         # Each byte may be decoded so often; only a file made to hurt gets near it.
@@ -126,6 +129,9 @@ class Sweeper:
         first = self._reader.lift([(start, start + min(len(raw), _LONGEST_INSTRUCTION))])
         if first and first[0].flow in (lifting.NEXT, lifting.JOINED) and first[0].text != "int3":
             return 0
+        code = next((op for op in first if op.flow != lifting.PADDING), None)
+        if code and code.flow == lifting.NEXT and code.text != "int3" and not first[0].refs:
+            return code.address - start
         ops = self._reader.lift([(start, start + len(raw))])
         for op in ops:
             skips_rest = op is ops[0] and len(ops) > 1 and op.destination == start + len(raw)
@@ -167,10 +173,15 @@ class Sweeper:
             return 0
         pools = [self._reader.lifter.pool_end(op) for op in ops]
         end = max([end, *[pool_end for pool_end in pools if pool_end <= limit]])
+        for entry in {op.destination for op in ops if op.flow == lifting.CALL}:
+            if entry >= end and entry not in self._evidence.entries:
+                insort(self._entries, entry)
         self._evidence.note(ops, start, end)
         runs_on = ops[-1].flow < lifting.JUMP and ops[-1].flow != lifting.CALL
         if is_certain and not runs_on and not any(self._may_return(it, start, end) for it in ops):
             self._endless.add(start)
+        if any(op.flow == lifting.RETURN for op in ops):
+            self._returning.add(start)
         # A table may seem longer than it is until the one after it has been found.
         if not any(ref.target in self._tables.sizes for op in ops for ref in op.refs):
             calls = [op for op in ops if op.flow == lifting.CALL]
@@ -178,20 +189,36 @@ class Sweeper:
         return end
 
     def _instructions(self, start: int, limit: int) -> list[Op]:
-        window, ops = _FIRST_WINDOW, None
+        window, ops = self._first_window(start, limit), None
         while ops is None:
-            reach = limit if limit - start <= 2 * window else start + window
+            reach = limit if limit - start <= window + _FIRST_WINDOW else start + window
             self._budget -= reach - start
             lifted = self._reader.lifter.as_executed(self._reader.lift([(start, reach)]))
             ops = self._trace(lifted, reach, limit)
-            window *= 4
+            window = max(4 * window, _FIRST_WINDOW)
         while ops and ops[-1].flow == lifting.PADDING:
             ops.pop()
         return ops
 
+    def _first_window(self, start: int, limit: int) -> int:
+        """How much to lift. Too little costs a second try, and does not change the result."""
+        if not self._reader.lifter.mode_bit:
+            return _FIRST_WINDOW
+        code = self._memory.read(start, min(limit - start, 2 * _POOL_REACH))
+        found = _THUMB_PROLOGUE.match(code, 16)
+        return (found.end() if found else _FIRST_WINDOW) + _MARGIN
+
     def _count_final(self, calls: list[Op]) -> int:
-        is_used = self._evidence.is_used
-        return sum(op.destination in self._endless or is_used(op.address + op.size) for op in calls)
+        return sum(
+            op.destination in self._endless or self._starts_after(op, op.address + op.size)
+            for op in calls
+        )
+
+    def _starts_after(self, call: Op, address: int) -> bool:
+        """A number may look like a pointer, so it counts only if the callee may never return."""
+        if address in self._evidence.pointed and call.destination not in self._returning:
+            return True
+        return self._evidence.is_code(address)
 
     def _may_return(self, op: Op, start: int, end: int) -> bool:
         if op.flow in (lifting.JUMP, lifting.BRANCH):
@@ -208,8 +235,10 @@ class Sweeper:
         rest = [op for op in ops[index + 1 : index + 16] if op.flow != lifting.PADDING]
         if rest and rest[0].flow == lifting.CASE:
             return False
-        if rest and self._evidence.is_used(rest[0].address):
+        if rest and self._starts_after(call, rest[0].address):
             return call.destination != rest[0].address
+        if rest and rest[0].address in self._evidence.pointed and _TAKES_STACK.match(rest[0].text):
+            return True
         if self._reader.stubs.get(call.destination, call.destination) not in self._endless:
             return False
         # A compiler that did not know has left the epilogue in.

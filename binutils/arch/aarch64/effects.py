@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from binutils.arch import tracking
 from binutils.arch.lifting import MARK
+from binutils.arch.stepping import stepping_access
 from binutils.arch.tracking import NO_REGISTER, Effect
 
 SP = 31
@@ -14,6 +15,9 @@ _NUMBER = r"#(-?0x[0-9a-f]+|-?\d+)"
 _ACCESS = re.compile(rf"((?:ld|st)u?[rp]\w*|prfm) (\w+)(?:, (\w+))?, \[(\w+)(?:, {_NUMBER})?\]")
 _OFFSET = re.compile(rf"(add|sub) (x\d+), (x\d+), {_NUMBER}(, lsl #12)?")
 _SUM = re.compile(r"add (x\d+), (x\d+), (\w+)(, .*)?")
+_LOOKUP = re.compile(r"((?:ld|st)rs?[bhw]?) (\w+), \[(x\d+), (x\d+)\]")
+# What a linker makes of a load from the GOT. No compiler shifts a zero.
+_THREAD_OFFSET = re.compile(r"movz (x\d+), #0x0, lsl #16|movk (x\d+), #(\w+)")
 _MOVE = re.compile(r"mov (x\d+), (x\d+)")
 _OPERANDS = re.compile(r"(?!st(?!l?x)|f?c?cm[pn]|tst|[ct]bn?z|bl?r)(\S+) (\w+)(?:, (\w+))?")
 _WRITTEN_BACK = re.compile(r"\[(x\d+)(?:[^]]*\]!|\],)")
@@ -33,8 +37,8 @@ def loaded_size(name: str, value: str) -> int:
 
 @lru_cache(1 << 16)
 def effect_of(text: str) -> Effect:
-    if found := _ACCESS.fullmatch(text):
-        return _access(found)
+    if access := _access(text) or stepping_access(text, _access):
+        return access
     if found := _OFFSET.fullmatch(text):
         name, dest, source, digits, shift = found.groups("")
         amount = int(digits, 0) << (12 if shift else 0)
@@ -46,7 +50,12 @@ def effect_of(text: str) -> Effect:
     if found := _SUM.fullmatch(text):
         effect = Effect(tracking.ADD, register(found[1]), register(found[2]))
         effect.other = NO_REGISTER if found[4] else register(found[3])
+        effect.resolved = f"adr {found[1]}, {MARK}"
         return effect
+    if found := _LOOKUP.fullmatch(text):
+        return _lookup(*found.groups())
+    if found := _THREAD_OFFSET.fullmatch(text):
+        return _thread_offset(*found.groups(""))
     if found := _MOVE.fullmatch(text):
         return Effect(tracking.MOVE, register(found[1]), register(found[2]))
     found, moved = _OPERANDS.match(text), _WRITTEN_BACK.search(text)
@@ -56,7 +65,10 @@ def effect_of(text: str) -> Effect:
     return tracking.writes([register(name) for name in names])
 
 
-def _access(found: re.Match[str]) -> Effect:
+def _access(text: str) -> Effect | None:
+    found = _ACCESS.fullmatch(text)
+    if found is None:
+        return None
     name, first, second, base, offset = found.groups("")
     is_load, number = name.startswith("ld"), register(first)
     effect = Effect(tracking.ACCESS, number if is_load else NO_REGISTER, register(base))
@@ -72,4 +84,20 @@ def _access(found: re.Match[str]) -> Effect:
         effect.size *= 2
     head = f"{name.replace('ur', 'r')} {first}, {second + ', ' if second else ''}[{MARK}"
     effect.resolved, effect.indexed = f"{head}]", f"{head}, {base}]"
+    return effect
+
+
+def _lookup(name: str, value: str, base: str, index: str) -> Effect:
+    dest = register(value) if name.startswith("ld") else NO_REGISTER
+    effect = Effect(tracking.LOOKUP, dest, register(base))
+    effect.other, effect.size = register(index), loaded_size(name, value)
+    effect.resolved = f"{name} {value}, [{MARK}]"
+    return effect
+
+
+def _thread_offset(cleared: str, completed: str, digits: str) -> Effect:
+    if cleared:
+        return Effect(tracking.NUMBER, register(cleared))
+    effect = Effect(tracking.UPPER_HALF, register(completed), register(completed), int(digits, 0))
+    effect.resolved = f"mov {completed}, #{MARK}"
     return effect

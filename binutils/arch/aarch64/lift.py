@@ -7,14 +7,12 @@ from binutils.arch import lifting, tracking
 from binutils.arch.aarch64.decode import Aarch64Decoder
 from binutils.arch.aarch64.effects import CLOBBERED, SP, effect_of, loaded_size, register
 from binutils.arch.decoder import DecoderSetup
-from binutils.arch.lifting import CONTROL, MARK, THREAD_BASE, Lifter, Op, Ref, Surroundings
+from binutils.arch.lifting import CONTROL, MARK, Lifter, Op, Ref, Surroundings
 from binutils.arch.numbering import signed
 from binutils.arch.plain_lift import PlainLifter
 from binutils.arch.tracking import NO_REGISTER, Effect, Tracker
-from binutils.elf import constants as c
 
 _PAGE = 0x1000
-_THREAD_HEADER = 16
 _LOOK_BACK = 12
 _LOOKUP = re.compile(r"ldr(s?)([bhw]?) ([wx])\d+, \[(x\d+), [wx]\d+.*\]")
 _CASE_SUM = re.compile(r"add x\d+, (x\d+), \w+(?:, (\w+)(?: #(\d))?)?")
@@ -39,8 +37,7 @@ class Aarch64Lifter(PlainLifter):
         super().__init__(around, Aarch64Decoder(setup), 4)
         self.limits = ""
         self.tracker = Tracker(around, SP, CLOBBERED)
-        thread = around.elf.segment_of_type(c.PT_TLS)
-        self._thread_pointer = THREAD_BASE - max(_THREAD_HEADER, thread.alignment if thread else 0)
+        self.tracker.first_argument = register("x0")
         self._code, self._origin = b"", 0
         self._moved: set[int] = set()
 
@@ -85,7 +82,7 @@ class Aarch64Lifter(PlainLifter):
         if text.startswith("ldr") and op.refs:
             op.refs[0].size = loaded_size(*text.split()[:2])
         elif text.endswith("tpidr_el0") and not self.around.elf.is_relocatable:
-            return tracking.address_in(effect_of(text).dest, self._thread_pointer)
+            return tracking.address_in(effect_of(text).dest, self.around.thread_pointer)
         return effect_of(text)
 
     def _relocated(self, op: Op, kind: str) -> Effect:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from binutils.arch import tracking
 from binutils.arch.arm.syntax import CONDITIONS
 from binutils.arch.lifting import MARK
+from binutils.arch.stepping import stepping_access
 from binutils.arch.tracking import NO_REGISTER, Effect
 
 SP = 13
@@ -34,8 +35,8 @@ def register(name: str) -> int:
 @lru_cache(1 << 16)
 def effect_of(text: str) -> Effect:
     """For an instruction that does not read the pc."""
-    if found := _ACCESS.fullmatch(text):
-        return _access(found)
+    if access := _access(text) or stepping_access(text, _access):
+        return access
     if found := _OFFSET.fullmatch(text):
         name, condition, dest, source, amount = found.groups("")
         distance = int(amount) if name == "add" else -int(amount)
@@ -54,7 +55,10 @@ def effect_of(text: str) -> Effect:
     return tracking.writes([register(name) for name in _written(text)])
 
 
-def _access(found: re.Match[str]) -> Effect:
+def _access(text: str) -> Effect | None:
+    found = _ACCESS.fullmatch(text)
+    if found is None:
+        return None
     name, width, condition, values, base, offset, index, shift = found.groups("")
     first, _, second = values.partition(", ")
     is_load, number = "ldr" in name, register(first)

@@ -1,6 +1,7 @@
 """Lifts ARM and Thumb code. What a literal pool holds goes into the instruction that loads it."""
 
 import re
+from functools import lru_cache
 
 from binutils.arch import lifting, tracking
 from binutils.arch.arm.effects import CLOBBERED, SP, effect_of, register
@@ -9,7 +10,7 @@ from binutils.arch.arm.reading import ARM, THUMB, UNMARKED, CodeReader
 from binutils.arch.arm.starts import find_starts
 from binutils.arch.arm.syntax import CONDITIONS
 from binutils.arch.capstone_decoder import DATA
-from binutils.arch.lifting import MARK, THREAD_BASE, Lifter, Op, Ref, Starts, Surroundings
+from binutils.arch.lifting import MARK, NEXT, Lifter, Op, Ref, Starts, Surroundings
 from binutils.arch.numbering import signed
 from binutils.arch.regions import Regions, mapping_letter
 from binutils.arch.tracking import NO_REGISTER, Effect, Tracker
@@ -22,15 +23,29 @@ _HALF = re.compile(rf"mov([wt]){_IF} (\w+), #(\d+)")
 _SMALL = re.compile(rf"movs?{_IF} (\w+), #(\d+)")
 _FROM_PC = re.compile(rf"(add|ldr){_IF} (\w+), (?:pc|\[?pc, ([a-z]\w+)\]?|(\w+), pc)")
 _THREAD_POINTER = re.compile(r"mrc 15, 0, (\w+), cr13, cr0, \{3\}")
+# `__aeabi_read_tp` as firmware has it, as Linux has it, and as it calls the kernel's helper.
+_READS_THREAD_POINTER = re.compile(
+    r"(push [^;]*;)?(ldr r\d, \[pc|movw [^;]*;movt )[^;]*;ldr r0, \[r\d(, #0)?\];(bx lr|pop )"
+    r"|mrc 15, 0, r0, cr13, cr0, \{3\};bx lr|mvn r0, #61440;sub pc, r0, #31"
+)
 _PLT_JUMP = re.compile(r"ldr pc, \[ip, #(\d+)\]!")
 _PLT_STEP = re.compile(r"add ip, ip, #(-?\d+)(?:, (\d+))?")
 _PC_RELATIVE = ("REL32", "GOT_PREL", "BASE_PREL", "GOTPC", "TLS_GD32", "TLS_IE32", "TLS_LDM32")
-_THREAD_HEADER = 8
 _HALVES_APART = 16  # In instructions.
 
 
 def make_lifter(around: Surroundings) -> Lifter:
     return ArmLifter(around)
+
+
+@lru_cache(1 << 16)
+def _constant_effect(text: str) -> Effect | None:
+    """None if it depends on where the instruction lies."""
+    if "pc" in text or text.startswith((".word", "movw", "movt", "mrc")):
+        return None
+    if found := _SMALL.fullmatch(text):
+        return Effect(tracking.NUMBER, register(found[2]), NO_REGISTER, int(found[3]))
+    return effect_of(text)
 
 
 class ArmLifter(Lifter):
@@ -45,9 +60,10 @@ class ArmLifter(Lifter):
         self._pool: set[int] = set()
         self._tracker = Tracker(around, SP, CLOBBERED)
         elf = around.elf
-        got, thread = elf.section(".got"), elf.segment_of_type(c.PT_TLS)
-        self._thread_pointer = THREAD_BASE - max(_THREAD_HEADER, thread.alignment if thread else 0)
-        self._tracker.origins = {self._thread_pointer, got.address if got else -1}
+        got = elf.section(".got")
+        self._getters: dict[int, bool] = {}
+        self._tracker.first_argument = register("r0")
+        self._tracker.origins = {got.address if got else -1}
         self._tracker.origins.add((elf.dynamic and elf.dynamic.get(c.DT_PLTGOT)) or -1)
         self._reader.modes[elf.header.e_entry & ~1] = elf.header.e_entry & 1 == 1
 
@@ -62,6 +78,8 @@ class ArmLifter(Lifter):
                 self._marks.append((address, kind))
             elif symbol.type in (c.STT_FUNC, c.STT_GNU_IFUNC):
                 self._reader.modes[address & ~1] = address & 1 == 1
+                if symbol.name == "__aeabi_read_tp" and self.around.thread_size:
+                    self._getters[address & ~1] = True
 
     def prepare(self) -> Starts:
         starts = find_starts(self.around.elf, self._image)
@@ -78,9 +96,11 @@ class ArmLifter(Lifter):
     def lift(self, code: bytes, base: int, parts: list[tuple[int, int]]) -> list[Op]:
         ops = [op for start, end in parts for op in self._reader.read(code, base, start, end)]
         self._pool = {op.address for op in ops if op.text == lifting.POOL}
-        effects = [self._effect(op) for op in ops]
+        effects = [
+            (op.flow == NEXT and _constant_effect(op.text)) or self._effect(op) for op in ops
+        ]
         for index, op in enumerate(ops):
-            if op.text.startswith("movt") and not op.text.startswith("movt "):
+            if effects[index].kind == tracking.UPPER_HALF and not op.text.startswith("movt "):
                 self._join_conditional_halves(ops, effects, index)
             elif op.flow == lifting.INDIRECT_JUMP and _PLT_JUMP.fullmatch(op.text):
                 self._join_plt_entry(ops[max(0, index - 3) : index + 1])
@@ -90,6 +110,8 @@ class ArmLifter(Lifter):
 
     def _effect(self, op: Op) -> Effect:
         reader, text = self._reader, op.text
+        if op.flow == lifting.CALL and op.refs and self._may_give_thread_pointer(op):
+            return tracking.address_in(register("r0"), self.around.thread_pointer)
         if op.flow == lifting.PADDING or op.refs:
             return tracking.NO_EFFECT
         if text == ".word":
@@ -100,11 +122,18 @@ class ArmLifter(Lifter):
             return self._read_pc(op)
         if text.startswith("mov") and (found := _HALF.fullmatch(text)):
             return self._move_half(op, found)
-        if text.startswith("mov") and (found := _SMALL.fullmatch(text)):
-            return Effect(tracking.NUMBER, register(found[2]), NO_REGISTER, int(found[3]))
         if text.startswith("mrc") and (found := _THREAD_POINTER.fullmatch(text)):
-            return tracking.address_in(register(found[1]), self._thread_pointer)
+            return tracking.address_in(register(found[1]), self.around.thread_pointer)
         return effect_of(text)
+
+    def _may_give_thread_pointer(self, call: Op) -> bool:
+        """Without a name, it is told by its code, which a mere getter may have too."""
+        target = call.destination
+        if self.around.thread_size and target not in self._getters:
+            ops = self._reader.first_ops(target | self._reader.is_thumb(target), 5)
+            texts = ";".join([op.text for op in ops])
+            self._getters[target] = _READS_THREAD_POINTER.match(texts) is not None
+        return self._getters.get(target, False)
 
     def _read_pc(self, op: Op) -> Effect:
         if op.address in self._reader.taken:
@@ -182,7 +211,7 @@ class ArmLifter(Lifter):
         """Two addresses may be built in one register at once, under opposite conditions."""
         wanted = "movw" + ops[index].text[4:].partition("#")[0]
         for low in range(index - 1, max(-1, index - _HALVES_APART), -1):
-            if ops[low].text.startswith(wanted) and effects[index].kind == tracking.UPPER_HALF:
+            if ops[low].text.startswith(wanted):
                 effects[index].source, ops[low].flow = NO_REGISTER, lifting.JOINED
                 effects[index].number += effects[low].number
                 return

@@ -18,12 +18,13 @@ from binutils.arch.arm.switches import Table
 from binutils.arch.arm.syntax import CONDITIONS
 from binutils.arch.capstone_decoder import DATA
 from binutils.arch.decoder import DecoderSetup
-from binutils.arch.lifting import CONTROL, MARK, NO_REFS, POOL, Op, Ref, Surroundings
+from binutils.arch.lifting import CONTROL, MARK, NEXT, NO_REFS, POOL, Op, Ref, Surroundings
 from binutils.arch.regions import Regions
 
 ARM, THUMB, UNMARKED = "arm", "thumb", ""
 
 _MOST_READINGS = 3
+_LONGEST_RUN = 256
 _PAGE_BITS = 12
 _SHORT_REACH = 2000
 _ADDRESS = re.compile(rf"(add|sub)w?({CONDITIONS})? (\w+), pc, #(\d+)(?:, (\d+))?")
@@ -58,7 +59,9 @@ class CodeReader:
         self.veneers: dict[int, int] = {}  # Their sizes.
         self.literals: dict[int, tuple[int, int]] = {}
         self.taken: dict[int, int] = {}  # The address that each `adr` forms.
-        self.thumb_ops: set[int] = set()
+        self.thumb_ops: set[int] = set()  # Valid for those that read the pc.
+        # For ARM and for Thumb, by their bytes: instructions that mean the same wherever they lie.
+        self._simple: tuple[dict[bytes, str], dict[bytes, str]] = {}, {}
         self._words = {at: it.target for at, it in around.fixups.items() if it.kind == "ABS32"}
         self._helpers: dict[int, str] = {}
         self._continues: dict[int, bool] = {}
@@ -89,6 +92,7 @@ class CodeReader:
         decoder = self._decoders[is_thumb]
         self.literals.pop(address, None)  # It may have been read in the other mode before.
         self.taken.pop(address, None)
+        is_conditional = decoder.it_state != 0
         size = decoder.decode(code, address - base, end - base, address)
         if not decoder.is_instruction:
             raw = code[address - base : address - base + (size or end - address)]
@@ -105,12 +109,30 @@ class CodeReader:
             op.refs = [Ref(decoder.target | (is_thumb != is_exchange), CONTROL)]
         elif "[" in op.text:
             self.literals[address] = decoder.target, _loaded_size(op.text)
+        if op.flow == NEXT and "pc" not in op.text and not (is_conditional or decoder.it_state):
+            raw = code[address - base : address - base + size]
+            if raw[:2] not in _FILLERS and not op.refs:
+                self._simple[is_thumb][raw] = op.text
         if "pc, #" in op.text and (found := _ADDRESS.fullmatch(op.text)):
             value, turn = int(found[4]), int(found[5] or 0)
             distance = (value | value << 32) >> turn & 0xFFFFFFFF
             origin = address + 4 & ~3 if is_thumb else address + 8
             self.taken[address] = origin + (distance if found[1] == "add" else -distance)
         return op
+
+    def read_simple(self, code: bytes, base: int, start: int, end: int, is_thumb: bool) -> list[Op]:
+        """The short way through a run of instructions that `decode` has found to be simple."""
+        known, offset, ops = self._simple[is_thumb].get, start - base, list[Op]()
+        while offset + 4 <= end - base and not self._decoders[is_thumb].it_state:
+            if text := known(code[offset : offset + 2]):
+                size = 2
+            elif text := known(code[offset : offset + 4]):
+                size = 4
+            else:
+                break
+            ops.append(Op(base + offset, size, text, NEXT, NO_REFS))
+            offset += size
+        return ops
 
     def settle_branch(self, op: Op, is_thumb: bool) -> None:
         """Give it its true target, without the Thumb bit."""
@@ -147,7 +169,7 @@ class CodeReader:
     def _past_erratum_stub(self, op: Op, target: int) -> int:
         """The stub is one branch back to the page, or for a conditional branch three."""
         start = target & ~1
-        first, *rest = self._first_ops(target, 3) or [op]
+        first, *rest = self.first_ops(target, 3) or [op]
         is_conditional = first.flow == lifting.BRANCH and len(rest) == 2
         if is_conditional and rest[0].destination & ~1 != op.address + op.size:
             return target
@@ -160,7 +182,7 @@ class CodeReader:
         self.veneers[start] = last.address + last.size - start
         return last.destination
 
-    def _first_ops(self, target: int, count: int) -> list[Op]:
+    def first_ops(self, target: int, count: int) -> list[Op]:
         address = start = target & ~1
         code, ops = self._image.read(start, 4 * count), list[Op]()
         while len(ops) < count and address < start + len(code):
@@ -182,7 +204,7 @@ class CodeReader:
             return fixup.name.removeprefix(switches.HELPER_PREFIX)
         if target not in self._helpers:
             saves_low = self._image.unit(target, 2) in (0xB402, 0xB403)
-            first = self._first_ops(target | 1, 8) if saves_low else []
+            first = self.first_ops(target | 1, 8) if saves_low else []
             self._helpers[target] = switches.helper_of([op.text for op in first])
         return self._helpers[target]
 
@@ -239,7 +261,7 @@ class _Reading:
             elif address in self._data:
                 size = min(self._data[address], self._end - address)
                 self.ops.append(Op(address, size, POOL, lifting.PADDING, NO_REFS))
-            elif not self._read_filler(address):
+            elif not self._read_simple(address) and not self._read_filler(address):
                 self._read_instruction(address)
             address = self.ops[-1].address + self.ops[-1].size
 
@@ -252,6 +274,22 @@ class _Reading:
             for at, size in loaded
             if size and start < at < self._end and at not in pooled and at not in self._sure
         }
+
+    def _read_simple(self, start: int) -> bool:
+        """As far as nothing else is known about the bytes."""
+        reader, data, ops = self._reader, self._data, self.ops
+        if self._pointers or self._tables or start & 1 or reader.marks.kind == DATA:
+            return False
+        count, sure, literals, taken = len(ops), self._sure, reader.literals, reader.taken
+        end = min(self._end, reader.marks.end, start + _LONGEST_RUN)
+        for op in reader.read_simple(self._code, self._base, start, end, self._is_thumb):
+            address = op.address
+            if address in data or address + 2 in data or address in literals or address in taken:
+                break
+            ops.append(op)
+            if address in sure:
+                sure.add(address + op.size)
+        return len(ops) > count
 
     def _read_filler(self, address: int) -> bool:
         """What aligns a literal or an instruction, and data that nothing is seen to load."""

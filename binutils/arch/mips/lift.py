@@ -2,16 +2,18 @@
 
 import re
 
-from binutils.arch import lifting
+from binutils.arch import lifting, tracking
 from binutils.arch.decoder import DecoderSetup
 from binutils.arch.lifting import Lifter, Op, Surroundings
 from binutils.arch.mips.decode import MipsDecoder
 from binutils.arch.mips.got import read_got
 from binutils.arch.paired_lift import NUMBER, PairedLifter, upper_half
+from binutils.arch.tracking import Effect
 
 _UPPER = re.compile(rf"lui (\w+),{NUMBER}")
 _LOWER = re.compile(rf"d?addiu (\w+),(\w+),{NUMBER}")
 _PLUS_OWN_ADDRESS = re.compile(r"d?addu (\w+),(\w+),(t9|ra)")
+_THREAD_POINTER = re.compile(r"rdhwr (\w+),\$29")
 _PAGE = 0x10000
 _SET_UP_REACH = 48  # In instructions.
 
@@ -24,11 +26,16 @@ class MipsLifter(PairedLifter):
     def __init__(self, around: Surroundings) -> None:
         elf = around.elf
         decoder = MipsDecoder(DecoderSetup(around.machine, elf.big_endian, (), elf))
-        super().__init__(around, decoder, "sp", ["v0", "v1"])
+        super().__init__(around, decoder, "sp", "a0", ["v0", "v1"])
         if got := None if elf.is_relocatable else read_got(elf):
             self.fix_global_pointer("gp", got.gp)
-            self.tracker.slots = around.slots
+            self.tracker.follows_slots = True
             self.tracker.pages = {slot.address for slot in got.local if not slot.value % _PAGE}
+
+    def effect(self, op: Op) -> Effect:
+        if not self.around.fixups and (found := _THREAD_POINTER.fullmatch(op.text)):
+            return tracking.address_in(self.register(found[1]), self.around.thread_pointer)
+        return super().effect(op)
 
     def as_executed(self, ops: list[Op]) -> list[Op]:
         """The instruction after a branch takes effect before it."""

@@ -15,7 +15,6 @@ from binutils.elf.constants import EM_PPC64
 _STEP = re.compile(rf"(addis?) (\w+),(\w+),{NUMBER}")
 _LOAD = re.compile(rf"lwz (\w+),{NUMBER}\((\w+)\)")
 _SUM = re.compile(r"add (\w+),(\w+),(\w+)")
-_OWN_ADDRESS = {"bcl": (4, 8), "bl": (4,)}  # How far such a call goes.
 _TOC_BIAS = 0x8000
 _SET_UP_REACH = 48  # In instructions.
 _RESOLVER_SIZE = 64
@@ -25,11 +24,22 @@ def make_lifter(around: Surroundings) -> Lifter:
     return (Lifter64 if around.elf.machine == EM_PPC64 else Lifter32)(around)
 
 
+def _learns_own_address(call: Op, following: list[Op]) -> bool:
+    """A function that lay two words on would save the link register through r0."""
+    name = call.text.partition(" ")[0]
+    if name != "bl" or call.destination == call.address + 4:
+        return name in ("bl", "bcl")
+    return any(op.text.startswith("mflr") and op.text != "mflr r0" for op in following[1:])
+
+
 class _PowerPcLifter(PairedLifter):
     def __init__(self, around: Surroundings) -> None:
         elf = around.elf
         decoder = PowerpcDecoder(DecoderSetup(around.machine, elf.big_endian, (), elf))
-        super().__init__(around, decoder, "r1", ["r3", "r4"])
+        super().__init__(around, decoder, "r1", "r3", ["r3", "r4"])
+        if around.thread_size:
+            name = "r13" if elf.machine == EM_PPC64 else "r2"
+            self.tracker.fix(self.register(name), around.thread_pointer)
 
 
 class Lifter64(_PowerPcLifter):
@@ -50,7 +60,7 @@ class Lifter64(_PowerPcLifter):
 class Lifter32(_PowerPcLifter):
     def __init__(self, around: Surroundings) -> None:
         super().__init__(around)
-        self.tracker.slots = around.slots
+        self.tracker.follows_slots = True
         self._stubs: dict[int, CallStub] = {}
 
     def prepare(self) -> Starts:
@@ -68,7 +78,7 @@ class Lifter32(_PowerPcLifter):
         pointer = None
         for index, op in enumerate(ops):
             distance = op.destination - op.address
-            if distance in _OWN_ADDRESS.get(op.text.partition(" ")[0], ()):
+            if distance in (4, 8) and _learns_own_address(op, ops[index + 1 : index + 3]):
                 op.text, op.flow, op.refs = "bl next", lifting.NEXT, NO_REFS
                 for word in ops[index + 1 : index + distance // 4]:
                     word.text, word.flow, word.refs = ".long", lifting.JOINED, NO_REFS

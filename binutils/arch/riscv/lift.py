@@ -16,7 +16,7 @@ from binutils.arch.tracking import NO_REGISTER, Effect, Tracker
 _SP = 2
 _GP = 3
 _TP = 4
-_CLOBBERED = [1, 5, 6, 7, *range(10, 18), *range(28, 32)]
+_CLOBBERED = [*range(10, 18), 1, 5, 6, 7, *range(28, 32)]
 _NUMBERS = {name: number for number, name in enumerate(registers.integer_names())}
 _STORES = ("sb", "sh", "sw", "sd", "fsh", "fsw", "fsd", "fsq")
 _PAIRS = (("beq", "bne"), ("blt", "bge"), ("bltu", "bgeu"), ("beqz", "bnez"))
@@ -109,8 +109,9 @@ class RiscvLifter(Lifter):
         self._decoder = RiscvDecoder(DecoderSetup(around.machine, False, (), around.elf))
         self._templates: dict[bytes, _Template] = {}
         self._tracker = Tracker(around, _SP, _CLOBBERED)
+        self._tracker.first_argument = _NUMBERS["a0"]
         if around.thread_size:
-            self._tracker.fix(_TP, lifting.THREAD_BASE)
+            self._tracker.fix(_TP, around.thread_pointer)
 
     def survey(self, code: bytes, base: int) -> None:
         """A stripped file tells what gp holds only in the code that sets it."""
@@ -160,6 +161,7 @@ class RiscvLifter(Lifter):
             fixup = fixups.get(op.address)
             if fixup is None:
                 continue
+            effect = Effect(tracking.WRITE, effects[index].dest)
             if op.refs:
                 op.refs = [Ref(fixup.target, CONTROL)]
             elif fixup.kind.endswith(_UPPER_FIXUPS):
@@ -172,7 +174,10 @@ class RiscvLifter(Lifter):
                 if fixup.kind.startswith("PCREL_LO"):
                     fixup = fixups.get(fixup.target, fixup)
                 _refer(op, effects[index], fixup.target, "@got" if "GOT" in fixup.kind else "")
-            effects[index] = Effect(tracking.WRITE, effects[index].dest)
+                # Code reaches other variables by their offsets from this one.
+                if effects[index].kind == tracking.OFFSET and "TLS" not in fixup.kind:
+                    effect = tracking.address_in(effect.dest, fixup.target)
+            effects[index] = effect
 
 
 def _refer(op: Op, effect: Effect, target: int, suffix: str) -> None:

@@ -3,6 +3,7 @@
 # Compiled by mypyc.
 
 import re
+from collections import Counter
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -20,6 +21,8 @@ _PADDING: Final = (
     r"|lea (%cs:)?0x0\((%e[sd]i)(,%eiz,1)?\),\7"
 )
 _NOT_FOR_ADDRESSES: Final = ("and", "or", "xor", "test", "imul")
+_WRITE_ONLY_LAST: Final = ("mov ", "add ", "sub ", "and ", "or ", "xor ", "lea ", "cmp ")
+_KEPT_OVER_CALLS: Final = ("%ebx", "%esi", "%edi", "(%ebp)")
 _WINDOW: Final = 40
 _MOST_REMEMBERED: Final = 1 << 19
 _FS: Final = registers.SEGMENT + 4
@@ -76,6 +79,9 @@ class X86Lifter(Lifter):
         self._is_padding = re.compile(_PADDING).fullmatch
         self._has_fields = around.is_fixed or self._is_32 or around.thread_size > 0
         self._code: list[tuple[bytes, int]] = []
+        # These two tell of the function that is being lifted.
+        self._sure: dict[Op, set[str]] = {}
+        self._asks_for_block = False  # From `__tls_get_addr`.
         if self._is_32:
             dynamic, got = around.elf.dynamic, around.elf.section(".got.plt")
             stated = dynamic.get(c.DT_PLTGOT) if dynamic else None
@@ -97,9 +103,13 @@ class X86Lifter(Lifter):
             self._apply_fixups(ops, wide)
         holders = self._got_holders(ops) if self._is_32 else set()
         if wide and not self.around.fixups:
+            self._sure = _sure_holders(ops) if holders else {}
             is_threaded = self.around.thread_size > 0 and any(_reads_thread(op) for op in ops)
+            indexes = self.around.thread_indexes
+            self._asks_for_block = len(indexes) > 0 and any(_uses(op, indexes) for op in ops)
             for op, template in wide:
                 self._resolve_fields(op, template, holders, is_threaded)
+                self._asks_for_block = self._asks_for_block or _uses(op, indexes)
         return ops
 
     def _lift_range(
@@ -182,45 +192,51 @@ class X86Lifter(Lifter):
     ) -> None:
         for field in template.fields:
             if not field.is_on_stack and (field.is_memory or op.text == template.text):
-                ref = self._reference(op.text, field, holders, is_threaded)
+                ref = self._reference(op, field, holders, is_threaded)
                 if ref is not None:
                     _attach(op, field, ref, "")
 
-    def _reference(self, text: str, field: _Field, holders: set[str], threaded: bool) -> Ref | None:
-        around = self.around
+    def _reference(self, op: Op, field: _Field, holders: set[str], threaded: bool) -> Ref | None:
+        around, text = self.around, op.text
         is_lea = text.startswith("lea")
         size = 0 if is_lea else field.size
         if field.is_thread_local:
-            return self._thread_reference(field, size, True)
+            return self._thread_reference(text, field, size, True)
         if holders and (not holders.isdisjoint(field.unscaled) or (is_lea and not field.registers)):
             target = around.global_pointer + field.number & around.mask
             if around.is_address(target):
                 # A field of a structure seldom lies before it, and a near one takes a single byte.
-                literal = "" if field.number < 0x80 and field.unscaled else field.spelling
+                is_sure = op in self._sure and not self._sure[op].isdisjoint(field.unscaled)
+                literal = (
+                    "" if is_sure or (field.number < 0x80 and field.unscaled) else field.spelling
+                )
                 return Ref(target, size if len(field.registers) == 1 else 0, literal)
         target = field.number & around.mask
         if not around.is_fixed or not around.is_address(target):
-            return self._thread_reference(field, size, threaded)
+            return self._thread_reference(text, field, size, threaded)
         if not field.is_memory:
             is_number = text.startswith(_NOT_FOR_ADDRESSES)
             return None if is_number else Ref(target, 0, field.spelling)
         return Ref(target, 0, field.spelling) if field.registers else Ref(target, size)
 
-    def _thread_reference(self, field: _Field, size: int, is_threaded: bool) -> Ref | None:
+    def _thread_reference(self, text: str, field: _Field, size: int, threaded: bool) -> Ref | None:
         """Offsets count back from the end of the block, or from its start in a library."""
         bits = 32 if self._is_32 or not field.is_memory else 64
         number = (field.number + (1 << bits - 1)) % (1 << bits) - (1 << bits - 1)
         block = self.around.thread_size
-        if not block:
+        if not block or (not field.is_memory and text.endswith("sp")):
             return None
+        if self._is_32 and threaded and not field.is_memory and text.startswith("sub "):
+            number = -number
         if number == -self.around.thread_end:  # A weak variable that nothing defines.
             return Ref(lifting.UNDEFINED, 0, field.spelling)
         # Only a relocation makes an assembler spend four bytes on a small displacement.
         is_relocated = field.has_base and -0x80 <= number < 0x80
-        if -block <= number < 0 and (field.is_thread_local or is_threaded):
+        if -block <= number < 0 and (field.is_thread_local or threaded):
             is_certain = field.is_thread_local or is_relocated
             return Ref(THREAD_BASE + block + number, size, "" if is_certain else field.spelling)
-        if 0 <= number < block and is_relocated:
+        is_added = field.has_base or (not field.is_memory and text.startswith("add "))
+        if 0 <= number < block and (is_relocated or (is_added and self._asks_for_block)):
             return Ref(THREAD_BASE + number, size, field.spelling)
         return None
 
@@ -303,11 +319,32 @@ def _attach(op: Op, field: _Field, ref: Ref, suffix: str) -> None:
         op.refs = [ref, *op.refs]
 
 
+def _uses(op: Op, slots: set[int]) -> bool:
+    return len(op.refs) > 0 and op.refs[0].target in slots
+
+
 def _reads_thread(op: Op) -> bool:
     """The stack protector's canary lies at a fixed place, and does not count."""
     return ("%fs:" in op.text or "%gs:" in op.text) and not (
         "%fs:0x28" in op.text or "%gs:0x14" in op.text
     )
+
+
+def _sure_holders(ops: list[Op]) -> dict[Op, set[str]]:
+    """The places that hold the address of the GOT for certain, as each instruction begins."""
+    parts = [op.text.rpartition(",") for op in ops]
+    writes = Counter([part[2] for part in parts])
+    found: dict[Op, set[str]] = {}
+    held: set[str] = set()
+    for op, (head, _, dest) in zip(ops, parts, strict=True):
+        found[op] = held
+        if head == "add $_GLOBAL_OFFSET_TABLE_" or (head[4:] in held and head[:4] == "mov "):
+            held = held if dest.endswith("(%esp)") else held | {dest}
+        elif not head.startswith(_WRITE_ONLY_LAST):
+            held = {it for it in held if writes[it] == 1 and it.endswith(_KEPT_OVER_CALLS)}
+        elif dest in held:
+            held = held - {dest}
+    return found
 
 
 def _with_copies(holders: set[str], ops: list[Op]) -> set[str]:

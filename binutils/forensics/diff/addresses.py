@@ -10,7 +10,7 @@ function which turns to another variable is outvoted by those that do not.
 from bisect import bisect_left
 from typing import Final, final
 
-from binutils.arch.lifting import CONTROL, THREAD_BASE, Ref
+from binutils.arch.lifting import CONTROL, Ref, is_thread_local
 from binutils.disasm.bodies import Function
 from binutils.disasm.memory import END_OF_DATA
 from binutils.disasm.program import Program, Variable
@@ -311,7 +311,7 @@ def _is_surely_address(program: Program, address: int) -> bool:
         return function.address == address & ~program.reader.lifter.mode_bit
     variable = program.variable_at(address)
     if variable is not None:
-        return variable.address == address and address >> 48 != THREAD_BASE >> 48
+        return variable.address == address and not is_thread_local(address)
     if program.memory.external_name(address) is not None:
         return True
     before = program.memory.read(address - 1, 1)

@@ -175,3 +175,29 @@ def test_an_access_that_the_linker_moves_to_a_stub(tmp_path):
     old, new = linked_pair(tmp_path, "aarch64-linux-gnu", ERRATUM, options)
     assert b"e843419" in new
     assert [it.label for it in compared(old, new).functions] == ["_start"]
+
+
+STEPS = {
+    "arm-linux-gnueabihf": (
+        "ldr r3, =anchor; str r0, [r3], #{0} - anchor; mov r0, r3; bx lr; .ltorg",
+        "ldr r3, =anchor; ldr r0, [r3, #{0} - anchor]!; ldr r1, [r3, #4]; bx lr; .ltorg",
+    ),
+    "aarch64-linux-gnu": (
+        "adr x3, anchor; str x0, [x3], #{0} - anchor; mov x0, x3; ret",
+        "adr x3, anchor; ldr x0, [x3, #{0} - anchor]!; ldr x1, [x3, #8]; ret",
+    ),
+}
+
+
+@pytest.mark.parametrize("target", STEPS)
+def test_an_access_that_steps_to_another_variable(tmp_path, target):
+    source = ".data; anchor: .fill 8 + NEW * 4, 4, 0\n"
+    for name in "one", "two":
+        source += f".type {name}, %object; {name}: .fill 4, 4, 1; .size {name}, 16\n"
+    source += ".if NEW; .Leither = two; .else; .Leither = one; .endif; .text\n"
+    for number, code in enumerate(STEPS[target]):
+        for name, used in (f"steady{number}", "two"), (f"turns{number}", ".Leither"):
+            source += f".type {name}, %function; {name}: {code.format(used)}\n"
+            source += f".size {name}, . - {name}\n"
+    pair = linked_pair(tmp_path, target, source, ["-e", "0"])
+    assert {it.label for it in compared(*pair).functions} == {"turns0", "turns1"}

@@ -179,3 +179,48 @@ def test_an_i386_library_turns_to_another_thread_local_variable(tmp_path):
     command = ["i686-linux-gnu-gcc", "-O1", "-fPIC", "-shared"]
     old, new = (built(tmp_path, source, *command, f"-DNEW={n}") for n in (0, 1))
     assert [it.label for it in compared(old, new).functions] == ["turned"]
+
+
+def test_offsets_from_an_anchor_in_an_object_are_references(tmp_path):
+    """`steady` reaches `last` in both, while `turns` keeps a number that comes to mean `middle`."""
+    source = """
+        void use(int *, int *);
+        int first[8], between[8 + NEW * 8], middle[8], last[8];
+        #define FROM(to, anchor) ({ char *at = (char *)anchor; asm("" : "+r"(at)); at + (to); })
+        void steady(void) { use(first, FROM(96 + NEW * 32, first)); }
+        void turns(void) { use(first, FROM(96, first)); }
+    """
+    command = ["riscv64-unknown-elf-gcc", "-O2", "-fno-toplevel-reorder", "-c"]
+    old, new = (built(tmp_path, source, *command, f"-DNEW={n}") for n in (0, 1))
+    assert [it.label for it in compared(old, new).functions] == ["turns"]
+
+
+def test_a_variable_that_takes_the_place_of_another_on_i386(tmp_path):
+    """The bytes of `turns` stay the same."""
+    source = """
+        #if NEW
+        static int room[99], two, one;
+        #else
+        static int room[99], one, two;
+        #endif
+        #define USER(n) int user##n(int x) { return (one -= room[x]) * (two += n); }
+        USER(1) USER(2) USER(3) USER(4) USER(5) USER(6)
+        int turns(int x) { return *(NEW ? &two : &one) *= x; }
+    """
+    command = ["i686-linux-gnu-gcc", "-O0", "-fPIC", "-shared", "-s"]
+    old, new = (built(tmp_path, source, *command, f"-DNEW={n}") for n in (0, 1))
+    assert [it.label for it in compared(old, new).functions] == ["turns"]
+
+
+def test_a_number_that_points_after_a_call_starts_no_function(tmp_path):
+    source = """
+        __asm__(".global _start; _start: call outer; j _start;"
+                "outer: li a0, 0; 1: call inner; lookalike: add a0, a0, 1; j 1b;"
+                "inner: ret");
+        extern char lookalike[];
+        void *number = NEW ? 0 : lookalike;
+        int grows(int x) { return NEW ? x * x + 5 : x; }
+    """
+    command = ["riscv64-unknown-elf-gcc", "-march=rv32im", "-mabi=ilp32", "-nostdlib", "-s"]
+    old, new = (built(tmp_path, source, *command, f"-DNEW={n}") for n in (0, 1))
+    assert [it.status for it in compared(old, new).functions] == ["changed"]

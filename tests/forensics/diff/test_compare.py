@@ -177,7 +177,7 @@ def test_other_machines_are_compared_by_instruction(machine):
     result = compared(old, patched(old, start + 2, bytes([old[start + 2] ^ 1])))
     assert [it.label for it in result.functions] == ["main"]
     assert result.functions[0].kind != "bytes"
-    assert bool(result.compared_as_bytes) == (machine != "arm")
+    assert bool(result.compared_as_bytes) == (machine == "s390x")
 
 
 def test_files_of_different_machines_can_be_compared():
