@@ -6,6 +6,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from binutils.cli.command import Command, Console
+from binutils.cli.deferring import import_without
 from binutils.cli.flags.executor import EXECUTOR_OPTIONS, chosen_jobs
 from binutils.cli.options import Arguments, Option
 from binutils.diagnostics import BinutilsError, UsageError
@@ -54,6 +55,10 @@ def _run(arguments: Arguments, console: Console) -> None:
     else:
         from binutils.forensics.diff.report import text
 
+        if result.verdict != "identical":
+            # To look up its own version takes it three times as long as the rest of its import.
+            unknown = {"version": lambda _: "unknown", "PackageNotFoundError": ImportError}
+            import_without("tabulate", ("importlib.metadata",), **unknown)
         text.write(console.out, result, options)
     _tell_faults(result, console)
 

@@ -19,9 +19,14 @@ class _Deferred(ModuleType):
             del sys.modules[self.__name__]
 
 
-def import_without(package: str, deferred: tuple[str, ...]) -> None:
-    """Import `package`. Later imports of the `deferred` modules get the real ones."""
+def import_without(package: str, deferred: tuple[str, ...], **known: object) -> None:
+    """Import `package`. Later imports of the `deferred` modules get the real ones.
+
+    `known` are cheap substitutes for the names that it takes from them as it is imported.
+    """
     stand_ins = [_Deferred(name) for name in deferred if name not in sys.modules]
+    for stand_in in stand_ins:
+        vars(stand_in).update(known)
     sys.modules.update({stand_in.__name__: stand_in for stand_in in stand_ins})
     try:
         import_module(package)

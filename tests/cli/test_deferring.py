@@ -13,3 +13,11 @@ def test_the_module_is_imported_on_first_use(tmp_path, monkeypatch):
     assert "costly_helper" not in sys.modules
     assert sys.modules.pop("eager_user").costly_helper.answer == 42
     assert sys.modules.pop("costly_helper").__file__.endswith("costly_helper.py")
+
+
+def test_a_known_name_needs_no_import(tmp_path, monkeypatch):
+    (tmp_path / "asking_user.py").write_text("from absent_helper import answer\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    import_without("asking_user", ("absent_helper",), answer=42)
+    assert sys.modules.pop("asking_user").answer == 42
+    assert "absent_helper" not in sys.modules

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
-from binutils.arch.lifting import Op, Ref
+from binutils.arch.lifting import Ref
 from binutils.disasm.bodies import Body, Function
 from binutils.forensics.diff.matching import Matcher, Side
 from binutils.forensics.diff.sequences import Pair, between, common_subsequence
@@ -15,9 +15,8 @@ class Alignment:
     def __init__(
         self, matcher: Matcher, skeletons: Skeletons, old: Function, new: Function
     ) -> None:
-        self.old = matcher.old.program.reader.body(old)
-        self.new = matcher.new.program.reader.body(new)
-        olds, news = self.old.ops, self.new.ops
+        self.old, self.new = matcher.old.take_body(old), matcher.new.take_body(new)
+        olds, news = ([op.text for op in body.ops] for body in (self.old, self.new))
         if len(olds) == len(news) and _are_alike(olds, news, skeletons):
             self.pairs = [(index, index) for index in range(len(olds))]
             return
@@ -25,24 +24,9 @@ class Alignment:
             _exact(matcher.old, self.old), _exact(matcher.new, self.new)
         )
         # What is left is paired by ever less of its text.
-        self._refine(lambda op: skeletons.without_registers(op.text))
-        self._refine(lambda op: skeletons.bare(op.text))
-        self._refine(lambda op: op.text.partition(" ")[0])
-        for old_range, new_range in self.unpaired():
-            if len(old_range) == len(new_range):
-                self.pairs += zip(old_range, new_range, strict=True)
+        keys = [skeletons.without_registers, skeletons.bare, _mnemonic]
+        self.pairs += _pair_gaps(self.pairs, olds, news, keys)
         self.pairs.sort()
-
-    def unpaired(self) -> list[tuple[range, range]]:
-        return list(between(self.pairs, len(self.old.ops), len(self.new.ops)))
-
-    def _refine(self, key: Callable[[Op], Hashable]) -> None:
-        found: list[Pair] = []
-        for olds, news in self.unpaired():
-            if olds and news:
-                keys = [key(self.old.ops[i]) for i in olds], [key(self.new.ops[j]) for j in news]
-                found += [(olds[i], news[j]) for i, j in common_subsequence(keys[0], keys[1])]
-        self.pairs = sorted(self.pairs + found)
 
     def paired_refs(self) -> list[tuple[Ref, Ref]]:
         """The references of the instructions that read the same."""
@@ -54,9 +38,30 @@ class Alignment:
         return found
 
 
-def _are_alike(olds: list[Op], news: list[Op], skeletons: Skeletons) -> bool:
+def _mnemonic(text: str) -> str:
+    return text.partition(" ")[0]
+
+
+def _pair_gaps(
+    pairs: list[Pair], olds: list[str], news: list[str], keys: list[Callable[[str], str]]
+) -> list[Pair]:
+    """Pairs for what `pairs` leave out: by each key in turn, and last by place."""
+    found: list[Pair] = []
+    for first, second in between(pairs, len(olds), len(news)):
+        if len(first) == len(second) and (len(first) == 1 or not keys):
+            found += zip(first, second, strict=True)
+        elif first and second and keys:
+            before, after = olds[first.start : first.stop], news[second.start : second.stop]
+            inner = common_subsequence(list(map(keys[0], before)), list(map(keys[0], after)))
+            if len(inner) < min(len(before), len(after)):
+                inner += _pair_gaps(inner, before, after, keys[1:])
+            found += [(first[i], second[j]) for i, j in inner]
+    return found
+
+
+def _are_alike(olds: list[str], news: list[str], skeletons: Skeletons) -> bool:
     for old, new in zip(olds, news, strict=True):
-        if old.text != new.text and skeletons.bare(old.text) != skeletons.bare(new.text):
+        if old != new and skeletons.bare(old) != skeletons.bare(new):
             return False
     return True
 

@@ -8,7 +8,8 @@ from binutils.disasm.bodies import Function
 from binutils.disasm.program import Program
 from binutils.forensics.diff.addresses import Addresses
 from binutils.forensics.diff.alignment import Alignment
-from binutils.forensics.diff.explain import Explanation, one_sided
+from binutils.forensics.diff.explain import Explanation
+from binutils.forensics.diff.listings import one_sided
 from binutils.forensics.diff.matching import Matcher
 from binutils.forensics.diff.model import FunctionChange
 from binutils.forensics.diff.recompiled import as_recompiled, count_changes, is_recompiled

@@ -1,15 +1,16 @@
 """Turns two aligned functions into rows of a listing, and says what kind of change they show."""
 
 from collections import Counter
-from typing import Literal
+from itertools import accumulate, repeat
 
 from binutils.arch import lifting
 from binutils.arch.lifting import CONTROL, Op, Ref
-from binutils.disasm.bodies import Body, Function
+from binutils.disasm.bodies import Body
 from binutils.disasm.program import Program
 from binutils.forensics.diff.addresses import Addresses
 from binutils.forensics.diff.alignment import Alignment
-from binutils.forensics.diff.model import ChangeKind, FunctionChange, FunctionInfo, Line, Row
+from binutils.forensics.diff.listings import Listing, function_info, label_rows
+from binutils.forensics.diff.model import ChangeKind, FunctionChange, Row
 from binutils.forensics.diff.report.wording import counted
 from binutils.forensics.diff.skeleton import Skeletons, commuted
 
@@ -19,66 +20,11 @@ _REGISTERS = 1
 _DATA = 2  # Only in the constants that they point at.
 _NUMBERS = 3
 _LOGIC = 4
+_MARKS = ("same", "changed", "changed", "changed", "changed")
 
 _MOST_NAMED = 3
 _CALL_WEIGHT = 8
 _BRANCH_WEIGHT = 4
-
-
-def function_info(program: Program, function: Function) -> FunctionInfo:
-    area = program.memory.area_at(function.address)
-    return FunctionInfo(
-        function.name,
-        program.shown_address(function.address),
-        function.size,
-        area.offset_of(function.address) if area else 0,
-        area.name if area else "",
-        () if function.name else program.hints(function),
-    )
-
-
-class _Listing:
-    """One side's lines. `rows[i]` is the row of instruction `i`, the same number on both sides."""
-
-    def __init__(self, program: Program, body: Body, rows: list[int]) -> None:
-        self.program = program
-        self.body = body
-        self.rows = rows
-        self.labels: dict[int, str] = {}
-
-    def targets(self) -> set[int]:
-        places = [self.body.place_of(op, ref) for op in self.body.ops for ref in op.refs]
-        return {self.rows[place] for place in places if place >= 0}
-
-    def operand(self, op: Op, ref: Ref) -> str:
-        place = self.body.place_of(op, ref)
-        return self.labels[self.rows[place]] if place >= 0 else self.program.describe(ref)
-
-    def line(self, index: int) -> Line:
-        op = self.body.ops[index]
-        text = op.spelled([self.operand(op, ref) for ref in op.refs]) if op.refs else op.text
-        address = self.program.shown_address(op.address)
-        return Line(address, text, self.labels.get(self.rows[index], ""))
-
-
-def _label_rows(listings: list[_Listing]) -> None:
-    targets = [listing.targets() for listing in listings]
-    names = {row: f"L{n}" for n, row in enumerate(sorted({it for of in targets for it in of}), 1)}
-    for listing, own in zip(listings, targets, strict=True):
-        listing.labels = {row: names[row] for row in own}
-
-
-def one_sided(program: Program, function: Function, is_added: bool) -> FunctionChange:
-    body = program.reader.body(function)
-    listing = _Listing(program, body, list(range(len(body.ops) + 1)))
-    _label_rows([listing])
-    lines = [listing.line(index) for index in range(len(body.ops))]
-    info, summary = function_info(program, function), counted(len(lines), "instruction")
-    if is_added:
-        rows = tuple([Row("added", None, line) for line in lines])
-        return FunctionChange("added", "logic", None, info, summary, len(lines), rows)
-    rows = tuple([Row("removed", line, None) for line in lines])
-    return FunctionChange("removed", "logic", info, None, summary, len(lines), rows)
 
 
 def _loads_number(old: str, new: str) -> bool:
@@ -103,7 +49,11 @@ class Explanation:
         self._rows = _rows(alignment)
         self._ranks = [_ranks(alignment, 0), _ranks(alignment, 1)]
         self.replaced: list[tuple[Ref, Ref]] = []  # References to constants that differ.
-        self._grades = [self._grade(i, j) if min(i, j) >= 0 else _LOGIC for i, j in self._rows]
+        olds, news = self._old.plain_texts(), self._new.plain_texts()
+        self._grades = [
+            _LOGIC if i < 0 or j < 0 else _SAME if "" != olds[i] == news[j] else self._grade(i, j)
+            for i, j in self._rows
+        ]
         self.differs = any(self._grades)
         self.is_data_only = set(self._grades) <= {_SAME, _DATA}
 
@@ -112,11 +62,12 @@ class Explanation:
         if len(old.refs) != len(new.refs):
             return self._grade_texts(_literal_text(old), _literal_text(new))
         grade = self._grade_texts(old.text, new.text)
-        for first, second in zip(old.refs, new.refs, strict=True):
-            places = self._old.place_of(old, first), self._new.place_of(new, second)
-            if places[0] < 0 and places[1] < 0:
+        for index, first in enumerate(old.refs):
+            second = new.refs[index]
+            before, after = self._old.place_of(old, first), self._new.place_of(new, second)
+            if before < 0 and after < 0:
                 grade = max(grade, self._grade_refs(first, second))
-            elif min(places) < 0 or self._ranks[0][places[0]] != self._ranks[1][places[1]]:
+            elif before < 0 or after < 0 or self._ranks[0][before] != self._ranks[1][after]:
                 return _LOGIC
         return grade
 
@@ -146,26 +97,24 @@ class Explanation:
     def change(self, as_bytes: bool) -> FunctionChange:
         old = self._listing(self._addresses.old, self._old, 0)
         new = self._listing(self._addresses.new, self._new, 1)
-        _label_rows([old, new])
-        rows = [
-            Row(
-                _mark(i, j, grade), old.line(i) if i >= 0 else None, new.line(j) if j >= 0 else None
-            )
+        label_rows([old, new])
+        olds, news = [*old.lines(), None], [*new.lines(), None]
+        fields = [
+            ("added" if i < 0 else "removed" if j < 0 else _MARKS[grade], olds[i], news[j])
             for (i, j), grade in zip(self._rows, self._grades, strict=True)
         ]
+        rows: tuple[Row, ...] = tuple(map(tuple.__new__, repeat(Row), fields))
         kind: ChangeKind = "bytes" if as_bytes else self._kind()
         summary = self._values(old, new) if kind == "constant" else ""
         if kind == "constant" and not summary:
             summary = "a table of constants differs"
         summary = summary or "; ".join([*self._calls(old, new), _tally(rows)])
         infos = [function_info(it.program, it.body.function) for it in (old, new)]
-        return FunctionChange(
-            "changed", kind, infos[0], infos[1], summary, self._weight(), tuple(rows)
-        )
+        return FunctionChange("changed", kind, infos[0], infos[1], summary, self._weight(), rows)
 
-    def _listing(self, program: Program, body: Body, side: int) -> _Listing:
+    def _listing(self, program: Program, body: Body, side: int) -> Listing:
         rows = [row for row, pair in enumerate(self._rows) if pair[side] >= 0]
-        return _Listing(program, body, [*rows, len(self._rows)])
+        return Listing(program, body, [*rows, len(self._rows)])
 
     def _kind(self) -> ChangeKind:
         worst = max(self._grades)
@@ -205,16 +154,18 @@ class Explanation:
 
     def _weight(self) -> int:
         """The instructions that only one side has, whatever their order and registers."""
-        counts: Counter[tuple[str, int]] = Counter()
-        for (i, j), grade in zip(self._rows, self._grades, strict=True):
-            for body, index, step in (self._old, i, 1), (self._new, j, -1):
-                if grade > _REGISTERS and index >= 0:
-                    op = body.ops[index]
-                    counts[self._skeletons.without_registers(op.text), op.flow] += step
+        rows = [
+            it for it, grade in zip(self._rows, self._grades, strict=True) if grade > _REGISTERS
+        ]
+        counts: dict[tuple[str, int], int] = {}
+        for side, (body, step) in enumerate([(self._old, 1), (self._new, -1)]):
+            for op in [body.ops[row[side]] for row in rows if row[side] >= 0]:
+                key = self._skeletons.without_registers(op.text), op.flow
+                counts[key] = counts.get(key, 0) + step
         weights = {lifting.CALL: _CALL_WEIGHT, lifting.BRANCH: _BRANCH_WEIGHT}
         return sum([max(1, abs(n) * weights.get(flow, 1)) for (_, flow), n in counts.items()])
 
-    def _values(self, old: _Listing, new: _Listing) -> str:
+    def _values(self, old: Listing, new: Listing) -> str:
         found: list[str] = []
         for (i, j), grade in zip(self._rows, self._grades, strict=True):
             if grade >= _DATA:
@@ -230,7 +181,7 @@ class Explanation:
                 found += [f"{a} -> {b}" for a, b in zip(before, after, strict=False) if a != b]
         return _some(list(dict.fromkeys(found)))
 
-    def _calls(self, old: _Listing, new: _Listing) -> list[str]:
+    def _calls(self, old: Listing, new: Listing) -> list[str]:
         addresses = self._addresses
         before = {_callee(addresses, old.program, ref): ref for ref in _leaving(self._old)}
         after = {_callee(addresses, new.program, ref): ref for ref in _leaving(self._new)}
@@ -269,16 +220,10 @@ def _rows(alignment: Alignment) -> list[tuple[int, int]]:
 
 def _ranks(alignment: Alignment, side: int) -> list[int]:
     """How many pairs come before each instruction. Branches to equal ranks lead to one place."""
-    ranks: list[int] = []
-    for rank, pair in enumerate(
-        [*alignment.pairs, (len(alignment.old.ops), len(alignment.new.ops))]
-    ):
-        ranks += [rank] * (pair[side] + 1 - len(ranks))
-    return ranks
-
-
-def _mark(i: int, j: int, grade: int) -> Literal["same", "changed", "added", "removed"]:
-    return "added" if i < 0 else "removed" if j < 0 else "changed" if grade else "same"
+    steps = bytearray(len((alignment.old, alignment.new)[side].ops) + 1)
+    for pair in alignment.pairs:
+        steps[pair[side] + 1] = 1
+    return list(accumulate(steps))
 
 
 def _literal_text(op: Op) -> str:
@@ -292,7 +237,7 @@ def _is_literal(program: Program, ref: Ref) -> bool:
     return program.owners.at(ref.target) is None and program.variable_at(ref.target) is None
 
 
-def _tally(rows: list[Row]) -> str:
+def _tally(rows: tuple[Row, ...]) -> str:
     counts = Counter([row.mark for row in rows if row.mark != "same"])
     parts = [(count, str(mark)) for mark, count in counts.most_common()]
     first = f"{counted(parts[0][0], 'instruction')} {parts[0][1]}"

@@ -6,11 +6,12 @@ are matched already, and last the likeness of a few candidates. No step tries al
 
 import itertools
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from operator import attrgetter
 
 from binutils.arch.lifting import CONTROL, Ref
-from binutils.disasm.bodies import Function
+from binutils.disasm.bodies import Body, Function
 from binutils.disasm.program import Program
 from binutils.forensics.diff.sequences import between, common_subsequence, increasing
 from binutils.forensics.diff.skeleton import Skeletons
@@ -23,6 +24,7 @@ _ONLY_NEIGHBOUR = 0.5
 _SAME_CALLER = 0.25
 _ONLY_CALLEE = 0.5
 _THRESHOLD = 0.65
+_target = attrgetter("target")
 
 Candidates = dict[tuple[Function, Function], float]
 
@@ -40,6 +42,15 @@ class Side:
         self.numbers: dict[Function, int] = {}  # Matched functions share a number.
         self.unmatched = list(program.functions)
         self._tokens: dict[int, object] = {}
+        self._bodies: dict[Function, Body] = {}
+
+    def body(self, function: Function) -> Body:
+        """It is kept for `take_body`, since what is matched by likeness is aligned later."""
+        body = self._bodies[function] = self.take_body(function)
+        return body
+
+    def take_body(self, function: Function) -> Body:
+        return self._bodies.pop(function, None) or self.program.reader.body(function)
 
     def token(self, ref: Ref) -> object:
         """What a reference points at, in terms that hold in both files; None if there are none."""
@@ -98,15 +109,13 @@ class Matcher:
         self, keys: Callable[[Side, Function], Iterable[Hashable]]
     ) -> list[tuple[list[Function], list[Function]]]:
         """The unmatched functions that share each key."""
-        groups: dict[Hashable, tuple[list[Function], list[Function]]] = {}
-        for function in self.old.unmatched if self.new.unmatched else []:
-            for key in keys(self.old, function):
-                groups.setdefault(key, ([], []))[0].append(function)
-        for function in self.new.unmatched if groups else []:
-            for key in keys(self.new, function):
-                if key in groups:
-                    groups[key][1].append(function)
-        return [group for group in groups.values() if group[1]]
+        olds: dict[Hashable, list[Function]] = defaultdict(list)
+        news: dict[Hashable, list[Function]] = defaultdict(list)
+        for side, groups in (self.old, olds), (self.new, news):
+            for function in side.unmatched if self.old.unmatched and self.new.unmatched else []:
+                for key in keys(side, function):
+                    groups[key].append(function)
+        return [(group, news[key]) for key, group in olds.items() if key in news]
 
     def _match_unique(self, keys: Callable[[Side, Function], Iterable[Hashable]]) -> bool:
         groups = self._groups(keys)
@@ -149,7 +158,7 @@ class Matcher:
         return [
             (self.old.unmatched_callees(old), self.new.unmatched_callees(new))
             for old, new in self.pairs.items()
-            if any(ref.target in wanted for ref in old.refs)
+            if not wanted.isdisjoint(map(_target, old.refs))
         ]
 
     def _match_callees(self, undisputed: bool) -> None:
@@ -178,10 +187,8 @@ class Matcher:
         for pair in dict.fromkeys([it for olds, news in lists for it in _band(olds, news)]):
             bonus = _ONLY_CALLEE if pair in only else _SAME_CALLER
             candidates[pair] = candidates.get(pair, 0.0) + bonus
-        for olds, news in self._groups(self._features_of):
-            if len(olds) + len(news) <= _BAND:
-                for pair in _band(olds, news):
-                    candidates.setdefault(pair, 0.0)
+        for pair in self._sharing_rare_features():
+            candidates.setdefault(pair, 0.0)
         scored = [
             (-bonus - self._likeness(old, new), old.address, new.address, old, new)
             for (old, new), bonus in candidates.items()
@@ -189,11 +196,15 @@ class Matcher:
         ]
         return self._pair([(row[3], row[4]) for row in sorted(scored) if -row[0] >= _THRESHOLD])
 
+    def _sharing_rare_features(self) -> set[tuple[Function, Function]]:
+        groups = self._groups(self._features_of)
+        rare = {(tuple(old), tuple(new)) for old, new in groups if len(old) + len(new) <= _BAND}
+        return {pair for olds, news in rare for pair in itertools.product(olds, news)}
+
     def _features_of(self, side: Side, function: Function) -> set[object]:
         """Its instructions without their registers, alone and in pairs, and what it refers to."""
         if function not in self._features:
-            ops = side.program.reader.body(function).ops
-            texts = [self._skeletons.without_registers(op.text) for op in ops]
+            texts = [self._skeletons.without_registers(op.text) for op in side.body(function).ops]
             features: set[object] = {*texts, *itertools.pairwise(texts)}
             features.update([("ref", side.token(ref)) for ref in function.refs])
             self._features[function] = features

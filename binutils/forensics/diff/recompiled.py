@@ -25,27 +25,26 @@ _COUNT_WEIGHT = 1000
 
 def _traits(side: Side, function: Function) -> Counter[Hashable]:
     """How often it refers to each function, import and string."""
-    traits: Counter[Hashable] = Counter()
+    traits: list[Hashable] = []
     for ref in function.refs:
-        callee = side.program.owners.at(ref.target) if ref.size == CONTROL else None
-        token = side.token(ref) or callee
+        token = side.token(ref)
         if isinstance(token, str):
             name = token.removeprefix("__").removesuffix("_chk")
-            traits[name] += not _BUILT_IN.fullmatch(name)
+            traits += [] if _BUILT_IN.fullmatch(name) else [name]
         elif isinstance(token, bytes):
-            traits[token] += ref.size == 0 and len(token) >= _SHORTEST_STRING
-        elif token is not None:
-            traits[token] += 1
-    return +traits
+            traits += [token] if ref.size == 0 and len(token) >= _SHORTEST_STRING else []
+        elif token or (ref.size == CONTROL and (token := side.program.owners.at(ref.target))):
+            traits.append(token)
+    return Counter(traits)
 
 
 def _unaccounted(
-    side: Side, function: Function, others: set[Hashable]
+    side: Side, function: Function, own: set[Hashable], others: set[Hashable]
 ) -> tuple[set[Hashable], set[Hashable]]:
     """Its traits that the other version lacks, and those of callees that the other has inlined."""
-    own = set(_traits(side, function)) - others
+    own = own - others
     inlined: set[Hashable] = set()
-    for target in set(function.calls + function.jumps):
+    for target in set(function.calls + function.jumps) if own else ():
         callee = side.program.owners.at(target)
         token = side.numbers.get(callee, callee) if callee else None
         if callee and token in own and (traits := set(_traits(side, callee))) and traits <= others:
@@ -57,8 +56,8 @@ def _unaccounted(
 def count_changes(matcher: Matcher, old: Function, new: Function) -> int | None:
     """By how much the uses of the same traits differ in number; None if the traits differ."""
     before, after = _traits(matcher.old, old), _traits(matcher.new, new)
-    lost, inlined_now = _unaccounted(matcher.old, old, set(after))
-    gained, inlined_before = _unaccounted(matcher.new, new, set(before))
+    lost, inlined_now = _unaccounted(matcher.old, old, set(before), set(after))
+    gained, inlined_before = _unaccounted(matcher.new, new, set(after), set(before))
     if lost - inlined_before or gained - inlined_now:
         return None
     return ((before - after) + (after - before)).total()

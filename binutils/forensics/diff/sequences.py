@@ -13,20 +13,22 @@ _MOST_CELLS = 1 << 26
 def common_subsequence(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
     """The indexes of equal items. It is the longest possible, unless the sequences are huge."""
     shorter = min(len(old), len(new))
-    head = next((i for i in range(shorter) if old[i] != new[i]), shorter)
-    room = shorter - head
-    tail = next((i for i in range(room) if old[-1 - i] != new[-1 - i]), room)
-    middle = _middle(old[head : len(old) - tail], new[head : len(new) - tail])
-    return [
-        *((i, i) for i in range(head)),
-        *((i + head, j + head) for i, j in middle),
-        *((len(old) - i, len(new) - i) for i in range(tail, 0, -1)),
-    ]
+    head = tail = 0
+    while head < shorter and old[head] == new[head]:
+        head += 1
+    while head + tail < shorter and old[-1 - tail] == new[-1 - tail]:
+        tail += 1
+    pairs = [(i, i) for i in range(head)]
+    if head + tail < shorter:
+        middle = _middle(old[head : len(old) - tail], new[head : len(new) - tail])
+        pairs += [(i + head, j + head) for i, j in middle]
+    pairs += zip(range(len(old) - tail, len(old)), range(len(new) - tail, len(new)), strict=True)
+    return pairs
 
 
 def _middle(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
     if len(old) * len(new) <= _MOST_CELLS:
-        return _longest(old, new) if old and new else []
+        return [] if set(old).isdisjoint(new) else _longest(old, new)
     i, j = _split_point(old, new)
     rest = common_subsequence(old[i:], new[j:])
     return common_subsequence(old[:i], new[:j]) + [(a + i, b + j) for a, b in rest]

@@ -1,6 +1,8 @@
 """An instruction's text with the details left out that a compiler is free to choose."""
 
 import re
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 from binutils.arch.machines import family_of
 
@@ -30,29 +32,15 @@ def commuted(text: str) -> str:
 
 
 class Skeletons:
+    """A `bare` text has neither registers nor numbers."""
+
     def __init__(self, machine: int) -> None:
         register, slot = _PATTERNS.get(family_of(machine) or "", _OTHER_PATTERNS)
-        self._register = re.compile(f"{slot}|{register}")
-        self._number = re.compile(_NUMBER)
-        self._plain: dict[str, str] = {}
-        self._bare: dict[str, str] = {}
-
-    def without_registers(self, text: str) -> str:
-        """Places in the stack frame count as registers."""
-        return self._plain.get(text) or _remember(self._plain, text, self._register.sub("_", text))
-
-    def bare(self, text: str) -> str:
-        """Without numbers too."""
-        found = self._bare.get(text)
-        return found or _remember(
-            self._bare, text, self._number.sub("#", self.without_registers(text))
-        )
+        self._number = number = re.compile(_NUMBER)
+        remembered = lru_cache(_MOST_REMEMBERED)
+        plain = remembered(partial(re.compile(f"{slot}|{register}").sub, "_"))
+        self.without_registers: Callable[[str], str] = plain  # Or places in the stack frame.
+        self.bare: Callable[[str], str] = remembered(lambda text: number.sub("#", plain(text)))
 
     def numbers(self, text: str) -> list[str]:
         return self._number.findall(self.without_registers(text))
-
-
-def _remember(known: dict[str, str], text: str, skeleton: str) -> str:
-    if len(known) < _MOST_REMEMBERED:
-        known[text] = skeleton
-    return skeleton
