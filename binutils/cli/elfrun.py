@@ -4,10 +4,12 @@ import io
 import os
 import sys
 from contextlib import suppress
+from importlib.util import find_spec
 from typing import BinaryIO, TextIO, cast
 
 from binutils.api.running import bundled_runtime
 from binutils.cli.command import Command, Console
+from binutils.cli.deferring import import_without
 from binutils.cli.options import Arguments, Option, parse
 from binutils.diagnostics import UsageError
 from binutils.run.settings import DEFAULT_MEMORY, DEFAULT_STACK, Settings
@@ -86,6 +88,18 @@ def _output(stream: BinaryIO | TextIO | None) -> BinaryIO | None:
         return cast("BinaryIO", _TextAsBytes(cast("TextIO", stream)) if is_text else stream)
 
 
+def _import_unicorn() -> None:
+    """Most of the time of importing it goes to modules that only tell it where its files lie."""
+    spec = find_spec("unicorn")
+    if spec and spec.origin:
+        from pathlib import Path
+
+        path = Path(spec.origin)
+        machines = ("arm", "arm64", "m68k", "mips", "s390x", "sparc", "tricore")
+        unused = ("inspect", "importlib.resources", *[f"unicorn.{it}_const" for it in machines])
+        import_without("unicorn", unused, files=lambda _: path.parent, getfile=lambda _: path)
+
+
 class _Runner(Command):
     """It parses only the words up to the program's name."""
 
@@ -137,6 +151,7 @@ class _Runner(Command):
             timeout=_amount(arguments, "timeout"),
             shows_map="map" in arguments,
         )
+        _import_unicorn()
         outcome = run(settings)
         console.status = outcome.status
         if outcome.instructions is not None:

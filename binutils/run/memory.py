@@ -1,6 +1,6 @@
 """A process's address space: its areas, their permissions and their bytes."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -55,9 +55,10 @@ class Memory:
 
     def reach(self, start: int, size: int, access: int) -> int:
         """How many bytes in a row are mapped, each with one of the permissions if any is given."""
-        end = start
-        for area in self.areas_in(start, start + size):
-            if area.start > end or (access and not area.access & access):
+        end, areas = start, self.areas
+        for index in range(self._first_after(start), len(areas)):
+            area = areas[index]
+            if end >= start + size or area.start > end or (access and not area.access & access):
                 break
             end = area.end
         return min(end - start, size)
@@ -108,7 +109,7 @@ class Memory:
 
     def read(self, address: int, size: int) -> bytes:
         self.require(address, size, READ | WRITE | EXECUTE)
-        return b"".join(self._pieces(address, size))
+        return self._bytes(address, size)
 
     def write(self, address: int, data: bytes) -> None:
         self.require(address, len(data), WRITE)
@@ -128,7 +129,7 @@ class Memory:
 
     def read_some(self, address: int, most: int) -> bytes:
         """As many bytes as can be read."""
-        return b"".join(self._pieces(address, self.reach(address, most, READ | WRITE | EXECUTE)))
+        return self._bytes(address, self.reach(address, most, READ | WRITE | EXECUTE))
 
     def read_string(self, address: int) -> bytes:
         data = self.read_some(address, PAGE)
@@ -148,6 +149,12 @@ class Memory:
         size = size or self.machine.word
         return b"".join((value % (1 << 8 * size)).to_bytes(size, "little") for value in values)
 
+    def _bytes(self, address: int, size: int) -> bytes:
+        offset = address % PAGE
+        if 0 < size <= PAGE - offset:
+            return self._pages.view(address - offset)[offset : offset + size].tobytes()
+        return b"".join(self._pieces(address, size))
+
     def _pieces(self, address: int, size: int) -> Iterator[memoryview]:
         end = address + size
         for page in range(address - address % PAGE, end, PAGE) if size else ():
@@ -164,10 +171,14 @@ class Memory:
             self.has_met_limit = True
             raise Failure("ENOMEM")
 
+    def _first_after(self, address: int) -> int:
+        """The index of the first area that ends after an address."""
+        index = bisect_left(self.areas, (address,))
+        return index - (index > 0 and self.areas[index - 1].end > address)
+
     def _span(self, start: int, end: int) -> slice:
-        first = bisect_right(self.areas, start, key=lambda area: area.end)
-        last = bisect_right(self.areas, end - 1, key=lambda area: area.start)
-        return slice(first, last if start < end else first)
+        first = self._first_after(start)
+        return slice(first, bisect_left(self.areas, (end,)) if start < end else first)
 
     def _take(self, start: int, end: int) -> list[Area]:
         """Cut a range out of the list of areas, and return the pieces."""

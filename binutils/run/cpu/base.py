@@ -1,10 +1,11 @@
 """What the processors share: running up to the next trap, and counting instructions."""
 
+import ctypes
 from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
 import unicorn
-from unicorn.unicorn_py3.unicorn import Uc, UcContext, UcError, uc_tb
+from unicorn.unicorn_py3.unicorn import Uc, UcContext, UcError, uc_tb, uclib
 
 from binutils.run.cpu.paging import Pages, TableFormat
 from binutils.run.machines import PAGE, Machine
@@ -59,16 +60,23 @@ class Cpu:
         self.stubs = machine.top - PAGE
         self.executed = 0  # Kept up only by `run_counted`.
         self._mask = (1 << machine.bits) - 1
+        # The binding's own access to a register takes five times as long as the library's.
+        self._handle, self._word = self.engine._uch, ctypes.c_uint64()
+        self._word_place = ctypes.byref(self._word)
         self._trap: Trap | None = None
         self._is_counting = False
         self._interrupted = (0, 0)  # The pc and the result register while the spin loop runs.
 
     def get(self, register: int) -> int:
-        value: int = self.engine.reg_read(register)
-        return value & self._mask
+        self._word.value = 0
+        if status := uclib.uc_reg_read(self._handle, register, self._word_place):
+            raise UcError(status)
+        return self._word.value & self._mask
 
     def set(self, register: int, value: int) -> None:
-        self.engine.reg_write(register, value & self._mask)
+        self._word.value = value & self._mask
+        if status := uclib.uc_reg_write(self._handle, register, self._word_place):
+            raise UcError(status)
 
     @property
     def pc(self) -> int:
