@@ -44,6 +44,7 @@ def _is_aligned_on_request(type: CType) -> bool:
 def complete_variants(type: CType, tag: Tag) -> None:
     for variant in tag.incomplete_variants:
         variant.take_layout(type)
+        variant.alignment = max(variant.alignment, type.alignment)  # Even if it asked for less.
         variant.may_alias = variant.may_alias or type.may_alias
         variant.align_if_atomic()
     tag.incomplete_variants.clear()
