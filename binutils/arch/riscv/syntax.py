@@ -99,7 +99,7 @@ def _write_decimal(out: BytesWriter, value: i64) -> None:
         value = -value
     if value >= 10:
         _write_decimal(out, value // 10)
-    out.append(0x30 + value % 10)
+    out.append(0x30 + int(value % 10))
 
 
 def _vector_type(value: int) -> bytes:

@@ -247,8 +247,8 @@ class Printer:
     def _write_index(self, value: Value, before_scale: i64) -> None:
         self.out.write(self.names[value.index])
         if value.scale:
-            self.out.append(before_scale)
-            self.out.append(ord("0") + value.scale)
+            self.out.append(int(before_scale))
+            self.out.append(ord("0") + int(value.scale))
 
     def _write_intel_memory(self, value: Value) -> None:
         out = self.out

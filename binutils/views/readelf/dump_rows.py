@@ -44,7 +44,7 @@ def _write_row(text: BytesWriter, data: bytes, start: i64, end: i64) -> None:
     text.append(0x20)
     for place in range(start, end):
         byte: i64 = data[place]
-        text.append(byte if 0x20 <= byte < 0x7F else 0x2E)
+        text.append(int(byte) if 0x20 <= byte < 0x7F else 0x2E)
     text.append(_NEWLINE)
 
 
@@ -82,7 +82,7 @@ def _write_line(text: BytesWriter, data: bytes, place: i64) -> i64:
     while place < size:
         byte: i64 = data[place]
         if 0x20 <= byte < 0x7F:
-            text.append(byte)
+            text.append(int(byte))
             place += 1
             continue
         if byte == 0:
@@ -92,13 +92,13 @@ def _write_line(text: BytesWriter, data: bytes, place: i64) -> i64:
             break
         if byte < 0x20 or byte == 0x7F:
             text.append(0x5E)
-            text.append(byte ^ 0x40)
+            text.append(int(byte) ^ 0x40)
         elif byte == 0xC2 and place + 1 < size and 0x80 <= data[place + 1] < 0xA0:
             # A C1 control character in UTF-8.
             text.write(encode(escape(decode(data[place : place + 2]))))
             place += 1
         else:
-            text.append(byte)
+            text.append(int(byte))
         place += 1
     text.append(_NEWLINE)
     return place

@@ -42,4 +42,4 @@ def _write_offset(out: BytesWriter, value: i64, radix: i64, width: i64) -> None:
         for _ in range(width - 1):
             out.append(0x20)
     digit: i64 = value - rest * radix
-    out.append(digit + (0x30 if digit < 10 else 0x57))
+    out.append(int(digit) + (0x30 if digit < 10 else 0x57))
