@@ -30,6 +30,7 @@ class Console:
         self.program = program
         self.out = Output(stdout)
         self.status = 0
+        self.latest: object = None  # The file at work, held so that no time goes to freeing it.
         self._stderr = stderr
         self._failure_status = failure_status
 

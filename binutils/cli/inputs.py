@@ -42,7 +42,7 @@ def show_text(
     With `only_elf_members`, an archive may hold other files without that being a failure.
     """
     for path in paths or [DEFAULT_INPUT]:
-        opened = _attempt(console, opener, path, console.warn)
+        opened = console.latest = _attempt(console, opener, path, console.warn)
         if isinstance(opened, ElfFile):
             _show(console, view, opened, None, None)
         elif not isinstance(opened, Archive):

@@ -21,6 +21,7 @@ _FIRST_OS_TYPE: Final = 10
 _FIRST_PROCESSOR_TYPE: Final = 13
 _SPACE: Final = 0x20
 _LINES_A_WRITE: Final = 512
+_DEMANGLED_AT_ONCE: Final = 1 << 16
 
 
 class Lines:
@@ -35,24 +36,27 @@ class Lines:
 
     def write(self, out: Output, prefix: str, ending: Callable[[Symbol], bytes] | None) -> None:
         symbols, layout, start = self._selection.symbols, self._options.format, encode(prefix)
-        names = [symbol_name(symbol) for symbol in symbols]
-        if not self._options.versions:
-            names = [name.partition("@")[0] for name in names]
-        names = printable_names(names, self._options.demangling_style)
-        for first in range(0, len(symbols), _LINES_A_WRITE):
-            line = BytesWriter()
-            for index in range(first, min(first + _LINES_A_WRITE, len(symbols))):
+        # Sorted symbols lie all over memory, so each batch is finished while it is in the cache.
+        style = self._options.demangling_style
+        count = _LINES_A_WRITE if style is None else _DEMANGLED_AT_ONCE
+        for first in range(0, len(symbols), count):
+            batch, line = symbols[first : first + count], BytesWriter()
+            names = [symbol_name(symbol) for symbol in batch]
+            if not self._options.versions:
+                names = [name.partition("@")[0] for name in names]
+            names = printable_names(names, style)
+            for index, symbol in enumerate(batch):
                 line.write(start)
                 if layout == "bsd":
-                    self._bsd(line, symbols[index], names[index])
+                    self._bsd(line, symbol, names[index])
                 elif layout == "posix":
-                    self._posix(line, symbols[index], names[index])
+                    self._posix(line, symbol, names[index])
                 elif layout == "sysv":
-                    self._sysv(line, symbols[index], names[index])
+                    self._sysv(line, symbol, names[index])
                 else:
-                    self._name(line, symbols[index], names[index])
+                    self._name(line, symbol, names[index])
                 if ending is not None:
-                    line.write(ending(symbols[index]))
+                    line.write(ending(symbol))
                 line.append(0x0A)
             out.write_bytes(line.getvalue())
 
