@@ -86,10 +86,15 @@ class Abbreviation:
             self.has_code |= field.attribute in (d.DW_AT_low_pc, d.DW_AT_ranges)
             self.size = -1 if self.size < 0 or field.storage < 0 else self.size + field.storage
 
-    def has_any(self, attributes: frozenset[int]) -> bool:
+    def may_point_to_list(self, attributes: frozenset[int]) -> bool:
+        """With one of these. A frame base counts in any form, since other lists lean on it."""
         if attributes is not self._asked:
             self._asked = attributes
-            self._has_asked = any(field.attribute in attributes for field in self.fields)
+            self._has_asked = any(
+                it.attribute in attributes
+                and (it.form in forms.MAY_BE_LISTS or it.attribute == d.DW_AT_frame_base)
+                for it in self.fields
+            )
         return self._has_asked
 
     def skip(self, reader: Reader, storages: dict[int, int]) -> None:

@@ -24,12 +24,19 @@ Position = tuple[int, int, int, int]
 
 @final
 class Cover:
-    """Spans are a rank, a start, an end and a number. Where they overlap, the lowest counts."""
+    """Spans are a rank, a start, an end and a number. Where they overlap, the lowest counts.
 
-    def __init__(self, spans: list[tuple[int, int, int, int]]) -> None:
+    `rank`, which is asked only then, makes ranks of starts and ends.
+    """
+
+    def __init__(
+        self, spans: list[tuple[int, int, int, int]], rank: Callable[[int, int], int] | None = None
+    ) -> None:
         self._edges: list[int] = []
         self._numbers: list[int] = []
         if not self._take_apart(spans):
+            if rank is not None:
+                spans = [(rank(start, end), start, end, number) for _, start, end, number in spans]
             self._take_overlapping(spans)
 
     def _take_apart(self, spans: list[tuple[int, int, int, int]]) -> bool:
@@ -111,8 +118,8 @@ class RowMap:
         """Also the address at which that may next change."""
         if self._cover is None:
             self._rows, self._writer = self._writer.getvalue(), BytesWriter()
-            spans = [(self._rank(r[0], r[-1]), r[0], r[-1], n) for n, r in enumerate(self.runs)]
-            self._cover = Cover(spans)
+            spans = [(0, run[0], run[-1], number) for number, run in enumerate(self.runs)]
+            self._cover = Cover(spans, self._rank)
         number, until = self._cover.find(address)
         if number < 0:
             return None, until

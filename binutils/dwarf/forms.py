@@ -30,6 +30,9 @@ SUPPLEMENT_STRINGS: Final = frozenset((d.DW_FORM_GNU_strp_alt, d.DW_FORM_strp_su
 STRING_OFFSETS: Final = SUPPLEMENT_STRINGS | {d.DW_FORM_strp, d.DW_FORM_line_strp}
 # With the kind of section that each refers to.
 LIST_INDEXES: Final = {d.DW_FORM_rnglistx: "rnglists", d.DW_FORM_loclistx: "loclists"}
+MAY_BE_LISTS: Final = frozenset(
+    (*LIST_INDEXES, d.DW_FORM_sec_offset, d.DW_FORM_data4, d.DW_FORM_data8, d.DW_FORM_indirect)
+)
 
 _FORMS_STORED_AS: Final = {
     0: (d.DW_FORM_flag_present, d.DW_FORM_implicit_const),

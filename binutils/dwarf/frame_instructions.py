@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple, final
 
 from binutils.dwarf.frame_opcodes import INSTRUCTIONS
-from binutils.dwarf.frame_records import Common, FrameTable, Record, read_pointer, wrapped
-from binutils.dwarf.reader import DwarfError, Reader
+from binutils.dwarf.frame_records import Common, FrameTable, Record, read_pointer
+from binutils.dwarf.reader import DwarfError, Reader, wrapped
 
 _LONGEST_KEPT: Final = 3
 

@@ -7,7 +7,7 @@ from typing import Final, final
 
 from binutils.dwarf import constants as d
 from binutils.dwarf.frame_program import pointer_size
-from binutils.dwarf.reader import DwarfError, Reader
+from binutils.dwarf.reader import DwarfError, Reader, wrapped
 
 EXTENDED_LENGTH: Final = 0xFFFFFFFF
 
@@ -23,11 +23,6 @@ def read_pointer(reader: Reader, encoding: int, size: int, address: int) -> int:
     else:
         raise DwarfError(f"has unknown pointer encoding {encoding:#x}")
     return wrapped(base + value, size)
-
-
-def wrapped(address: int, size: int) -> int:
-    """As `size` bytes hold it. Compiled, most addresses are spared the arithmetic of long ones."""
-    return address if size >= 4 and 0 <= address <= 0xFFFFFFFF else address % (1 << 8 * size)
 
 
 @final

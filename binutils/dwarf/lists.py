@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
 from binutils.dwarf import constants as d
-from binutils.dwarf.reader import DwarfError, Reader
+from binutils.dwarf.reader import DwarfError, Reader, wrapped
 
 if TYPE_CHECKING:
     from binutils.dwarf.units import Unit
@@ -104,19 +104,19 @@ def spans(
     """The list at `offset`, as true addresses. Empty ranges are left out."""
     if offset < 0:
         raise DwarfError("has a negative offset")
-    base, limit = unit.base_address, 1 << 8 * unit.address_size
+    base, size = unit.base_address, unit.address_size
     for _, kind, start, end, expression in _items_of(unit, offset, has_expressions, is_indexed):
         if d.DW_LLE_base_addressx <= kind <= d.DW_LLE_startx_length:
             start = unit.address(start)
         if kind in (d.DW_LLE_base_address, d.DW_LLE_base_addressx):
             base = start
         elif kind == d.DW_LLE_offset_pair:
-            start, end = (base + start) % limit, (base + end) % limit
+            start, end = wrapped(base + start, size), wrapped(base + end, size)
         elif kind == d.DW_LLE_startx_endx:
             end = unit.address(end)
         elif kind in (d.DW_LLE_start_length, d.DW_LLE_startx_length):
             end += start
         elif kind == d.DW_LLE_default_location:
-            end = limit
+            end = 1 << 8 * size
         if kind not in _BARE and start < end:
             yield start, end, expression

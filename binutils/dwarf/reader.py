@@ -17,6 +17,11 @@ class DwarfError(ValueError):
     """Damage. The message completes a sentence whose subject is what was being read."""
 
 
+def wrapped(address: int, size: int) -> int:
+    """As `size` bytes hold it. Compiled, most addresses are spared the arithmetic of long ones."""
+    return address if size >= 4 and 0 <= address <= 0xFFFFFFFF else address % (1 << 8 * size)
+
+
 @final
 class Reader:
     """Reads from `position` up to `end`, and raises `DwarfError` past it."""

@@ -56,16 +56,19 @@ class Unit:
         self.storages = forms.storages(self.version, self.address_size, self.offset_size)
         self.reference_size = self.storages[d.DW_FORM_ref_addr]
         self.skeleton: Unit | None = None  # Of a split unit that was reached through it.
+        self._beside: dict[str, DebugSection] = {}
 
     def __repr__(self) -> str:
         return f"<Unit at {self.offset:#x} in {self.section.name}>"
 
     def beside(self, kind: str) -> DebugSection:
         """The section of this kind that the unit refers to."""
-        section = self.section.owner.beside(self.section, kind)
-        if section is None:
-            raise DwarfError(f"needs .debug_{kind}{self.section.suffix}, which is missing")
-        return section
+        if kind not in self._beside:
+            section = self.section.owner.beside(self.section, kind)
+            if section is None:
+                raise DwarfError(f"needs .debug_{kind}{self.section.suffix}, which is missing")
+            self._beside[kind] = section
+        return self._beside[kind]
 
     def share(self, kind: str) -> int:
         """Where its part of a section starts, which is 0 except in a package of split units."""

@@ -51,12 +51,12 @@ class Walk:
     def numbers(self, attributes: frozenset[int], found: list[tuple[int, int, int]]) -> None:
         """Add the attribute, form and number of each of `attributes` in the rest of the unit.
 
-        A row of zeroes comes before the rows of a function.
+        Entries that point to no list are left out. A row of zeroes starts those of a function.
         """
         is_new_function = False
         while abbreviation := self.next():
             is_new_function |= abbreviation.tag in (DW_TAG_subprogram, DW_TAG_entry_point)
-            if not abbreviation.has_any(attributes):
+            if not abbreviation.may_point_to_list(attributes):
                 abbreviation.skip(self.reader, self._storages)
                 continue
             if is_new_function:

@@ -8,7 +8,8 @@ from librt.strings import BytesWriter
 
 from binutils.digits import write_hex
 from binutils.dwarf.frame_instructions import Instruction, moved, moves
-from binutils.dwarf.frame_records import Common, Record, wrapped
+from binutils.dwarf.frame_records import Common, Record
+from binutils.dwarf.reader import wrapped
 
 
 def _write(out: BytesWriter, before: bytes, number: int, size: int) -> None:

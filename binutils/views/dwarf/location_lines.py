@@ -29,7 +29,7 @@ def list_pointers(
     for attribute, form, offset in rows:
         if attribute in (0, d.DW_AT_frame_base):
             has_frame_base = attribute != 0
-        if form not in forms:
+        if not attribute or form not in forms:
             continue
         if form == d.DW_FORM_loclistx:
             offset = unit.list_offset(section.kind, offset)
