@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -71,16 +72,18 @@ def _demangle(style: str, name: str) -> str:
 
 
 @cache
-def _gnu_style() -> Any:
+def _demangler() -> Callable[..., str]:
+    from binutils.deferring import import_without
+
+    import_without("demangle", ("inspect",))  # Its dataclasses do without.
     import demangle
 
-    return demangle.style("gnu", itanium={"expand_std_abbreviations": False})
+    style = demangle.style("gnu", itanium={"expand_std_abbreviations": False})
+    return partial(demangle.demangle, style=style)
 
 
 def _parse(name: str, language: str) -> str | None:
-    import demangle
-
-    readable: str = demangle.demangle(name, language=language, style=_gnu_style())
+    readable = _demangler()(name, language=language)
     return None if readable == name else readable
 
 

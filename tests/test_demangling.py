@@ -50,6 +50,13 @@ def test_workers_keep_the_order(monkeypatch):
     assert demangle_names([*names, "main", *names]) == [*expected, "main", *expected]
 
 
+def test_the_names_of_a_failed_worker_are_done_again(monkeypatch):
+    monkeypatch.setattr(demangling, "_PARALLEL_FROM", 10)
+    monkeypatch.setattr("binutils.parallel.map_forked", lambda _, parts: [None] * len(parts))
+    names = [f"_Z4x{number:03}v" for number in range(20)]
+    assert demangle_names(names) == [f"x{number:03}()" for number in range(20)]
+
+
 def test_c_names_do_not_import_the_package():
     script = (
         "import sys; from binutils.demangling import demangle_names;"

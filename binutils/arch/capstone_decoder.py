@@ -9,9 +9,8 @@ import struct
 from functools import lru_cache
 from typing import ClassVar
 
-import capstone
-
 from binutils.arch.caching_decoder import NO_CODE, WORDS, CachingDecoder, Spelling
+from binutils.arch.capstone_library import capstone
 from binutils.arch.decoder import DecoderSetup
 from binutils.arch.instruction import Address, Flow, Instruction, data_instruction
 from binutils.arch.numbering import signed

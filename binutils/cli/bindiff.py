@@ -6,9 +6,9 @@ import sys
 from typing import TYPE_CHECKING
 
 from binutils.cli.command import Command, Console
-from binutils.cli.deferring import import_without
 from binutils.cli.flags.executor import EXECUTOR_OPTIONS, chosen_jobs
 from binutils.cli.options import Arguments, Option
+from binutils.deferring import import_without
 from binutils.diagnostics import BinutilsError, UsageError
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from typing import BinaryIO, TextIO, cast
 
 from binutils.api.running import bundled_runtime
 from binutils.cli.command import Command, Console
-from binutils.cli.deferring import import_without
 from binutils.cli.options import Arguments, Option, parse
+from binutils.deferring import import_without
 from binutils.diagnostics import UsageError
 from binutils.run.settings import DEFAULT_MEMORY, DEFAULT_STACK, Settings
 from binutils.text import decode, encode

@@ -2,8 +2,6 @@
 
 from typing import ClassVar
 
-import capstone
-
 from binutils.arch.aarch64.syntax import respell
 from binutils.arch.caching_decoder import Spelling
 from binutils.arch.capstone_decoder import (
@@ -14,6 +12,7 @@ from binutils.arch.capstone_decoder import (
     check_options,
     engine_for,
 )
+from binutils.arch.capstone_library import capstone
 from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.regions import Regions, mapping_letter
 from binutils.elf.constants import STT_FUNC

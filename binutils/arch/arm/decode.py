@@ -2,8 +2,6 @@
 
 from typing import ClassVar
 
-import capstone
-
 from binutils.arch.arm.syntax import CONDITIONS, REGISTER_NAMES, Speller
 from binutils.arch.caching_decoder import CONDITION_SHIFT, THUMB, Spelling
 from binutils.arch.capstone_decoder import (
@@ -15,6 +13,7 @@ from binutils.arch.capstone_decoder import (
     check_options,
     engine_for,
 )
+from binutils.arch.capstone_library import capstone
 from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.numbering import signed
 from binutils.arch.regions import Regions, mapping_letter

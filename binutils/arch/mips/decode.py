@@ -3,8 +3,6 @@
 import re
 from typing import ClassVar
 
-import capstone
-
 from binutils.arch.caching_decoder import Spelling
 from binutils.arch.capstone_decoder import (
     DATA,
@@ -14,6 +12,7 @@ from binutils.arch.capstone_decoder import (
     check_options,
     engine_for,
 )
+from binutils.arch.capstone_library import capstone
 from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.mips.syntax import REGISTER_NAMES, Speller, second_coprocessor_access
 from binutils.arch.regions import Regions

@@ -2,10 +2,9 @@
 
 from typing import ClassVar
 
-import capstone
-
 from binutils.arch.caching_decoder import Spelling
 from binutils.arch.capstone_decoder import CapstoneDecoder, Field, Line, check_options, engine_for
+from binutils.arch.capstone_library import capstone
 from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.powerpc.supplement import is_prefixed, spell_prefixed
 from binutils.arch.powerpc.syntax import respell

@@ -1,9 +1,8 @@
 """The decoder for s390 and z/Architecture."""
 
-import capstone
-
 from binutils.arch.caching_decoder import LENGTH_IN_TOP_BITS, Spelling
 from binutils.arch.capstone_decoder import CapstoneDecoder, Line, check_options, engine_for
+from binutils.arch.capstone_library import capstone
 from binutils.arch.decoder import Decoder, DecoderSetup
 from binutils.arch.numbering import signed
 from binutils.arch.regions import data_text
