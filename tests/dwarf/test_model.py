@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import binutils
 from binutils.dwarf import constants as d
+from binutils.dwarf.abbreviations import Abbreviations
 from binutils.dwarf.reader import DwarfError, Reader
 from binutils.leb128 import encode_signed, encode_unsigned
 from tests.dwarf.record import FOLDER
@@ -123,3 +124,17 @@ def test_numbers_read_back(unsigned, signed, padding, big_endian):
     assert (reader.uleb(), reader.sleb(), reader.signed(8)) == (unsigned, signed, signed)
     with pytest.raises(DwarfError, match="cut short"):
         reader.byte()
+
+
+def test_abbreviations_may_come_in_any_order_and_the_first_of_a_code_counts():
+    entries = [(2, 20), (1, 10), (2, 21), (4, 40), (3, 30)]
+    data = b"".join(bytes([code, tag, 0, 0, 0]) for code, tag in entries)
+    table = Abbreviations(Reader(data, False), {})
+    assert [table.get(code).tag for code in (3, 1, 2, 3, 4)] == [30, 10, 20, 30, 40]
+
+
+@pytest.mark.parametrize("size", [4, 8])
+@pytest.mark.parametrize("top", [0x7F, 0x80, 0xFF])
+def test_fixed_numbers_are_unsigned(size, top):
+    data = bytes([*range(1, size), top])
+    assert Reader(data, False).fixed(size) == int.from_bytes(data, "little")
