@@ -13,6 +13,7 @@ from binutils.text import encode
 UNDEFINED: Final = 0
 ABSOLUTE: Final = -c.SHN_ABS
 COMMON: Final = -c.SHN_COMMON
+_BATCH: Final = 4096  # Symbols that are gathered before they are packed.
 
 
 @final
@@ -90,11 +91,13 @@ class SymbolWriter:
         self._layout = layout
         self._mask = (1 << layout.bits) - 1
         self._names = [""]
+        self._sections = [UNDEFINED]
+        self._table = bytearray()  # Without the names, whose offsets are not known yet.
+        # The fields of the symbols that are not yet in the table.
         self._values = [0]
         self._sizes = [0]
         self._infos = [0]
         self._others = [0]
-        self._sections = [UNDEFINED]
 
     def add(
         self, name: str, value: int, size: int, type: int, binding: int, other: int, section: int
@@ -110,22 +113,36 @@ class SymbolWriter:
         self._infos.append(binding << 4 | type)
         self._others.append(other)
         self._sections.append(section)
+        if len(self._values) == _BATCH:
+            self._pack()
         return index
 
     def _wrapped(self, number: int) -> int:
         """Compiled, a mask of 64 bits is many times as slow as a comparison."""
         return number if 0 <= number <= 0xFFFFFFFF else number & self._mask
 
-    def build(self) -> bytes:
-        self.strings.settle()
-        return self._layout.record(schemas.symbol).build_table(
-            st_name=self.strings.offsets(self._names),
+    def _pack(self) -> None:
+        sections = self._sections[len(self._sections) - len(self._values) :]
+        self._table += self._layout.record(schemas.symbol).build_table(
+            st_name=[0] * len(sections),
             st_value=self._values,
             st_size=self._sizes,
             st_info=self._infos,
             st_other=self._others,
-            st_shndx=[abs(s) if s < c.SHN_LORESERVE else c.SHN_XINDEX for s in self._sections],
+            st_shndx=[abs(s) if s < c.SHN_LORESERVE else c.SHN_XINDEX for s in sections],
         )
+        self._values, self._sizes, self._infos, self._others = [], [], [], []
+
+    def build(self) -> bytearray:
+        self._pack()
+        self.strings.settle()
+        record, word = self._layout.record(schemas.symbol), self._layout.record(schemas.word)
+        names = word.build_table(value=self.strings.offsets(self._names))
+        for byte in range(word.size):
+            self._table[record.offset_of("st_name") + byte :: record.size] = names[
+                byte :: word.size
+            ]
+        return self._table
 
     def extended_indexes(self) -> bytes:
         """The contents of `.symtab_shndx`; empty if the table needs none."""

@@ -90,4 +90,4 @@ class DynamicSymbols:
                 )
             other = symbol.other | symbol.visibility
             writer.add(symbol.name, value, size, type, symbol.binding, other, index)
-        self.table.data = writer.build()
+        self.table.data = bytes(writer.build())
