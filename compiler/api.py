@@ -42,9 +42,16 @@ def compile_to_assembly(
     on_message: Listener | None = None,
 ) -> str:
     """What `pycc -S` writes."""
-    options, text = _request(flags).options, _text(source, name)
+    from compiler.remains import Remains
+
+    options, text, remains = _request(flags).options, _text(source, name), Remains()
     with collector_paused():
-        return pipeline.compile_text(text, name, options, Reporter(options, on_message))
+        try:
+            return pipeline.compile_text(
+                text, name, options, Reporter(options, on_message), remains
+            )
+        finally:
+            remains.free()
 
 
 def compile_c(
@@ -57,7 +64,7 @@ def compile_c(
     words = list(flags)
     text = compile_to_assembly(source, words, name, on_message)
     with collector_paused():
-        return assemble(_request(words), text, name, False)[0]
+        return assemble(_request(words), text, name, is_written=False, frees=True)[0]
 
 
 def show_stage(

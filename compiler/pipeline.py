@@ -15,16 +15,23 @@ from compiler.tokens import Token
 if TYPE_CHECKING:
     from compiler.backend.emit import Onlooker
     from compiler.ir.model import Function, Module, Position
+    from compiler.remains import Remains
     from compiler.sema.tree import Unit
 
 # Each stage limits nesting itself, and takes a few frames a level.
 _RECURSION_LIMIT = 100_000
 
 
-def compile_text(text: str, path: str, options: CompileOptions, reporter: Reporter) -> str:
+def compile_text(
+    text: str,
+    path: str,
+    options: CompileOptions,
+    reporter: Reporter,
+    remains: Remains | None = None,
+) -> str:
     """Raises `CompileError` once a stage that found errors has ended."""
     tokens = make_preprocessor(options, reporter).run(text, path)
-    return generate(analyse(tokens, options, reporter), tokens, path, options, reporter)
+    return generate(analyse(tokens, options, reporter), tokens, path, options, reporter, remains)
 
 
 def make_preprocessor(options: CompileOptions, reporter: Reporter) -> Preprocessor:
@@ -43,12 +50,20 @@ def analyse(tokens: list[Token], options: CompileOptions, reporter: Reporter) ->
 
 
 def generate(
-    unit: Unit, tokens: list[Token], path: str, options: CompileOptions, reporter: Reporter
+    unit: Unit,
+    tokens: list[Token],
+    path: str,
+    options: CompileOptions,
+    reporter: Reporter,
+    remains: Remains | None = None,
 ) -> str:
     from compiler.lower.unit import lower_unit
 
     module = lower_unit(unit, path, options)
     onlookers: list[Onlooker] = []
+    if remains is not None:
+        remains.lowered(unit, module)
+        onlookers.append(remains)
     if options.debug:
         from compiler.debug.unit import Describer
 

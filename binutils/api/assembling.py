@@ -121,11 +121,10 @@ def _run(
 ) -> bytes:
     raw = encode(source) if isinstance(source, str) else bytes(source)
     setup = [(name, ".code16")] * (machine == "i8086")
-    asm = pipeline.prepare(options)
-    asm.statement_observers += observers
+    sources = [*setup, (name, source_text(raw, name))]
     with collector_paused():
-        output = pipeline.assemble(asm, [*setup, (name, source_text(raw, name))])
+        output, warnings = pipeline.assemble_once(options, sources, observers)
     if on_warning:
-        for message in asm.messages:
+        for message in warnings:
             on_warning(message)
-    return b"".join(output)
+    return output

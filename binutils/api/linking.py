@@ -10,6 +10,7 @@ from binutils.cli.options import parse
 from binutils.collector import collector_paused
 from binutils.link.pipeline import run_link
 from binutils.link.report import Report
+from binutils.link.state import Link
 
 Word = str | os.PathLike[str]
 
@@ -27,5 +28,16 @@ def link_files(arguments: Iterable[Word], output: Word) -> LinkResult:
     shown: list[str] = []
     report = Report(lambda line: None, shown.append)
     with collector_paused():
-        run_link(options, report)
+        _dismantle(run_link(options, report))
     return LinkResult(report.warnings, "".join(shown))
+
+
+def _dismantle(link: Link) -> None:
+    """Break the large cycles. Counting references frees many times as fast as the collector."""
+    for file in (link.internal, *link.objects, *link.libraries):
+        for section in file.sections:
+            section.set_relocations([])
+            section.group = section.output = section.holder = section.holders = None
+        file.sections, file.symbols = [], []
+    link.symbols.by_name.clear()
+    vars(link).clear()

@@ -45,6 +45,9 @@ if TYPE_CHECKING:
 MAX_MESSAGES: Final = 100  # Of errors, and of warnings.
 LARGEST_PLAIN_FILL: Final = 256
 _ZEROS: Final = Pattern(b"\0")
+_BYTES: Final = [bytes([code]) for code in range(256)]
+# Most statements that name a label are never met again, so a cache that is full starts afresh.
+MOST_CACHED: Final = 1 << 15
 
 
 @final
@@ -317,8 +320,9 @@ class Assembler:
         return len(self.out)
 
     def emit(self, data: bytes) -> None:
-        self.out.write(data)
-        self._last_piece = data
+        if len(data) > 0:
+            self.out.write(data)
+            self._last_piece = data
 
     def retract(self, size: int) -> None:
         """Take back the last bytes of the present fragment."""
@@ -442,6 +446,8 @@ class Assembler:
 
 def little_endian(number: int, size: int) -> bytes:
     """The low bytes of a number of either sign."""
+    if size == 1:
+        return _BYTES[number & 0xFF]
     if number < 0 or number >> (8 * size):
         number &= (1 << (8 * size)) - 1
     return number.to_bytes(size, "little")

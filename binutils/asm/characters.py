@@ -4,13 +4,13 @@
 
 from typing import Final
 
+from librt.strings import BytesWriter
 from mypy_extensions import i64
 
 from binutils.asm.errors import SourceError
 from binutils.text import encode
 
 _ESCAPES: Final = {"b": 8, "f": 12, "n": 10, "r": 13, "t": 9, "v": 11}
-_HEX_DIGITS: Final = "0123456789abcdefABCDEF"
 _IN_NAMES: Final = bytes([chr(code).isalnum() or chr(code) in "_.$" for code in range(128)])
 
 
@@ -21,6 +21,13 @@ def code_at(text: str, position: i64) -> i64:
 
 def is_digit(code: i64) -> bool:
     return 48 <= code <= 57
+
+
+def hex_digit(code: i64) -> i64:
+    """Its value, or 16 if it is none."""
+    if 48 <= code <= 57:
+        return code - 48
+    return (code | 32) - 87 if 97 <= code | 32 <= 102 else 16
 
 
 def is_name_start(code: i64) -> bool:
@@ -77,31 +84,33 @@ def escaped_code(letter: str) -> int:
 
 def unescape(body: str) -> bytes:
     """The bytes that the text between a string's quotes stands for."""
-    found = body.find("\\")
-    if found < 0:
-        return encode(body)
-    data = bytearray()
-    position = 0
-    while found >= 0:
-        data += encode(body[position:found])
-        letter = body[found + 1]
-        position = found + 2
-        if is_digit(ord(letter)):
-            code = ord(letter) - 48
-            while position < found + 4 and is_digit(code_at(body, position)):
-                code = code * 8 + ord(body[position]) - 48
-                position += 1
-            data.append(code & 0xFF)
-        elif letter == "x" or letter == "X":
-            while position < len(body) and body[position] in _HEX_DIGITS:
-                position += 1
-            data.append(int("0" + body[max(found + 2, position - 2) : position], 16))
-        elif letter.isascii():
-            data.append(escaped_code(letter))
-        else:
-            position -= 1
-        found = body.find("\\", position)
-    return bytes(data + encode(body[position:]))
+    raw = encode(body)
+    if "\\" not in body:
+        return raw
+    data = BytesWriter()
+    position: i64 = 0
+    length: i64 = len(raw)
+    while position < length:
+        code: i64 = raw[position]
+        position += 1
+        if code == 92:
+            code = raw[position]
+            position += 1
+            if is_digit(code):
+                code -= 48
+                end = min(position + 2, length)
+                while position < end and is_digit(raw[position]):
+                    code = code * 8 + raw[position] - 48
+                    position += 1
+            elif code == 120 or code == 88:
+                code = 0
+                while position < length and hex_digit(raw[position]) < 16:
+                    code = code << 4 & 0xFF | hex_digit(raw[position])
+                    position += 1
+            else:
+                code = escaped_code(chr(code))
+        data.append(int(code & 0xFF))
+    return data.getvalue()
 
 
 def split_operands(text: str) -> list[str]:

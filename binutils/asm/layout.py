@@ -64,9 +64,8 @@ class Layout:
         asm = self.asm
         section.seal()
         self._extents[section] = _extent(section)
-        section.fragments = []
-        for number in sorted(section.subsections):
-            section.fragments += section.subsections[number]
+        rows = [section.subsections[number] for number in sorted(section.subsections)]
+        section.fragments = rows[0] if len(rows) == 1 else [each for row in rows for each in row]
         section.symbol.fragment = section.fragments[0]
         address, region = section.base, 0
         for index, fragment in enumerate(section.fragments):

@@ -12,7 +12,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i16, i32, mypyc_attr
+from mypy_extensions import i16, i32, mypyc_attr, u8
 
 from binutils.elf.constants import STB_LOCAL, STT_GNU_IFUNC, STT_SECTION
 
@@ -82,16 +82,16 @@ class Symbol:
         self.operation: tuple[str, Expr] | None = None
         self.size: Expr | None = None
         self.common_alignment = 0  # Not 0 for a common block.
-        self.common_index: i32 = 0  # Its st_shndx, if not SHN_COMMON.
         self.size_place: i32 = 0
         self.rank: i32 = 0  # Orders the symbol table. See `SymbolTable.enlist`.
         self.index: i32 = 0  # In the written table.
 
-        self.binding: i16 = STB_LOCAL  # Undefined symbols become global when the input ends.
-        self.type: i16 = 0
-        self.other: i16 = 0  # st_other, with the visibility.
+        self.binding: u8 = STB_LOCAL  # Undefined symbols become global when the input ends.
+        self.type: u8 = 0
+        self.other: u8 = 0  # st_other, with the visibility.
 
         self.is_temporary = is_temporary  # Like `.L1`: written only if a relocation names it.
+        self.is_large_common = False
         self.is_declared_local = False
         self.is_reassignable = False
         self.is_reassigned = False
@@ -284,6 +284,7 @@ class Section:
         self.size = 0
         self.shift = 0  # How far the present pass has moved the fragment that is being measured.
         self.contents = bytearray()
+        self.index = 0  # Of its header in the object.
         self.relocations: list[Relocation] = []
 
     def seal(self) -> None:

@@ -50,6 +50,7 @@ class ObjectFile:
                 self._add_group(section.group)
         for section in asm.sections:
             self._add_section(section)
+        asm.symbols.by_name.clear()  # The tables can use the memory.
         symbols = self._symbol_table()
         for section in asm.sections:
             self._link(section)
@@ -82,7 +83,8 @@ class ObjectFile:
             compress(header, self.layout, self.asm.options.compression)
         if section.flags & (c.SHF_GNU_RETAIN | c.SHF_GNU_MBIND):
             self.writer.os_abi = c.ELFOSABI_GNU
-        members = [self.writer.add(header).index]
+        section.index = self.writer.add(header).index
+        members = [section.index]
         self.headers[section] = header
         if section.relocations:
             entries = RelocationWriter(self.layout, self.asm.target.uses_rela)
@@ -104,7 +106,7 @@ class ObjectFile:
                     f"{section.name} is linked to the undefined '{section.linked_to.name}'"
                 )
             else:
-                self.headers[section].link = self.headers[home].index
+                self.headers[section].link = home.index
         if section.relocations:
             entries = RelocationWriter(self.layout, self.asm.target.uses_rela)
             for entry in section.relocations:
@@ -130,7 +132,7 @@ class ObjectFile:
         return table
 
     def _add_late_section_symbols(self, table: SymbolWriter) -> None:
-        indexes = [self.headers[s].index for s in self.asm.sections if not s.symbol.index]
+        indexes = [s.index for s in self.asm.sections if not s.symbol.index]
         for index in indexes + [group.header.index for group in self.groups.values()]:
             table.add("", 0, 0, c.STT_SECTION, c.STB_LOCAL, 0, index)
 
@@ -154,13 +156,14 @@ class ObjectFile:
     def _add_symbol(self, table: SymbolWriter, symbol: Symbol) -> None:
         kind, value, section = symbol.type, symbol.address, symbol.section
         if section is not None:
-            index = self.headers[section].index
+            index = section.index
             if section.flags & c.SHF_TLS and kind != c.STT_SECTION:
                 kind = c.STT_TLS
         elif symbol.definition is not None:
             index, value = ABSOLUTE, symbol.definition.number
         elif symbol.common_alignment:
-            index, value = -symbol.common_index or COMMON, symbol.common_alignment
+            index = -c.SHN_X86_64_LCOMMON if symbol.is_large_common else COMMON
+            value = symbol.common_alignment
             kind = c.STT_COMMON if self.asm.options.common_type and kind == c.STT_OBJECT else kind
         else:
             index = self.indexes.get(symbol, UNDEFINED)

@@ -13,6 +13,7 @@ from binutils.asm.arithmetic import ZERO, calculate, known_distance, wrap
 from binutils.asm.characters import (
     closed_string_end,
     code_at,
+    hex_digit,
     is_digit,
     is_name_start,
     name_end,
@@ -193,7 +194,8 @@ class Parser:
 
     def _primary(self, code: i64) -> Expr:
         if is_digit(code):
-            return self._number(self.word())
+            number = self._small_number()
+            return Expr(number) if number >= 0 else self._number(self.word())
         if is_name_start(code) or code == 34:
             name = self.name()
             if code == 46 and len(name) == 1:
@@ -217,6 +219,26 @@ class Parser:
         if self.accept("+"):
             return self.operand()
         raise self.expected("an expression")
+
+    def _small_number(self) -> i64:
+        """Quickly take a short decimal or `0x` number. For anything else, -1."""
+        text, start = self.text, self.position
+        end = name_end(text, start)
+        base: i64 = 10
+        if end - start > 1 and ord(text[start]) == 48:
+            if end - start == 2 or ord(text[start + 1]) != 120:
+                return -1
+            base, start = 16, start + 2
+        if end - start > 15:
+            return -1
+        number: i64 = 0
+        for position in range(start, end):
+            digit = hex_digit(ord(text[position]))
+            if digit >= base:
+                return -1
+            number = number * base + digit
+        self.position = end
+        return number
 
     def _number(self, word: str) -> Expr:
         if len(word) > MAX_DIGITS:

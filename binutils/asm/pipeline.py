@@ -8,12 +8,14 @@ from binutils.asm.actions import Observer
 from binutils.asm.arithmetic import wrap
 from binutils.asm.assembler import Assembler
 from binutils.asm.errors import AssemblyError, LimitError, Message
-from binutils.asm.evaluation import FLAT, LAID_OUT
+from binutils.asm.evaluation import FLAT, LAID_OUT, Evaluator
 from binutils.asm.layout import Layout
 from binutils.asm.model import Expr
 from binutils.asm.object_file import ObjectFile
 from binutils.asm.options import Options
+from binutils.asm.places import Places
 from binutils.asm.reader import Reader
+from binutils.asm.symbols import SymbolTable
 from binutils.elf import constants as c
 from binutils.elf.writer import Part
 
@@ -49,6 +51,28 @@ def assemble(asm: Assembler, sources: Iterable[tuple[str, str]]) -> list[Part]:
     for observer in _observers(asm):
         observer.finished(asm)
     return output
+
+
+def assemble_once(
+    options: Options, sources: Iterable[tuple[str, str]], observers: Iterable[Observer] = ()
+) -> tuple[bytes, list[Message]]:
+    """For a process that goes on: the output and the warnings, with the model freed."""
+    asm = prepare(options)
+    asm.statement_observers += observers
+    try:
+        return b"".join(assemble(asm, sources)), asm.messages
+    finally:
+        _dismantle(asm)
+
+
+def _dismantle(asm: Assembler) -> None:
+    """Break the large cycles. Counting references frees many times as fast as the collector."""
+    asm.forget()
+    for section in asm.sections:
+        section.subsections, section.fragments, section.contents = {}, [], bytearray()
+        section.fixups, section.relocations = [], []
+    asm.symbols, asm.evaluator, asm.places = SymbolTable(False), Evaluator(), Places()
+    asm.reader, asm.observers, asm.statement_observers = Reader(asm), [], []
 
 
 def _observers(asm: Assembler) -> list[Observer]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from binutils.asm.actions import Action, Directive
+from binutils.asm.assembler import MOST_CACHED, Assembler
 from binutils.asm.budget import OPENING_COST, Budget
 from binutils.asm.characters import code_at, is_digit, skip_blanks, unescape
 from binutils.asm.directives.index import Directives
@@ -30,12 +31,9 @@ from binutils.suggestions import suggestion
 from binutils.text import decode
 
 if TYPE_CHECKING:
-    from binutils.asm.assembler import Assembler
     from binutils.asm.macros import Macro
 
 MAX_FORMULA_DEPTH: Final = 20
-# Most statements name a label and are never met again, so a cache that is full starts afresh.
-_MOST_CACHED: Final = 1 << 15
 
 
 @final
@@ -288,7 +286,7 @@ class Reader:
             action = self._interpret(text[start:end], text[after:], key if start else text)
         if action is not None:
             if not asm.volatile and len(key) > 0:
-                if len(cache) >= _MOST_CACHED:
+                if len(cache) >= MOST_CACHED:
                     asm.forget()
                 cache[key] = action
             self.perform(action)

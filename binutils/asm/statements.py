@@ -71,11 +71,12 @@ def _character_value(line: str, position: int) -> int:
 
 def plain_end(line: str) -> i64:
     """Where the line's only statement ends; 0 if that takes `split_statements` to tell."""
-    for position in range(i64(len(line))):
-        code: i64 = ord(line[position])
-        if code == 35 or code == 59 or code == 39:
-            return position if code == 35 and line.find('"', 0, position) < 0 else 0
-    return len(line)
+    if ";" in line or "'" in line:
+        return 0
+    if "#" not in line:
+        return len(line)
+    end = line.find("#")
+    return end if line.find('"', 0, end) < 0 else 0
 
 
 def split_statements(line: str, slash_starts_comment: bool) -> list[str]:

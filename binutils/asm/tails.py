@@ -11,7 +11,7 @@ from mypy_extensions import mypyc_attr
 
 from binutils.asm.arithmetic import MASK
 from binutils.asm.errors import SourceError
-from binutils.asm.model import Expr, Fragment, Tail
+from binutils.asm.model import Expr, Fixup, Fragment, Tail
 from binutils.leb128 import encode_signed, encode_unsigned
 
 if TYPE_CHECKING:
@@ -95,5 +95,12 @@ class Leb128(Tail):
             raise SourceError(f"a LEB128 number must be a constant, but {asm.explain(value)}")
         labels = asm.evaluator.resolve(self.value, False)
         if labels.symbol and labels.minus and not asm.target.folds(labels.symbol, labels.minus):
-            raise SourceError("a LEB128 number cannot measure code that the linker may shrink")
+            kinds = asm.target.leb128_relocations
+            if self.is_signed or kinds is None or value.number < 0:
+                raise SourceError("only '.uleb128 END - START' can measure code that may shrink")
+            size = fragment.tail_size
+            asm.add_tail_fixup(
+                fragment, Fixup(0, size, Expr(labels.number, labels.symbol), kinds[0])
+            )
+            asm.add_tail_fixup(fragment, Fixup(0, size, Expr(0, labels.minus), kinds[1]))
         return self._encode(value.number, fragment.tail_size)

@@ -56,6 +56,7 @@ class Target:
         self.cie_version = 1
         # With `links_relax`: by the size of an advance's operand, fixups to set and subtract.
         self.advance_relocations: dict[int, tuple[int, int]] = {}
+        self.leb128_relocations: tuple[int, int] | None = None  # The same for `.uleb128`.
         self.return_column = 0
         self.initial_frame = b""  # The call frame instructions that a CIE starts with.
         self.initial_cfa_offset = 0  # The offset that they leave.

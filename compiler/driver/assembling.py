@@ -6,8 +6,13 @@ from compiler.driver.request import Request
 from compiler.target import I386, RV32
 
 
-def assemble(request: Request, text: str, name: str, is_written: bool) -> tuple[bytes, list[str]]:
-    """The object and the warnings, or `AssemblyError`. `is_written`: it is not the compiler's."""
+def assemble(
+    request: Request, text: str, name: str, is_written: bool, frees: bool = False
+) -> tuple[bytes, list[str]]:
+    """The object and the warnings, or `AssemblyError`. `is_written`: it is not the compiler's.
+
+    `frees`: the process goes on, so it is worth the time to free the assembler's memory.
+    """
     from binutils.asm import pipeline
     from binutils.cli.flags.assembler import OPTIONS, interpret
 
@@ -15,9 +20,14 @@ def assemble(request: Request, text: str, name: str, is_written: bool) -> tuple[
         arguments = parse(OPTIONS, _assembler_words(request, is_written))
     except UsageError as error:
         raise BinutilsError(f"for the assembler: {error}; see 'pyas --help'") from error
-    asm = pipeline.prepare(interpret(arguments, "pyas"))
-    parts = pipeline.assemble(asm, [(name if is_written else f"{name} (as assembly)", text)])
-    return b"".join(parts), list(map(str, asm.messages))
+    options = interpret(arguments, "pyas")
+    sources = [(name if is_written else f"{name} (as assembly)", text)]
+    if frees:
+        data, warnings = pipeline.assemble_once(options, sources)
+    else:
+        asm = pipeline.prepare(options)
+        data, warnings = b"".join(pipeline.assemble(asm, sources)), asm.messages
+    return data, list(map(str, warnings))
 
 
 def _assembler_words(request: Request, is_written: bool) -> list[str]:

@@ -70,7 +70,8 @@ class Mapping:
         """Once laid out: withdraw the marks that cover no byte."""
         ends: dict[Section, int] = {}
         self._marks.sort(key=_fragment_index)
-        for mark in reversed(self._marks):
+        while self._marks:
+            mark = self._marks.pop()
             section = mark.section
             assert section is not None
             mark.is_dropped |= mark.address == ends.get(section, section.base + section.size)

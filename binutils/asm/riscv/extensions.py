@@ -1,5 +1,7 @@
 """The extensions that `-march=`, `.attribute arch` and `.option arch` turn on."""
 
+from collections.abc import Container
+
 from binutils.arch.riscv.isa import named_extensions, with_implied
 from binutils.arch.riscv.opcodes import TABLES
 from binutils.arch.riscv.versioned_isa import (
@@ -13,13 +15,15 @@ from binutils.arch.riscv.versioned_isa import (
 )
 from binutils.suggestions import suggestion
 
+# Later names for parts of an extension, which newer compilers state along with the whole.
+_PARTS = {"zaamo": "a", "zalrsc": "a", "zca": "c", "zcd": "c", "zcf": "c"}
 _FIRST_VERSIONS = f"""
     h v zawrs zba zbb zbc zbkb zbkc zbkx zbs zdinx zfh zfhmin zfinx zhinx zhinxmin zicbom zicbop
     zicboz zk zkn zknd zkne zknh zkr zks zksed zksh zkt zmmul zqinx zve32x zve32f zve32d zve64x
     zve64f zve64d smaia smepmp smstateen ssaia sscofpmf ssstateen sstc svinval svnapot svpbmt
     {TABLES["xthead"]} {" ".join(f"zvl{32 << n}b" for n in range(12))}
 """
-_COMMON = dict.fromkeys(_FIRST_VERSIONS.split(), (1, 0)) | {
+_COMMON = dict.fromkeys([*_FIRST_VERSIONS.split(), *_PARTS], (1, 0)) | {
     "e": (1, 9),
     "g": UNSTATED,
     "zihintpause": (2, 0),
@@ -79,9 +83,10 @@ class Extensions:
             if name in ("e", "i", "g"):
                 raise IsaError(f"the base '{name}' cannot be added or removed")
             if change[0] == "+":
+                _check_whole(name, versions)
                 versions.setdefault(name, version)
             else:
-                versions.pop(name, None)
+                versions = {n: v for n, v in versions.items() if name not in (n, _PARTS.get(n))}
         return Extensions(self.bits, versions, self.edition)
 
 
@@ -89,7 +94,15 @@ def parse_extensions(text: str, edition: str) -> Extensions:
     isa = read_isa(text)
     if "g" in isa:
         isa.versions["g"] = UNSTATED  # It only stands for others.
-    return Extensions(isa.bits, isa.versions, edition)
+    extensions = Extensions(isa.bits, isa.versions, edition)
+    for name in isa.versions:
+        _check_whole(name, extensions.names)
+    return extensions
+
+
+def _check_whole(name: str, names: Container[str]) -> None:
+    if name in _PARTS and _PARTS[name] not in names:
+        raise IsaError(f"'{name}' is supported only together with '{_PARTS[name]}'")
 
 
 def _version(name: str, stated: Version, defaults: dict[str, Version]) -> Version:

@@ -58,6 +58,7 @@ class RiscvTarget(Target):
         self.links_relax = not asm.is_flat
         self.cie_version = 3
         self.advance_relocations = _ADVANCES
+        self.leb128_relocations = r.R_RISCV_SET_ULEB128, r.R_RISCV_SUB_ULEB128
         self.data_alignment_factor = -4
         self.return_column = REGISTERS["ra"]
         self.initial_frame = bytes((DW_CFA_def_cfa_register, REGISTERS["sp"]))

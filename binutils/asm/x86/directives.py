@@ -74,7 +74,7 @@ def _large_common(asm: Assembler, operands: str) -> None:
         common(asm, operands)
         return
     asm.get_section(".lbss", *LARGE_SECTIONS[".lbss"])
-    common(asm, operands, ".lbss").common_index = c.SHN_X86_64_LCOMMON
+    common(asm, operands, ".lbss").is_large_common = True
 
 
 DIRECTIVES: dict[str, Directive] = {

@@ -4,13 +4,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast, final
+from typing import Final, cast, final
 
 from binutils.arch.x86 import forms, registers, request
 from binutils.arch.x86.encode import Encoder, Field
 from binutils.arch.x86.recipes import Recipe
 from binutils.arch.x86.request import Mode, Operand, Request
 from binutils.asm.actions import Code
+from binutils.asm.assembler import MOST_CACHED, Assembler
 from binutils.asm.characters import split_operands
 from binutils.asm.errors import SourceError
 from binutils.asm.model import Expr, Fixup, Symbol
@@ -18,9 +19,6 @@ from binutils.asm.x86 import marks, relocations
 from binutils.asm.x86.branches import Jump, Shapes
 from binutils.asm.x86.dialect import Syntax
 from binutils.asm.x86.settings import Settings
-
-if TYPE_CHECKING:
-    from binutils.asm.assembler import Assembler
 
 _NOT_PLAIN: Final = marks.PREFIXES | {"xstore"}  # It may go on, as in "xstore-rng".
 _CALL_OR_JUMP: Final = 0xFF
@@ -84,6 +82,8 @@ class Translator:
                 raise SourceError("an operand is missing")
             operand = self.syntax.read(text)
             if not self.asm.volatile:
+                if len(self.operands) >= MOST_CACHED:
+                    self.operands.clear()
                 self.operands[text] = operand
         return operand
 
