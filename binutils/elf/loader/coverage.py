@@ -1,7 +1,5 @@
 """Every byte that can run must be in a section of code, and the entry point above all."""
 
-# Compiled by mypyc.
-
 from bisect import bisect_right
 from collections.abc import Iterator
 
