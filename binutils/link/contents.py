@@ -3,7 +3,6 @@
 # Compiled by mypyc.
 
 from binutils.elf import constants as c
-from binutils.elf.writer import MAX_FILE_SIZE
 from binutils.link.model import DEFINED, InputSection, OutputSection
 from binutils.link.state import Link
 
@@ -27,17 +26,12 @@ def _index_of(section: InputSection | None) -> int:
 
 
 def gather_contents(link: Link) -> None:
-    outputs = [output for output in link.outputs if output.header.type != c.SHT_NOBITS]
-    if sum([output.header.size for output in outputs]) >= MAX_FILE_SIZE:
-        largest = max(outputs, key=_size).header
-        raise link.report.fatal(
-            f"the output would be over the limit of 4 GiB: {largest.name} has {largest.size} bytes"
-        )
-    for output in outputs:
-        header = output.header
-        header.data = bytearray(header.size)
+    for output in link.outputs:
+        header, contents = output.header, output.contents()
+        if contents is None:
+            continue
         # A bytearray would copy what is assigned to a slice of it twice.
-        data, address = memoryview(header.data), header.address
+        data, address = memoryview(contents), header.address
         nops, end = link.machine.nops if header.flags & c.SHF_EXECINSTR else [], 0
         for section in output.inputs:
             start = section.address - address
@@ -47,10 +41,6 @@ def gather_contents(link: Link) -> None:
             if section.size and section.data_size:
                 data[start : start + section.data_size] = section.stored()
             end = start + section.size
-
-
-def _size(output: OutputSection) -> int:
-    return output.header.size
 
 
 def os_abi(link: Link) -> int:

@@ -1,7 +1,12 @@
 """Putting the output file together: its header, its sections and its symbol table."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
 from binutils.elf import constants as c
-from binutils.elf.writer import ElfWriter, Part
+from binutils.elf.writer import MAX_FILE_SIZE, ElfWriter, Part
+from binutils.link import background
 from binutils.link.contents import describe_table, os_abi
 from binutils.link.model import DEFINED
 from binutils.link.output_symbols import SymbolTableBuilder
@@ -20,6 +25,29 @@ def number_sections(link: Link) -> ElfWriter:
     for output in link.outputs:
         describe_table(output)
     return writer
+
+
+@contextmanager
+def making_room(link: Link) -> Iterator[None]:
+    """Afterwards each output holds zeros. The system is slow to hand out so much fresh memory."""
+    headers = [output.header for output in link.outputs if output.header.type != c.SHT_NOBITS]
+    if sum(header.size for header in headers) >= MAX_FILE_SIZE:
+        largest = max(headers, key=lambda header: header.size)
+        raise link.report.fatal(
+            f"the output would be over the limit of 4 GiB: {largest.name} has {largest.size} bytes"
+        )
+    large = [header for header in headers if header.size >= background.LARGE]
+    begun = {header: background.begin(partial(_zeros, header.size)) for header in large}
+    yield
+    for header in headers:
+        header.data = begun[header]() if header in begun else bytearray(header.size)
+
+
+def _zeros(size: int) -> bytearray:
+    """Unlike `bytearray(size)`, a large join lets other threads run."""
+    block = bytes(1 << 16)
+    count, rest = divmod(size, len(block))
+    return bytearray().join([block] * count + [block[:rest]])
 
 
 def finish(link: Link, writer: ElfWriter) -> list[Part]:

@@ -52,7 +52,8 @@ def link_relocatable(link: Link) -> list[Part]:
     link.report.stop_on_errors()
 
     writer = output.number_sections(link)
-    frames.fill()
+    with output.making_room(link):
+        frames.fill()
     gather_contents(link)
     needed = named_symbols(link) | {group.signature for group in groups}
     symbols = SymbolTableBuilder(link, needed).build()

@@ -1,17 +1,18 @@
 """The notes that identify the output: its build ID and its package."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
+from importlib import import_module
 
 from binutils.elf import constants as c
 from binutils.elf.table_writers import build_note
 from binutils.elf.writer import Part
+from binutils.link import background
 from binutils.link.state import Link
 from binutils.text import encode
 
 HASH_SIZES = {"sha1": 20, "md5": 16}
-
-_LARGE_PART = 1 << 20
 
 
 def add_package_note(link: Link) -> None:
@@ -43,44 +44,31 @@ class BuildId:
         """Other cores can hash the sections that are complete while the symbols are written."""
         # Emitting relocations may yet put addends into them.
         if self._style in HASH_SIZES and not self._link.options.emit_relocations:
-            parts = [output.header.data for output in self._link.outputs]
-            self._begun = [(p, self._hash_aside(p)) for p in parts if len(p) >= _LARGE_PART]
+            import_module("hashlib")  # In a thread, each file that it reads would cost a turn.
+            for part in [output.header.data for output in self._link.outputs]:
+                if len(part) >= background.LARGE:
+                    self._begun.append((part, background.begin(partial(self._hash, [part]))))
 
-    def _hash_aside(self, part: Part) -> Callable[[], bytes]:
-        """The function that it returns waits for the result."""
+    def _hash(self, parts: Iterable[Part]) -> bytes:
         import hashlib
-        from threading import Thread
 
         digest = hashlib.new(self._style, usedforsecurity=False)
-        thread = Thread(target=digest.update, args=[part])
-        try:
-            thread.start()
-        except RuntimeError:  # The system allows no more threads.
+        for part in parts:
             digest.update(part)
-            return digest.digest
-
-        def result() -> bytes:
-            thread.join()
-            return digest.digest()
-
-        return result
+        return digest.digest()
 
     def _stand_in(self, part: Part) -> Part:
-        if len(part) < _LARGE_PART:
+        if len(part) < background.LARGE:
             return part
         begun = (result for known, result in self._begun if known is part)
-        return (next(begun, None) or self._hash_aside(part))()
+        return next(begun, partial(self._hash, [part]))()
 
     def fill(self, parts: list[Part]) -> None:
         """The note's bytes are among the parts, so they are changed in place."""
         if self._style not in HASH_SIZES or self._note.output is None:
             return
-        import hashlib
-
         header = self._note.output.header
         if isinstance(header.data, bytearray):
-            digest = hashlib.new(self._style, usedforsecurity=False)
-            for part in parts:
-                digest.update(self._stand_in(part))
+            digest = self._hash(map(self._stand_in, parts))
             end = self._note.address - header.address + self._note.size
-            header.data[end - digest.digest_size : end] = digest.digest()
+            header.data[end - len(digest) : end] = digest
