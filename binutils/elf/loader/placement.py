@@ -1,5 +1,7 @@
 """Sections must lie where the segments put their addresses, and must not overlap."""
 
+# Compiled by mypyc.
+
 from bisect import bisect_right
 from itertools import pairwise
 
