@@ -62,7 +62,7 @@ def generate(
     module = lower_unit(unit, path, options)
     onlookers: list[Onlooker] = []
     if remains is not None:
-        remains.lowered(unit, module)
+        remains.lowered(tokens, unit, module)
         onlookers.append(remains)
     if options.debug:
         from compiler.debug.unit import Describer

@@ -9,16 +9,19 @@ from compiler.backend.machine import MachineBlock, MachineFunction
 from compiler.backend.selection import Selector
 from compiler.ir.model import Block, Module
 from compiler.sema.tree import Unit
+from compiler.tokens import Token
 
 
 class Remains(Onlooker):
     def __init__(self) -> None:
         self._units: list[Unit] = []
+        self._tokens: list[Token] = []
         self._blocks: list[Block] = []
         self._machine_blocks: list[MachineBlock] = []
 
-    def lowered(self, unit: Unit, module: Module) -> None:
+    def lowered(self, tokens: list[Token], unit: Unit, module: Module) -> None:
         """Passes drop blocks, so those are noted before the first of them."""
+        self._tokens = tokens
         self._units.append(unit)
         for function in module.functions:
             self._blocks += function.blocks
@@ -38,3 +41,4 @@ class Remains(Onlooker):
             for function in self._units.pop().functions:
                 function.body.body = []
                 function.entity.definition = function.entity.uses = None
+        self._tokens.clear()

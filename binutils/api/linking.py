@@ -34,6 +34,8 @@ def link_files(arguments: Iterable[Word], output: Word) -> LinkResult:
 
 def _dismantle(link: Link) -> None:
     """Break the large cycles. Counting references frees many times as fast as the collector."""
+    for release in link.releases:
+        release()
     for file in (link.internal, *link.objects, *link.libraries):
         for section in file.sections:
             section.set_relocations([])

@@ -78,6 +78,7 @@ def _link(link: Link) -> list[Part]:
     place_sections(link)
     merge_constants(link)
     frames.pack()
+    link.releases += [frames.release, vars(tables).clear]
     lay_out(link)
     while link.machine.relax(link, tables) | tables.resize():
         lay_out(link)

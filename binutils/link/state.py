@@ -1,5 +1,6 @@
 """Everything that the passes of one link hand to each other."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from binutils.elf import constants as c
@@ -60,6 +61,8 @@ class Link:
         self.segments: list[NewSegment] = []
         self.tls: NewSegment | None = None
         self.flags = 0  # For e_flags.
+        # Each breaks the reference cycles of a pass. Only a process that goes on calls them.
+        self.releases: list[Callable[[], None]] = []
 
     @property
     def has_machine(self) -> bool:

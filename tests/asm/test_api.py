@@ -2,11 +2,13 @@
 
 import gc
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import binutils
 from binutils import assemble, assemble_bytes
+from binutils.asm.assembler import MOST_CACHED
 
 
 @pytest.mark.parametrize(
@@ -84,3 +86,36 @@ def test_the_collector_rests_during_a_call():
     states = []
     binutils.assemble_bytes("call f", symbols=lambda name: states.append(gc.isenabled()) or 0)
     assert (states, gc.isenabled()) == ([False], True)
+
+
+def test_a_collector_that_is_off_stays_off_and_is_left_little():
+    source = "".join(f"f{n}: jmp f{n + 1}; call g{n}; .p2align 3\n" for n in range(2000))
+    assemble("f: jmp f; call g; .p2align 3")
+    gc.collect()
+    gc.disable()
+    try:
+        assemble(source)
+        assert not gc.isenabled()
+        assert gc.collect() < 1000
+    finally:
+        gc.enable()
+
+
+def test_threads_get_the_same_bytes_and_leave_the_collector_on():
+    sources = [f".rept {n}; 1: jnz 1b; call f; .endr" for n in range(40)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(assemble, sources)) == list(map(assemble, sources))
+    assert gc.isenabled()
+
+
+def test_base64():
+    assert assemble_bytes('.base64 "AX+A/wA=", "QQ=="') == b"\x01\x7f\x80\xff\0A"
+    for text in ("QQ", "Q Q==", "QQ==QQ=="):
+        with pytest.raises(binutils.AssemblyError, match="not base64"):
+            assemble_bytes(f'.base64 "{text}"')
+
+
+def test_a_full_cache_changes_nothing():
+    numbers = [*range(MOST_CACHED + 2), 0, 1]
+    source = "".join(f".long {n}\n" for n in numbers)
+    assert assemble_bytes(source) == b"".join(n.to_bytes(4, "little") for n in numbers)

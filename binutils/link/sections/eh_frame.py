@@ -56,6 +56,10 @@ class Frames:
                         "and no search table is made"
                     )
 
+    def release(self) -> None:
+        for table in self._tables.values():
+            table.records = []
+
     def first_table(self) -> InputSection | None:
         return next((s for s, table in self._tables.items() if s.is_live and table.records), None)
 

@@ -116,3 +116,24 @@ def test_warnings(source, cause):
 def test_bad_options_are_named(option):
     with pytest.raises(UsageError, match=option):
         assemble("nop", "rv64i", option)
+
+
+_MEASURED = "_start: call f; .fill 61, 2, 1; f: ret; .data; .uleb128 f - _start; .byte 7"
+
+
+def test_a_leb128_distance_in_code_follows_relaxation(tmp_path):
+    """GNU as 2.40 refuses it. The relocations are the psABI's."""
+    (tmp_path / "a.o").write_bytes(binutils.assemble(f".globl _start; {_MEASURED}", "rv64gc"))
+    assert binutils.open_elf(tmp_path / "a.o").section(".data").data() == b"\x82\x01\x07"  # 130
+    binutils.link_files([tmp_path / "a.o"], tmp_path / "a")
+    assert binutils.open_elf(tmp_path / "a").section(".data").data() == b"\xfe\x00\x07"  # 126
+    with pytest.raises(binutils.AssemblyError, match="code that may shrink"):
+        assemble(_MEASURED.replace("uleb", "sleb"))
+
+
+def test_later_names_for_parts_of_extensions():
+    isa = "rv64i2p1_a2p1_c2p0_zaamo1p0_zalrsc1p0_zca1p0"
+    source = f'.attribute 5, "{isa}"; li a0, 1; .option arch, -c; li a0, 1'
+    assert binutils.assemble_bytes(source, "rv64i").hex() == "054513051000"
+    with pytest.raises(UsageError, match="only together with 'c'"):
+        assemble("nop", "rv64i_zca")
