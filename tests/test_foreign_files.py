@@ -122,13 +122,10 @@ def test_the_null_symbol_alone_needs_no_strings(tmp_path):
     assert (result.status, result.stderr) == (0, "")
 
 
-@pytest.mark.parametrize(
-    "line", ["ld -o out", "strip -g -o out", "objdump -dr", "readelf -r", "readelf -wi"]
-)
-def test_compact_relocations_are_not_passed_over(line, tmp_path):
+def test_compact_relocations_are_not_rewritten(tmp_path):
     patch = Patch("x86_64-zlib.o").section(".rela.text", sh_type=c.SHT_CREL)
-    result = ours(*line.split(), patch.save(tmp_path))
-    assert result.status == 1 and "CREL relocations, which are not supported" in result.stderr
+    result = ours("strip", "-g", "-o", "out", patch.save(tmp_path))
+    assert result.status == 1 and "CREL relocations, which cannot be rewritten" in result.stderr
     assert not (tmp_path / "out").exists()
 
 

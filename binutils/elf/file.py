@@ -42,6 +42,7 @@ class ElfFile:
         self._joined_symbols: list[Symbol] = []
         self._versions: Versions | None = None
         self._dynamic: Dynamic | None = None
+        self._expanded: dict[Section, Section] = {}
         self._dynamic_relocations: list[Relocation] | None = None
 
     def __repr__(self) -> str:
@@ -88,6 +89,7 @@ class ElfFile:
             section.linked = None
         self._written_sections = self._sections = None
         self._symbols = {}
+        self._expanded.clear()
 
     def with_sections(self, sections: list[Section]) -> "ElfFile":
         """The same bytes as if these were their section headers. Its warnings are its own."""
@@ -252,15 +254,19 @@ class ElfFile:
 
     @property
     def relocation_tables(self) -> list[Section]:
-        """The REL and RELA sections. `relocations.read_relr` expands a RELR section."""
-        if cause := self.unread_relocations():
-            self.image.warn(cause)
-        return [s for s in self.sections if s.type == c.SHT_RELA or s.type == c.SHT_REL]
+        """The REL, RELA and expanded CREL sections. `relocations.read_relr` reads RELR."""
+        types = (c.SHT_RELA, c.SHT_REL, c.SHT_CREL)
+        return [self.expanded(s) for s in self.sections if s.type in types]
 
-    def unread_relocations(self) -> str:
-        """A message, if there are any in LLVM's experimental compact form."""
-        table = self.section_of_type(c.SHT_CREL)
-        return f"{table.label} holds CREL relocations, which are not supported" if table else ""
+    def expanded(self, table: Section) -> Section:
+        """A CREL section as a REL or RELA one, and any other as it is."""
+        if table.type != c.SHT_CREL:
+            return table
+        if table not in self._expanded:
+            from binutils.elf.compact_relocations import expand
+
+            self._expanded[table] = expand(table)
+        return self._expanded[table]
 
     def relocations_in(self, table: Section) -> list[Relocation]:
         return read_relocations(table, self.machine, self.symbols_in(table.linked))

@@ -105,6 +105,26 @@ def property_header(t: Types) -> Struct:
     return Struct(pr_type=t.word, pr_datasz=t.word)
 
 
+def sframe_header(t: Types) -> Struct:
+    """`functions` and `rows` are offsets from the end of the extra bytes that follow it."""
+    sizes = dict.fromkeys(("function_count", "row_count", "rows_size", "functions", "rows"), t.word)
+    return Struct(
+        magic=t.half, version=Int8ub, flags=Int8ub, abi=Bytes(3), extra_size=Int8ub, **sizes
+    )
+
+
+def sframe_function1(t: Types) -> Struct:
+    return Struct(start=t.word, size=t.word, rows=t.word, row_count=t.word, info=Int8ub)
+
+
+def sframe_function2(t: Types) -> Struct:
+    return Struct(*sframe_function1(t).subcons, repeat_size=Int8ub, padding=t.half)
+
+
+def sframe_function3(t: Types) -> Struct:
+    return Struct(start=Bytes(8), size=t.word, rows=t.word)
+
+
 def version_definition(t: Types) -> Struct:
     return Struct(
         vd_version=t.half,

@@ -84,6 +84,7 @@ class RelocationTable:
 
     def __init__(self, form: TableForm, start: int, end: int, index: int) -> None:
         self.form, self.start, self.end, self.index = form, start, end, index
+        self.expanded = b""  # Takes their place, if the file has them in compact form.
 
 
 @final
@@ -379,7 +380,7 @@ def _read_relocations(section: InputSection, spare: list[Relocation]) -> list[Re
     if table is None:
         return []
     form, symbols, size = table.form, section.file.symbols, section.data_size
-    raw, is_64 = bytes(section.file.view[table.start : table.end]), form.is_64
+    raw, is_64 = table.expanded or bytes(section.file.view[table.start : table.end]), form.is_64
     start: i64 = 0
     count: i64 = 0
     # Field by field, no tuple is built. Every machine that we link for is little-endian.

@@ -133,6 +133,7 @@ class LinkOptions:
         self.bounds_keep_sections = True  # A use of __start_NAME counts as one of the sections.
         self.bounds_visibility = STV_PROTECTED
         self.eh_frame_header = False
+        self.discards_sframe = False
         self.describes_stubs = True  # The PLT has unwind records.
         self.package_metadata = ""
         self.retained_symbols_path = ""

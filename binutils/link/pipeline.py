@@ -25,7 +25,7 @@ from binutils.link.saving import save
 from binutils.link.script.tree import Script
 from binutils.link.sections.commons import allocate_commons
 from binutils.link.sections.eh_frame import Frames
-from binutils.link.sections.garbage import collect_garbage
+from binutils.link.sections.garbage import collect_garbage, find_stack_tables
 from binutils.link.sections.merging import merge_constants
 from binutils.link.sections.notes import BuildId, add_package_note
 from binutils.link.sections.stub_frames import describe_stubs
@@ -64,7 +64,10 @@ def _link(link: Link) -> list[Part]:
     tables = DynamicTables(link)
     decide_exports(link)
     frames = Frames(link)
+    stack_tables = find_stack_tables(link)
     collect_garbage(link, frames)
+    if stack_tables:
+        stack_tables.merge()
     frames.drop_dead()
     scan_relocations(link, tables)
     report_unresolved(link)
@@ -83,6 +86,8 @@ def _link(link: Link) -> list[Part]:
     while link.machine.relax(link, tables) | tables.resize():
         lay_out(link)
     locate_symbols(link.objects, link.symbols.all())
+    if stack_tables:
+        stack_tables.sort()
     check_layout(link)
     write_reports(link)
     report.stop_on_errors()

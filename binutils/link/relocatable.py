@@ -21,7 +21,7 @@ from binutils.link.output_symbols import SymbolTableBuilder
 from binutils.link.relocations.copying import add_relocation_tables, named_symbols
 from binutils.link.relocations.scan import MAY_DANGLE
 from binutils.link.sections.eh_frame import Frames
-from binutils.link.sections.garbage import collect_garbage
+from binutils.link.sections.garbage import collect_garbage, find_stack_tables
 from binutils.link.sections.notes import BuildId, add_package_note
 from binutils.link.state import Link
 from binutils.link.undefined import report_unresolved
@@ -34,7 +34,10 @@ def link_relocatable(link: Link) -> list[Part]:
     match_sections(link)
     define_script_symbols(link)
     frames = Frames(link)
+    stack_tables = find_stack_tables(link)
     collect_garbage(link, frames)
+    if stack_tables:
+        stack_tables.merge()
     frames.drop_dead()
     _check_references(link)
     _add_stack_note(link)

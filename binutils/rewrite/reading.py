@@ -56,8 +56,8 @@ def read_elf(elf: ElfFile, wants_symbols: bool = True) -> Draft:
     if is_false:
         elf = _as_written(elf)
     draft = empty_draft(elf)
-    if cause := elf.unread_relocations():
-        raise draft.error(cause)
+    if compact := elf.section_of_type(c.SHT_CREL):
+        raise draft.error(f"{compact.label} holds CREL relocations, which cannot be rewritten")
     traits, loads = SectionTraits(elf), LoadAddresses(elf)
     sections = listed_sections(elf)
     _check_size(draft, elf, sections)

@@ -137,6 +137,7 @@ OPTIONS = [
     Option("--no-eh-frame-hdr", "Do not (the default)"),
     Option("--ld-generated-unwind-info", "Give the x86 PLT unwind records (the default)"),
     Option("--no-ld-generated-unwind-info", "Do not"),
+    Option("--discard-sframe", "Leave out the SFrame tables"),
     Option("--package-metadata", "Write this into .note.package", "JSON"),
     Option(
         "--build-id",
@@ -193,7 +194,9 @@ IGNORED = [
         "--stats --warn-alternate-em --warn-multiple-gp --no-warn-execstack --warn-execstack "
         "--no-warn-rwx-segments --warn-rwx-segments --no-warn-search-mismatch "
         "--warn-constructors --no-ctf-variables --no-accept-unknown-input-arch --strip-discarded "
-        "--print-map-discarded --traditional-format -qmagic --no-omagic",
+        "--print-map-discarded --traditional-format -qmagic --no-omagic "
+        "--no-error-execstack --no-error-rwx-segments --warn-execstack-objects --no-rosegment "
+        "--disable-linker-version",
         "Ignored",
     ),
 ]

@@ -29,6 +29,7 @@ WARNING_PREFIX: Final = ".gnu.warning"
 MAX_ALIGNMENT: Final = 1 << 32
 
 _LLVM_ADDRESS_TABLE: Final = 0x6FFF4C03  # It lists symbols by index, which linking changes.
+_LLVM_CALL_GRAPH: Final = 0x6FFF4C09  # A hint for ordering, with REL relocations on any machine.
 _LINK_ONCE: Final = ".gnu.linkonce."
 DEBUG_PREFIXES: Final = (".debug", ".stab", ".line", ".gnu.linkonce.wi.", ".gnu.debuglto_")
 
@@ -55,16 +56,18 @@ class ObjectReader:
         for header in headers:
             if header.type == c.SHT_GROUP:
                 signatures.append((self._group(file, header, sections, entries), header.info))
-            elif header.type == c.SHT_RELA or header.type == c.SHT_REL:
-                self._attach_relocations(file, elf, header, sections)
-            elif header.type == c.SHT_CREL:
-                raise FormatError(file.label, elf.unread_relocations())
+            elif header.type in (c.SHT_RELA, c.SHT_REL, c.SHT_CREL):
+                self._attach_relocations(file, elf, elf.expanded(header), sections)
         for header in headers:
             section = sections[header.index]
             if section.group is None and section.name.startswith(_LINK_ONCE):
                 self._link_once(section)
             if section.is_live:
                 _fill(section, header, sections)
+        if elf.machine == c.EM_386 and elf.section_of_type(c.SHT_CREL):
+            from binutils.link.inputs.addends import store_addends
+
+            store_addends(elf, sections)
         self._read_symbols(file, entries, sections)
         for group, index in signatures:
             group.signature = file.symbols[index]
@@ -124,6 +127,8 @@ class ObjectReader:
             return  # It is data that the program reads.
         if not 0 < table.info < len(sections) or sections[table.info].relocation_table is not None:
             raise FormatError(file.label, f"{table.label} has no section of its own to relocate")
+        if elf.sections[table.info].type == _LLVM_CALL_GRAPH:
+            return
         if table.type == c.SHT_REL and elf.machine != c.EM_386:
             raise FormatError(file.label, f"{table.label} lacks the addends that its machine needs")
         form = self._forms.get(table.type)
@@ -133,10 +138,13 @@ class ObjectReader:
         if (
             table.entry_size != int(form.size)
             or table.size % table.entry_size
-            or end > elf.image.size
+            or end > table.image.size
         ):
             table.table(form.size)  # It says what is wrong.
-        sections[table.info].relocation_table = RelocationTable(form, table.offset, end, table.info)
+        attached = RelocationTable(form, table.offset, end, table.info)
+        if table.image is not elf.image:
+            attached.expanded = table.raw()
+        sections[table.info].relocation_table = attached
 
     def _link_once(self, section: InputSection) -> None:
         """The forerunner of groups. A function saved this way may meet itself saved in a group."""
@@ -187,7 +195,7 @@ def _is_table(header: Section) -> bool:
         return type == c.SHT_NULL
     if c.SHT_SYMTAB <= type <= c.SHT_RELA or c.SHT_GROUP <= type <= c.SHT_SYMTAB_SHNDX:
         return True
-    return type == c.SHT_NULL or type == c.SHT_REL or type == _LLVM_ADDRESS_TABLE
+    return type in (c.SHT_NULL, c.SHT_REL, c.SHT_CREL, _LLVM_ADDRESS_TABLE, _LLVM_CALL_GRAPH)
 
 
 def _indexes_in_use(elf: ElfFile) -> set[int]:
@@ -197,6 +205,7 @@ def _indexes_in_use(elf: ElfFile) -> set[int]:
     # The index is the high half of r_info, or all but its low byte.
     first, shift = record.offset_of("r_info") + 4 * is_64, 0 if is_64 else 8
     for header in elf.sections:
+        header = elf.expanded(header)
         if header.type == c.SHT_GROUP:
             indexes.add(header.info)
         elif header.type == c.SHT_RELA:

@@ -93,6 +93,7 @@ def _plan_unaided(link: Link, data_segment: DataSegment, wants_headers: bool) ->
     for name, type in (
         (".note.gnu.property", c.PT_GNU_PROPERTY),
         (".eh_frame_hdr", c.PT_GNU_EH_FRAME),
+        (".sframe", c.PT_GNU_SFRAME),
     ):
         if name in named:
             plans.append(Plan(type, [named[name]]))

@@ -25,7 +25,7 @@ _TLS_NEEDS: Final = {
     f.DESCRIPTOR_ENTRY: s.DESCRIPTOR,
 }
 # What these say of discarded code is never read.
-MAY_DANGLE: Final = (".eh_frame", ".gcc_except_table", ".sframe")
+MAY_DANGLE: Final = (".eh_frame", ".gcc_except_table")
 
 
 def scan_relocations(link: "Link", tables: "DynamicTables") -> None:

@@ -61,6 +61,7 @@ SECTIONS
   .rodata : { *(.rodata .rodata.* .gnu.linkonce.r.*) }
   .eh_frame_hdr : { *(.eh_frame_hdr) }
   .eh_frame : ONLY_IF_RO { KEEP(*(.eh_frame)) }
+  .sframe : { *(.sframe) }
   .gcc_except_table : ONLY_IF_RO { *(.gcc_except_table .gcc_except_table.*) }
 
   /* Data that only the loader writes. */

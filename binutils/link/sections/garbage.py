@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
 
 from binutils.elf import constants as c
 from binutils.link.inputs.objects import DEBUG_PREFIXES
@@ -12,7 +12,20 @@ from binutils.link.sections.eh_frame import Frames
 from binutils.link.state import Link
 from binutils.text import escape
 
+if TYPE_CHECKING:
+    from binutils.link.sections.sframe import StackTables
+
 _LINE_FRAGMENT: Final = ".debug_line."  # The name of its code's section follows.
+
+
+def find_stack_tables(link: Link) -> "StackTables | None":
+    """Take the `.sframe` sections out of the collector's way. Few links have any."""
+    sections = [section for section in link.live_sections() if section.name == ".sframe"]
+    if not sections:
+        return None
+    from binutils.link.sections.sframe import StackTables
+
+    return StackTables(link, sections)
 
 
 def collect_garbage(link: Link, frames: Frames) -> None:

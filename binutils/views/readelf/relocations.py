@@ -12,7 +12,7 @@ from binutils.views.readelf.options import ReadelfOptions
 from binutils.views.readelf.relocation_rows import BATCH, RelocationRows, entry_size, show_addresses
 from binutils.views.readelf.spelling import counted, section_name
 
-_KINDS = {c.SHT_REL: "REL", c.SHT_RELA: "RELA", c.SHT_RELR: "RELR"}
+_KINDS = {c.SHT_REL: "REL", c.SHT_RELA: "RELA", c.SHT_RELR: "RELR", c.SHT_CREL: "CREL"}
 _SIZE_TAGS = c.DT_RELSZ, c.DT_RELASZ, c.DT_RELRSZ, c.DT_PLTRELSZ
 # By class and `-W`.
 _HEADINGS = {
@@ -27,8 +27,6 @@ _HEADINGS = {
 def _tables(elf: ElfFile, options: ReadelfOptions) -> list[Section]:
     if options.use_dynamic:
         return elf.dynamic.relocation_tables() if elf.dynamic else []
-    if cause := elf.unread_relocations():
-        elf.image.warn(cause)
     return [section for section in elf.sections if section.type in _KINDS and section.size]
 
 
@@ -41,12 +39,13 @@ def show(elf: ElfFile, options: ReadelfOptions, out: Output) -> None:
     for table in tables:
         if table.type == c.SHT_RELR:
             addresses = read_relr(table)
-            out.line(f"{_title(table)}\n  {counted(len(addresses), 'offset', 'offsets')}")
+            out.line(f"{_title(elf, table)}\n  {counted(len(addresses), 'offset', 'offsets')}")
             show_addresses(addresses, elf.bits // 4, out)
             continue
         _check_link(table)
-        out.line(f"{_title(table)}\n{heading}{' + Addend' if table.type == c.SHT_RELA else ''}")
-        rows.show(table)
+        addend = " + Addend" if elf.expanded(table).type == c.SHT_RELA else ""
+        out.line(f"{_title(elf, table)}\n{heading}{addend}")
+        rows.show(elf.expanded(table))
 
 
 def _check_link(table: Section) -> None:
@@ -54,13 +53,14 @@ def _check_link(table: Section) -> None:
         table.image.warn(f"{table.label} links to section {table.link}, which is no symbol table")
 
 
-def _title(table: Section) -> str:
+def _title(elf: ElfFile, table: Section) -> str:
     # What GNU calls the offset of a dynamic table is its address.
     place = f"at offset {table.address if table.index < 0 else table.offset:#x} contains"
     if table.index < 0:
         kind = "PLT" if table.name == "DT_JMPREL" else _KINDS[table.type]
         return f"\n'{kind}' relocation section {place} {table.size} bytes:"
     name = table.name_offset if table.name == NO_STRINGS else f"'{section_name(table.name)}'"
+    table = elf.expanded(table)
     return f"\nRelocation section {name} {place} {counted(table.size // entry_size(table))}:"
 
 
@@ -87,7 +87,7 @@ def _describe_table(elf: ElfFile, table: Section, options: ReadelfOptions) -> ob
     if table.type == c.SHT_RELR:
         return record | {"addresses": Rows(iter(read_relr(table)))}
     _check_link(table)
-    entries = EncodedRows(_entries(elf, table, options.demangling_style))
+    entries = EncodedRows(_entries(elf, elf.expanded(table), options.demangling_style))
     return record | {"target_section_index": table.info or None, "entries": entries}
 
 

@@ -19,6 +19,7 @@ from binutils.link.model import DEFINED, UNDEFINED, InputFile, InputSection, Rel
 from binutils.link.relocations import formulas as f
 from binutils.link.relocations.values import Values
 from binutils.link.report import place, shown_name
+from binutils.link.sections.properties import merge_notes
 from binutils.link.state import Link
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ class RiscV(Machine):
         for type in (r.R_RISCV_BRANCH, r.R_RISCV_RVC_BRANCH, r.R_RISCV_32_PCREL):
             self.kinds[type].is_reviewed = link.options.shared
         properties.merge_flags(link)
+        merge_notes(link)
         self._may_use_gp = properties.Attributes(link).allow_global_pointer
         self._has_few_registers = link.flags & c.EF_RISCV_RVE != 0
         abi = properties.abi_name(link.flags, link)

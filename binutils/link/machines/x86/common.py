@@ -10,9 +10,9 @@ from binutils.elf.writer import NewSegment, align_up
 from binutils.link.dynamic.slots import Stub
 from binutils.link.machines.machine import Machine
 from binutils.link.machines.x86 import plt_frames
-from binutils.link.machines.x86.properties import merge_notes
 from binutils.link.model import InputSection, Relocation, Symbol
 from binutils.link.relocations import formulas as f
+from binutils.link.sections.properties import merge_notes
 from binutils.link.state import Link
 
 # Opcodes.

@@ -21,6 +21,7 @@ from binutils.link.state import Link
 
 _FEATURES, _ISA_NEEDED = 0xC0000002, 0xC0008002
 _IBT = 1
+_RISCV_FEATURES, _RISCV_LANDING_PADS = 0xC0000000, 0b101  # Unlabelled, and by signature.
 # What each word of -z adds.
 _FORCED = {
     "ibt": (_FEATURES, _IBT),
@@ -31,7 +32,11 @@ _FORCED = {
     "x86-64-v4": (_ISA_NEEDED, 8),
 }
 # A type's range says how its bits merge.
-_IN_ALL = (MERGED_BY_AND, range(0xC0000002, 0xC0008000))
+_IN_ALL = (
+    MERGED_BY_AND,
+    range(0xC0000002, 0xC0008000),
+    range(_RISCV_FEATURES, _RISCV_FEATURES + 1),
+)
 _IN_ANY = (MERGED_BY_OR, range(0xC0008000, 0xC0010000))
 _IN_ANY_IF_ALL_TELL = range(0xC0010000, 0xC0018000)
 
@@ -41,6 +46,7 @@ _Properties = dict[int, int]
 def merge_notes(link: Link) -> bool:
     """True if the output is marked for indirect branch tracking."""
     known: dict[bytes, _Properties] = {}  # Few objects differ.
+    is_x86 = link.machine.elf_machine != c.EM_RISCV
     for file in link.objects:
         notes = [section for section in file.sections if section.name == SECTION_NAME]
         data = b"".join([section.data for section in notes])
@@ -48,10 +54,13 @@ def merge_notes(link: Link) -> bool:
             known[data] = dict(_read(link, file.elf)) if data else {}
         for section in notes:
             section.is_live = False
-        if link.options.feature_report and file.elf is not None:
+        if is_x86 and link.options.feature_report and file.elf is not None:
             _report_missing(link, file.label, known[data].get(_FEATURES, 0))
+    if not link.options.relocatable:  # RISC-V's PLT has no landing pads.
+        for properties in known.values():
+            properties[_RISCV_FEATURES] = properties.get(_RISCV_FEATURES, 0) & ~_RISCV_LANDING_PADS
     merged = _merge(list(known.values()))
-    for type, bit in filter(None, map(_FORCED.get, link.options.forced_features)):
+    for type, bit in filter(None, map(_FORCED.get, link.options.forced_features if is_x86 else ())):
         merged[type] = merged.get(type, 0) | bit
     if merged:
         section = link.add_section(SECTION_NAME, c.SHT_NOTE, c.SHF_ALLOC, link.machine.bits // 8)
@@ -84,6 +93,9 @@ def _read_properties(link: Link, label: str, data: bytes) -> Iterator[tuple[int,
 
 
 def _size_of(link: Link, type: int) -> int | None:
+    is_riscv = link.machine.elf_machine == c.EM_RISCV
+    if type >= _RISCV_FEATURES and is_riscv != (type == _RISCV_FEATURES):
+        return None  # It has another meaning on this machine.
     if any(type in types for types in (*_IN_ALL, *_IN_ANY, _IN_ANY_IF_ALL_TELL)):
         return 4
     return {STACK_SIZE: link.machine.bits // 8, NO_COPY_ON_PROTECTED: 0}.get(type)
