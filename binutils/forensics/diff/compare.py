@@ -6,7 +6,6 @@ from itertools import zip_longest
 from binutils.collector import collector_paused
 from binutils.disasm.program import Program
 from binutils.elf.file import ElfFile
-from binutils.elf.image import Buffer
 from binutils.elf.machine_names import MACHINES
 from binutils.forensics import ownership
 from binutils.forensics.diff.code import CodeComparison, Found
@@ -25,16 +24,15 @@ from binutils.forensics.diff.model import (
     Span,
     Verdict,
 )
+from binutils.forensics.diff.ranges import same_bytes
 from binutils.forensics.diff.regions import Parts, complete
 from binutils.forensics.diff.sources import add_sources
 from binutils.forensics.diff.unexplained import Unexplained, segment_changes
 from binutils.views.objdump.target import machine_name
 
-_BLOCK = 1 << 20
-
 
 def compare_elf(old: ElfFile, new: ElfFile) -> ElfDiff:
-    if _are_equal(old.image.data, new.image.data):
+    if same_bytes(old.image.data, new.image.data):
         parts = ownership.regions(old)
         return ElfDiff("identical", _file_info(old, parts, 0), _file_info(new, parts, 0))
     with collector_paused():
@@ -43,11 +41,6 @@ def compare_elf(old: ElfFile, new: ElfFile) -> ElfDiff:
         result = _explain(code, files)
     warnings = [*_warnings(old, code.old), *_warnings(new, code.new)]
     return result._replace(warnings=tuple(warnings))
-
-
-def _are_equal(old: Buffer, new: Buffer) -> bool:
-    blocks = (slice(start, start + _BLOCK) for start in range(0, len(old), _BLOCK))
-    return len(old) == len(new) and all(old[block] == new[block] for block in blocks)
 
 
 def _file_info(elf: ElfFile, parts: Parts, function_count: int) -> FileInfo:

@@ -7,7 +7,8 @@ from binutils.elf.file import ElfFile
 from binutils.elf.image import Buffer
 from binutils.forensics.diff.comparison import Comparison, Kind, of_details
 from binutils.forensics.diff.model import FileInfo
-from binutils.forensics.diff.plain import compare_plain, same_bytes
+from binutils.forensics.diff.plain import compare_plain
+from binutils.forensics.diff.ranges import same_bytes
 
 KIND_NAMES: dict[Kind, str] = {
     "elf": "ELF file",

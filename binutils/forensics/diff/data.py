@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterator
 from binutils.arch.lifting import Ref
 from binutils.forensics.diff.code import CodeComparison
 from binutils.forensics.diff.data_view import DataView, Piece
-from binutils.forensics.diff.model import DataChange, Status
+from binutils.forensics.diff.model import DataChange, status_of
 from binutils.text import decode
 
 _MOST_RUNS = 16  # In one stretch; more are reported as one.
@@ -232,13 +232,12 @@ class DataComparison:
         first: str | None,
         second: str | None,
     ) -> None:
-        status: Status = "changed" if old and new else "added" if new else "removed"
         data, address = (self._new, new.address) if new else (self._old, old.address if old else 0)
         area = data.memory.area_at(address) or data.memory.area_at(address - 1)
         spans = old and self._old.span(old), new and self._new.span(new)
         section = area.name if area else ""
         change = DataChange(
-            status,
+            status_of(old, new),
             "string" if is_text else "data",
             section,
             data.name(address),

@@ -4,7 +4,8 @@ from binutils.elf.archive import THIN_MAGIC
 from binutils.elf.image import Buffer, map_file
 from binutils.forensics.diff.comparison import Comparison
 from binutils.forensics.diff.contents import compare_contents, kind_of
-from binutils.forensics.diff.plain import compare_plain, same_bytes
+from binutils.forensics.diff.plain import compare_plain
+from binutils.forensics.diff.ranges import same_bytes
 
 
 def compare_files(old: str, new: str, follow: bool = True) -> Comparison:

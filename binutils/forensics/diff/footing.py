@@ -8,7 +8,7 @@ from binutils.disasm.bodies import CODE
 from binutils.disasm.program import Program
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
-from binutils.forensics.diff.regions import differing
+from binutils.forensics.diff.ranges import differing
 from binutils.forensics.ownership import has_usable_sections
 from binutils.views.objdump.target import machine_name
 

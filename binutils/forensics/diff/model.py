@@ -19,6 +19,10 @@ ChangeKind = Literal["logic", "constant", "recompiled", "registers", "bytes"]
 Cause = Literal["content", "layout", "metadata"]
 
 
+def status_of(old: object, new: object) -> Status:
+    return "added" if old is None else "removed" if new is None else "changed"
+
+
 class Span(NamedTuple):
     """A range of a file's bytes. `address` is where it is loaded, if it is."""
 

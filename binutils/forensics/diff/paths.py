@@ -7,7 +7,7 @@ from binutils.diagnostics import UsageError
 from binutils.elf.image import map_file
 from binutils.forensics.diff.comparison import Comparison
 from binutils.forensics.diff.files import compare_buffers
-from binutils.forensics.diff.plain import same_bytes
+from binutils.forensics.diff.ranges import same_bytes
 
 _PACKAGE_MAGIC = b"!<arch>\ndebian-binary"
 

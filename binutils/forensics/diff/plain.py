@@ -4,19 +4,14 @@ from collections.abc import Iterator
 from itertools import accumulate, zip_longest
 
 from binutils.elf.image import Buffer
-from binutils.forensics.diff.model import DataChange, ElfDiff, FileInfo, Region, Span, Status
-from binutils.forensics.diff.regions import differing
+from binutils.forensics.diff.model import DataChange, ElfDiff, FileInfo, Region, Span, status_of
+from binutils.forensics.diff.ranges import common_prefix, common_suffix, differing
 from binutils.forensics.diff.sequences import between, common_subsequence
 from binutils.text import decode
 
-_BLOCK = 1 << 16
 _PREVIEW = 24
 _MAX_TEXT_SIZE = 4 << 20
 _MAX_LINES = 50_000
-
-
-def same_bytes(old: Buffer, new: Buffer) -> bool:
-    return len(old) == len(new) and _common_prefix(old, new) == len(old)
 
 
 def compare_plain(old: Buffer, new: Buffer, paths: tuple[str, str], reason: str) -> ElfDiff:
@@ -47,8 +42,8 @@ def byte_regions(old: Buffer, new: Buffer, owner: str) -> Iterator[Region]:
         for run in differing(old, new, 0, len(old)):
             yield Region(owner, span(*run), span(*run))
         return
-    start = _common_prefix(old, new)
-    tail = _common_suffix(old, new, min(len(old), len(new)) - start)
+    start = common_prefix(old, new)
+    tail = common_suffix(old, new, min(len(old), len(new)) - start)
     yield Region(owner, span(start, len(old) - tail), span(start, len(new) - tail))
     if tail:
         moved = span(len(old) - tail, len(old)), span(len(new) - tail, len(new))
@@ -64,37 +59,10 @@ def preview(data: Buffer, place: Span) -> str:
     return shown.hex(" ") + " ..." * (place.size > _PREVIEW)
 
 
-def _difference(old: bytes, new: bytes) -> bytes:
-    """Zero where two blocks of one size are equal."""
-    return (int.from_bytes(old) ^ int.from_bytes(new)).to_bytes(len(old))
-
-
-def _common_prefix(old: Buffer, new: Buffer) -> int:
-    size = min(len(old), len(new))
-    for start in range(0, size, _BLOCK):
-        stop = min(size, start + _BLOCK)
-        if (before := old[start:stop]) != (after := new[start:stop]):
-            return stop - len(_difference(before, after).lstrip(b"\0"))
-    return size
-
-
-def _common_suffix(old: Buffer, new: Buffer, limit: int) -> int:
-    for near in range(0, limit, _BLOCK):
-        far = min(limit, near + _BLOCK)
-        before, after = (data[len(data) - far : len(data) - near] for data in (old, new))
-        if before != after:
-            return far - len(_difference(before, after).rstrip(b"\0"))
-    return limit
-
-
-def _status(old: object, new: object) -> Status:
-    return "added" if old is None else "removed" if new is None else "changed"
-
-
 def _byte_change(old: Buffer, new: Buffer, region: Region) -> DataChange:
     before = preview(old, region.old) if region.old else None
     after = preview(new, region.new) if region.new else None
-    status = _status(before, after)
+    status = status_of(before, after)
     return DataChange(status, "data", "", None, region.old, region.new, before, after)
 
 
@@ -123,4 +91,4 @@ def _line_changes(old: Buffer, new: Buffer) -> Iterator[DataChange]:
             (old_span, old_text), (new_span, new_text) = before.line(left), after.line(right)
             name = f"line {(left if right is None else right) + 1}"
             sides = old_span, new_span, old_text, new_text
-            yield DataChange(_status(left, right), "string", "", name, *sides)
+            yield DataChange(status_of(left, right), "string", "", name, *sides)

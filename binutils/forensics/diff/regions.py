@@ -4,75 +4,16 @@ The regions cover the same offsets in both files: those at which the files diffe
 whatever is reported as changed. So what they leave out is equal, byte for byte and in place.
 """
 
-import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from itertools import pairwise, zip_longest
 
 from binutils.elf.image import Buffer
 from binutils.forensics import ownership
 from binutils.forensics.diff.model import Cause, Region, Span
+from binutils.forensics.diff.ranges import Range, differing, merged, ranges_of, without
 
-Range = tuple[int, int]
 Parts = list[ownership.Region]
-
-_BLOCK = 1 << 16
-_RUN = re.compile(rb"[^\0]++(?:\0{1,3}+[^\0]++)*+")
-_MOST_RUNS = 64  # In one block, or one part of a file. More are taken as one.
-
-
-def differing(old: Buffer, new: Buffer, start: int, end: int) -> list[Range]:
-    """The runs of offsets at which two files differ; all offsets beyond the end of either do."""
-    common = max(start, min(end, len(old), len(new)))
-    runs: list[Range] = []
-    for block in range(start, common, _BLOCK):
-        stop = min(common, block + _BLOCK)
-        if (first := old[block:stop]) != (second := new[block:stop]):
-            unequal = (int.from_bytes(first) ^ int.from_bytes(second)).to_bytes(len(first))
-            runs += [(block + a, block + b) for a, b in _runs(unequal)]
-    return merged([*runs, (common, end)])
-
-
-def _runs(unequal: bytes) -> list[Range]:
-    runs = []
-    for run in _RUN.finditer(unequal):
-        runs.append(run.span())
-        if len(runs) > _MOST_RUNS:
-            return [(runs[0][0], len(unequal.rstrip(b"\0")))]
-    return runs
-
-
-def merged(ranges: Iterable[Range]) -> list[Range]:
-    result: list[Range] = []
-    for start, end in sorted(ranges):
-        if result and start <= result[-1][1]:
-            result[-1] = result[-1][0], max(end, result[-1][1])
-        elif end > start:
-            result.append((start, end))
-    return result
-
-
-def without(start: int, end: int, holes: list[Range]) -> Iterator[Range]:
-    """What `merged` holes leave of a range."""
-    for index in range(bisect_right(holes, start, key=lambda hole: hole[1]), len(holes)):
-        if holes[index][0] >= end:
-            break
-        if holes[index][0] > start:
-            yield start, holes[index][0]
-        start = holes[index][1]
-    if start < end:
-        yield start, end
-
-
-def overlaps(span: Span | None, ranges: list[Range]) -> bool:
-    if span is None:
-        return False
-    index = bisect_right(ranges, span.offset, key=lambda it: it[1])
-    return index < len(ranges) and ranges[index][0] < span.offset + span.size
-
-
-def ranges_of(spans: Iterable[Span | None]) -> list[Range]:
-    return merged((span.offset, span.offset + span.size) for span in spans if span)
 
 
 def span_in(part: ownership.Region, start: int, end: int) -> Span:
