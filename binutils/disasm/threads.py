@@ -36,10 +36,13 @@ def _read_constant_slot(memory: Memory, slot: int, base: int) -> None:
         return
     offset = memory.number_at(following, memory.word, True)
     target = around.thread_pointer + signed(value, memory.elf.bits)
-    if value == _PROGRAM_MODULE and (not offset or _is_in_block(memory, base + offset)):
+    # RISC-V's offsets start at zero, and look like other constants. Its lifter sees their use.
+    is_telling = around.thread_pointer != THREAD_BASE
+    is_index = _is_in_block(memory, base + offset) if offset else is_telling
+    if value == _PROGRAM_MODULE and is_index:
         around.thread_indexes.add(slot)
         memory.slots[slot] = UNDEFINED
-    elif _is_in_block(memory, target):
+    elif is_telling and _is_in_block(memory, target):
         _read_offset(memory, slot, slot, around.thread_pointer)
     elif target + around.thread_end - around.thread_size - THREAD_BASE & around.mask == 0:
         memory.slots[slot] = UNDEFINED  # A weak variable that nothing defines lies at address 0.

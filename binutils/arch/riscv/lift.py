@@ -12,6 +12,7 @@ from binutils.arch.numbering import signed
 from binutils.arch.riscv import registers
 from binutils.arch.riscv.decode import RiscvDecoder
 from binutils.arch.tracking import NO_REGISTER, Effect, Tracker
+from binutils.elf.headers import Section
 
 _SP = 2
 _GP = 3
@@ -110,6 +111,7 @@ class RiscvLifter(Lifter):
         self._templates: dict[bytes, _Template] = {}
         self._tracker = Tracker(around, _SP, _CLOBBERED)
         self._tracker.first_argument = _NUMBERS["a0"]
+        self._got = around.elf.section(".got") if around.thread_size else None
         if around.thread_size:
             self._tracker.fix(_TP, around.thread_pointer)
 
@@ -140,11 +142,27 @@ class RiscvLifter(Lifter):
         if self.around.fixups:
             self._apply_fixups(ops, effects)
         self._tracker.resolve(ops, effects)
+        if self._got and self._note_thread_slots(ops, effects, self._got):
+            return self.lift(code, base, parts)
         _shorten_branches(ops)
         for trap, marker in pairwise(ops):
             if trap.flow == lifting.STOP and marker.text == _SEMIHOSTING:
                 trap.flow = lifting.NEXT
         return ops
+
+    def _note_thread_slots(self, ops: list[Op], effects: list[Effect], got: Section) -> bool:
+        """A constant in the GOT is an offset if code adds tp to it. True if any is new."""
+        slots, count = self.around.slots, len(self.around.slots)
+        loaded: dict[int, Ref] = {}
+        for op, effect in zip(ops, effects, strict=True):
+            is_sum = effect.kind == tracking.ADD and effect.other == _TP
+            if is_sum and (ref := loaded.get(effect.source)):
+                raw = got.raw()[ref.target - got.address :][: ref.size]
+                slots.setdefault(ref.target, lifting.THREAD_BASE + int.from_bytes(raw, "little"))
+            loaded.pop(effect.dest, None)
+            if op.refs and op.refs[0].size > 0 and 0 <= op.refs[0].target - got.address < got.size:
+                loaded[effect.dest] = op.refs[0]
+        return len(slots) > count
 
     def _template(self, code: bytes, offset: int, end: int) -> _Template:
         raw = code[offset : min(end, offset + (4 if code[offset] & 3 == 3 else 2))]

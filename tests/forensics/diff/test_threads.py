@@ -10,6 +10,7 @@ SOURCE = """
     static __thread int before[NEW * 5 + 1] = {1}, first = 2, second = 3, after[NEW * 3 + 1] = {4};
     static __thread int zeroed[40];
     #if NEW
+    __thread int added[3] = {5};
     #define EITHER second
     #else
     #define EITHER first
@@ -21,7 +22,9 @@ SOURCE = """
     APART int indexes(int x) { return zeroed[x]++ + zeroed[7]; }
     APART int *points(void) { return &second; }
     APART int turns(int x) { return EITHER *= x; }
-    void _start(int x) { grows(steady(both(indexes(turns(*points() + x))))); for (;;); }
+    extern void absent(void) __attribute__((weak));
+    APART void asks(void) { if (absent) absent(); }
+    void _start(int x) { asks(); grows(steady(both(indexes(turns(*points() + x))))); for (;;); }
     #if __arm__ && !__linux__
     void *thread;
     __attribute__((optimize("O2"))) void *__aeabi_read_tp(void) { return thread; }
