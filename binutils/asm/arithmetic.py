@@ -9,6 +9,7 @@ from binutils.asm.model import Expr, Registers, Symbol
 
 MASK: Final = 0xFFFFFFFFFFFFFFFF
 ZERO: Final = Expr(0)
+_BYTES: Final = [bytes([code]) for code in range(256)]
 COMPARISONS: Final = frozenset(("==", "!=", "<", "<=", ">", ">="))
 
 
@@ -18,6 +19,15 @@ def wrap(number: int) -> int:
         return number
     number &= MASK
     return number - MASK - 1 if number >> 63 else number
+
+
+def little_endian(number: int, size: int) -> bytes:
+    """The low bytes of a number of either sign."""
+    if size == 1:
+        return _BYTES[number & 0xFF]
+    if number < 0 or number >> (8 * size):
+        number &= (1 << (8 * size)) - 1
+    return number.to_bytes(size, "little")
 
 
 def calculate(operator: str, left: int, right: int) -> int:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final, final
 from librt.strings import BytesWriter
 
 from binutils.asm.actions import Action, Observer
-from binutils.asm.arithmetic import wrap
+from binutils.asm.arithmetic import little_endian, wrap
 from binutils.asm.errors import LimitError, Message, SourceError
 from binutils.asm.evaluation import Evaluator, explain
 from binutils.asm.model import (
@@ -45,7 +45,6 @@ if TYPE_CHECKING:
 MAX_MESSAGES: Final = 100  # Of errors, and of warnings.
 LARGEST_PLAIN_FILL: Final = 256
 _ZEROS: Final = Pattern(b"\0")
-_BYTES: Final = [bytes([code]) for code in range(256)]
 # Most statements that name a label are never met again, so a cache that is full starts afresh.
 MOST_CACHED: Final = 1 << 15
 
@@ -442,12 +441,3 @@ class Assembler:
         if section.flags & SHF_MERGE and addend:
             return False
         return not self.target.keeps_symbol(type, symbol)
-
-
-def little_endian(number: int, size: int) -> bytes:
-    """The low bytes of a number of either sign."""
-    if size == 1:
-        return _BYTES[number & 0xFF]
-    if number < 0 or number >> (8 * size):
-        number &= (1 << (8 * size)) - 1
-    return number.to_bytes(size, "little")

@@ -14,7 +14,7 @@ MAX_PLACES: Final = 0x7FFFFFFF
 class Source:
     """The lines of a file, or of one expansion of a macro or a repetition.
 
-    The reader cuts lines from `text` as it goes. Only messages and listings need them as a list.
+    The reader cuts lines from `text` as it goes. Repetitions, messages and listings use lists.
     """
 
     def __init__(self, name: str, text: str, origins: list[int] | None = None) -> None:

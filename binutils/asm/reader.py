@@ -23,7 +23,6 @@ from binutils.asm.statements import (
     labels_end,
     line_marker,
     plain_end,
-    remove_block_comments,
     split_statements,
 )
 from binutils.diagnostics import FormatError
@@ -53,6 +52,9 @@ class Frame:
         self.spent = spent
 
     def next_line(self) -> str:
+        if self.rounds > 1:  # The same strings each round, which keep their hashes.
+            self.index += 1
+            return self.source.lines[self.index - 1]
         text, start = self.source.text, self.position
         end = text.find("\n", start)
         if end < 0:
@@ -102,6 +104,8 @@ class Reader:
         source = Source(name, text)
         self.budget.allow_for(source)
         if "/*" in text:
+            from binutils.asm.block_comments import remove_block_comments
+
             source.text, source.open_comment = remove_block_comments(text)
         return source
 
@@ -128,7 +132,7 @@ class Reader:
             if not frame.round & frame.round - 1:  # An estimate at each doubling is enough.
                 self.budget.check_rounds(frame)
             frame.round += 1
-            frame.index = frame.position = 0
+            frame.index = 0
         elif (frame.is_macro or len(self.frames) == 1) and len(self.conditions) > frame.conditions:
             self.asm.place = self.conditions[-1].place
             self.leave()

@@ -11,51 +11,12 @@ from binutils.asm.characters import code_at, escaped_code, name_end, skip_blanks
 BRANCH_DIRECTIVES: Final = frozenset((".else", ".elseif", ".elsec", ".endif", ".endc"))
 
 
-def remove_block_comments(text: str) -> tuple[str, int]:
-    """The text without `/* ... */`, and the line index of a comment that is not closed, or -1."""
-    lines = text.split("\n")
-    opened = -1
-    for index, line in enumerate(lines):
-        if opened < 0 and "/*" not in line:
-            continue
-        kept: list[str] = []
-        position = 0
-        while position < len(line):
-            if opened < 0:
-                start = _comment_start(line, position)
-                kept.append(line[position:start])
-                opened = index if start < len(line) else -1
-                position = start + 2
-            else:
-                end = line.find("*/", position)
-                if end < 0:
-                    break
-                opened, position = -1, end + 2
-        lines[index] = "".join(kept)
-    return "\n".join(lines), opened
-
-
-def _comment_start(line: str, position: int) -> int:
-    length = len(line)
-    while position < length:
-        code = ord(line[position])
-        if code == 47 and code_at(line, position + 1) == 42:
-            return position
-        if code == 35:
-            break
-        if code == 34:
-            position = _after_string(line, position)
-        else:
-            position = _after_character(line, position) if code == 39 else position + 1
-    return length
-
-
-def _after_string(line: str, position: int) -> int:
+def after_string(line: str, position: int) -> int:
     end = string_end(line, position)
     return len(line) if end < 0 else end
 
 
-def _after_character(line: str, position: int) -> int:
+def after_character(line: str, position: int) -> int:
     """The end of a constant like `'a`, `'a'` or `'\\n'`."""
     position += 3 if code_at(line, position + 1) == 92 else 2
     return position + 1 if code_at(line, position) == 39 else position
@@ -88,10 +49,10 @@ def split_statements(line: str, slash_starts_comment: bool) -> list[str]:
     while position <= length:
         code = ord(line[position]) if position < length else 35
         if code == 34:
-            position = _after_string(line, position)
+            position = after_string(line, position)
         elif code == 39:
             pieces.append(line[start:position] + str(_character_value(line, position)))
-            start = position = min(_after_character(line, position), length)
+            start = position = min(after_character(line, position), length)
         elif code == 35 or code == 59:
             pieces.append(line[start:position])
             statement = "".join(pieces).strip()
@@ -110,7 +71,7 @@ def split_statements(line: str, slash_starts_comment: bool) -> list[str]:
 
 def head_end(text: str, start: i64) -> i64:
     """The end of the name, plain or quoted, that a statement has at `start`."""
-    return _after_string(text, start) if code_at(text, start) == 34 else name_end(text, start)
+    return after_string(text, start) if code_at(text, start) == 34 else name_end(text, start)
 
 
 def labels_end(text: str) -> int:

@@ -1,7 +1,8 @@
-"""Directives that steer the run: conditions, included files, messages and refusals."""
+"""Directives that steer the run: conditions, included files and data, messages and refusals."""
 
 import operator
 import os
+from binascii import a2b_base64
 from collections.abc import Callable
 from functools import partial
 
@@ -9,7 +10,7 @@ from binutils.asm.actions import Directive
 from binutils.asm.assembler import Assembler
 from binutils.asm.budget import OPENING_COST
 from binutils.asm.contents import MAX_CONTENTS
-from binutils.asm.directives.data import only_zeros
+from binutils.asm.directives.data import Data, only_zeros
 from binutils.asm.errors import LimitError, SourceError
 from binutils.asm.macro_arguments import squeeze
 from binutils.asm.places import Source
@@ -151,6 +152,18 @@ def _incbin(asm: Assembler, operands: str) -> None:
     asm.fill(data, 1)
 
 
+def _base64(asm: Assembler, operands: str) -> Data:
+    parser = asm.parser(operands)
+    strings = [parser.data()]
+    while parser.accept(","):
+        strings.append(parser.data())
+    parser.finish()
+    try:
+        return Data(b"".join(a2b_base64(string, strict_mode=True) for string in strings))
+    except ValueError as error:
+        raise SourceError(f"the string is not base64: {str(error).lower()}") from None
+
+
 def _text(asm: Assembler, operands: str, default: str) -> str:
     parser = asm.parser(operands)
     text = parser.string() if operands else default
@@ -223,6 +236,7 @@ DIRECTIVES: dict[str, Directive] = {
     **dict.fromkeys((".else", ".elsec"), partial(_else, False)),
     **dict.fromkeys((".endif", ".endc"), _endif),
     ".include": _include,
+    ".base64": _base64,
     ".incbin": _incbin,
     **dict.fromkeys((".error", ".err"), _error),
     ".warning": _warning,

@@ -2,12 +2,11 @@
 
 # Compiled by mypyc.
 
-from binascii import a2b_base64
 from typing import Final, final
 
 from binutils.asm.actions import Action, Directive
-from binutils.asm.arithmetic import MASK, wrap
-from binutils.asm.assembler import Assembler, little_endian
+from binutils.asm.arithmetic import MASK, little_endian, wrap
+from binutils.asm.assembler import Assembler
 from binutils.asm.errors import SourceError
 from binutils.asm.model import DATA, Expr, Fixup, Tail
 from binutils.asm.parser import Parser
@@ -149,15 +148,6 @@ class Strings(List):
         return Data(data)
 
 
-@final
-class Base64(List):
-    def item(self, asm: Assembler, parser: Parser) -> Data:
-        try:
-            return Data(a2b_base64(parser.data(), strict_mode=True))
-        except ValueError as error:
-            raise SourceError(f"the string is not base64: {str(error).lower()}") from None
-
-
 def _table(kinds: dict[str, List]) -> dict[str, Directive]:
     return {f".{name}": kind.run for names, kind in kinds.items() for name in names.split()}
 
@@ -178,6 +168,5 @@ DIRECTIVES: Final = _table(
         "string16": Strings(2, True),
         "string32": Strings(4, True),
         "string64": Strings(8, True),
-        "base64": Base64(),
     }
 )

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from binutils.asm.actions import Action, Directive
-from binutils.asm.assembler import Assembler, little_endian
+from binutils.asm.arithmetic import little_endian
+from binutils.asm.assembler import Assembler
 from binutils.asm.directives.data import number_bytes, only_zeros, value_data
 from binutils.asm.directives.padding import Align, Fill, storable
 from binutils.asm.errors import SourceError

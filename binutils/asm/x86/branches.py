@@ -6,7 +6,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from binutils.asm.assembler import Assembler, little_endian
+from binutils.asm.arithmetic import little_endian
+from binutils.asm.assembler import Assembler
 from binutils.asm.model import Expr, Fixup, Fragment, Tail
 from binutils.asm.x86.relocations import BRANCH
 from binutils.elf.constants import STB_LOCAL, STB_WEAK, STT_GNU_IFUNC
