@@ -144,7 +144,8 @@ def cast(context: Context, operand: Expression, type: CType, token: Token) -> Ex
         elif source.kind == INTEGER and type.kind == POINTER and source.base is source.plain:
             cause = "cast to pointer from integer of different size"
             context.warn(token, "int-to-pointer-cast", cause)
-    return nodes.mere_value(_convert_scalar(context, operand, type))
+    result = nodes.mere_value(_convert_scalar(context, operand, type))
+    return nodes.lax(result) if source.kind == POINTER else result
 
 
 def _convert_scalar(context: Context, operand: Expression, type: CType) -> Expression:

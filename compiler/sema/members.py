@@ -1,7 +1,7 @@
 """The parts of objects, and their addresses: `.`, `->`, `[]`, `&` and `offsetof`."""
 
 from compiler.parse import syntax
-from compiler.sema import nodes, operators
+from compiler.sema import nodes, operators, tree
 from compiler.sema.context import Context
 from compiler.sema.conversions import value
 from compiler.sema.spelling import quoted
@@ -117,4 +117,6 @@ def offset_of(context: Context, node: syntax.Offsetof) -> Expression:
             index = context.expression(designator.first)
             place = subscript(context, place, index, designator.token)
     address = take_address(context, place, token)
+    if address.form == tree.CONSTANT and address.type.kind != INVALID:
+        return nodes.constant(types.size_t, address.number, token)
     return address if address.type.kind == INVALID else nodes.convert(address, types.size_t)

@@ -18,6 +18,27 @@ def constant(type: CType, number: int, token: Token) -> Expression:
     return expression
 
 
+def folded(
+    type: CType, number: int, token: Token, one: Expression, other: Expression
+) -> Expression:
+    """The constant that an operator makes of these operands."""
+    expression = constant(type, number, token)
+    expression.is_lax = not (_is_strict(one) and _is_strict(other))
+    return expression
+
+
+def _is_strict(operand: Expression) -> bool:
+    return operand.form == CONSTANT and not operand.is_lax and operand.type.kind < FLOAT
+
+
+def lax(expression: Expression) -> Expression:
+    """The same, but no integer constant expression, nor a null pointer constant."""
+    if expression.form == CONSTANT:
+        expression = constant(expression.type, expression.number, expression.token)
+        expression.is_lax = True
+    return expression
+
+
 def variable(entity: Entity, token: Token) -> Expression:
     expression = Expression(tree.VARIABLE, entity.type, token)
     expression.entity = entity
@@ -60,7 +81,8 @@ def address(designator: Expression, type: CType, token: Token) -> Expression:
         offset += whole.number
         whole = whole.operands[0]
     if whole.form == tree.DEREFERENCE and whole.operands[0].form == CONSTANT:
-        return constant(type, type.wrap(whole.operands[0].number + offset), token)
+        pointer = whole.operands[0]
+        return folded(type, type.wrap(pointer.number + offset), token, pointer, pointer)
     return Expression(tree.ADDRESS, type, token, [designator])
 
 
@@ -74,7 +96,9 @@ def convert(expression: Expression, type: CType) -> Expression:
         return expression
     if expression.form == CONSTANT and type.kind <= POINTER:
         number = convert_number(expression.number, expression.type, type)
-        return constant(type, number, expression.token)
+        result = constant(type, number, expression.token)
+        result.is_lax = expression.is_lax or expression.type.kind == POINTER
+        return result
     return Expression(tree.CONVERT, type, expression.token, [expression])
 
 
@@ -88,7 +112,7 @@ def unary(op: int, type: CType, operand: Expression, token: Token) -> Expression
     if operand.form == CONSTANT:
         number = fold_unary(op, operand.type, operand.number)
         if number is not None:
-            return constant(type, number, token)
+            return folded(type, number, token, operand, operand)
     return operation(op, type, token, [operand])
 
 
@@ -97,9 +121,9 @@ def binary(op: int, type: CType, left: Expression, right: Expression, token: Tok
         number = fold_binary(op, left.type, left.number, right.number)
         if number is not None:
             if left.type.kind != FLOAT or is_comparison(op):
-                return constant(type, type.wrap(number), token)
+                return folded(type, type.wrap(number), token, left, right)
             if not _raises_flag(type.ir_type, number, left.number, right.number):
-                return constant(type, number, token)
+                return folded(type, number, token, left, right)
     return operation(op, type, token, [left, right])
 
 
@@ -146,7 +170,9 @@ def choice(
     condition: Expression, then: Expression, otherwise: Expression, token: Token
 ) -> Expression:
     if condition.form == CONSTANT:
-        return mere_value(then if condition.number else otherwise)
+        chosen = mere_value(then if condition.number else otherwise)
+        is_strict = _is_strict(condition) and _is_strict(then) and _is_strict(otherwise)
+        return chosen if is_strict else lax(chosen)
     return Expression(tree.CONDITIONAL, then.type.plain, token, [condition, then, otherwise])
 
 
@@ -159,7 +185,7 @@ def size_of(types: BasicTypes, type: CType, token: Token) -> Expression:
 
 
 def is_null_pointer(expression: Expression) -> bool:
-    if expression.form != CONSTANT or expression.number != 0:
+    if expression.form != CONSTANT or expression.number != 0 or expression.is_lax:
         return False
     type = expression.type
     if type.kind == POINTER:

@@ -199,9 +199,9 @@ def logical(
         return context.invalid(token)
     if left.form == CONSTANT:
         if (left.number != 0) != is_and:
-            return constant(integer, int(not is_and), token)
+            return nodes.folded(integer, int(not is_and), token, left, right)
         if right.form == CONSTANT:
-            return constant(integer, int(right.number != 0), token)
+            return nodes.folded(integer, int(right.number != 0), token, left, right)
     return Expression(tree.AND if is_and else tree.OR, integer, token, [left, right])
 
 

@@ -99,6 +99,9 @@ def _type_of(context: Context, node: syntax.Typeof) -> CType:
     operand = unevaluated(context, node.operand)
     if operand.bit_width >= 0:
         context.error(node.token, "'typeof' applied to a bit-field")
+    if operand.form == tree.UPDATE and isinstance(node.operand, syntax.Unary | syntax.Postfix):
+        target = operand.operands[0].type  # For GCC, `v++` is as volatile and as aligned as `v`.
+        return operand.type if target.qualifiers & ATOMIC else target
     return operand.type
 
 

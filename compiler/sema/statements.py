@@ -187,7 +187,7 @@ def statement_expression(context: Context, node: syntax.StatementExpression) -> 
     _close_scope(context, function, guard, block.end, body)
     context.is_in_static_initialiser = was_static
     if len(block.items) == 1 and len(body) == 1 and operands and operands[0].form == tree.CONSTANT:
-        return operands[0]
+        return nodes.lax(operands[0])
     type = operands[0].type.plain if operands else context.types.void
     result = Expression(tree.STATEMENTS, type, token, operands)
     result.detail = scope

@@ -180,6 +180,7 @@ class Expression:
         self.alignment = 0  # Of a MEMBER: what its address is known to have, packed or not.
         self.may_wrap = False
         self.is_lvalue = False
+        self.is_lax = False  # A CONSTANT that C does not count as an integer constant expression.
 
 
 @final
