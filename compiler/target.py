@@ -28,6 +28,7 @@ class Target:
         # The most bytes that one instruction can compare and swap.
         self.widest_atomic = 8 if name != RV32 else 4 if "a" in self.extensions else 0
         self.stack_alignment = 16
+        self.takes_last_argument_first = name != RV32  # As GCC evaluates them.
 
 
 def riscv_abi(flags: int) -> str:

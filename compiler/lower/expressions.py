@@ -18,7 +18,6 @@ from compiler.lower.passing import Signatures, value_type
 from compiler.options import CompileOptions
 from compiler.sema import tree, types
 from compiler.sema.tree import Expression, Label, Statement
-from compiler.target import RV32
 from compiler.tokens import Token
 
 
@@ -33,7 +32,7 @@ class ExpressionLowering(Objects):
     def __init__(self, code: Builder, options: CompileOptions, signatures: Signatures) -> None:
         super().__init__(code, options, signatures.records)
         self.signatures = signatures
-        self.takes_last_argument_first = options.target.name != RV32
+        self.takes_last_argument_first = options.target.takes_last_argument_first
         self.chain: list[Expression] = []
 
     @abstractmethod

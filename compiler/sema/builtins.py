@@ -7,13 +7,13 @@ from binutils.text import encode
 from compiler.ir import ops
 from compiler.options import remapped
 from compiler.parse import syntax
-from compiler.sema import attributes, nodes, tree
-from compiler.sema.calls import argument_state, call_library
+from compiler.sema import nodes, tree
+from compiler.sema.calls import apply, argument_state, call_library, library_function
 from compiler.sema.constants import constant_string, integer_value
 from compiler.sema.context import Context
 from compiler.sema.conversions import promote_argument, value
 from compiler.sema.literals import Text, string_object
-from compiler.sema.object_sizes import with_member_marked
+from compiler.sema.object_sizes import QUERIES, measure_destination, size_query
 from compiler.sema.recipe import Recipe, Refusal
 from compiler.sema.specifiers import unevaluated
 from compiler.sema.tree import Expression
@@ -161,7 +161,7 @@ def _keep_stack(context: Context) -> None:
         guard = guard.outer
 
 
-def _object_size(recipe: Recipe, flags: int = 0) -> Expression:
+def _object_size(flags: int, recipe: Recipe) -> Expression:
     """Only the optimiser knows, and only an upper bound."""
     recipe.count(2)
     operand, may_ask = _queried(recipe)
@@ -169,21 +169,20 @@ def _object_size(recipe: Recipe, flags: int = 0) -> Expression:
     if not 0 <= kind <= 3:
         raise recipe.wrong(1, "must be from 0 to 3")
     if may_ask and kind < 2 and operand.type.kind in (POINTER, ARRAY):
-        context, pointer = recipe.context, value(recipe.context, operand)
-        if kind and context.function is not None:
-            attributes.merge(context.function.entity, _measuring())
-            pointer = with_member_marked(context, pointer)
-        query = recipe.operation(ops.OBJECT_SIZE, size_t, pointer)
-        query.alignment = flags | ops.OF_MEMBER * kind
-        return query
+        pointer = value(recipe.context, operand)
+        return size_query(recipe.context, pointer, kind, flags, recipe.token)
     return recipe.constant(0 if kind & 2 else size_t.highest(), size_t)
 
 
-def _measuring() -> tree.Traits:
-    """For a function whose callers are to mark the members that they pass, should it be inlined."""
-    traits = tree.Traits()
-    traits.flags.add("measures members")
-    return traits
+def _checked_print(place: int, recipe: Recipe) -> Expression:
+    """`place` is that of the argument that gives the room at the first."""
+    context, token = recipe.context, recipe.token
+    function = library_function(context, recipe.name, token)
+    assert function is not None
+    arguments = [context.expression(each) for each in recipe.nodes]
+    if len(arguments) > place and context.options.optimisation != "0" and context.function:
+        measure_destination(context, arguments, place, recipe.nodes[place])
+    return apply(context, nodes.variable(function, token), arguments)
 
 
 def _prefetch(recipe: Recipe) -> Expression:
@@ -252,8 +251,9 @@ _EXPANDERS: dict[str, Expander] = {
     "trap": partial(_stop, ops.TRAP),
     "alloca": _alloca,
     "alloca_with_align": partial(_alloca, count=2),
-    "object_size": _object_size,
-    "dynamic_object_size": partial(_object_size, flags=ops.AT_RUN_TIME),
+    **{name: partial(_object_size, flags) for name, flags in QUERIES.items()},
+    "__sprintf_chk": partial(_checked_print, 2),
+    "__snprintf_chk": partial(_checked_print, 3),
     "prefetch": _prefetch,
     "assume_aligned": _assume_aligned,
     "frame_address": partial(_frame, ops.FRAME_ADDRESS),

@@ -1,15 +1,62 @@
-"""Telling the optimiser where members end, for `__builtin_object_size`."""
+"""Putting `__builtin_object_size` to the optimiser, which must be told where members end."""
 
 from compiler.ir import ops
-from compiler.sema import nodes, tree
+from compiler.parse import syntax
+from compiler.sema import attributes, nodes, tree
+from compiler.sema.constants import integer_value
 from compiler.sema.context import Context
+from compiler.sema.conversions import value
 from compiler.sema.library import builtin_entity
 from compiler.sema.members import member_of
 from compiler.sema.tree import Expression
 from compiler.sema.types import ARRAY, POINTER
+from compiler.tokens import Token
 
+QUERIES = {"object_size": 0, "dynamic_object_size": ops.AT_RUN_TIME}
 _DEEPEST = 32
 _LONGEST_FLEXIBLE = (1 << 64, 1, 0, -1)  # Of a last member, by the level of -fstrict-flex-arrays.
+
+
+def size_query(
+    context: Context, pointer: Expression, kind: int, flags: int, token: Token
+) -> Expression:
+    """`kind` is 0 for the whole object, or 1 for the member."""
+    if kind and context.function is not None:
+        traits = tree.Traits()
+        traits.flags.add("measures members")  # So its callers mark them too, in case it is inlined.
+        attributes.merge(context.function.entity, traits)
+        pointer = with_member_marked(context, pointer)
+    query = nodes.operation(ops.OBJECT_SIZE, context.types.size_t, token, [pointer])
+    query.alignment = flags | ops.OF_MEMBER * kind
+    return query
+
+
+def measure_destination(
+    context: Context, arguments: list[Expression], place: int, written: syntax.Expression
+) -> None:
+    """In the arguments of a checked `sprintf` or `snprintf`, whose room is `written` at `place`.
+
+    Those are macros that name the destination twice, and no query evaluates side effects. So such
+    a destination goes into a variable, and that is measured.
+    """
+    if not isinstance(written, syntax.Call) or arguments[place].form != tree.CONSTANT:
+        return
+    flags = QUERIES.get(written.callee.token.text.removeprefix("__builtin_"))
+    if flags is None or len(written.arguments) != 2 or not nodes.has_effects(arguments[0]):
+        return
+    kind = integer_value(context.expression(written.arguments[1]))
+    early = [value(context, each) for each in arguments[:place]]
+    if kind is None or kind > 1 or early[0].type.kind != POINTER:
+        return
+    if kind:
+        early[0] = with_member_marked(context, early[0])
+    arguments[:place] = [nodes.temporary(each.type.plain, each.token) for each in early]
+    steps = [nodes.assign(to, each, each.token) for to, each in zip(arguments, early, strict=False)]
+    arguments[place] = size_query(context, arguments[0], kind, flags, written.token)
+    if context.options.target.takes_last_argument_first:
+        arguments[place] = nodes.sequence(steps[::-1], arguments[place])
+    else:
+        arguments[0] = nodes.sequence(steps, arguments[0])
 
 
 def with_member_marked(context: Context, pointer: Expression, depth: int = 0) -> Expression:

@@ -47,11 +47,19 @@ CASES = r"""
 #include <unistd.h>
 struct record { char name[8], more[64]; } record, *far = &record;
 void *volatile kept;
+#ifdef __riscv
+#define ORDER 123
+#else
+#define ORDER 321
+#endif
+int calls;
+static int order(int digit) { calls = 10 * calls + digit; return 0; }
 int main(int count, char **words) {
     volatile int eight = 8;
     int n = atoi(words[2]), size = eight;
     const char *text = "0123456789" + 11 - n;
     char local[8], *fixed = kept = malloc(8), *varying = kept = malloc(size), sized[size];
+    char *end = local;
     kept = local, kept = sized;
     switch (atoi(words[1])) {
     case 0: memcpy(local, text, n); break;
@@ -59,25 +67,28 @@ int main(int count, char **words) {
     case 2: sprintf(local, "%s", text); break;
     case 3: snprintf(local, n, "%d", n); break;
     case 4: return read(0, local, n);
-    case 5: memset(fixed, 1, n); break;
-    case 6: strcpy(record.name, text); break;
-    case 7: strncpy(far->name, text, n); break;
-    case 8: sprintf(far->name, "%s!", text + 1); break;
-    case 9: memmove(varying, text, n); break;
-    case 10: strcpy(sized, text); break;
-    case 11: memcpy(local + size - 1, text, n - 7); break;
-    case 12: memcpy(far->name, text, n); break;
+    case 5: sprintf(end++, "%s", text); return end != local + 1;
+    case 6: snprintf(order(1) + local, order(2) + n, "%d", order(3)); return calls != ORDER;
+    case 7: memset(fixed, 1, n); break;
+    case 8: strcpy(record.name, text); break;
+    case 9: strncpy(far->name, text, n); break;
+    case 10: sprintf(far->name, "%s!", text + 1); break;
+    case 11: sprintf(far++->name, "%s", text); return far != &record + 1;
+    case 12: memmove(varying, text, n); break;
+    case 13: strcpy(sized, text); break;
+    case 14: memcpy(local + size - 1, text, n - 7); break;
+    case 15: memcpy(far->name, text, n); break;
     }
     __asm__ volatile("" : : : "memory");
     return 0;
 }
 """
-STOPPED = {1: 6, 2: 9, 3: 12}  # How many of the first cases each level stops, as with GCC.
+STOPPED = {1: 8, 2: 12, 3: 15}  # How many of the first cases each level stops, as with GCC.
 
 
 def stopped_cases(machine, program):
-    assert [run(machine, program, case, 8).status for case in range(13)] == [0] * 13
-    results = [run(machine, program, case, 9) for case in range(13)]
+    assert [run(machine, program, case, 8).status for case in range(16)] == [0] * 16
+    results = [run(machine, program, case, 9) for case in range(16)]
     return [case for case, each in enumerate(results) if "buffer overflow detected" in each.stderr]
 
 
