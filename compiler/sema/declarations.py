@@ -258,7 +258,7 @@ def _declare_local(
         actions += initialise_local(context, entity, initialiser)
     require_size(context, entity)
     if not entity.type.is_scalar() and context.options.optimisation != "0":
-        entity.scopes = tuple([*context.outer_scopes, context.scope])
+        entity.scopes = (*context.outer_scopes, context.scope)
     place = nodes.variable(entity, token)
     if entity.type.is_variable:
         place = _allocate(context, entity, actions)
