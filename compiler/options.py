@@ -64,6 +64,7 @@ class CompileOptions:
         self.contracts = False  # -ffp-contract=fast: a product and a sum may be rounded once.
         self.small_data_limit = 8  # On RV32, the most bytes of a variable that lies near gp.
         self.function_alignment = 1
+        self.realigns_stack = False  # -mstackrealign
         self.thread_model = ""  # From -ftls-model.
 
         self.stack_protector = ""  # "plain", "strong", "all" or "explicit".

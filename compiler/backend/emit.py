@@ -133,6 +133,7 @@ def _compile(
 def _reserve_registers(function: MachineFunction, selector: Selector) -> None:
     machine, options = selector.machine, selector.options
     omits = options.optimisation != "0" and "omit-frame-pointer" not in options.turned_off
+    function.needs_frame_pointer |= function.has_calls and "realigns" in function.source.attributes
     function.has_frame_pointer = function.needs_frame_pointer or not omits
     if function.has_assembly:  # Its operands have their registers already.
         return

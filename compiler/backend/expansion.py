@@ -94,9 +94,10 @@ def align_slots(function: Function) -> bool:
     """A variable aligned beyond the frame lies somewhere in a larger slot."""
     added: list[Value] = []
     for number, slot in enumerate(function.slots):
-        if slot.alignment > FRAME_ALIGNMENT:
+        given = SIZES[slot.type] if "realigns" in function.attributes else FRAME_ALIGNMENT
+        if slot.alignment > given:
             code = Sequence(slot.type)
-            room = code.slot(slot.number + slot.alignment - FRAME_ALIGNMENT, FRAME_ALIGNMENT)
+            room = code.slot(slot.number + slot.alignment - given, given)
             room.flags = slot.flags
             function.slots[number] = room
             slot.replacement = code.aligned(room, slot.alignment)

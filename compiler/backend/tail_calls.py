@@ -11,6 +11,8 @@ from compiler.ir.types import F80, Signature
 from compiler.options import CompileOptions
 
 MOST_VALUES_AFTER = 8  # Those that take a wide result apart and join it again.
+# A function that realigns the stack would hand on the misaligned one.
+BARRING = frozenset(("interrupt", "naked", "realigns"))
 
 
 @final
@@ -26,7 +28,7 @@ class TailCalls:
 
     def find(self, function: Function) -> None:
         self.calls, self.places, self.overwritten = set(), {}, set()
-        if self.options.optimisation == "0" or function.attributes & {"interrupt", "naked"}:
+        if self.options.optimisation == "0" or function.attributes & BARRING:
             return
         for index, block in enumerate(function.blocks):
             values = block.values

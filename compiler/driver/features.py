@@ -61,7 +61,7 @@ _HARMLESS_ON_X86 = """tune=* cmodel=small fpmath=sse* fpmath=both mmx sse sse2* 
     no-sse3 no-ssse3 no-sse4* no-avx* no-fma no-bmi* no-popcnt no-lzcnt red-zone ieee-fp hard-float
     omit-leaf-frame-pointer no-omit-leaf-frame-pointer 80387 tls-dialect=* shstk asm=att vzeroupper
     accumulate-outgoing-args no-accumulate-outgoing-args no-vzeroupper no-ms-bitfields
-    prefer-vector-width=* preferred-stack-boundary=4 no-red-zone"""
+    prefer-vector-width=* preferred-stack-boundary=4 no-red-zone stackrealign no-stackrealign"""
 _HARMLESS_ON_RISCV = """tune=* cmodel=medlow cmodel=medany relax no-relax strict-align
     no-strict-align save-restore no-save-restore explicit-relocs no-explicit-relocs plt no-plt div
     fdiv small-data-limit=* branch-cost=* riscv-attribute little-endian isa-spec=*"""
@@ -134,6 +134,8 @@ def check_machine_flag(options: CompileOptions, text: str) -> None:
         raise UsageError(f"option '-m{text}' is not supported for {options.target.name}")
     if text.endswith("red-zone"):
         (options.turned_off.discard if text == "red-zone" else options.turned_off.add)("red-zone")
+    elif text.endswith("stackrealign"):
+        options.realigns_stack = text == "stackrealign"
     elif text.startswith("cmodel="):
         options.code_model = text.partition("=")[2]
     elif text.startswith("small-data-limit="):

@@ -69,12 +69,11 @@ class FunctionLowering(ExpressionLowering):
         parameters.append(value)
         if "naked" in self.code.function.attributes:  # Its assembly finds them in their registers.
             return
+        assured = self.options.target.word if "realigns" in self.code.function.attributes else 16
         if type.kind != RECORD:
             operands = [self.variable(entity), value]
             self.code.access(ops.STORE, type.ir_type, operands, type.alignment, 0)
-        elif type.alignment > min(
-            type.plain.alignment, 16
-        ):  # More than any convention is sure to give its copy.
+        elif type.alignment > min(type.plain.alignment, assured):  # More than its copy may have.
             operands = [self.variable(entity), value]
             self.code.bulk(ops.COPY_MEMORY, operands, type.size, min(type.plain.alignment, 4), 0)
         else:

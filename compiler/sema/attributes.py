@@ -37,8 +37,8 @@ _WITH_TEXT: Final = (*_NEEDING_TEXT, "deprecated", "unavailable", "weakref")
 _WITH_NUMBER: Final = ("aligned", "constructor", "destructor", "vector_size", "regparm")
 _I386_CONVENTIONS: Final = ("regparm", "stdcall", "fastcall", "thiscall", "sseregparm")
 _REFUSED: Final = frozenset(
-    """copy force_align_arg_pointer ifunc interrupt ms_abi ms_struct naked no_caller_saved_registers
-    noinit persistent scalar_storage_order symver""".split()
+    """copy ifunc interrupt ms_abi ms_struct naked no_caller_saved_registers noinit persistent
+    scalar_storage_order symver""".split()
 )
 _OTHERS: Final = ("cleanup", "mode", "format", "optimize", "alloc_size")
 HONOURED: Final = _FLAGS | {*_WITH_TEXT, *_WITH_NUMBER[:3], *_OTHERS}
@@ -98,6 +98,8 @@ def _read_one(context: Context, attribute: syntax.Attribute, traits: Traits) -> 
             context.error(token, f"invalid argument to '{name}' attribute")
     elif name in _REFUSED or (name in _I386_CONVENTIONS and context.options.target.name == I386):
         traits.texts["refused"] = f"attribute '{name}' is not supported"
+    elif name == "force_align_arg_pointer" and context.options.target.name != RV32:
+        traits.flags.add("realigns")
     elif name not in _FLAGS:
         context.warn(token, "attributes", f"'{name}' attribute directive ignored")
     traits.flags.add(name)

@@ -17,7 +17,7 @@ from compiler.sema.types import INVALID, VOID, CType, function_returning
 from compiler.tokens import Token
 
 _FOR_THE_OPTIMISER: Final = ("always_inline", "noinline", "noipa", "cold", "flatten")
-_FOR_FRAMES: Final = ("naked", "interrupt", "stack_protect", "no_stack_protector")
+_FOR_FRAMES: Final = ("naked", "interrupt", "stack_protect", "no_stack_protector", "realigns")
 _FOR_LATER_STAGES: Final = (*_FOR_THE_OPTIMISER, *_FOR_FRAMES, "user", "supervisor")
 
 
@@ -178,6 +178,8 @@ def _define_body(
     definition.attributes = {name for name in _FOR_LATER_STAGES if entity.has(name)}
     if entity.is_inline:
         definition.attributes.add("inline")
+    if context.options.realigns_stack:
+        definition.attributes.add("realigns")
     if entity.has("optimize") or context.optimize_options[-1]:
         from compiler.sema.optimize import apply_options
 

@@ -98,6 +98,8 @@ class X86Writer(Writer):
             pad = f"\tpush{suffix}\t{self.names[CX]}"
             lines.append(pad if is_short else f"\tsub{suffix}\t${self.room}, {stack}")
             self._follow_stack(self.size)
+        if self.function.has_calls and "realigns" in self.function.source.attributes:
+            lines.append(f"\tand{suffix}\t$-16, {stack}")
         self.is_framed = True
         for slot in sorted(self.function.slots, key=depth_of):
             if slot.name:

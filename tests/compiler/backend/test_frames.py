@@ -225,3 +225,55 @@ def test_variables_that_are_never_alive_at_once_share_room(machine, tmp_path):
 
     assert frames() == [6, 1, 2]
     assert frames("-fstack-reuse=none") == [14, 2, 2]
+
+
+MISALIGNED = r"""
+struct __attribute__((aligned(16))) pair { long a, b; };
+__attribute__((noipa)) int offset(void *p) { return (long)p & 15; }
+int depth(void), call_misaligned(int (*)(struct pair, ...));
+#ifdef __x86_64__
+__asm__("depth: lea 8(%rsp), %eax; and $15, %eax; ret; call_misaligned: call *%rdi; ret");
+#else
+__asm__("depth: lea 4(%esp), %eax; and $15, %eax; ret;"
+        "call_misaligned: mov 4(%esp), %eax; sub $32, %esp; call *%eax; add $32, %esp; ret");
+#endif
+MARK int leaf(struct pair p, ...) { _Alignas(16) char a[16], *volatile q = a; return (long)q & 15; }
+MARK int last(struct pair p, ...) { return depth(); }
+MARK int whole(struct pair p, ...) {
+    volatile int n = 3;
+    _Alignas(16) char fixed[5000], varying[n];
+    return offset(fixed) | offset(varying) | offset(&p) | depth();
+}
+int main(void) {
+    return !!call_misaligned(leaf) + 2 * !!call_misaligned(last) + 4 * !!call_misaligned(whole);
+}
+"""
+
+
+@pytest.mark.parametrize("machine", [X86_64, I386], ids=str)
+@pytest.mark.parametrize("level", ["-O0", "-O2", "-Os"])
+def test_a_misaligned_stack_is_put_right_on_request(machine, level, tmp_path):
+    def status(*flags):
+        return compile_and_run(machine, tmp_path, MISALIGNED, level, *flags).status
+
+    assert status("-DMARK=", "-mstackrealign", "-mno-stackrealign") == 7
+    assert status("-DMARK=", "-mstackrealign", "-fstack-protector", "-fstack-clash-protection") == 0
+    assert status("-DMARK=__attribute__((force_align_arg_pointer))", "-Werror") == 0
+
+
+PADDING = """
+#include <stdarg.h>
+struct padding { __int128 : 100; } none;
+long after(long a, long b, long c, long d, long e, struct padding p, ...) {
+    va_list list;
+    va_start(list, p);
+    long in_register = va_arg(list, long);
+    return 10 * in_register + va_arg(list, long);
+}
+int main(void) { return after(0, 0, 0, 0, 0, none, 1L, 2L, 3L, 4L); }
+"""
+
+
+def test_a_struct_of_padding_takes_no_room_before_variable_arguments(tmp_path):
+    """GCC's callers give it none either. Its `va_start` skips 16 bytes, and so finds 14."""
+    assert compile_and_run(X86_64, tmp_path, PADDING).status == 12
