@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from binutils.forensics.diff import plain
+from binutils.forensics.diff import ranges
 from binutils.forensics.diff.contents import compare_contents
 from tests.forensics.diff.report.samples import OLD, assert_covered
 
@@ -17,7 +17,7 @@ def compared(old, new):
 def test_regions_cover_what_differs(old, new, same_size):
     new = (new + old[len(new) :])[: len(old)] if same_size else new
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(plain, "_BLOCK", 4)
+        patch.setattr(ranges, "_BLOCK", 4)
         result = compared(old, new)
     assert result.verdict == ("identical" if old == new else "data")
     assert_covered(result.regions, old, new)
