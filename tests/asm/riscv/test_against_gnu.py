@@ -99,7 +99,7 @@ def test_objects(source, options):
         *('nop; .attribute arch, "rv64i"', ".attribute 8, 1; .attribute 10, 13; mret"),
         *(".insn 4, 1", ".insn 0x10001", ".insn -1", ".insn other", ".dtprelword 4", ".half x"),
         *("lui a0, %hi(f - g)", "la a0, f - g", "addi a0, a0, %tprel_lo(4)", "j f@plt"),
-        *("x: lui a0, %tprel_hi(x)", "li a0, later; later = 1", "a: call f; b: .uleb128 b - a"),
+        *("x: lui a0, %tprel_hi(x)", "li a0, later; later = 1", "a: call f; b: .sleb128 b - a"),
     ],
 )
 def test_both_refuse(source):
