@@ -83,11 +83,7 @@ class Builder:
         function.blocks.append(self.block)
 
     def finish(self) -> None:
-        blocks = self.function.blocks
         remove_unreachable_blocks(self.function)
-        for block in blocks:
-            if not block.index:  # Without its cycles, dead code is freed at once.
-                block.predecessors, block.successors = [], []
         join_straight_blocks(self.function)
 
     def add(self, op: int, type: int, operands: list[Value]) -> Value:

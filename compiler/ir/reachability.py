@@ -84,5 +84,7 @@ def join_straight_blocks(function: Function) -> None:
         function.blocks = blocks
         for block in blocks:
             block.predecessors = [heads.get(each, each) for each in block.predecessors]
+        for block in heads:
+            block.predecessors = []  # Without that cycle, it is freed at once.
     if has_replaced:
         function.apply_replacements()
