@@ -1,6 +1,7 @@
 """Compile the hot modules with mypyc. Without a C compiler the same source runs uncompiled."""
 
 import os
+import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -69,11 +70,19 @@ def translate(pool, package):
     )
 
 
+def remove_earlier_build():
+    """Its modules would ship beside the new ones, and mypyc's cache does not survive all edits."""
+    for pattern in "lib", "lib.*", "temp.*", "mypyc-*":
+        for folder in Path("build").glob(pattern):
+            shutil.rmtree(folder)
+
+
 def compiled_modules():
     # An editable install stays uncompiled, or edits would hide behind stale binaries.
-    if os.environ.get("PYBINUTILS_PURE") or BUILD_COMMANDS.isdisjoint(sys.argv):
+    if BUILD_COMMANDS.isdisjoint(sys.argv):
         return []
-    if not can_compile():
+    remove_earlier_build()
+    if os.environ.get("PYBINUTILS_PURE") or not can_compile():
         return []
     with ProcessPoolExecutor(len(PACKAGES)) as pool:
         jobs = [translate(pool, package) for package in PACKAGES]
