@@ -45,6 +45,10 @@ def link_relocatable(link: Link) -> list[Part]:
     add_package_note(link)
 
     place_sections(link)
+    if link.machine.shrinks_code:
+        from binutils.link.machines.riscv.realigning import mark_alignments
+
+        mark_alignments(link)
     frames.pack()
     lay_out(link)
     locate_symbols(link.objects, link.symbols.all())

@@ -13,7 +13,6 @@ from binutils.elf.compact_relocations import expand
 from binutils.elf.headers import Section
 from binutils.elf.image import Image
 from binutils.elf.layout import layout_for
-from binutils.elf.relocations import read_relocations
 from binutils.leb128 import encode_signed, encode_unsigned
 from tests.link.support import execute, pyld
 from tests.support import ours, require
@@ -120,8 +119,8 @@ def compact(rows):
 def expanded_rows(data):
     image = Image(data, layout_for(64, False), Diagnostics("a.o"))
     table = expand(Section(image, 1, (0, c.SHT_CREL, 0, 0, 0, len(data), 0, 0, 1, 1)))
-    found = read_relocations(table, c.EM_X86_64, [None] * 100)
-    rows = [(it.offset, it.symbol_index, it.type, it.addend) for it in found]
+    entry = Struct("<QIIq" if table.type == c.SHT_RELA else "<QII")
+    rows = [(at, symbol, type, *rest) for at, type, symbol, *rest in entry.iter_unpack(table.raw())]
     return rows, image.diagnostics.messages
 
 
@@ -140,7 +139,7 @@ def test_compact_relocations_are_decoded(rows):
 
 def test_compact_offsets_may_be_shifted_and_addends_absent():
     rows, _ = expanded_rows(bytes([2 * 8 + 3, 2 * 4 + 3, 5, 1, 1 * 4 + 1, 0x7F]))
-    assert rows == [(16, 5, 1, None), (24, 4, 1, None)]
+    assert rows == [(16, 5, 1), (24, 4, 1)]
 
 
 def retype(path, table, type):
@@ -218,3 +217,19 @@ def test_riscv_claims_only_the_protection_that_all_its_code_has(shop, mode, feat
     notes = [it.raw() for it in shop.link(mode, *inputs).sections if it.type == c.SHT_NOTE]
     found = [Struct("<16x4I").unpack(data) for data in notes]
     assert found == ([(0xC0000000, 4, merged, 0)] if merged else [])
+
+
+@pytest.mark.parametrize("linker", ["pyld", "riscv64-linux-gnu-ld"])
+@pytest.mark.parametrize("isa", ["rv64g", "rv64gc"])
+@pytest.mark.parametrize("section", [".text", '.section .boot,"ax"'])
+def test_riscv_code_stays_aligned_through_a_partial_link(shop, linker, isa, section):
+    caller = shop.object("a", f"{section}; .globl f; f: call g; call g; ret", f"-march={isa}")
+    text = f"{section}; .option norelax; .balign 64; .globl g; g: ret"
+    shop.link("-r", caller, shop.object("b", text, f"-march={isa}"), output="both.o")
+    if linker == "pyld":
+        shop.link("-ef", "both.o")
+    else:
+        require(linker)
+        execute(linker, "-ef", "both.o", "-o", "out")
+    places = {symbol.name: symbol.value for symbol in open_elf("out").symbols}
+    assert (places["f"] % 64, places["g"] - places["f"]) == (0, 64)

@@ -91,7 +91,8 @@ def test_groups_commons_and_undefined_symbols_wait(shop):
 def test_relaxation_is_left_to_the_last_link(shop):
     elf = shop.link("-r", *units(shop, RV32))
     kinds = [relocation_name(elf, r) for r in elf.relocations_in(elf.section(".rela.text"))]
-    assert (kinds.count("R_RISCV_RELAX"), kinds.count("R_RISCV_ALIGN")) == (4, 2)
+    # The third alignment is that of the start of the second unit.
+    assert (kinds.count("R_RISCV_RELAX"), kinds.count("R_RISCV_ALIGN")) == (4, 3)
 
 
 def test_link_order_is_kept(shop):

@@ -20,7 +20,7 @@ def add_relocation_tables(link: Link, writer: ElfWriter) -> dict[OutputSection, 
     for output in link.outputs:
         entries = RelocationWriter(link.layout, link.machine.has_addends)
         for section in output.inputs if output.header.type != c.SHT_NOBITS else []:
-            if section.relocation_table is not None:
+            if section.relocation_table is not None or link.options.relocatable:
                 _copy(link, section, output.header, entries)
         if len(entries):
             header = output.header
