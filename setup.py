@@ -87,6 +87,9 @@ def compiled_modules():
     with ProcessPoolExecutor(len(PACKAGES)) as pool:
         jobs = [translate(pool, package) for package in PACKAGES]
     extensions = [extension for job in jobs for extension in job.result()]
+    for extension in extensions:
+        # Looking for what to warn of is slow, and mypyc makes any new warning an error.
+        extension.extra_compile_args = [*extension.extra_compile_args, "-w"]
     # The big ones first, so that no core is left idle at the end.
     return sorted(extensions, key=lambda extension: -os.path.getsize(extension.sources[0]))
 
