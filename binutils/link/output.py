@@ -50,17 +50,21 @@ def _zeros(size: int) -> bytearray:
     return bytearray().join([block] * count + [block[:rest]])
 
 
+def add_symbol_table(link: Link, writer: ElfWriter) -> None:
+    """One that relocations refer to waits for `finish`, since applying them may change them."""
+    writer.os_abi = os_abi(link)
+    if not link.options.emit_relocations and link.options.strip != "all":
+        writer.add_symbols(SymbolTableBuilder(link).build())
+
+
 def finish(link: Link, writer: ElfWriter) -> list[Part]:
     writer.entry = _entry_address(link)
-    writer.os_abi = os_abi(link)
     if link.options.emit_relocations:
         from binutils.link.relocations.copying import add_relocation_tables, named_symbols
 
         symbols = SymbolTableBuilder(link, named_symbols(link)).build()
         add_relocation_tables(link, writer)
         writer.add_symbols(symbols)
-    elif link.options.strip != "all":
-        writer.add_symbols(SymbolTableBuilder(link).build())
     compress_debug_sections(link)
     return writer.parts()
 

@@ -17,7 +17,7 @@ from binutils.link.layout.packing import locate_symbols
 from binutils.link.layout.placing import place_sections
 from binutils.link.layout.script_symbols import define_script_symbols
 from binutils.link.options import LinkOptions
-from binutils.link.output import finish, making_room, number_sections
+from binutils.link.output import add_symbol_table, finish, making_room, number_sections
 from binutils.link.relocations.apply import apply_relocations
 from binutils.link.relocations.scan import scan_relocations
 from binutils.link.report import LinkError, Report
@@ -97,6 +97,7 @@ def _link(link: Link) -> list[Part]:
     with making_room(link):
         frames.fill()
         tables.fill()
+        add_symbol_table(link, writer)
     gather_contents(link)
     apply_relocations(link, tables)
     if link.unresolved:
