@@ -258,6 +258,9 @@ def select_return(selector: Selector, value: Value) -> None:
         if layout.returned_address != NONE:
             piece = Piece(0, selector.word, selector.word_type, layout.returned_address)
             sender.send_register(piece, selector.result_address)
+    elif len(value.operands) == 2:
+        for piece, word in zip(layout.result.pieces, value.operands, strict=True):
+            sender.send_register(piece, selector.register(word))
     elif value.operands:
         sender.send(value.operands[0], passed, layout.result.pieces)
     else:

@@ -111,7 +111,7 @@ JUMP: Final = 90
 BRANCH: Final = 91  # (an I32) to the first if not zero. number: 1 or -1 if that is (un)likely.
 SWITCH: Final = 92  # (an integer) detail: Cases. The first successor is the default.
 JUMP_INDIRECT: Final = 93  # (address) to any of the blocks that have a `symbol`.
-RETURN: Final = 94  # () or (value)
+RETURN: Final = 94  # (), (value) or, from the pass `by-value`, the two words of an aggregate.
 UNREACHABLE: Final = 95
 TRAP: Final = 96
 

@@ -172,7 +172,10 @@ class _Verifier:
 
     def _is_valid_end(self, end: Value, types: list[int]) -> bool:
         if end.op == ops.RETURN and types:
-            return len(types) == 1 and self._carries(types[0], self.function.signature.result)
+            result = self.function.signature.result
+            if len(types) == 2:
+                return result.shape is not None and is_float(max(types))
+            return len(types) == 1 and self._carries(types[0], result)
         if end.op == ops.JUMP_INDIRECT:
             return types == [self.word] and all(block.symbol for block in self.block.successors)
         if end.op != ops.SWITCH:

@@ -5,11 +5,12 @@ from typing import Final
 from compiler.backend import patterns
 from compiler.backend.machine import NONE, TIED
 from compiler.backend.x86.arithmetic import operate
+from compiler.backend.x86.float_pairs import select_from_halves
 from compiler.backend.x86.operands import Forms, Operands
 from compiler.backend.x86.registers import SUFFIXES
 from compiler.ir import ops
 from compiler.ir.model import Value
-from compiler.ir.types import F64, I32, SIZES
+from compiler.ir.types import F32, F64, I32, SIZES
 
 BINARY: Final = {
     ops.ADD: Forms("add{s}"),
@@ -62,7 +63,7 @@ def select_reinterpret(selector: Operands, value: Value) -> None:
         reinterpret_pair(selector, value)
     elif selector.can_fold_load(operand):
         selector.load(type, value.index, selector.memory(operand))
-    else:
+    elif type < F32 or not select_from_halves(selector, value):
         text = "movd\t{a}, {r}" if SIZES[type] == 4 else "movq\t{a}, {r}"
         selector.emit(text, type, value.index, selector.register(operand))
 

@@ -277,3 +277,32 @@ int main(void) { return after(0, 0, 0, 0, 0, none, 1L, 2L, 3L, 4L); }
 def test_a_struct_of_padding_takes_no_room_before_variable_arguments(tmp_path):
     """GCC's callers give it none either. Its `va_start` skips 16 bytes, and so finds 14."""
     assert compile_and_run(X86_64, tmp_path, PADDING).status == 12
+
+
+FLOATS = """
+typedef struct { float x, y, z; } Vector;
+typedef struct { float x, y; int n; } Mixed;
+#define OPAQUE __attribute__((noipa))
+OPAQUE Vector add(Vector a, Vector b) { return (Vector){a.x + b.x, a.y + b.y, a.z + b.z}; }
+#ifdef RUN
+OPAQUE Vector turned(Vector a) { return (Vector){a.y, a.x, a.z}; }
+OPAQUE Vector with_y(Vector a, float y) { a.y = y; return a; }
+OPAQUE Vector with_x(Vector a, float x) { a.x = x; return a; }
+OPAQUE Mixed either(Vector a, int n) {
+    if (n > 1) return (Mixed){a.z, a.y, n};
+    if (n) return (Mixed){add(a, a).y, a.x, 7};
+    return (Mixed){1, 2, 3};
+}
+int main(void) {
+    Vector a = {1, 2, 3}, v = add(turned(a), with_x(with_y(a, 20), 10));
+    Mixed m = either(v, 2), n = either(v, 1);
+    return !(m.x == 6 && m.y == 21 && m.n == 2 && n.x == 42 && n.y == 12 && n.n == 7);
+}
+#endif
+"""
+
+
+def test_a_struct_of_floats_stays_in_their_registers(tmp_path):
+    assert not [line for line in code_of(X86_64, tmp_path, FLOATS) if re.search("%[re]", line)]
+    for level in ("-O2", "-Os"):
+        assert compile_and_run(X86_64, tmp_path, FLOATS, level, "-DRUN").status == 0

@@ -44,10 +44,10 @@ def _join_returns(function: Function) -> None:
 
 def _join_ends(function: Function, blocks: list[Block]) -> Block:
     join, ends = Block(), [block.values[-1] for block in blocks]
-    if ends[0].operands:
-        results = [end.operands[0] for end in ends]
+    for place in range(len(ends[0].operands)):
+        results = [end.operands[place] for end in ends]
         join.values.append(Value(ops.PHI, results[0].type, results))
-        join.values[0].position = ends[-1].position
+        join.values[-1].position = ends[-1].position
     join.values.append(copy_of(ends[-1], join.values[:]))
     join.predecessors = blocks[:]
     for block in blocks:

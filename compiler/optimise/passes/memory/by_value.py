@@ -95,20 +95,22 @@ class _Passer:
 
     def run(self) -> bool:
         function, code, signature = self.function, self.code, self.function.signature
-        result = _result_type(signature, self.word)
+        result, shape = _result_type(signature, self.word), signature.result.shape
+        # No scalar comes back in two registers with a float, but RETURN takes two words.
+        returned = [result] if result else [] if shape is None else _word_types(shape, self.word)
         for block in function.blocks:
             old = block.values
             is_entry = block is function.blocks[0] and _has_aggregate(signature)
             has_call = any(_has_aggregate(each.detail) for each in old if each.op == ops.CALL)
-            if not (is_entry or has_call or (result and old[-1].op == ops.RETURN)):
+            if not (is_entry or has_call or (returned and old[-1].op == ops.RETURN)):
                 continue
             block.values = code.block.values = []
             if is_entry:
                 self._receive(result)
             for value in old:
                 code.position = value.position
-                if value.op == ops.RETURN and result and value.operands:
-                    value.operands = self._loaded(value.operands[0], signature.result, [result])
+                if value.op == ops.RETURN and returned and value.operands:
+                    value.operands = self._loaded(value.operands[0], signature.result, returned)
                 if value.op == ops.CALL:
                     self._call(value)
                 else:
