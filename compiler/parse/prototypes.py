@@ -10,12 +10,22 @@ from collections import Counter
 from typing import Final, final
 
 from compiler.parse.cursor import TYPEDEF, Cursor
-from compiler.tokens import IDENTIFIER
+from compiler.tokens import IDENTIFIER, PRAGMA, Token
 
 _TYPES: Final = "void char short int long float double signed unsigned const volatile restrict *"
 _IN_RESULT: Final = frozenset(_TYPES.split())
 _IN_PARAMETERS: Final = _IN_RESULT | {",", "..."}
 _MOST_TOKENS: Final = 100_000  # To count the names among more takes longer than skipping saves.
+
+
+def _count_names(tokens: list[Token]) -> dict[str, int]:
+    names: list[str] = []
+    for token in tokens:
+        if token.kind == IDENTIFIER:
+            names.append(token.text)
+        elif token.kind == PRAGMA:  # `weak` may define a function, as it is declared.
+            names += token.text.split()
+    return Counter(names)
 
 
 @final
@@ -37,9 +47,7 @@ class UnusedPrototypes:
         if words[index] != "<name>" or words[index + 1] != "(" or len(words) > _MOST_TOKENS:
             return False
         if not self._mentions:
-            self._mentions = Counter(
-                [token.text for token in cursor.tokens if token.kind == IDENTIFIER]
-            )
+            self._mentions = _count_names(cursor.tokens)
         name, rest = cursor.tokens[index].text, self._after_parameters(index + 2)
         if rest < 0 or self._mentions[name] > 1:
             return False

@@ -51,8 +51,9 @@ def finish_unit(context: Context) -> Unit:
 def _apply_pragmas(context: Context) -> None:
     for name, (target, token) in context.weak_names.items():
         entity = context.linked.get(name)
-        original = context.linked.get(target)
-        if entity is None and original is not None:
+        if entity is None and target:  # If that is not declared, the alias is reported later.
+            unknown = Entity(tree.STATIC, target, context.types.int, token)
+            original = context.linked.get(target, unknown)
             entity = context.linked[name] = Entity(original.kind, name, original.type, token)
             entity.is_external = True
         if entity is not None:

@@ -32,6 +32,7 @@ def skipped(header, own=""):
 def test_one_is_skipped_unless_it_is_named_again_or_the_users(header):
     assert skipped(header) == ["f"]
     assert skipped(header, "void *p = f;") == []
+    assert skipped(header, "#pragma weak f = g") == []
     assert skipped("", header) == []
 
 
@@ -58,6 +59,8 @@ def test_one_that_may_do_more_is_read(header):
         ("extern int f(FILE *file);", "", "unknown type name 'FILE'"),
         ("extern int f(int 1);", "", "expected"),
         ("extern int f(int", "", "expected"),
+        ("extern int f(int);", "#pragma weak g = f", "'g' aliased to undefined symbol 'f'"),
+        ("", "#pragma weak g = f", "'g' aliased to undefined symbol 'f'"),
         ("extern int f(int);", "char f;", "redeclared as different kind"),
         ("extern int printf(char *, ...);", "void *p = prinft;", "did you mean 'printf'?"),
         ("extern int printf(char *, ...);", "int f() { prinft(); }", "did you mean 'printf'?"),
