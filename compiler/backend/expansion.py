@@ -91,7 +91,10 @@ def expand_argument(function: Function, convention: Convention, value: Value) ->
 
 
 def align_slots(function: Function) -> bool:
-    """A variable aligned beyond the frame lies somewhere in a larger slot."""
+    """A variable aligned beyond the frame lies somewhere in a larger slot.
+
+    A function that realigns the stack does so only for its calls, below the slots.
+    """
     added: list[Value] = []
     for number, slot in enumerate(function.slots):
         given = SIZES[slot.type] if "realigns" in function.attributes else FRAME_ALIGNMENT

@@ -24,7 +24,6 @@ from compiler.backend.routes import Router
 from compiler.backend.tail_calls import TailCalls
 from compiler.ir import ops
 from compiler.ir.builder import constant
-from compiler.ir.effects import calls_setjmp
 from compiler.ir.model import Block, Function, Symbol, Value
 from compiler.ir.types import F80, SIZES, Signature
 from compiler.options import CompileOptions
@@ -124,7 +123,7 @@ class Selector(Router):
         if len(source.lifetimes) > 1 and "stack-reuse" not in self.options.turned_off:
             from compiler.backend.sharing import shared_places
 
-            self.places = {} if calls_setjmp(source) else shared_places(function)
+            self.places = shared_places(function)
         self.position = source.position
         self.code = function.blocks[0].instructions
         self.scratches, self.spare_scratches = [], []

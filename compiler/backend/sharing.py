@@ -1,9 +1,14 @@
-"""Variables that are never alive at once share their room in the frame."""
+"""Variables that are never alive at once share their room in the frame.
+
+The IR does not mark where a block ends. So no pass may put off a store to a slot, nor a load of one
+past a store to another, unless it clears `Function.lifetimes`, as `loop_stores.py` does.
+"""
 
 from itertools import islice
 from typing import Final
 
 from compiler.backend.machine import NONE, Address, MachineFunction
+from compiler.ir.effects import calls_setjmp
 from compiler.ir.model import Value
 
 MOST_ROOMS_TRIED: Final = 32
@@ -33,6 +38,8 @@ class Scopes:
 
 def shared_places(function: MachineFunction) -> dict[int, Address]:
     """By the index of each slot that shares. The largest choose first."""
+    if calls_setjmp(function.source):
+        return {}
     lifetimes = function.source.lifetimes
     slots = [each for each in function.source.slots if each.number >= SMALLEST]
     slots = [each for each in slots if each in lifetimes]

@@ -15,9 +15,9 @@ SMALLEST_SHARED: Final = 128  # A smaller slot may yet be split, which sharing w
 
 class Splicer:
     def __init__(
-        self, function: Function, callees: dict[Value, Function], word_type: int, is_first: bool
+        self, function: Function, callees: dict[Value, Function], word_type: int, is_outermost: bool
     ) -> None:
-        self.is_first = is_first  # Otherwise a call may lie within another's copy.
+        self.is_outermost = is_outermost  # No call lies in the copy of another callee.
         self.function = function
         self.callees = callees  # By call.
         self.word_type = word_type
@@ -55,7 +55,7 @@ class Splicer:
         self.function.attributes |= callee.attributes & {"stack_protect"}
         for slot in callee.slots:
             copy = cloner.values[slot] = self._slot_like(slot)
-            if self.is_first and slot in callee.lifetimes:
+            if self.is_outermost and slot in callee.lifetimes:
                 self.function.lifetimes[copy] = (callee.symbol, *callee.lifetimes[slot])
         for place, parameter in enumerate(callee.parameters):
             argument, shape = call.operands[place + 1], callee.signature.parameters[place].shape
