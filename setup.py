@@ -4,7 +4,6 @@ import os
 import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,12 +16,10 @@ BUILD_COMMANDS = {"bdist_wheel", "build", "build_ext"}
 # The folders of each package that are libraries of their own; the rest make one more. Packages
 # are translated, and libraries built, side by side. A command loads only those that it needs.
 PACKAGES = {"binutils": ["asm", "link"], "compiler": ["backend", "optimise"]}
-# To install within two minutes. Level 2 takes nearly twice as long as 1, and g two fifths less.
-LEVELS = {"binutils": "1", "compiler": "g"}
-# GCC's passes that take long over mypyc's C, and save under 3% of the instructions that it runs.
-IDLE_PASSES = """tree-pta tree-dominator-opts tree-bit-ccp tree-dse tree-sink tree-loop-optimize dse
-    ipa-modref forward-propagate if-conversion if-conversion2 cprop-registers"""
-UNCOMPILED = "pybinutils will run uncompiled, which is slower"
+LEVEL = "1"  # To install within two minutes.
+# mypyc makes any warning an error. Python's -Wall also has GCC check indentation, even under -w,
+# in a time that grows with the square of the file: nearly half of the whole build.
+NO_WARNINGS = ["-w", "-Wno-all"]
 
 
 class BuildAllOrNone(build_ext):
@@ -33,21 +30,20 @@ class BuildAllOrNone(build_ext):
         try:
             super().run()
         except (BaseError, CCompilerError) as error:
-            print(f"{UNCOMPILED}: {error}", file=sys.stderr)
+            print(f"pybinutils will run uncompiled, which is slower: {error}", file=sys.stderr)
             for output in self.get_outputs():
                 Path(output).unlink(missing_ok=True)
 
 
-def can_compile(flags):
+def can_compile():
+    """Asked first, since translating the modules to C takes long."""
     with TemporaryDirectory() as folder:
         source = Path(folder, "probe.c")
         source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return 0; }\n")
-        probe = Extension("probe", [str(source)], extra_compile_args=flags)
-        command = build_ext(Distribution({"ext_modules": [probe]}))
+        command = BuildAllOrNone(Distribution({"ext_modules": [Extension("probe", [str(source)])]}))
         command.build_lib = command.build_temp = folder
         command.ensure_finalized()
-        with suppress(BaseError, CCompilerError):
-            command.run()
+        command.run()
         return all(map(os.path.exists, command.get_outputs()))
 
 
@@ -71,7 +67,7 @@ def translate(pool, package):
         ],
         separate=[(paths, name) for name, paths in libraries.items()],
         target_dir=folder,
-        opt_level=LEVELS[package],
+        opt_level=LEVEL,
         debug_level="0",
     )
 
@@ -88,20 +84,14 @@ def compiled_modules():
     if BUILD_COMMANDS.isdisjoint(sys.argv):
         return []
     remove_earlier_build()
-    if os.environ.get("PYBINUTILS_PURE"):
+    if os.environ.get("PYBINUTILS_PURE") or not can_compile():
         return []
-    # Asked first, since translating the modules to C takes long.
-    if not can_compile([]):
-        print(f"{UNCOMPILED}: no C compiler works", file=sys.stderr)
-        return []
-    skips = [f"-fno-{name}" for name in IDLE_PASSES.split()]
-    # Looking for what to warn of is slow, and mypyc makes any new warning an error.
-    flags = ["-w", *skips] if can_compile(skips) else ["-w"]
     with ProcessPoolExecutor(len(PACKAGES)) as pool:
         jobs = [translate(pool, package) for package in PACKAGES]
     extensions = [extension for job in jobs for extension in job.result()]
     for extension in extensions:
-        extension.extra_compile_args = [*extension.extra_compile_args, *flags]
+        if "-Werror" in extension.extra_compile_args:
+            extension.extra_compile_args = [*extension.extra_compile_args, *NO_WARNINGS]
     # The big ones first, so that no core is left idle at the end.
     return sorted(extensions, key=lambda extension: -os.path.getsize(extension.sources[0]))
 
