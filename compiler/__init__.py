@@ -1,4 +1,4 @@
-"""pycc, the C compiler. `pipeline.py` names its stages in order; docs/pycc.md shows the API."""
+"""pycc, the C compiler. `pipeline.py` names its stages in order; docs/api.md shows the API."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from tests.shell import SCRIPTS, Shell
 from tests.support import ROOT, require
 
 README = ROOT / "README.md"
-PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [README, ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # These need a network, a cluster, a terminal, another project's source or many minutes.
 # The benchmarks can also rewrite the manual.
 NOT_RUN = re.compile(
@@ -112,9 +112,12 @@ def test_links_and_anchors_resolve(page):
     assert [link for link in links(page) if not resolves(link)] == []
 
 
-def test_the_readme_leads_to_every_page():
-    reached = {ROOT / link.partition("#")[0] for link in links(README)}
-    assert [page.name for page in PAGES[1:] if page not in reached] == []
+def test_the_readme_leads_to_users_pages_and_the_architecture_page_to_the_internals():
+    def is_reached(page):
+        index = ROOT / "docs" / "architecture.md" if page.parent.name == "internals" else README
+        return page in {index.parent / link.partition("#")[0] for link in links(index)}
+
+    assert [page.name for page in PAGES[1:] if not is_reached(page)] == []
 
 
 @each([README, *(ROOT / "docs" / name for name in ("api.md", "json.md", "compatibility.md"))])

@@ -1,4 +1,4 @@
-"""The JSON shape of each ELF record, the same in every tool. docs/json-readelf.md lists them.
+"""The JSON shape of each ELF record, the same in every tool. docs/json.md lists them.
 
 A `*_name` key stands beside the raw number that it names, and is null if the number has no name.
 """

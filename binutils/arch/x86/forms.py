@@ -1,4 +1,4 @@
-"""An instruction form: one line of the tables in `opcodes`, as docs/x86-tables.md describes it."""
+"""An instruction form: one line of the tables in `opcodes`. See docs/internals/instructions.md."""
 
 # Compiled by mypyc.
 

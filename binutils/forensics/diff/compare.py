@@ -1,4 +1,4 @@
-"""Compares two ELF files. `docs/diff-method.md` tells how."""
+"""Compares two ELF files. `docs/internals/differ.md` tells how."""
 
 from collections.abc import Callable, Iterator
 from itertools import zip_longest

@@ -15,7 +15,7 @@ from tests.asm.corpus.cases import all_cases
 COLUMNS = ("files", "lines", "equal", "identical", "different", "GNU refuses", "not compiled")
 
 
-# They count as different, but do not fail the run. docs/assembler-checks.md has the cause.
+# They count as different, but do not fail the run. docs/accuracy.md has the cause.
 KNOWN = {"i386/gcc-sanitized/classes"}
 
 

@@ -91,7 +91,8 @@ def locations(rng, target):
         if rng.random() < 0.5:
             label = f"label{len(lines)}:"
             lines.append(rng.choice([section(rng), label, *[code(rng, target)] * 5]))
-            lines[-1] += "; nop" * lines[-1].startswith(".skip")  # See docs/assembler-checks.md.
+            # See docs/internals/rare-differences.md.
+            lines[-1] += "; nop" * lines[-1].startswith(".skip")
             continue
         line = max(0, line + rng.choice((0, 1, 1, 2, 8, 9, -5, -6, 100, -100)))
         words = [f".loc {rng.randint(1, count)} {line}", rng.choice(("", "0", "3", "300"))]

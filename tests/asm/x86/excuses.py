@@ -1,4 +1,4 @@
-"""The lines on which pyas deliberately differs from GNU as 2.40. docs/x86-tables.md lists them."""
+"""The lines on which pyas deliberately differs from GNU as: docs/internals/rare-differences.md."""
 
 import re
 

@@ -12,7 +12,7 @@ from binutils.elf import constants as c
 from tests.support import BIN, FIXTURES, ours
 from tests.views.readelf import samples
 
-DOCUMENT = FIXTURES.parent / "docs" / "json-readelf.md"
+DOCUMENT = FIXTURES.parent / "docs" / "json.md"
 
 
 def described(path, *words):

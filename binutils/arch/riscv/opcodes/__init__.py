@@ -1,4 +1,4 @@
-"""The instruction tables: a file an extension, a line a form. See docs/riscv-tables.md."""
+"""A file an extension, a line an instruction form. See docs/internals/instructions.md."""
 
 # Each table, with the extensions of which one must be present for it to be worth reading.
 # Where two forms fit, the earlier one is chosen.

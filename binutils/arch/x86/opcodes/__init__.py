@@ -1,4 +1,4 @@
-"""The instruction tables: a file an extension, a line a form. See docs/x86-tables.md."""
+"""A file an extension, a line an instruction form. See docs/internals/instructions.md."""
 
 # The tables of each family of encodings. Where two forms fit, the earlier one is chosen.
 TABLES = {

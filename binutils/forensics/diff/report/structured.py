@@ -1,4 +1,4 @@
-"""A comparison as JSON. docs/pybindiff.md describes the shapes."""
+"""A comparison as JSON. docs/json.md describes the shapes."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
