@@ -1,6 +1,6 @@
 """Read, compare, assemble, link and run ELF files. docs/api.md describes the public names."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Every command imports this module first, so a name's module is loaded only when it is used.
 _HOMES = {
