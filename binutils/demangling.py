@@ -42,19 +42,11 @@ def demangle_names(names: list[str], style: str = "auto") -> list[str]:
 
 
 def _demangle_on_workers(names: list[str], style: str) -> dict[str, str]:
-    """Those of a worker that fails are left out."""
-    from binutils.parallel import map_forked, map_in_order, worker_count
+    from binutils.parallel import map_in_order
 
     demangle = partial(_demangle, style)
-    if not hasattr(os, "fork"):
-        return dict(zip(names, map_in_order(demangle, names), strict=True))
-    demangle(names[0])  # The workers inherit what this imports.
-    count, found = worker_count(), dict[str, str]()
-    parts = [names[first::count] for first in range(count)]
-    results = map_forked(lambda part: [*map(demangle, part)], parts)
-    for part, readable in zip(parts, results, strict=True):
-        found.update(zip(part, readable or (), strict=False))
-    return found
+    demangle(names[0])  # Forked workers inherit what this imports.
+    return dict(zip(names, map_in_order(demangle, names), strict=True))
 
 
 def _may_be_mangled(name: str) -> bool:

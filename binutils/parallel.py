@@ -39,14 +39,28 @@ def main_module_hidden() -> Iterator[None]:
 
 
 def map_in_order(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`map` on worker processes. Worth its start-up of some 30 ms only for a lot of work."""
+    """`map` on all the cores, for a lot of work. Results must be plain values."""
+    workers = min(worker_count(), len(items))
+    if workers < 2:
+        return list(map(function, items))
+    if not hasattr(os, "fork"):
+        return _map_spawned(function, items, workers)
+    parts = [items[first::workers] for first in range(workers)]
+    done = map_forked(lambda part: [*map(function, part)], parts)
+    # The share of a worker that failed, or could not start, is done here.
+    shares = [share or [*map(function, part)] for share, part in zip(done, parts, strict=True)]
+    return [shares[index % workers][index // workers] for index in range(len(items))]
+
+
+def _map_spawned(
+    function: Callable[[Item], Result], items: Sequence[Item], workers: int
+) -> list[Result]:
     import signal
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import current_process
 
-    workers = worker_count()
     # A process that is itself a worker may not start others.
-    if workers == 1 or current_process().daemon:
+    if current_process().daemon:
         return list(map(function, items))
     # Ctrl-C reaches the whole process group; the workers are to end without a traceback.
     quiet = (signal.SIGINT, signal.SIG_DFL)
@@ -59,14 +73,19 @@ def map_in_order(function: Callable[[Item], Result], items: Sequence[Item]) -> l
 def map_forked(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result | None]:
     """`map` with a forked process for each item but the first. It starts in a millisecond.
 
-    Results must be plain values. Workers are silent, and that of one that fails is None.
+    Results must be plain values. Workers are silent, and that of one that fails or cannot start
+    is None.
     """
     import marshal
 
     workers = []
     for item in items[1:]:
         receive, send = os.pipe()
-        if not (child := os.fork()):
+        if (child := _fork()) is None:
+            os.close(receive)
+            os.close(send)
+            break
+        if not child:
             try:
                 os.close(receive)
                 os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
@@ -82,7 +101,15 @@ def map_forked(function: Callable[[Item], Result], items: Sequence[Item]) -> lis
         with open(receive, "rb") as source:
             data = source.read()
         results.append(None if os.waitpid(child, 0)[1] else marshal.loads(data))
-    return results
+    return results + [None] * (len(items) - len(results))
+
+
+def _fork() -> int | None:
+    """None if a limit on processes or memory allows no more."""
+    try:
+        return os.fork()
+    except OSError:
+        return None
 
 
 def write_in_turns(stream: BinaryIO, job: Job, count: int, workers: int) -> None:
@@ -101,11 +128,20 @@ def write_in_turns(stream: BinaryIO, job: Job, count: int, workers: int) -> None
     stream.flush()
     pipes = [os.pipe() for _ in range(workers)]
     os.write(pipes[0][1], bytes(_TOKEN_SIZE))
-    children = [_fork_worker(stream, job, count, pipes, place) for place in range(1, workers)]
+    started = (_fork_worker(stream, job, count, pipes, place) for place in range(1, workers))
+    children = list(filter(None, started))
+    is_whole = len(children) == workers - 1
     try:
-        _take_turns(stream, job, count, pipes, 0)
+        if is_whole:
+            _take_turns(stream, job, count, pipes, 0)
+        else:  # Nobody has had the token, so the workers end without writing.
+            for end in {end for pipe in pipes for end in pipe}:
+                os.close(end)
     finally:
         statuses = [os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) for child in children]
+    if not is_whole:
+        write_in_turns(stream, job, count, len(children) + 1)
+        return
     for status in filter(None, statuses):
         if status < 0:
             raise BinutilsError(f"a worker process was ended by signal {-status}")
@@ -122,9 +158,9 @@ def _has_descriptor(stream: BinaryIO) -> bool:
 
 def _fork_worker(
     stream: BinaryIO, job: Job, count: int, pipes: list[tuple[int, int]], place: int
-) -> int:
+) -> int | None:
     """The worker's exit status is an `errno`."""
-    if child := os.fork():
+    if (child := _fork()) != 0:
         return child
     import errno
 
@@ -134,6 +170,8 @@ def _fork_worker(
         status = 0
     except OSError as error:
         status = error.errno or status
+    except MemoryError:
+        status = errno.ENOMEM
     except KeyboardInterrupt:
         status = errno.EINTR
     except Exception:

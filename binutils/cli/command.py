@@ -18,6 +18,8 @@ from binutils.views.output import Output
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
+_OUT_OF_MEMORY = "out of memory"
+
 GNU_VERSION = "2.40"  # That whose behaviour the commands follow.
 
 
@@ -74,6 +76,8 @@ def _write(stderr: TextIO | None, text: str) -> None:
 
 def explain(error: BinutilsError | OSError) -> str:
     if isinstance(error, OSError):
+        if error.errno == errno.ENOMEM:
+            return _OUT_OF_MEMORY
         place = error.filename or "cannot write the output"
         return f"{place}: {error.strerror or error}"
     return str(error)
@@ -132,6 +136,10 @@ class Command:
             # Not through the console: flushing the output may be what failed.
             _complain(stderr, self.program, explain(error))
             return self._failure_status
+        except MemoryError as error:
+            error.__traceback__ = console.latest = None  # They hold what took the memory.
+            _complain(stderr, self.program, _OUT_OF_MEMORY)
+            return self._failure_status
         return console.status
 
     def dispatch(self, arguments: Arguments, console: Console) -> None:
@@ -165,6 +173,16 @@ class Command:
         try:
             status = self.execute(sys.argv[1:], stdout, sys.stderr)
         except KeyboardInterrupt:
-            status = _INTERRUPTED
+            _end_as_interrupted()
         # Tearing the interpreter down takes longer than most commands' work.
         os._exit(status)
+
+
+def _end_as_interrupted() -> NoReturn:
+    """A shell goes on with its script or loop unless the signal itself ended the command."""
+    if os.name == "posix":
+        import signal
+
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
+    os._exit(_INTERRUPTED)

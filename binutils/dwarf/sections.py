@@ -118,12 +118,18 @@ class DebugSections:
             return
         from threading import Thread
 
-        thread = Thread(target=section.reader)
-        thread.start()
+        def unpack() -> None:
+            with suppress(MemoryError):
+                section.reader()
+
+        thread = Thread(target=unpack)
+        with suppress(RuntimeError):  # Without a thread, its first reader unpacks it.
+            thread.start()
         try:
             yield
         finally:
-            thread.join()
+            if thread.is_alive():
+                thread.join()
 
     def relocate(self, section: DebugSection, contents: bytes) -> bytes:
         if not self.elf.is_relocatable:

@@ -5,6 +5,7 @@
 import mmap
 import os
 import stat
+import sys
 from typing import Final
 
 from binutils.diagnostics import Diagnostics, FormatError
@@ -26,9 +27,17 @@ def map_file(path: str) -> Buffer:
     if status.st_size == 0:
         return b""
     with open(path, "rb", buffering=0) as file:
-        if status.st_size <= _MOST_READ_WHOLE:
+        if status.st_size <= _MOST_READ_WHOLE or _are_descriptors_scarce(file.fileno()):
             return file.readall()
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        try:
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        except OSError:  # Some file systems cannot map.
+            return file.readall()
+
+
+def _are_descriptors_scarce(newest: int) -> bool:
+    """Each mapping holds one, and a link may have more inputs than a process may open."""
+    return sys.platform != "win32" and 0 < os.sysconf("SC_OPEN_MAX") < 2 * newest
 
 
 class Image:

@@ -58,20 +58,28 @@ def _check(settings: Settings) -> None:
         raise UsageError("an argument or a variable holds a NUL character")
 
 
+def _start(worker: threading.Thread) -> None:
+    try:
+        worker.start()
+    except RuntimeError as error:
+        cause = "a limit on processes or memory allows the emulator no thread"
+        raise BinutilsError(cause) from error
+
+
 def _supervise(process: "Process", timeout: float | None) -> Ended | None:
     """None if time ran out. Python cannot see Ctrl-C in a thread that unicorn keeps busy."""
-    results: list[Ended | BinutilsError | OSError] = []
+    results: list[Ended | BinutilsError | OSError | MemoryError] = []
 
     def work() -> None:
         try:
             results.append(process.run())
-        except (Ended, BinutilsError, OSError) as error:
+        except (Ended, BinutilsError, OSError, MemoryError) as error:
             results.append(error)
 
     worker = threading.Thread(target=work, daemon=True)
     deadline = float("inf") if timeout is None else time.monotonic() + timeout
     try:
-        worker.start()
+        _start(worker)
         while worker.is_alive() and time.monotonic() < deadline:
             worker.join(_PATIENCE)
         if worker.is_alive():

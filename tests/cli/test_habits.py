@@ -137,7 +137,7 @@ def test_ctrl_c_ends_quietly_and_leaves_no_worker(long_listing):
     with start(*long_listing, start_new_session=True) as process:
         process.stdout.read(200_000)
         os.killpg(process.pid, signal.SIGINT)
-        assert (process.communicate(timeout=30)[1], process.returncode) == (b"", 130)
+        assert (process.communicate(timeout=30)[1], process.returncode) == (b"", -signal.SIGINT)
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")

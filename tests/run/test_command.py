@@ -71,7 +71,7 @@ def test_ctrl_c_ends_quietly(wait, tmp_path):
     with start("elfrun", program, stdin=subprocess.PIPE) as process:
         process.stdout.read(1)
         process.send_signal(signal.SIGINT)
-        assert (process.wait(30), process.stderr.read()) == (130, b"")
+        assert (process.wait(30), process.stderr.read()) == (-signal.SIGINT, b"")
 
 
 @posix_only

@@ -26,7 +26,10 @@ class _Worker:
         self.batch: Batch | None = None
         self.has_started = False
         with far_end, main_module_hidden():
-            self.process.start()
+            try:
+                self.process.start()
+            except OSError as error:
+                raise _not_started(error.strerror or str(error)) from error
 
     def stop(self) -> str:
         """Returns how it ended."""
@@ -71,7 +74,7 @@ class LocalPool:
             self._workers.remove(worker)
             ending = worker.stop()
             if not worker.has_started:
-                raise BinutilsError(f"a worker process could not start ({ending})") from None
+                raise _not_started(ending) from None
             return f"the worker process died on it ({ending})"
         worker.has_started = True
         return answer
@@ -80,6 +83,10 @@ class LocalPool:
         with _interrupts_held():
             while self._workers:
                 self._workers.pop().stop()
+
+
+def _not_started(cause: str) -> BinutilsError:
+    return BinutilsError(f"a worker process could not start ({cause}); --jobs=1 needs none")
 
 
 @contextmanager
@@ -98,7 +105,10 @@ def _interrupts_held() -> Iterator[None]:
 def _serve(pipe: Any) -> None:
     # Ctrl-C reaches the whole process group, and is the parent's to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+    except RuntimeError:
+        os._exit(1)  # The parent reports it.
     # A command turns collection off, which suits one file but not thousands.
     gc.freeze()
     gc.enable()

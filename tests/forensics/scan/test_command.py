@@ -170,7 +170,7 @@ def test_a_closed_pipe_ends_quietly(running):
 @posix_only
 def test_ctrl_c_ends_quietly(running):
     os.killpg(running.pid, signal.SIGINT)
-    assert (running.communicate(timeout=10)[1], running.returncode) == (b"", 130)
+    assert (running.communicate(timeout=10)[1], running.returncode) == (b"", -signal.SIGINT)
 
 
 @posix_only
