@@ -4,35 +4,30 @@ from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.layout import Layout
 from binutils.elf.notes import Note, read_notes
+from binutils.intervals import Range, merged
 from binutils.rewrite.model import Draft
 
 _SECTION = ".gnu.build.attributes"
 _VERSION = b"GA$\1"
 
-_Range = tuple[int, int]
-_Claims = dict[tuple[int, bytes], list[_Range]]  # By a note's type and name.
+_Claims = dict[tuple[int, bytes], list[Range]]  # By a note's type and name.
 
 
 def merge_build_notes(draft: Draft) -> None:
     """Notes that are loaded, or whose addresses are yet to be relocated, stay as they are."""
     for piece in draft.kept:
+        is_notes = piece.type == c.SHT_NOTE and piece.name.startswith(_SECTION)
         is_free = not piece.tables and not piece.flags & (c.SHF_ALLOC | c.SHF_COMPRESSED)
-        if (
-            piece.source
-            and piece.type == c.SHT_NOTE
-            and piece.name.startswith(_SECTION)
-            and is_free
-        ):
-            claims = _claims(draft.layout, read_notes(piece.source))
-            merged = _notes(draft.layout, claims)
-            if 0 < len(merged) < piece.size and piece.alignment <= 4:
-                piece.fill(merged)
+        if piece.source and is_notes and is_free:
+            notes = _notes(draft.layout, _claims(draft.layout, read_notes(piece.source)))
+            if 0 < len(notes) < piece.size and piece.alignment <= 4:
+                piece.fill(notes)
 
 
 def _claims(layout: Layout, notes: list[Note]) -> _Claims:
     """None at all if a note is of another kind. One without a range has the last of its type."""
     address = layout.record(schemas.wide)
-    latest: dict[int, _Range] = {}
+    latest: dict[int, Range] = {}
     claims: _Claims = {}
     for note in notes:
         if len(note.descriptor) == 2 * address.size:
@@ -46,24 +41,13 @@ def _claims(layout: Layout, notes: list[Note]) -> _Claims:
     return claims
 
 
-def _joined(ranges: list[_Range]) -> list[_Range]:
-    """A gap stays a gap, since the code in it may have been built otherwise."""
-    joined: list[_Range] = []
-    for start, end in sorted(ranges):
-        if joined and start <= joined[-1][1]:
-            joined[-1] = joined[-1][0], max(end, joined[-1][1])
-        elif start < end:
-            joined.append((start, end))
-    return joined
-
-
 def _notes(layout: Layout, claims: _Claims) -> bytes:
     """Those of one range stand together, the version first, and only the first has the range."""
     header, address = layout.record(schemas.note_header), layout.record(schemas.wide)
     rows = sorted(
         (kind, span, not name.startswith(_VERSION), name[3:], name)
         for (kind, name), ranges in claims.items()
-        for span in _joined(ranges)
+        for span in merged(ranges)  # The code in a gap may have been built otherwise.
     )
     parts, latest = [], None
     for kind, span, _, _, name in rows:

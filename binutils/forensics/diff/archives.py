@@ -31,7 +31,8 @@ from binutils.forensics.diff.model import (
     Verdict,
 )
 from binutils.forensics.diff.plain import byte_regions, preview, span
-from binutils.forensics.diff.ranges import ranges_of, without
+from binutils.forensics.diff.ranges import ranges_of
+from binutils.intervals import without
 
 Located = TypeVar("Located", FunctionChange, DataChange, Finding, Region)
 _MemberPair = tuple[Member | None, Member | None]

@@ -20,8 +20,9 @@ from binutils.forensics.diff.footing import Files, has_headers
 from binutils.forensics.diff.matching import Side
 from binutils.forensics.diff.metadata import is_metadata
 from binutils.forensics.diff.model import Finding, Span
-from binutils.forensics.diff.ranges import Range, differing, merged, overlaps, ranges_of
+from binutils.forensics.diff.ranges import differing, overlaps, ranges_of
 from binutils.forensics.diff.regions import Parts, owner_name, span_in
+from binutils.intervals import Range, merged
 
 # How the findings begin that make the verdict "code".
 CODE_IN = "code in"

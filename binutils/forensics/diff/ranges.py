@@ -1,13 +1,12 @@
-"""Ranges of offsets: those at which two files differ, and their unions and remainders."""
+"""Ranges of offsets: those at which two files differ, and those that changes cover."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from binutils.elf.image import Buffer
 from binutils.forensics.diff.model import Span
-
-Range = tuple[int, int]
+from binutils.intervals import Range, merged
 
 _BLOCK = 1 << 16
 _RUN = re.compile(rb"[^\0]++(?:\0{1,3}+[^\0]++)*+")
@@ -59,28 +58,6 @@ def _runs(unequal: bytes) -> list[Range]:
         if len(runs) > _MOST_RUNS:
             return [(runs[0][0], len(unequal.rstrip(b"\0")))]
     return runs
-
-
-def merged(ranges: Iterable[Range]) -> list[Range]:
-    result: list[Range] = []
-    for start, end in sorted(ranges):
-        if result and start <= result[-1][1]:
-            result[-1] = result[-1][0], max(end, result[-1][1])
-        elif end > start:
-            result.append((start, end))
-    return result
-
-
-def without(start: int, end: int, holes: list[Range]) -> Iterator[Range]:
-    """What `merged` holes leave of a range."""
-    for index in range(bisect_right(holes, start, key=lambda hole: hole[1]), len(holes)):
-        if holes[index][0] >= end:
-            break
-        if holes[index][0] > start:
-            yield start, holes[index][0]
-        start = holes[index][1]
-    if start < end:
-        yield start, end
 
 
 def overlaps(span: Span | None, ranges: list[Range]) -> bool:

@@ -11,7 +11,8 @@ from itertools import pairwise, zip_longest
 from binutils.elf.image import Buffer
 from binutils.forensics import ownership
 from binutils.forensics.diff.model import Cause, Region, Span
-from binutils.forensics.diff.ranges import Range, differing, merged, ranges_of, without
+from binutils.forensics.diff.ranges import differing, ranges_of
+from binutils.intervals import Range, merged, without
 
 Parts = list[ownership.Region]
 

@@ -17,8 +17,9 @@ from binutils.forensics.diff.code import CodeComparison
 from binutils.forensics.diff.hidden import CODE_IN, finding
 from binutils.forensics.diff.metadata import is_metadata
 from binutils.forensics.diff.model import Change, Finding, Region, Span
-from binutils.forensics.diff.ranges import Range, differing, merged, overlaps, ranges_of, without
+from binutils.forensics.diff.ranges import differing, overlaps, ranges_of
 from binutils.forensics.diff.regions import Parts, owner_name, span_in
+from binutils.intervals import Range, merged, without
 
 _ENTRY_OFFSET = 24  # In the ELF header.
 _LOADER_TABLES = (
