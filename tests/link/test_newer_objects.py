@@ -82,6 +82,10 @@ def test_sframe_tables_become_one_sorted_table(shop, version, flags, is_partial)
         (".short 0xdee2; .byte 3, 4, 3, 0, -8, 0; .long 1,0,0,0,16, 0,0,0,9", "has rows outside"),
         (".short 0xdee2; .byte 2, 4, 3, 0, -8, 0; .zero 20", "differs in version or ABI"),
         (".short 0xdee2; .byte 9; .zero 25", "is not of version 1, 2 or 3"),
+        (
+            ".short 0xdee2; .byte 3, 4, 3, 0, -8, 0; .long 2,0,5,0,32; .zero 37",
+            "lacks the rows of a function",
+        ),
     ],
 )
 def test_sframe_tables_that_cannot_be_merged_are_left_out(shop, text, cause):
@@ -89,6 +93,16 @@ def test_sframe_tables_that_cannot_be_merged_are_left_out(shop, text, cause):
     result = pyld("-ea", sframe_object(shop, "one", {"a": [8]}), odd, "-o", "out")
     assert result.status == 0 and f"odd.o: .sframe {cause}" in result.stderr
     assert ".sframe" not in [section.name for section in open_elf("out").sections]
+
+
+def test_an_sframe_function_cannot_have_more_rows_than_bytes(shop):
+    function = ".long f - ., 1, {}, -1; .byte 0"
+    text = f"""
+        .globl f; f: ret
+        .section .sframe,"a"; .short 0xdee2; .byte 1, 0, 3, 0, -8, 0; .long 2, 2, 6, 0, 34
+        {function.format(0)}; {function.format(3)}; .zero 6"""
+    result = pyld("-ef", shop.object("odd", text), "-o", "out")
+    assert result.status == 0 and "odd.o: .sframe lacks the rows of a function" in result.stderr
 
 
 def test_gnu_reads_the_merged_sframe_table(shop):

@@ -23,11 +23,6 @@ class _Function(NamedTuple):
     rows: bytes
     start: Relocation
 
-    @property
-    def row_count(self) -> int:
-        """From version 3 on, it opens the rows."""
-        return int(self.fields.get("row_count", int.from_bytes(self.rows[:2], "little")))
-
 
 class StackTables:
     """The inputs leave the link at once, so they keep no code alive. One returns with the rest."""
@@ -66,16 +61,32 @@ class StackTables:
 
     def _read(self, section: InputSection) -> None:
         """A partial link by a linker that does not know them leaves several tables in a row."""
-        record, data, start = self._link.layout.record(schemas.sframe_header), section.data, 0
+        data, start = section.data, 0
         starts = {relocation.offset: relocation for relocation in section.relocations()}
         while start < len(data):
-            if start + record.size > len(data):
-                raise _UnusableError("is cut short")
-            header = record.unpack(data, start)
-            self._take_header(header)
-            body = start + record.size + header["extra_size"]
-            self._functions += self._functions_in(data, body, header, starts)
-            start = align_up(body + header["rows"] + header["rows_size"], section.alignment)
+            start = align_up(self._read_table(data, start, starts), section.alignment)
+
+    def _read_table(self, data: bytes, start: int, starts: dict[int, Relocation]) -> int:
+        """Returns where it ends."""
+        head = self._link.layout.record(schemas.sframe_header)
+        if start + head.size > len(data):
+            raise _UnusableError("is cut short")
+        header = head.unpack(data, start)
+        self._take_header(header)
+        record = self._link.layout.record(_FUNCTIONS[header["version"]])
+        body = start + head.size + header["extra_size"]
+        first, rows, size = body + header["functions"], body + header["rows"], header["rows_size"]
+        places = range(first, first + header["function_count"] * record.size, record.size)
+        end: int = max(places.stop, rows + size)
+        if end > len(data):
+            raise _UnusableError("is cut short")
+        entries = [record.unpack(data, place) for place in places]
+        parts = _rows_of(entries, data[rows : rows + size])
+        for place, fields, own in zip(places, entries, parts, strict=True):
+            # A partial link may have removed the relocation with the code.
+            if place in starts and starts[place].type:
+                self._functions.append(_Function(fields, own, starts[place]))
+        return end
 
     def _take_header(self, header: dict[str, Any]) -> None:
         if header["magic"] != _MAGIC or header["version"] not in _FUNCTIONS:
@@ -84,25 +95,6 @@ class StackTables:
         if any(header[field] != first[field] for field in ("version", "abi")):
             raise _UnusableError(f"differs in version or ABI from {self._holder.file.label}'s")
         first["flags"] &= header["flags"] & _HAS_FRAME_POINTERS | _FROM_FIELD
-
-    def _functions_in(
-        self, data: bytes, body: int, header: dict[str, Any], starts: dict[int, Relocation]
-    ) -> Iterator[_Function]:
-        record = self._link.layout.record(_FUNCTIONS[header["version"]])
-        first, rows, size = body + header["functions"], body + header["rows"], header["rows_size"]
-        places = range(first, first + header["function_count"] * record.size, record.size)
-        if max(places.stop, rows + size) > len(data):
-            raise _UnusableError("is cut short")
-        entries = {place: record.unpack(data, place) for place in places}
-        ends = dict(pairwise(sorted({size, *(fields["rows"] for fields in entries.values())})))
-        for place, fields in entries.items():
-            begin = fields["rows"]
-            end = ends.get(begin, begin) if fields.get("row_count", True) else begin
-            if max(begin, end) > size:
-                raise _UnusableError("has rows outside it")
-            # A partial link may have removed the relocation with the code.
-            if place in starts and starts[place].type:
-                yield _Function(fields, data[rows + begin : rows + end], starts[place])
 
     def _write(self) -> None:
         layout, functions = self._link.layout, self._functions
@@ -114,7 +106,27 @@ class StackTables:
             index += record.pack(**function.fields | {"rows": len(rows)})
             rows += function.rows
         self._header.update(extra_size=0, function_count=len(functions), functions=0)
-        self._header.update(row_count=sum(function.row_count for function in functions))
+        self._header.update(row_count=sum(_row_count(it.fields, it.rows) for it in functions))
         self._header.update(rows=len(index), rows_size=len(rows))
         self._holder.set_data(head.pack(**self._header) + index + rows)
         self._holder.set_relocations([function.start for function in functions])
+
+
+def _row_count(fields: dict[str, Any], rows: bytes) -> int:
+    """From version 3 on, it opens the rows."""
+    return int(fields.get("row_count", int.from_bytes(rows[:2], "little")))
+
+
+def _rows_of(entries: list[dict[str, Any]], rows: bytes) -> Iterator[bytes]:
+    """Each function's reach up to the next one's."""
+    ends = dict(pairwise(sorted({len(rows), *(fields["rows"] for fields in entries)})))
+    for fields in entries:
+        begin = fields["rows"]
+        # Those that have been taken are gone, or sharing them could fill the memory.
+        end = ends.pop(begin, begin) if fields.get("row_count", True) else begin
+        if max(begin, end) > len(rows):
+            raise _UnusableError("has rows outside it")
+        own = rows[begin:end]
+        if _row_count(fields, own) > len(own) or not (own or "row_count" in fields):
+            raise _UnusableError("lacks the rows of a function")
+        yield own
