@@ -1,0 +1,39 @@
+"""Forked workers, in the surroundings that a command may be started in."""
+
+import errno
+import os
+import signal
+
+import pytest
+
+from binutils.parallel import map_forked, write_in_turns
+from tests.support import posix_only
+
+pytestmark = posix_only
+
+
+@pytest.fixture
+def _children_ignored():
+    before = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    yield
+    signal.signal(signal.SIGCHLD, before)
+
+
+@pytest.mark.usefixtures("_children_ignored")
+def test_results_come_back_though_sigchld_is_ignored():
+    assert map_forked(lambda number: 6 // number, [1, 0, 3]) == [6, None, 2]
+
+
+@pytest.mark.usefixtures("_children_ignored")
+def test_output_is_written_though_sigchld_is_ignored(tmp_path):
+    with open(tmp_path / "out", "wb") as stream:
+        write_in_turns(stream, lambda number, _: (b"%d" % number, number, number + 1), 5, 2)
+    assert (tmp_path / "out").read_bytes() == b"01234"
+
+
+def test_a_worker_that_cannot_start_counts_as_failed(monkeypatch):
+    def refuse():
+        raise BlockingIOError(errno.EAGAIN, "too many processes")
+
+    monkeypatch.setattr(os, "fork", refuse)
+    assert map_forked(str, [1, 2, 3]) == ["1", None, None]
