@@ -171,6 +171,29 @@ def test_symbols_and_instructions_have_locations_in_json():
     assert (place["function"], place["file"], place["line"]) == ("total", SOURCE, 27)
 
 
+@pytest.mark.parametrize(
+    ("symbol", "place"),
+    [("count", "\tmain.zig:7"), ("main.count", "\tmain.zig:7"), ("recount", "")],
+)
+def test_nm_finds_a_variable_under_its_plain_name_or_its_linkage_name(tmp_path, symbol, place):
+    """Zig exports `count`, and gives it the linkage name `main.count` all the same."""
+    (tmp_path / "a.s").write_text(f"""
+        .file 1 "main.zig"; .loc 1 1; nop
+        .data; .globl {symbol}; {symbol}: .long 0
+        .section .debug_abbrev
+        .byte 1, 0x11, 1, 0x10, 0x17, 0, 0
+        .byte 2, 0x34, 0, 3, 8, 0x6e, 8, 0x3a, 0xb, 0x3b, 0xb, 2, 0x18, 0, 0, 0
+        .section .debug_info
+        .long 2f - 1f; 1: .short 4; .long 0; .byte 8
+        .byte 1; .long 0
+        .byte 2; .asciz "count", "main.count"; .byte 1, 7, 9, 3; .quad {symbol}
+        .byte 0; 2:
+    """)
+    assert ours("as", "--64", tmp_path / "a.s", "-o", tmp_path / "a.o").status == 0
+    result = ours("nm", "-l", tmp_path / "a.o")
+    assert result == (0, f"{0:016} D {symbol}{place}\n".encode(), "")
+
+
 def test_nm_shows_the_calls_that_a_use_is_inlined_into():
     text = ours("nm", "-lu", "--inlines", FOLDER / "gcc5.o").stdout.decode()
     assert f"U report\t{SOURCE}:22\tinlined by {SOURCE}:30 (total)\n" in text

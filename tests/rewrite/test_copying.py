@@ -191,3 +191,17 @@ def test_gdb_finds_the_debug_file():
     assert b'Line 2 of "p.c"' in subprocess.check_output(
         ["gdb", "-batch", "-ex", "info line two", "p"]
     )
+
+
+@pytest.mark.parametrize("method", ["zlib", "zstd", "zlib-gnu"])
+def test_the_debug_sections_of_lto_are_compressed_but_not_its_code(method):
+    """The older format has no name for them."""
+    debug, code, contents = ".gnu.debuglto_.debug_info", ".gnu.lto_main.0", b"\7" * 500
+    Path("a.s").write_text("".join(f'.section {it},"e"; .fill 500,1,7\n' for it in (debug, code)))
+    assert ours("as", "--64", "a.s", "-o", "a.o").status == 0
+    assert ours("objcopy", f"--compress-debug-sections={method}", "a.o", "b.o").status == 0
+    packed = binutils.open_elf("b.o")
+    assert packed.section(debug).is_compressed == (method != "zlib-gnu")
+    assert packed.section(debug).data() == packed.section(code).raw() == contents
+    assert ours("objcopy", "--decompress-debug-sections", "b.o", "c.o").status == 0
+    assert binutils.open_elf("c.o").section(debug).raw() == contents
