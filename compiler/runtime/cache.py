@@ -34,7 +34,10 @@ def _find_or_build(target: Target, part: str, name: str) -> str:
     if not os.path.isdir(folder):
         from compiler.runtime.builder import build
 
-        build(target, part, folder)
+        try:
+            build(target, part, folder)
+        except OSError as error:  # A failed write names no file, and would seem to be the output's.
+            raise OSError(error.errno, error.strerror, error.filename or folder) from error
     return folder
 
 

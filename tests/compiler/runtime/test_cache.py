@@ -1,5 +1,6 @@
 """Building the runtime on first need."""
 
+import errno
 import os
 import subprocess
 import sys
@@ -101,3 +102,14 @@ def test_only_other_releases_idle_helpers_are_removed(tmp_path):
     builder.remove_stale_helpers(tmp_path / own)
     assert sorted(tmp_path.glob("*/*")) == [tmp_path / name for name in kept]
     assert not (tmp_path / old).exists()
+
+
+def test_a_full_disk_names_the_cache(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(builder, "build", fail)
+    monkeypatch.setenv("PYCC_CACHE", str(tmp_path))
+    with pytest.raises(OSError, match="No space left") as failure:
+        cache.built(TARGET, "libc")
+    assert Path(failure.value.filename).is_relative_to(tmp_path)
