@@ -7,6 +7,7 @@ from binutils.collector import collector_paused
 from binutils.diagnostics import UsageError
 from binutils.files import source_text
 from binutils.text import encode
+from binutils.words import Word, option_words
 from compiler import pipeline
 from compiler.diagnostics import Message, Reporter
 from compiler.driver.assembling import assemble
@@ -22,7 +23,7 @@ Listener = Callable[[Message], None]
 
 def preprocess_c(
     source: str | bytes,
-    flags: Iterable[str] = (),
+    flags: Iterable[Word] = (),
     name: str = "source.c",
     on_message: Listener | None = None,
 ) -> str:
@@ -37,7 +38,7 @@ def preprocess_c(
 
 def compile_to_assembly(
     source: str | bytes,
-    flags: Iterable[str] = (),
+    flags: Iterable[Word] = (),
     name: str = "source.c",
     on_message: Listener | None = None,
 ) -> str:
@@ -56,12 +57,12 @@ def compile_to_assembly(
 
 def compile_c(
     source: str | bytes,
-    flags: Iterable[str] = (),
+    flags: Iterable[Word] = (),
     name: str = "source.c",
     on_message: Listener | None = None,
 ) -> bytes:
     """The object that `pycc -c` writes. Faulty inline assembly raises `AssemblyError`."""
-    words = list(flags)
+    words = option_words(flags)
     text = compile_to_assembly(source, words, name, on_message)
     with collector_paused():
         return assemble(_request(words), text, name, is_written=False, frees=True)[0]
@@ -70,7 +71,7 @@ def compile_c(
 def show_stage(
     source: str | bytes,
     stage: str,
-    flags: Iterable[str] = (),
+    flags: Iterable[Word] = (),
     name: str = "source.c",
     on_message: Listener | None = None,
 ) -> str:
@@ -81,17 +82,18 @@ def show_stage(
 def show_passes(
     source: str | bytes,
     passes: str = "all",
-    flags: Iterable[str] = (),
+    flags: Iterable[Word] = (),
     name: str = "source.c",
     on_message: Listener | None = None,
 ) -> str:
     """What `pycc --print-after=PASSES` prints."""
-    return _showing(source, [f"--print-after={passes}", *flags], name, on_message).passes()
+    words = [f"--print-after={passes}", *option_words(flags)]
+    return _showing(source, words, name, on_message).passes()
 
 
 def explain_c(
     source: str | bytes,
-    flags: Iterable[str] = (),
+    flags: Iterable[Word] = (),
     name: str = "source.c",
     on_message: Listener | None = None,
 ) -> str:
@@ -100,7 +102,7 @@ def explain_c(
 
 
 def _showing(
-    source: str | bytes, flags: Iterable[str], name: str, on_message: Listener | None
+    source: str | bytes, flags: Iterable[Word], name: str, on_message: Listener | None
 ) -> "Showing":
     from compiler.driver.showing import Showing
 
@@ -110,8 +112,8 @@ def _showing(
     return Showing(request, request.inputs[0], _text(source, name), on_message)
 
 
-def _request(flags: Iterable[str]) -> Request:
-    request = Request(read_flags(list(flags)))
+def _request(flags: Iterable[Word]) -> Request:
+    request = Request(read_flags(option_words(flags)))
     if request.inputs:
         raise UsageError(f"'{request.inputs[0].path}' is not a flag")
     return request

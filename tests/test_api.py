@@ -1,6 +1,7 @@
 import pytest
 
 import binutils
+import compiler
 from binutils.arch.instruction import Immediate, Register
 from tests.patching import Patch
 from tests.support import BIN
@@ -71,3 +72,19 @@ def test_a_symbol_cannot_cut_the_entry_instruction():
     elf = patch.symbol("main", ".symtab", st_value=entry + 1).open()
     assert list(binutils.disassemble(elf, "_start")) == expected
     assert "would break up the entry code" in elf.disagreements[0]
+
+
+def test_options_may_be_one_string_or_hold_paths(tmp_path):
+    (tmp_path / "n.h").write_text("7")
+    assert compiler.preprocess_c("#include <n.h>", ["-P", "-I", tmp_path]) == "7\n"
+    assert binutils.open_elf(compiler.compile_c("int x;", "-O2 -m32")).bits == 32
+    assert "f" in compiler.show_passes("int f(int x) { return x + 0; }", flags="-O2 -m32")
+    binutils.copy_object(BIN / "rv32.elf", tmp_path / "a.hex", "-O ihex")
+    assert (tmp_path / "a.hex").read_text().endswith(":00000001FF\n")
+
+
+def test_a_lone_path_is_a_list_of_one(tmp_path):
+    (tmp_path / "n.s").write_text("nop\n")
+    assert binutils.assemble_bytes('.include "n.s"', include_folders=str(tmp_path)) == b"\x90"
+    binutils.write_archive(tmp_path / "a.a", str(BIN / "i386.o"))
+    assert binutils.ArchiveEditor(tmp_path / "a.a").delete("i386.o") == [True]

@@ -1,7 +1,7 @@
 """The assembler for Python programs: text to an object file, or to bytes at an address."""
 
 from collections.abc import Callable, Iterable, Mapping
-from os import PathLike, fspath
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from binutils.asm import pipeline
@@ -12,6 +12,7 @@ from binutils.collector import collector_paused
 from binutils.diagnostics import UsageError
 from binutils.files import source_text
 from binutils.text import encode
+from binutils.words import listed, option_words
 
 if TYPE_CHECKING:
     from binutils.asm.cross_check.report import CrossCheck
@@ -105,9 +106,9 @@ def _options(
         options.machine_options += ["-msyntax=intel", "-mnaked-reg"]
     elif syntax != "att":
         raise UsageError(f"there is no syntax '{syntax}' for {machine}")
-    options.machine_options += words.split() if isinstance(words, str) else words
+    options.machine_options += option_words(words)
     options.definitions = dict(definitions or {})
-    options.include_folders = [fspath(folder) for folder in include_folders]
+    options.include_folders = listed(include_folders)
     return options
 
 

@@ -11,8 +11,7 @@ from binutils.collector import collector_paused
 from binutils.link.pipeline import run_link
 from binutils.link.report import Report
 from binutils.link.state import Link
-
-Word = str | os.PathLike[str]
+from binutils.words import Word, listed
 
 
 class LinkResult(NamedTuple):
@@ -22,8 +21,7 @@ class LinkResult(NamedTuple):
 
 def link_files(arguments: Iterable[Word], output: Word) -> LinkResult:
     """Link files, given among pyld's options in pyld's order. Raises `LinkError` on failure."""
-    words = [arguments] if isinstance(arguments, str) else [os.fspath(w) for w in arguments]
-    options = read_options(parse(ALL_OPTIONS, words, one_dash=True))
+    options = read_options(parse(ALL_OPTIONS, listed(arguments), one_dash=True))
     options.output = os.fspath(output)
     shown: list[str] = []
     report = Report(lambda line: None, shown.append)

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from binutils.run.settings import DEFAULT_MEMORY, DEFAULT_STACK, Runtime, Settings
-
-Word = str | os.PathLike[str]
+from binutils.words import Word, listed
 
 
 class RunResult(NamedTuple):
@@ -52,10 +51,10 @@ def run_program(
     stdout, stderr, report = io.BytesIO(), io.BytesIO(), io.StringIO()
     settings = Settings(
         program=os.fspath(program),
-        arguments=_words(arguments),
+        arguments=listed(arguments),
         environment=environment or {},
-        folders=_words(folders),
-        library_path=_words(library_path),
+        folders=listed(folders),
+        library_path=listed(library_path),
         sysroot=os.fspath(sysroot),
         streams=(io.BytesIO(stdin), stdout, stderr),
         report=report.write,
@@ -73,7 +72,3 @@ def run_program(
     return RunResult(
         status, signal, stdout.getvalue(), stderr.getvalue(), report.getvalue(), executed
     )
-
-
-def _words(words: Iterable[Word] | Word) -> list[str]:
-    return [os.fspath(w) for w in ([words] if isinstance(words, str | os.PathLike) else words)]

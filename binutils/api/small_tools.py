@@ -7,6 +7,7 @@ from binutils.diagnostics import UsageError
 from binutils.elf.file import ElfFile
 from binutils.text import decode
 from binutils.views.size import Sizes, sizes_of
+from binutils.words import Word, option_words
 
 Path = str | os.PathLike[str]
 
@@ -28,22 +29,24 @@ def find_strings(
     return ((at, decode(search.text(data, at, end, end))) for at, end in search.spans(data))
 
 
-def copy_object(source: Path, target: Path | None = None, options: Sequence[str] = ()) -> list[str]:
+def copy_object(
+    source: Path, target: Path | None = None, options: Sequence[Word] = ()
+) -> list[str]:
     """Do what pyobjcopy does with these options, and return the warnings."""
     return _copy(source, target, options, False)
 
 
-def strip_file(source: Path, target: Path | None = None, options: Sequence[str] = ()) -> list[str]:
+def strip_file(source: Path, target: Path | None = None, options: Sequence[Word] = ()) -> list[str]:
     """Do what pystrip does with these options, and return the warnings."""
     return _copy(source, target, options, True)
 
 
-def _copy(source: Path, target: Path | None, words: Sequence[str], is_strip: bool) -> list[str]:
+def _copy(source: Path, target: Path | None, words: Sequence[Word], is_strip: bool) -> list[str]:
     from binutils.cli import objcopy, strip
     from binutils.cli.flags.copy_settings import read_options
     from binutils.rewrite.copying import copy_file
 
-    arguments = (strip if is_strip else objcopy).COMMAND.read(list(words))
+    arguments = (strip if is_strip else objcopy).COMMAND.read(option_words(words))
     if arguments.files or "o" in arguments:
         raise UsageError("the input and the output do not belong among the options")
     options = read_options(strip.with_default(arguments) if is_strip else arguments)

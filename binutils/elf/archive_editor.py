@@ -13,6 +13,7 @@ from binutils.elf.archive_writer import MAX_SHORT_NAME, NewMember, archive_parts
 from binutils.elf.image import Buffer, map_file
 from binutils.files import replace_file
 from binutils.text import decode, encode
+from binutils.words import listed
 
 Path = str | os.PathLike[str]
 _Item = TypeVar("_Item")
@@ -128,7 +129,7 @@ class ArchiveEditor:
         matcher, done = self._matcher(self.entries if replace else []), []
         anchor = self._anchor(position)
         placed: list[Entry] = []
-        for file in files:
+        for file in [files] if isinstance(files, str) else files:
             path = file[0] if isinstance(file, tuple) else os.fspath(file)
             entries = self._given(*file) if isinstance(file, tuple) else self._from_file(path)
             old = matcher.take(path) if len(entries) == 1 and entries[0].path == path else None
@@ -151,13 +152,13 @@ class ArchiveEditor:
     def delete(self, names: Iterable[str], instance: int = 1) -> list[bool]:
         """Whether each was there. `instance` chooses among the members of one name."""
         matcher = self._matcher(self.entries)
-        found = [matcher.take(name, instance) for name in names]
+        found = [matcher.take(name, instance) for name in listed(names)]
         gone = set(found)
         self.entries = [entry for entry in self.entries if entry not in gone]
         return [entry is not None for entry in found]
 
     def move(self, names: Iterable[str], position: Position | None = None) -> None:
-        self._place(self._named(self.entries, names, self.path), position)
+        self._place(self._named(self.entries, listed(names), self.path), position)
 
     def save(self, index: bool = True) -> None:
         """Replace the file at once: a reader finds the former archive or the whole new one."""

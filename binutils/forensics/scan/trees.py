@@ -8,6 +8,7 @@ from binutils.forensics.executor import Executor, Failure
 from binutils.forensics.scan.files import NOT_ELF, NOT_ORDINARY, scan_if_elf
 from binutils.forensics.scan.record import Scan, ScanError
 from binutils.forensics.walk import Entry, walk
+from binutils.words import listed
 
 Path = str | os.PathLike[str]
 
@@ -20,8 +21,7 @@ def scan_paths(
 ) -> Generator[Scan | ScanError, None, None]:
     """A result for each ELF file in or below `paths`, in the order of a sorted walk."""
     executor = executor or Executor()
-    roots = [paths] if isinstance(paths, str | os.PathLike) else paths
-    entries = [entry for root in roots for entry in walk(os.fspath(root)) if _is_wanted(entry)]
+    entries = [entry for root in listed(paths) for entry in walk(root) if _is_wanted(entry)]
     files = [entry for entry in entries if entry.kind == "file"]
     tasks = [(executor.locate(entry.path), not entry.relative) for entry in files]
     costs = [entry.size + _COST_OF_A_FILE for entry in files]
