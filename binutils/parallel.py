@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from types import ModuleType
 from typing import BinaryIO, TypeVar
 
@@ -70,15 +70,6 @@ def _map_spawned(
         return list(results)
 
 
-def _fork() -> int:
-    """A command may inherit an ignored SIGCHLD, and could then not learn how its workers end."""
-    import signal
-
-    if signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-    return os.fork()
-
-
 def map_forked(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result | None]:
     """`map` with a forked process for each item but the first. It starts in a millisecond.
 
@@ -88,38 +79,42 @@ def map_forked(function: Callable[[Item], Result], items: Sequence[Item]) -> lis
     import marshal
 
     workers = []
-    with suppress(BlockingIOError):  # The system allows no more processes.
-        for item in items[1:]:
-            workers.append(_fork_call(function, item))
+    for item in items[1:]:
+        receive, send = os.pipe()
+        if (child := _fork()) is None:
+            os.close(receive)
+            os.close(send)
+            break
+        if not child:
+            try:
+                os.close(receive)
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+                with open(send, "wb") as pipe:
+                    pipe.write(marshal.dumps(function(item)))  # type: ignore[arg-type]
+                os._exit(0)
+            finally:
+                os._exit(1)
+        os.close(send)
+        workers.append((child, receive))
     results: list[Result | None] = [function(items[0])]
-    for child, source in workers:
-        with source:
+    for child, receive in workers:
+        with open(receive, "rb") as source:
             data = source.read()
         results.append(None if os.waitpid(child, 0)[1] else marshal.loads(data))
     return results + [None] * (len(items) - len(results))
 
 
-def _fork_call(function: Callable[[Item], object], item: Item) -> tuple[int, BinaryIO]:
-    """The worker, and the pipe that brings its result."""
-    import marshal
+def _fork() -> int | None:
+    """None if a limit on processes or memory allows no more."""
+    import signal
 
-    receive, send = os.pipe()
-    with open(send, "wb") as pipe:
-        try:
-            child = _fork()
-        except OSError:
-            os.close(receive)
-            raise
-        if child:
-            return child, open(receive, "rb")
-        try:
-            os.close(receive)
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-            pipe.write(marshal.dumps(function(item)))  # type: ignore[arg-type]
-            pipe.flush()
-            os._exit(0)
-        finally:
-            os._exit(1)
+    # A command may inherit an ignored SIGCHLD, and could then not learn how its workers end.
+    if signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    try:
+        return os.fork()
+    except OSError:
+        return None
 
 
 def write_in_turns(stream: BinaryIO, job: Job, count: int, workers: int) -> None:

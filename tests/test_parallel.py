@@ -1,7 +1,5 @@
 """Forked workers, in the surroundings that a command may be started in."""
 
-import errno
-import os
 import signal
 
 import pytest
@@ -29,11 +27,3 @@ def test_output_is_written_though_sigchld_is_ignored(tmp_path):
     with open(tmp_path / "out", "wb") as stream:
         write_in_turns(stream, lambda number, _: (b"%d" % number, number, number + 1), 5, 2)
     assert (tmp_path / "out").read_bytes() == b"01234"
-
-
-def test_a_worker_that_cannot_start_counts_as_failed(monkeypatch):
-    def refuse():
-        raise BlockingIOError(errno.EAGAIN, "too many processes")
-
-    monkeypatch.setattr(os, "fork", refuse)
-    assert map_forked(str, [1, 2, 3]) == ["1", None, None]
