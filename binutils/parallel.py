@@ -108,9 +108,8 @@ def _fork() -> int | None:
     """None if a limit on processes or memory allows no more."""
     import signal
 
-    # A command may inherit an ignored SIGCHLD, and could then not learn how its workers end.
     if signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        return None  # We could not learn how it ends, and the setting may be the caller's own.
     try:
         return os.fork()
     except OSError:

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from binutils.parallel import map_forked, write_in_turns
+from binutils.parallel import map_in_order, write_in_turns
 from tests.support import posix_only
 
 pytestmark = posix_only
@@ -19,7 +19,8 @@ def _children_ignored():
 
 @pytest.mark.usefixtures("_children_ignored")
 def test_results_come_back_though_sigchld_is_ignored():
-    assert map_forked(lambda number: 6 // number, [1, 0, 3]) == [6, None, 2]
+    assert map_in_order(lambda number: 6 // number, [1, 2, 3]) == [6, 3, 2]
+    assert signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN
 
 
 @pytest.mark.usefixtures("_children_ignored")
