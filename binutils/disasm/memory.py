@@ -182,10 +182,11 @@ class Memory:
         prefix = re.compile("R_(X86_64|[^_]+)_")
         kinds = {number: prefix.sub("", name) for number, name in relocation_names_in(elf).items()}
         budget = _MOST_SECTIONS_BYTES * elf.image.size
-        for table in elf.sections:
-            if table.type not in (c.SHT_REL, c.SHT_RELA, c.SHT_RELR) or budget < 0:
+        for section in elf.sections:
+            if section.type not in (c.SHT_REL, c.SHT_RELA, c.SHT_RELR, c.SHT_CREL) or budget < 0:
                 continue
-            budget -= min(table.size, elf.image.size)
+            budget -= min(section.size, elf.image.size)
+            table = elf.expanded(section)
             if table.type == c.SHT_RELR:
                 for address in read_relr(table):
                     self._add_pointer(address, self.number_at(address, self.word))

@@ -2,11 +2,15 @@
 
 # Compiled by mypyc.
 
+from typing import Final
+
 from binutils.elf import schemas
-from binutils.elf.constants import EM_MIPS, SHT_RELA
+from binutils.elf.constants import EM_MIPS, SHT_CREL, SHT_REL, SHT_RELA
 from binutils.elf.headers import Section
 from binutils.elf.layout import Layout
 from binutils.elf.symbols import Symbol
+
+RELOCATION_TABLES: Final = (SHT_REL, SHT_RELA, SHT_CREL)  # RELR names no symbols or types.
 
 
 class Relocation:

@@ -208,6 +208,18 @@ def test_compact_relocations_serve_as_plain_ones_do(shop, flag, code):
     assert b'"CREL"' in ours("readelf", "-r", "--json", packed).stdout
 
 
+@pytest.mark.parametrize("flag", ["--64", "--32", "-march=rv32imac"])
+def test_the_differ_follows_compact_relocations(shop, flag):
+    text = ".globl f; .type f,@function; f: call {}; ret; .size f, . - f"
+    old, new = (
+        make_compact(shop.object(callee, text.format(callee), flag), f"{callee}.crel.o")
+        for callee in ("check", "cheat")
+    )
+    shown = ours("bindiff", old, new).stdout
+    assert b"f: calls cheat; no longer calls check" in shown
+    assert b"Code logic" not in ours("bindiff", "check.o", old).stdout
+
+
 # Others
 
 

@@ -14,6 +14,7 @@ from binutils.disasm.program import Program
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.leftovers import without_leftovers
+from binutils.elf.relocations import RELOCATION_TABLES
 from binutils.forensics import ownership
 from binutils.forensics.diff.code import CodeComparison, Found
 from binutils.forensics.diff.footing import Files, has_headers
@@ -30,7 +31,7 @@ CODE_IN = "code in"
 _SHOWN_BYTES = 32
 _SHOWN_INSTRUCTIONS = 12
 _FILLERS = b"\0\xcc"
-_STRUCTURES = (c.SHT_SYMTAB, c.SHT_STRTAB, c.SHT_REL, c.SHT_RELA, c.SHT_GROUP, c.SHT_SYMTAB_SHNDX)
+_STRUCTURES = (c.SHT_SYMTAB, c.SHT_STRTAB, c.SHT_GROUP, c.SHT_SYMTAB_SHNDX, *RELOCATION_TABLES)
 
 
 def finding(code: CodeComparison, what: str, old: Span | None, new: Span | None) -> Finding:

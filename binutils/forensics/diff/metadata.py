@@ -7,6 +7,7 @@ from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
 from binutils.elf.notes import read_notes
+from binutils.elf.relocations import RELOCATION_TABLES
 from binutils.forensics.diff.code import CodeComparison
 from binutils.forensics.diff.footing import Files, has_headers
 from binutils.forensics.diff.model import Change
@@ -79,8 +80,7 @@ def _section_facts(section: Section) -> Iterator[tuple[str, str]]:
     elif is_metadata(name) and section.type not in (
         c.SHT_SYMTAB,
         c.SHT_STRTAB,
-        c.SHT_REL,
-        c.SHT_RELA,
+        *RELOCATION_TABLES,
     ):
         kind = "debug section" if name.startswith(_DEBUG) else "section"
         yield f"{kind} {name}", digest(section.raw())

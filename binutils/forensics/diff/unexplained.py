@@ -12,6 +12,7 @@ from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Segment
 from binutils.elf.names import SEGMENT_TYPES
+from binutils.elf.relocations import RELOCATION_TABLES
 from binutils.forensics import ownership
 from binutils.forensics.diff.code import CodeComparison
 from binutils.forensics.diff.hidden import CODE_IN, finding
@@ -115,7 +116,7 @@ class Unexplained:
             return section.type == c.SHT_NOTE
         # An object's relocations name symbols by number, which stripping changes.
         is_renumbered = len(old.symbols) != len(new.symbols)
-        is_relocations = section.type in (c.SHT_REL, c.SHT_RELA) and not is_metadata(part.name)
+        is_relocations = section.type in RELOCATION_TABLES and not is_metadata(part.name)
         return self._has_changes or is_renumbered or not is_relocations
 
     def _describe(self, part: ownership.Region, offset: int) -> str:

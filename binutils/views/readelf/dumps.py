@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from binutils.elf import constants as c
 from binutils.elf.file import ElfFile
 from binutils.elf.headers import Section
+from binutils.elf.relocations import RELOCATION_TABLES
 from binutils.text import decode, unicode_text
 from binutils.views.output import Output
 from binutils.views.readelf.dump_rows import find_strings, show_hex, show_strings
@@ -35,7 +36,7 @@ def chosen_dumps(elf: ElfFile, options: ReadelfOptions) -> Iterator[tuple[Sectio
     """Each section asked for, whether it is as hex, and whether relocations apply to it."""
     as_hex = _chosen(elf, options.hex_dumps, options)
     as_strings = _chosen(elf, options.string_dumps, options)
-    tables = [s for s in elf.written_sections if s.type in (c.SHT_REL, c.SHT_RELA) and s.size]
+    tables = [s for s in elf.written_sections if s.type in RELOCATION_TABLES and s.size]
     relocated = {table.info for table in tables if table.link < len(elf.written_sections)}
     for index in sorted(as_hex | as_strings):
         for is_hex, chosen in (True, as_hex), (False, as_strings):
