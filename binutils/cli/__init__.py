@@ -11,3 +11,5 @@ import_without(
     ("hashlib", "inspect", "pdb", "pickle", "platform", "traceback"),
     system=lambda: "Windows" if os.name == "nt" else "",
 )
+# Python has no translations of its messages.
+import_without("getopt", ("gettext",), gettext=str)
