@@ -29,6 +29,8 @@ class Contents:
         self._slots = slots
         self._values = values
         self._word = link.machine.bits // 8
+        self._stub_size = link.machine.plt_entry_size
+        self._header_slots = link.machine.plt_got_header_slots
         self._is_shared = link.options.shared
         self._is_movable = link.options.is_position_independent
         self._packs = link.options.pack_relative_relocations
@@ -39,6 +41,7 @@ class Contents:
         self.symbolic: list[Row] = []
         self.indirect: list[Row] = []  # Resolvers run last, when all that they use is ready.
         self.jumps: list[Row] = []
+        self.stubs: list[Stub] = []
         self._fill_headers(dynamic_address)
         if slots.is_own_module_used:
             self._module_entry(slots.own_module_slot, None)
@@ -48,10 +51,10 @@ class Contents:
             self._entries_of(symbol)
         self._add_sites()
 
-    def stub(self, symbol: Symbol) -> Stub:
-        slots, machine, index = self._slots, self._machine, symbol.plt_slot
-        address = slots.plt.address + slots.plt_header_size + index * machine.plt_entry_size
-        slot = slots.plt_got.address + (machine.plt_got_header_slots + index) * self._word
+    def _stub(self, symbol: Symbol) -> Stub:
+        slots, index = self._slots, symbol.plt_slot
+        address = slots.plt.address + slots.plt_header_size + index * self._stub_size
+        slot = slots.plt_got.address + (self._header_slots + index) * self._word
         return Stub(index, address, slot, slots.plt.address, slots.plt_got.address)
 
     def _fill_headers(self, dynamic_address: int) -> None:
@@ -128,14 +131,15 @@ class Contents:
         rows.append((index, self._address_of(slot), self._types.descriptor, addend))
 
     def _jump_entry(self, symbol: Symbol) -> None:
-        stub, machine = self.stub(symbol), self._machine
+        stub = self._stub(symbol)
+        self.stubs.append(stub)
         if symbol.is_preemptible:
             self.jumps.append((symbol.dynamic_index, stub.slot, self._types.jump_slot, 0))
-            content = machine.lazy_target(stub)
+            content = self._machine.lazy_target(stub)
         else:
             self.jumps.append((0, stub.slot, self._types.indirect, symbol.address))
             content = symbol.address
-        self.plt_got[machine.plt_got_header_slots + stub.index] = content
+        self.plt_got[self._header_slots + stub.index] = content
 
     def _add_relative(self, place: int, value: int, is_aligned: bool) -> None:
         if self._packs and is_aligned:

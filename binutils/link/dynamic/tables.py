@@ -156,7 +156,7 @@ class DynamicTables:
 
     def _fill_plt(self, contents: Contents) -> None:
         slots, machine = self.slots, self._link.machine
-        stubs = [contents.stub(symbol) for symbol in slots.stubs]
+        stubs = contents.stubs
         if not stubs:
             return
         header = b""

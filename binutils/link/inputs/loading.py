@@ -98,12 +98,8 @@ class _Loader:
         if item.kind == kinds.LIBRARY:
             only_static = item.mode.static or self._link.options.relocatable
             path, shown = finder.library(item.name, only_static), f"-l{item.name}"
-            names = " or ".join(library_file_names(item.name, only_static))
-            folders = dict.fromkeys(map(os.path.normpath, filter(os.path.isdir, finder.folders())))
-            notes = [f"looked for {names} in: {' '.join(folders) or 'no folder'}"]
-            bare = item.name.removeprefix("lib").removesuffix(".a").removesuffix(".so")
-            if bare != item.name and item.name[:1] != ":":
-                notes.append(f"-l takes the name without `lib' and the ending: -l{bare}")
+            if path is None:
+                notes = self._where_library_was_sought(item.name, only_static)
         elif script:
             path, shown = finder.named_in_script(item.name, script), item.name
             notes = [f"{script} names it"]
@@ -116,6 +112,15 @@ class _Loader:
             self._link.report.error(f"cannot find {shown}: No such file or directory", *notes)
             self.is_complete = False
         return path
+
+    def _where_library_was_sought(self, name: str, only_static: bool) -> list[str]:
+        names = " or ".join(library_file_names(name, only_static))
+        folders = dict.fromkeys(map(os.path.normpath, filter(os.path.isdir, self.finder.folders())))
+        notes = [f"looked for {names} in: {' '.join(folders) or 'no folder'}"]
+        bare = name.removeprefix("lib").removesuffix(".a").removesuffix(".so")
+        if bare != name and name[:1] != ":":
+            notes.append(f"-l takes the name without `lib' and the ending: -l{bare}")
+        return notes
 
     def _note_path(self, path: str) -> None:
         self._link.paths_read.append(path)
