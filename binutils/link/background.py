@@ -1,5 +1,7 @@
-"""Work that another core does while the link goes on."""
+"""Work that other cores do while the link goes on."""
 
+import os
+from _thread import LockType, allocate_lock, start_new_thread  # `threading` is slow to import.
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
@@ -9,25 +11,44 @@ Result = TypeVar("Result")
 LARGE = 1 << 20  # Work on fewer bytes is not worth a thread.
 
 
-def begin(work: Callable[[], Result]) -> Callable[[], Result]:
-    """The function that it returns waits for the result, or does the work if no thread could.
+def begin(works: list[Callable[[], Result]]) -> Callable[[], list[Result]]:
+    """The function that it returns does what no thread has done, and gives the results.
 
-    `work` should be one call that lets go of the interpreter's lock: compiled passes never do.
+    Each of `works` should be one call that lets go of the interpreter's lock: compiled passes
+    never do. They are taken in order, so the longest should come first.
     """
-    from threading import Thread
+    untaken = iter(list(enumerate(works)))
+    results: dict[int, Result] = {}
 
-    results: list[Result] = []
+    def take_all() -> None:
+        with suppress(MemoryError):
+            for index, work in untaken:
+                results[index] = work()
+
+    def finish() -> list[Result]:
+        take_all()
+        for busy in threads:
+            busy.acquire()
+        return [results[i] if i in results else work() for i, work in enumerate(works)]
+
+    # A thread that has no core of its own would take the link's.
+    threads: list[LockType] = []
+    with suppress(RuntimeError):
+        for _ in works[: (os.cpu_count() or 1) - 1]:
+            threads.append(_start(take_all))
+    return finish
+
+
+def _start(work: Callable[[], None]) -> LockType:
+    """A lock that is held until the work is done."""
+    starting, busy = allocate_lock(), allocate_lock()
 
     def run() -> None:
-        with suppress(MemoryError):
-            results.append(work())
+        with busy:
+            starting.release()
+            work()
 
-    def result() -> Result:
-        if thread.is_alive():
-            thread.join()
-        return results[0] if results else work()
-
-    thread = Thread(target=run)
-    with suppress(RuntimeError):
-        thread.start()
-    return result
+    starting.acquire()
+    start_new_thread(run, ())
+    starting.acquire()  # The wait hands it the interpreter's lock.
+    return busy

@@ -3,7 +3,7 @@
 # Compiled by mypyc.
 
 from collections.abc import Callable
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
 
 from librt.strings import read_i32_le, read_i64_le
 from librt.vecs import append, vec
@@ -17,6 +17,9 @@ from binutils.elf.headers import Section
 from binutils.elf.layout import Layout
 from binutils.elf.symbols import Symbol as ElfSymbol
 from binutils.elf.writer import NewSection
+
+if TYPE_CHECKING:
+    from binutils.link.relocations.apply import Shortcut
 
 # The kinds of symbol. A common symbol becomes a defined one when it is given room.
 UNDEFINED: Final = 0
@@ -224,13 +227,18 @@ class InputSection:
         """Read once, and then kept with whatever the passes have changed."""
         relocations = self._relocations
         if relocations is None:
-            relocations = self._relocations = _read_relocations(self, [])
+            relocations = self._relocations = _read_relocations(self, [], None)
         return relocations
 
-    def passing_relocations(self, spare: list["Relocation"]) -> list["Relocation"]:
-        """Unless they have been read, they overwrite the objects in `spare`, and are not kept."""
+    def passing_relocations(
+        self, spare: list["Relocation"], shortcut: "Shortcut | None"
+    ) -> list["Relocation"]:
+        """Unless they have been read, they overwrite the objects in `spare`, and are not kept.
+
+        Those that `shortcut` applies as they are read are left out.
+        """
         relocations = self._relocations
-        return _read_relocations(self, spare) if relocations is None else relocations
+        return _read_relocations(self, spare, shortcut) if relocations is None else relocations
 
     def set_relocations(self, relocations: list["Relocation"]) -> None:
         self._relocations = relocations
@@ -288,17 +296,10 @@ class Symbol:
         self.visibility = c.STV_DEFAULT  # The strictest that any object gives.
         self.other = 0  # The rest of st_other.
         self.version = ""
-        self.is_version_hidden = False  # It is name@version, not name@@version.
         self.original: ElfSymbol | None = None  # An imported symbol's entry in its library.
-        self.is_used = False  # An object, a script or an option names it.
-        self.is_seen_in_library = False  # A shared library refers to it or defines it.
         self.wanted_by: InputFile | None = None  # The first file with a strong reference.
-        self.is_assigned = False  # A script will define it, so no archive need.
         self.address = 0  # Set by `locate`; for most, only after the last layout.
 
-        self.is_localised = False  # Hidden, or local by a version script.
-        self.is_exported = False
-        self.is_preemptible = False  # The loader decides what it refers to.
         self.version_index = c.VER_NDX_GLOBAL
         self.needs = 0  # The bits of `slots.py`: which entries relocations have asked for.
         self.got_slot = NO_SLOT
@@ -308,6 +309,15 @@ class Symbol:
         self.plt_slot = NO_SLOT
         self.dynamic_index = 0
         self.output_index = 0  # In .symtab.
+
+        # Side by side, these share a word when compiled.
+        self.is_version_hidden = False  # It is name@version, not name@@version.
+        self.is_used = False  # An object, a script or an option names it.
+        self.is_seen_in_library = False  # A shared library refers to it or defines it.
+        self.is_assigned = False  # A script will define it, so no archive need.
+        self.is_localised = False  # Hidden, or local by a version script.
+        self.is_exported = False
+        self.is_preemptible = False  # The loader decides what it refers to.
 
     def __repr__(self) -> str:
         return f"<Symbol {self.name}>"
@@ -340,6 +350,14 @@ class Symbol:
             self.address = self.value if self.kind == DEFINED else 0
         return self.address
 
+    def plus(self, addend: int) -> int:
+        """S + A. Against a section's symbol, it is the addend that says which bytes are meant."""
+        if self.type == c.STT_SECTION:
+            section = self.section
+            if section is not None and section.offsets is not None:
+                return section.address_of(self.value + addend)
+        return self.address + addend
+
     def home(self) -> OutputSection | None:
         section = self.section
         return self.output if section is None else section.output
@@ -361,20 +379,16 @@ class Relocation:
         self.action = 0
 
     def target(self) -> int:
-        """S + A. Against a section's symbol, it is the addend that says which bytes are meant."""
-        symbol = self.symbol
-        if symbol.type == c.STT_SECTION:
-            section = symbol.section
-            if section is not None and section.offsets is not None:
-                return section.address_of(symbol.value + self.addend)
-        return symbol.address + self.addend
+        return self.symbol.plus(self.addend)
 
 
 def live_sections_of(files: list[InputFile]) -> list[InputSection]:
     return [section for file in files for section in file.sections if section.is_live]
 
 
-def _read_relocations(section: InputSection, spare: list[Relocation]) -> list[Relocation]:
+def _read_relocations(
+    section: InputSection, spare: list[Relocation], shortcut: "Shortcut | None"
+) -> list[Relocation]:
     """`spare` grows if it holds too few."""
     table = section.relocation_table
     if table is None:
@@ -397,11 +411,14 @@ def _read_relocations(section: InputSection, spare: list[Relocation]) -> list[Re
         addend: i64 = 0
         if form.has_addends:
             addend = _word(raw, start + form.addend_at, is_64)
-        if count < len(spare):
-            spare[count].become(offset, type, symbols[index], addend)
-        else:
-            spare.append(Relocation(offset, type, symbols[index], addend))
         start += form.size
+        symbol = symbols[index]
+        if shortcut is not None and shortcut.applies(offset, type, symbol, addend):
+            continue
+        if count < len(spare):
+            spare[count].become(offset, type, symbol, addend)
+        else:
+            spare.append(Relocation(offset, type, symbol, addend))
         count += 1
     relocations = spare if count == len(spare) else spare[: int(count)]
     if not form.has_addends:

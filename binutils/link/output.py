@@ -37,10 +37,12 @@ def making_room(link: Link) -> Iterator[None]:
             f"the output would be over the limit of 4 GiB: {largest.name} has {largest.size} bytes"
         )
     large = [header for header in headers if header.size >= background.LARGE]
-    begun = {header: background.begin(partial(_zeros, header.size)) for header in large}
+    large.sort(key=lambda header: -header.size)
+    finish_clearing = background.begin([partial(_zeros, header.size) for header in large])
     yield
+    cleared = dict(zip(large, finish_clearing(), strict=True))
     for header in headers:
-        header.data = begun[header]() if header in begun else bytearray(header.size)
+        header.data = cleared[header] if header in cleared else bytearray(header.size)
 
 
 def _zeros(size: int) -> bytearray:

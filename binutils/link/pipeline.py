@@ -1,8 +1,22 @@
 """A link, told as its passes in order."""
 
 # Compiled by mypyc.
-# It then imports the other compiled passes without a search for their files.
 
+# Imported from here, a compiled module needs no search for its file and no loading of it.
+# Each comes before whatever uncompiled module would import it.
+import binutils.link.model
+import binutils.link.symbols
+
+# isort: split
+import binutils.link.dynamic.got
+import binutils.link.dynamic.symbols
+import binutils.link.inputs.archives
+import binutils.link.inputs.libraries
+import binutils.link.layout.packing
+import binutils.link.script.patterns
+
+# isort: split
+import binutils.link.layout.matcher  # noqa: F401
 from binutils.diagnostics import BinutilsError
 from binutils.elf.writer import Part
 from binutils.link.contents import gather_contents
@@ -99,11 +113,15 @@ def _link(link: Link) -> list[Part]:
         tables.fill()
         add_symbol_table(link, writer)
     gather_contents(link)
-    apply_relocations(link, tables)
+    link.machine.rewrite_code(link)
+    link.unresolved = []
+    apply_relocations(link, tables, loaded=True)
+    frames.fill_header()
+    build_id.begin(loaded=True)
+    apply_relocations(link, tables, loaded=False)
     if link.unresolved:
         report_unresolved(link)
-    frames.fill_header()
-    build_id.begin()
+    build_id.begin(loaded=False)
     parts = finish(link, writer)
     report.stop_on_errors()
     build_id.fill(parts)

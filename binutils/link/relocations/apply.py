@@ -4,9 +4,14 @@
 
 from typing import TYPE_CHECKING, Final, final
 
+from librt.strings import read_i32_le
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from binutils.diagnostics import BinutilsError
 from binutils.elf import constants as c
-from binutils.link.model import DROPPED, UNDEFINED, InputSection, OutputSection, Relocation
+from binutils.link.dynamic.slots import CANONICAL
+from binutils.link.model import DROPPED, UNDEFINED, InputSection, OutputSection, Relocation, Symbol
 from binutils.link.relocations import formulas as f
 from binutils.link.relocations.faults import Faults
 from binutils.link.relocations.values import Values
@@ -18,17 +23,62 @@ if TYPE_CHECKING:
 
 # In these a pair of zeros ends a list, so an address of discarded code becomes 1.
 _ZERO_ENDED: Final = (".debug_ranges", ".debug_loc")
+_SMALL: Final = 0x7FFFFFFF
 
 
-def apply_relocations(link: "Link", tables: "DynamicTables") -> None:
-    """This leaves in `link.unresolved` the undefined references of sections that are not loaded."""
-    link.machine.rewrite_code(link)
-    link.unresolved = []
+def apply_relocations(link: "Link", tables: "DynamicTables", loaded: bool) -> None:
+    """Those of the outputs that are `loaded`, or of the others.
+
+    This adds to `link.unresolved` the undefined references that the scan has not seen.
+    """
     applier = _Applier(link, tables.values())
     for section in link.live_sections():
         output = (section.holder or section).output
-        if output is not None:
+        if output is not None and (output.header.flags & c.SHF_ALLOC != 0) == loaded:
             applier.apply(section, output)
+
+
+@final
+class Shortcut:
+    """Most relocations of debug information store a small address, and need no object.
+
+    It leaves every other case, and every fault, to the general way.
+    """
+
+    def __init__(self, sizes: vec[i64], contents: bytes, data: bytearray, start: int) -> None:
+        self._sizes = sizes
+        self._contents = contents  # The input's, of which `data` has a copy from `start` on.
+        self._data = data
+        self._start = start
+        self._end: i64 = 0  # Of the fields so far. Those that overlap must keep their order.
+
+    def applies(self, offset: i64, type: i64, symbol: Symbol, addend: i64) -> bool:
+        size = self._sizes[type] if type < f.TYPE_COUNT else 0
+        earlier_end, end = self._end, offset + (size or 1)
+        if end > earlier_end:
+            self._end = end
+        if offset < earlier_end:
+            return False
+        home, contents = symbol.section, self._contents
+        if not size or end > len(contents) or home is None or not home.is_live:
+            return False
+        if read_i32_le(contents, offset) or read_i32_le(contents, offset + size - 4):
+            return False
+        value = symbol.plus(addend)
+        if symbol.needs & CANONICAL or not 0 <= value <= _SMALL:
+            return False
+        at = self._start + int(offset)
+        while value:  # The field holds zeros already.
+            self._data[at] = value & 0xFF
+            at, value = at + 1, value >> 8
+        return True
+
+
+def _shortcut_size(kind: f.Kind | None) -> i64:
+    """0 unless the type stores any small address as it is."""
+    if kind is None or type(kind) is not f.Kind or kind.formula not in (f.ADDRESS, f.PLAIN):
+        return 0
+    return kind.size if kind.size >= 4 and kind.fits(0) and kind.fits(_SMALL) else 0
 
 
 @final
@@ -37,12 +87,13 @@ class _Applier:
         self._link = link
         self._machine: Machine = link.machine
         self._kinds = f.kinds_by_type(link.machine.kinds)
+        self._shortcut_sizes = vec[i64]([_shortcut_size(kind) for kind in self._kinds])
         self._values = values
         self._faults = Faults(link)
         self._spare: list[Relocation] = []
 
     def apply(self, section: InputSection, output: OutputSection) -> None:
-        relocations = self._relocations_of(section)
+        relocations = self._relocations_of(section, output)
         data = output.contents() if relocations else None
         if data is None:
             return
@@ -50,12 +101,21 @@ class _Applier:
             self._choose_actions(section, relocations)
         self._write_all(section, relocations, data, output.header.address)
 
-    def _relocations_of(self, section: InputSection) -> list[Relocation]:
+    def _relocations_of(self, section: InputSection, output: OutputSection) -> list[Relocation]:
         """Those of debug information outnumber all others, and nothing needs them afterwards."""
         is_debug = not section.flags & c.SHF_ALLOC and section.name.startswith(".debug")
         if is_debug and not self._link.options.emit_relocations:
-            return section.passing_relocations(self._spare)
+            return section.passing_relocations(self._spare, self._shortcut(section, output))
         return section.relocations()
+
+    def _shortcut(self, section: InputSection, output: OutputSection) -> Shortcut | None:
+        data = output.contents()
+        if data is None or section.offsets is not None or not self._machine.has_addends:
+            return None
+        start = section.address - output.header.address
+        if section.relocation_table is None or start + section.data_size > len(data):
+            return None
+        return Shortcut(self._shortcut_sizes, bytes(section.stored()), data, start)
 
     def _write_all(
         self, section: InputSection, relocations: list[Relocation], data: bytearray, base: int

@@ -51,9 +51,7 @@ class Values:
             needs = symbol.needs
             if needs & s.CANONICAL or (needs & s.PLT and target == f.CALL):
                 return self.stub_address(symbol) + relocation.addend
-            if symbol.type == c.STT_SECTION:
-                return relocation.target()
-            return symbol.address + relocation.addend
+            return symbol.plus(relocation.addend)
         if target == f.GOT_ENTRY:
             return self._got + symbol.got_slot * self._word + relocation.addend
         return self._rare_target(symbol, target) + relocation.addend

@@ -1,7 +1,7 @@
 """The notes that identify the output: its build ID and its package."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from importlib import import_module
 
@@ -29,7 +29,7 @@ class BuildId:
 
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._begun: list[tuple[Part, Callable[[], bytes]]] = []
+        self._begun: list[tuple[list[Part], Callable[[], list[bytes]]]] = []
         self._style = style = link.options.build_id
         if not style:
             return
@@ -40,14 +40,15 @@ class BuildId:
         self._note = link.add_section(".note.gnu.build-id", c.SHT_NOTE, c.SHF_ALLOC, 4)
         self._note.set_data(build_note(link.layout, "GNU", c.NT_GNU_BUILD_ID, identity))
 
-    def begin(self) -> None:
-        """Other cores can hash the sections that are complete while the symbols are written."""
+    def begin(self, loaded: bool) -> None:
+        """The outputs that are `loaded`, or the others, are complete: other cores can hash them."""
         # Emitting relocations may yet put addends into them.
         if self._style in HASH_SIZES and not self._link.options.emit_relocations:
             import_module("hashlib")  # In a thread, each file that it reads would cost a turn.
-            for part in [output.header.data for output in self._link.outputs]:
-                if len(part) >= background.LARGE:
-                    self._begun.append((part, background.begin(partial(self._hash, [part]))))
+            headers = [output.header for output in self._link.outputs]
+            parts = [h.data for h in headers if bool(h.flags & c.SHF_ALLOC) == loaded]
+            large = sorted((p for p in parts if len(p) >= background.LARGE), key=len, reverse=True)
+            self._begun.append((large, background.begin([partial(self._hash, [p]) for p in large])))
 
     def _hash(self, parts: Iterable[Part]) -> bytes:
         import hashlib
@@ -57,11 +58,14 @@ class BuildId:
             digest.update(part)
         return digest.digest()
 
-    def _stand_in(self, part: Part) -> Part:
-        if len(part) < background.LARGE:
-            return part
-        begun = (result for known, result in self._begun if known is part)
-        return next(begun, partial(self._hash, [part]))()
+    def _stand_ins(self, parts: list[Part]) -> Iterator[Part]:
+        known: dict[int, bytes] = {}
+        for large, finish in reversed(self._begun):
+            known.update(zip(map(id, large), finish(), strict=True))
+        for part in parts:
+            yield (
+                part if len(part) < background.LARGE else known.get(id(part)) or self._hash([part])
+            )
 
     def fill(self, parts: list[Part]) -> None:
         """The note's bytes are among the parts, so they are changed in place."""
@@ -69,6 +73,6 @@ class BuildId:
             return
         header = self._note.output.header
         if isinstance(header.data, bytearray):
-            digest = self._hash(map(self._stand_in, parts))
+            digest = self._hash(self._stand_ins(parts))
             end = self._note.address - header.address + self._note.size
             header.data[end - len(digest) : end] = digest

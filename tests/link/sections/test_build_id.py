@@ -1,8 +1,10 @@
 """The build ID follows every byte of the output, however the work of hashing is shared."""
 
-from threading import Thread
+import os
 
 import pytest
+
+from binutils.link import background
 
 
 def build_id(shop, last_byte, *words):
@@ -17,9 +19,16 @@ def test_it_tells_large_sections_apart(shop, mode):
 
 
 def test_it_is_the_same_where_no_thread_can_start(shop, monkeypatch):
-    def refuse(_):
+    def refuse(*_):
         raise RuntimeError("can't start new thread")
 
     usual = build_id(shop, 1)
-    monkeypatch.setattr(Thread, "start", refuse)
+    monkeypatch.setattr(background, "start_new_thread", refuse)
+    assert build_id(shop, 1) == usual
+
+
+@pytest.mark.parametrize("cores", [None, 1, 8])
+def test_it_is_the_same_on_any_number_of_cores(shop, monkeypatch, cores):
+    usual = build_id(shop, 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: cores)
     assert build_id(shop, 1) == usual
