@@ -59,7 +59,9 @@ class FrameTable:
         self.has_terminator = False
         self._split(layout, encodings)
         # Type 0 does nothing. `ld -r` leaves such where it has dropped a record.
-        self.relocations = sorted([r for r in section.relocations() if r.type], key=_offset)
+        self.relocations = [r for r in section.relocations() if r.type]
+        if not _ascend(self.relocations):
+            self.relocations.sort(key=_offset)
         self._share_out()
 
     def _split(self, layout: Layout, encodings: dict[bytes, int]) -> None:
@@ -104,6 +106,16 @@ def _word(data: bytes, offset: int) -> int:
     if offset + WORD <= len(data):
         return int(read_u32_le(data, offset))
     return int.from_bytes(data[offset:], "little")
+
+
+def _ascend(relocations: list[Relocation]) -> bool:
+    """They nearly always do, and a sort makes a call and a number for each."""
+    previous = 0
+    for relocation in relocations:
+        if relocation.offset < previous:
+            return False
+        previous = relocation.offset
+    return True
 
 
 def _offset(relocation: Relocation) -> int:

@@ -38,7 +38,7 @@ class X86(Machine):
         self.plt_got_header_slots = 3
         self.plt_header_size = 16
         self.rewrites: dict[Relocation, tuple[InputSection, int, bytes]] = {}
-        self._has_landing_pads = False
+        self.pad_size = 0  # That of the landing pad, if PLT entries have one.
         # These have the same numbers on i386.
         for type in (r.R_X86_64_NONE, r.R_X86_64_GNU_VTINHERIT, r.R_X86_64_GNU_VTENTRY):
             self.define(type, f.NOTHING, 0)
@@ -58,8 +58,8 @@ class X86(Machine):
 
     def merge_properties(self, link: Link) -> None:
         has_ibt = merge_notes(link)
-        self._has_landing_pads = has_ibt or "ibtplt" in link.options.forced_features
-        self.has_second_plt = self._has_landing_pads and link.is_dynamic
+        if has_ibt or "ibtplt" in link.options.forced_features:
+            self.pad_size, self.has_second_plt = len(self.landing_pad), link.is_dynamic
 
     def thread_pointer(self, tls: NewSegment) -> int:
         return align_up(tls.address + tls.memory_size, tls.alignment)
@@ -107,11 +107,8 @@ class X86(Machine):
     def push_argument(self, stub: Stub) -> int:
         raise NotImplementedError
 
-    def pad_size(self) -> int:
-        return len(self.landing_pad) if self._has_landing_pads else 0
-
     def plt_entry(self, stub: Stub) -> bytes:
-        if self._has_landing_pads and not self.has_second_plt:
+        if self.pad_size and not self.has_second_plt:
             return self.second_plt_entry(stub)
         code = self.landing_pad if self.has_second_plt else self.jump_through(stub)
         distance = stub.plt - (stub.address + len(code) + _TWO_INSTRUCTIONS.size)

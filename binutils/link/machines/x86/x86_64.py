@@ -255,7 +255,7 @@ class X86_64(x.X86):
         return b"\xff\x35" + push + b"\xff\x25" + jump + _NOPS[4]
 
     def jump_through(self, stub: Stub) -> bytes:
-        return b"\xff\x25" + _distance(stub.slot, stub.address + self.pad_size() + 6)
+        return b"\xff\x25" + _distance(stub.slot, stub.address + self.pad_size + 6)
 
     def push_argument(self, stub: Stub) -> int:
         return stub.index
