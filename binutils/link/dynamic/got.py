@@ -21,9 +21,14 @@ Row = tuple[int, int, int, int]  # A relocation's symbol index, address, type an
 
 @final
 class Contents:
-    """Before the first layout the addresses in it mean nothing, but the counts are right."""
+    """Before the first layout the addresses in it mean nothing, but the counts are right.
 
-    def __init__(self, link: "Link", slots: Slots, values: Values, dynamic_address: int) -> None:
+    Each of `called` gets its PLT entry's stub, and one row of `jumps`.
+    """
+
+    def __init__(
+        self, link: "Link", slots: Slots, values: Values, dynamic_address: int, called: list[Symbol]
+    ) -> None:
         self._machine: Machine = link.machine
         self._types: DynamicTypes = link.machine.dynamic_types
         self._slots = slots
@@ -45,7 +50,7 @@ class Contents:
         self._fill_headers(dynamic_address)
         if slots.is_own_module_used:
             self._module_entry(slots.own_module_slot, None)
-        for symbol in slots.stubs:
+        for symbol in called:
             self._jump_entry(symbol)
         for symbol in slots.symbols:
             self._entries_of(symbol)

@@ -7,7 +7,7 @@ from binutils.elf import schemas
 from binutils.elf.table_writers import RelocationWriter
 from binutils.link.dynamic.got import Contents, Row, pack_addresses, relocation_table
 from binutils.link.dynamic.slots import Site, Slots
-from binutils.link.model import InputSection
+from binutils.link.model import InputSection, Symbol
 from binutils.link.relocations.faults import Faults
 from binutils.link.relocations.values import Values
 from binutils.link.state import Link
@@ -95,9 +95,9 @@ class DynamicTables:
         own += [self.general, self.jumps, self.packed]
         return own + (self._dynamic.sections() if self._dynamic else [])
 
-    def _contents(self) -> Contents:
+    def _contents(self, called: list[Symbol]) -> Contents:
         address = self._dynamic.section.address if self._dynamic else 0
-        return Contents(self._link, self.slots, self.values(), address)
+        return Contents(self._link, self.slots, self.values(), address, called)
 
     def _rows(self, contents: Contents) -> tuple[list[Row], list[Row]]:
         """Those of `general` and of `jumps`."""
@@ -107,9 +107,10 @@ class DynamicTables:
 
     def _size_tables(self) -> None:
         self.slots.allot()
-        contents = self._contents()
+        contents = self._contents([])
         for section, rows in zip((self.general, self.jumps), self._rows(contents), strict=True):
             section.size = len(rows) * section.entry_size
+        self.jumps.size += len(self.slots.stubs) * self.jumps.entry_size
         self.relative_count = len(contents.relative)
         # It never shrinks, or the layouts might not settle.
         words = (
@@ -121,7 +122,7 @@ class DynamicTables:
         self._check_presence()
         Faults(self._link).text_relocations(self.text_relocations())
         self._place_module_base()
-        slots, contents = self.slots, self._contents()
+        slots, contents = self.slots, self._contents(self.slots.stubs)
         contents.relative.sort()
         contents.symbolic.sort()  # By symbol, which saves the loader look-ups.
         slots.got.data = self._words(contents.got)
