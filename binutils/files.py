@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -44,15 +43,12 @@ def replace_file(
     parts: Iterable[bytes | bytearray],
     mode: int | None = None,
     prepare: Callable[[str], None] | None = None,
-    reserved: int = 0,
 ) -> None:
     """A reader finds the former file or the whole new one, never a part.
 
     Without a `mode`, which the umask limits, a file keeps its permissions. A device or a pipe,
     such as /dev/null, is written to, and so is an open file that is named like /dev/stdout.
     `prepare` is given the path of the complete new file, before that takes the former's place.
-    Room for `reserved` bytes, no more than are written, is taken at once. That is quicker, but
-    ext4 then does not guard the change against a power cut: it is for what can be made again.
     """
     try:
         if (descriptor := _descriptor(path)) is not None:
@@ -62,7 +58,7 @@ def replace_file(
             with open(path, "wb") as device:
                 device.writelines(parts)
         else:
-            _replace(os.path.realpath(path), parts, mode, prepare, reserved)
+            _replace(os.path.realpath(path), parts, mode, prepare)
     except OSError as error:
         raise OSError(error.errno, error.strerror, path) from error
 
@@ -87,7 +83,6 @@ def _replace(
     parts: Iterable[bytes | bytearray],
     mode: int | None,
     prepare: Callable[[str], None] | None = None,
-    reserved: int = 0,
 ) -> None:
     temporary = os.path.join(os.path.dirname(target), f".pybinutils-{os.urandom(8).hex()}")
 
@@ -98,9 +93,6 @@ def _replace(
         with open(temporary, "xb", opener=create) as file:
             if mode is None and os.path.exists(target):
                 os.chmod(temporary, os.stat(target).st_mode & 0o777)
-            if reserved and sys.platform == "linux":
-                with suppress(OSError):  # The writes will say what is wrong.
-                    os.posix_fallocate(file.fileno(), 0, reserved)
             for part in parts:
                 if part is HOLE:
                     file.truncate(file.seek(len(HOLE), os.SEEK_CUR))

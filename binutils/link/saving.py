@@ -10,14 +10,14 @@ from binutils.link.state import Link
 MAX_FLAT_SIZE = 1 << 30
 
 
-def save(link: Link, parts: list[Part]) -> None:
+def save(link: Link, parts: Iterable[Part]) -> None:
     options, path = link.options, link.output_path
     if is_among(path, link.paths_read):
         link.report.error(f"{path} is both an input and the output")
-    is_flat = (options.output_format or link.script.output_format) == "binary"
-    contents, size = (_flat_image(link), 0) if is_flat else (parts, sum(map(len, parts)))
+    if (options.output_format or link.script.output_format) == "binary":
+        parts = _flat_image(link)
     link.report.stop_on_errors()
-    replace_file(path, contents, 0o666 if options.relocatable else 0o777, reserved=size)
+    replace_file(path, parts, 0o666 if options.relocatable else 0o777)
 
 
 def _flat_image(link: Link) -> Iterable[Part]:
