@@ -4,8 +4,6 @@
 
 from typing import Final, final
 
-from librt.strings import BytesWriter, write_i64_le, write_u16_le, write_u32_le
-
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.layout import Layout
@@ -15,6 +13,7 @@ from binutils.text import encode
 UNDEFINED: Final = 0
 ABSOLUTE: Final = -c.SHN_ABS
 COMMON: Final = -c.SHN_COMMON
+_BATCH: Final = 4096  # Symbols that are gathered before they are packed.
 
 
 @final
@@ -25,7 +24,7 @@ class StringWriter:
     """
 
     def __init__(self, share_endings: bool = False) -> None:
-        self.shares_endings = share_endings
+        self._share_endings = share_endings
         self._offsets: dict[str, int] = {"": 0}
         self._stored: list[str] = []  # By `settle`, when there were `_settled` strings.
         self._settled = 0
@@ -46,12 +45,12 @@ class StringWriter:
 
     def settle(self) -> None:
         """Make `offsets` final."""
-        if self.shares_endings and self._settled != len(self._offsets):
+        if self._share_endings and self._settled != len(self._offsets):
             self._stored, self._settled = self._share(), len(self._offsets)
 
     def build(self) -> bytes:
         self.settle()
-        stored = self._stored if self.shares_endings else list(self._offsets)
+        stored = self._stored if self._share_endings else list(self._offsets)
         return encode("\0".join(stored) + "\0")
 
     def _share(self) -> list[str]:
@@ -90,12 +89,15 @@ class SymbolWriter:
         self.strings = strings
         self.local_count = 1
         self._layout = layout
-        self._names: list[str] = []
-        self._extended: dict[int, int] = {}  # The sections that `st_shndx` cannot name.
-        self._table = BytesWriter()
-        record = layout.record(schemas.symbol)
-        self._is_extent_first = record.offset_of("st_value") < record.offset_of("st_info")
-        self.add("", 0, 0, c.STT_NOTYPE, c.STB_LOCAL, 0, UNDEFINED)
+        self._mask = (1 << layout.bits) - 1
+        self._names = [""]
+        self._sections = [UNDEFINED]
+        self._table = bytearray()  # Without the names, whose offsets are not known yet.
+        # The fields of the symbols that are not yet in the table.
+        self._values = [0]
+        self._sizes = [0]
+        self._infos = [0]
+        self._others = [0]
 
     def add(
         self, name: str, value: int, size: int, type: int, binding: int, other: int, section: int
@@ -104,52 +106,49 @@ class SymbolWriter:
         index = len(self._names)
         if binding == c.STB_LOCAL:
             self.local_count = index + 1
-        if section >= c.SHN_LORESERVE:
-            self._extended[index], section = section, c.SHN_XINDEX
+        self.strings.add(name)
         self._names.append(name)
-        # Field by field, no object is made for a row or a number.
-        self._put(self.strings.add(name), 4)
-        if self._is_extent_first:
-            self._put_extent(value, size)
-        self._table.append(binding << 4 | type)
-        self._table.append(other)
-        self._put(-section if section < 0 else section, 2)
-        if not self._is_extent_first:
-            self._put_extent(value, size)
+        self._values.append(self._wrapped(value))
+        self._sizes.append(self._wrapped(size))
+        self._infos.append(binding << 4 | type)
+        self._others.append(other)
+        self._sections.append(section)
+        if len(self._values) == _BATCH:
+            self._pack()
         return index
 
-    def _put_extent(self, value: int, size: int) -> None:
-        self._put(value, self._layout.bits // 8)
-        self._put(size, self._layout.bits // 8)
+    def _wrapped(self, number: int) -> int:
+        """Compiled, a mask of 64 bits is many times as slow as a comparison."""
+        return number if 0 <= number <= 0xFFFFFFFF else number & self._mask
 
-    def _put(self, number: int, size: int) -> None:
-        big_endian = self._layout.big_endian
-        if big_endian or not 0 <= number <= 0xFFFFFFFF:
-            number &= (1 << 8 * size) - 1
-            self._table.write(number.to_bytes(size, "big" if big_endian else "little"))
-        elif size == 8:
-            write_i64_le(self._table, number)
-        elif size == 4:
-            write_u32_le(self._table, number)
-        else:
-            write_u16_le(self._table, number)
+    def _pack(self) -> None:
+        sections = self._sections[len(self._sections) - len(self._values) :]
+        self._table += self._layout.record(schemas.symbol).build_table(
+            st_name=[0] * len(sections),
+            st_value=self._values,
+            st_size=self._sizes,
+            st_info=self._infos,
+            st_other=self._others,
+            st_shndx=[abs(s) if s < c.SHN_LORESERVE else c.SHN_XINDEX for s in sections],
+        )
+        self._values, self._sizes, self._infos, self._others = [], [], [], []
 
-    def build(self) -> bytes | bytearray:
-        if not self.strings.shares_endings:
-            return self._table.getvalue()
-        self.strings.settle()  # The names have moved.
-        table = bytearray(self._table.getvalue())
+    def build(self) -> bytearray:
+        self._pack()
+        self.strings.settle()
         record, word = self._layout.record(schemas.symbol), self._layout.record(schemas.word)
         names = word.build_table(value=self.strings.offsets(self._names))
         for byte in range(word.size):
-            table[record.offset_of("st_name") + byte :: record.size] = names[byte :: word.size]
-        return table
+            self._table[record.offset_of("st_name") + byte :: record.size] = names[
+                byte :: word.size
+            ]
+        return self._table
 
     def extended_indexes(self) -> bytes:
         """The contents of `.symtab_shndx`; empty if the table needs none."""
-        if not self._extended:
+        if max(self._sections) < c.SHN_LORESERVE:
             return b""
-        indexes = [self._extended.get(index, 0) for index in range(len(self._names))]
+        indexes = [s if s >= c.SHN_LORESERVE else 0 for s in self._sections]
         return self._layout.record(schemas.word).build_table(value=indexes)
 
 
