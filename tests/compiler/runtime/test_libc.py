@@ -27,6 +27,7 @@ HEADERS = sorted(
     path.relative_to(folder).as_posix()
     for folder in (COMPILER_HEADERS, LIBC_HEADERS)
     for path in Path(folder).rglob("*.h")
+    if path.parent.name != "bits"  # These are parts of the others.
 )
 each_machine = pytest.mark.parametrize("machine", MACHINES, ids=str)
 
@@ -42,11 +43,11 @@ def output_of(machine, folder, headers, body, *flags):
     return result.stdout.decode()
 
 
-@pytest.mark.parametrize("standard", ["c89", "gnu11"])
-def test_each_header_stands_alone_and_may_be_included_twice(standard, tmp_path):
+@pytest.mark.parametrize("mode", ["-std=c89", "-std=gnu11", "-std=c89 -O2 -D_FORTIFY_SOURCE=3"])
+def test_each_header_stands_alone_and_may_be_included_twice(mode, tmp_path):
     for header in HEADERS:
         (tmp_path / "a.c").write_text(including(header, header) + "int x;\n")
-        flags = f"-std={standard}", "-Wall", "-pedantic", "-fsyntax-only"
+        flags = *mode.split(), "-Wall", "-pedantic", "-fsyntax-only"
         assert build(RV32, *flags, tmp_path / "a.c").stderr == ""
 
 
