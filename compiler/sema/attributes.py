@@ -4,7 +4,7 @@
 
 from typing import Final
 
-from compiler.options import VISIBILITIES
+from compiler.options import BRANCHES, VISIBILITIES
 from compiler.parse import syntax
 from compiler.sema import tree
 from compiler.sema.constants import integer_constant
@@ -57,6 +57,9 @@ def read(
         if attribute.name not in HARMLESS:
             traits = traits or Traits()
             _read_one(context, attribute, traits)
+        elif attribute.name == "nocf_check" and context.options.control_protection & BRANCHES:
+            traits = traits or Traits()
+            traits.texts["refused"] = "attribute 'nocf_check' is not supported with -fcf-protection"
     return traits
 
 

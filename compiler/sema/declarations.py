@@ -269,6 +269,9 @@ def _declare_local(
 
         actions += fill(context, entity, place)
     if traits is not None and traits.cleanup is not None:
+        if context.options.passes_exceptions:
+            cause = "unwinding would not run it; add '-fno-exceptions' if none can pass here"
+            context.error(token, f"attribute 'cleanup' is not supported with -fexceptions: {cause}")
         context.use(traits.cleanup)
         context.use(entity)
         callee = nodes.variable(traits.cleanup, token)

@@ -228,3 +228,21 @@ def test_flags_that_programs_count_on(flags, wanted, unwanted):
 def test_what_cannot_be_honoured_is_refused(flags):
     result = pycc("-c", "absent.c", *flags.split())
     assert result.status == 1 and flags.split()[-1] in result.stderr
+
+
+CLEANED = "void end(int *), g(void); void f(void) { int n __attribute__((cleanup(end))); g(); }"
+UNTRACKED = "void f(void (*g)(void) __attribute__((nocf_check))) { g(); }"
+
+
+@pytest.mark.parametrize(
+    ("source", "attribute", "flag", "undoing"),
+    [
+        (CLEANED, "cleanup", "-fexceptions", "-fno-exceptions"),
+        (UNTRACKED, "nocf_check", "-fcf-protection", "-fcf-protection=return"),
+    ],
+)
+def test_an_attribute_is_refused_where_a_flag_asks_more_of_it(source, attribute, flag, undoing):
+    flags = [*X86_64.flags, flag]
+    with pytest.raises(binutils.BinutilsError, match=f"'{attribute}' is not supported with {flag}"):
+        compiler.compile_to_assembly(source, flags)
+    assert "call" in compiler.compile_to_assembly(source, [*flags, undoing])
