@@ -20,6 +20,11 @@ class Clock:
     def ours(self, job):
         return self._fastest(job.ours, job.statuses, 0)
 
+    def in_turn(self, *jobs):
+        """Each gets every run, so that a short job has no more chances of luck than a long one."""
+        rounds = [[_once(job.ours, job.statuses, 0) for job in jobs] for _ in range(self.runs)]
+        return [min(costs, key=lambda cost: cost.wall) for costs in zip(*rounds, strict=True)]
+
     def peer(self, job, names=None, patience=0):
         """The name and cost of the fastest of the peers, or of those named."""
         costs = {}
@@ -42,11 +47,16 @@ class Clock:
             return known
         costs = []
         while len(costs) < self.runs and not _are_enough(costs):
-            costs.append(measure(command, PRINTED, statuses, limit))
-            RESULT.unlink(missing_ok=True)
-            PRINTED.unlink()
+            costs.append(_once(command, statuses, limit))
         self.known[key] = min(costs, key=lambda cost: (cost.is_cut_short, cost.wall))
         return self.known[key]
+
+
+def _once(command, statuses, limit):
+    cost = measure(command, PRINTED, statuses, limit)
+    RESULT.unlink(missing_ok=True)
+    PRINTED.unlink()
+    return cost
 
 
 def _are_enough(costs):

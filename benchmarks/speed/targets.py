@@ -45,7 +45,7 @@ def linear(count, make_job, *arguments):
     """`make_job` takes a count last."""
 
     def check(clock):
-        small, large = (clock.ours(make_job(*arguments, n)) for n in (count // 10, count))
+        small, large = clock.in_turn(*(make_job(*arguments, n) for n in (count // 10, count)))
         growth = large.wall / small.wall
         cost = f"{large.wall:.2f} s, {large.peak_mb:.0f} MB"
         return f"{cost}, {figure(growth)}x the time of a tenth", growth <= 10 * SLACK
