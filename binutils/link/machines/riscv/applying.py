@@ -24,6 +24,7 @@ _HIGH_PARTS: Final = frozenset(
         r.R_RISCV_TLSDESC_HI20,
     )
 )
+_MOST_UNINDEXED: Final = 24  # Relocations. For a short function, an index costs more than it saves.
 
 
 @final
@@ -51,12 +52,18 @@ class Pairs:
         section = low.symbol.section
         if section is None:
             return None
+        offset, relocations = low.symbol.value + low.addend - own_addend(low), section.relocations()
+        if len(relocations) <= _MOST_UNINDEXED:
+            for high in reversed(relocations):
+                if high.offset == offset and high.type in _HIGH_PARTS:
+                    return high
+            return None
         highs = self._highs.get(section)
         if highs is None:
             highs = self._highs[section] = {
-                high.offset: high for high in section.relocations() if high.type in _HIGH_PARTS
+                high.offset: high for high in relocations if high.type in _HIGH_PARTS
             }
-        return highs.get(low.symbol.value + low.addend - own_addend(low))
+        return highs.get(offset)
 
     def apply(
         self, values: Values, relocations: list[Relocation], index: int, data: bytearray, at: int
