@@ -4,6 +4,9 @@
 
 from typing import Final, final
 
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
 from binutils.elf import constants as c
 from binutils.elf import schemas
 from binutils.elf.layout import Layout
@@ -20,61 +23,76 @@ _BATCH: Final = 4096  # Symbols that are gathered before they are packed.
 class StringWriter:
     """With `share_endings`, a string that ends another takes no room of its own.
 
-    Offsets are then known only after `build`; without it, `add` returns the final one.
+    Offsets are then known only after `settle`; without it, `add` returns the final one.
     """
 
     def __init__(self, share_endings: bool = False) -> None:
         self._share_endings = share_endings
-        self._offsets: dict[str, int] = {"": 0}
+        self._numbers: dict[str, int] = {"": 0}
+        self._offsets = vec[i64]([0])  # By number.
         self._stored: list[str] = []  # By `settle`, when there were `_settled` strings.
         self._settled = 0
         self.size = 1
 
-    def add(self, string: str) -> int:
-        offset = self._offsets.setdefault(string, self.size)
-        if offset == self.size:
+    def number(self, string: str) -> int:
+        """Add it, and return what `offsets` knows it by: a large table is slow to look in twice."""
+        count = len(self._numbers)
+        number = self._numbers.setdefault(string, count)
+        if number == count:
+            self._offsets = append(self._offsets, self.size)
             self.size += _byte_length(string) + 1
-        return offset
+        return number
 
-    def add_all(self, strings: list[str]) -> None:
-        for string in strings:
-            self.add(string)
+    def add(self, string: str) -> int:
+        number = self.number(string)
+        return self._offsets[number]
 
-    def offsets(self, strings: list[str]) -> list[int]:
-        return [self._offsets[string] for string in strings]
+    def add_all(self, strings: list[str]) -> list[int]:
+        """Return their numbers."""
+        return [self.number(string) for string in strings]
+
+    def offsets(self, numbers: list[int]) -> list[int]:
+        return [int(self._offsets[number]) for number in numbers]
 
     def settle(self) -> None:
         """Make `offsets` final."""
-        if self._share_endings and self._settled != len(self._offsets):
-            self._stored, self._settled = self._share(), len(self._offsets)
+        if self._share_endings and self._settled != len(self._numbers):
+            self._stored, self._settled = self._share(), len(self._numbers)
 
     def build(self) -> bytes:
         self.settle()
-        stored = self._stored if self._share_endings else list(self._offsets)
+        stored = self._stored if self._share_endings else list(self._numbers)
         return encode("\0".join(stored) + "\0")
 
     def _share(self) -> list[str]:
-        """Renumber, and return the strings that are stored."""
-        strings = list(self._offsets)[1:]
-        hosts: dict[str, str] = {}
-        host = ""
-        # Sorted by their reversals, the strings that end a string come right after it.
-        for string in sorted(strings, key=_reversal, reverse=True):
-            if host.endswith(string):
-                hosts[string] = host
-            else:
-                host = string
-        if hosts:
-            self._offsets, self.size = {"": 0}, 1
-            self.add_all([string for string in strings if string not in hosts])
-        stored = list(self._offsets)
-        for string, host in hosts.items():
-            self._offsets[string] = self._offsets[host] + _byte_length(host) - _byte_length(string)
+        """Give new offsets, and return the strings that are stored."""
+        strings, offsets = list(self._numbers), self._offsets
+        hosts = _find_hosts(self._numbers)
+        stored: list[str] = []
+        self.size = 0
+        for number, string in enumerate(strings):
+            if not hosts[number]:
+                stored.append(string)
+                offsets[number] = self.size
+                self.size += _byte_length(string) + 1
+        for number, string in enumerate(strings):
+            if host := hosts[number]:
+                offsets[number] = offsets[host] + _byte_length(strings[host]) - _byte_length(string)
         return stored
 
 
-def _reversal(string: str) -> str:
-    return string[::-1]
+def _find_hosts(numbers: dict[str, int]) -> vec[i64]:
+    """For each string but the first, the number of a stored one that it ends, or 0."""
+    reversals = [string[::-1] for string in numbers]
+    hosts = vec[i64]([0] * len(numbers))
+    host = 0
+    # Sorted by their reversals, the strings that end a string come right after it.
+    for number in sorted(list(numbers.values())[1:], key=reversals.__getitem__, reverse=True):
+        if reversals[host].startswith(reversals[number]):
+            hosts[number] = host
+        else:
+            host = number
+    return hosts
 
 
 def _byte_length(string: str) -> int:
@@ -90,7 +108,7 @@ class SymbolWriter:
         self.local_count = 1
         self._layout = layout
         self._mask = (1 << layout.bits) - 1
-        self._names = [""]
+        self._names = [0]  # Their numbers among the strings.
         self._sections = [UNDEFINED]
         self._table = bytearray()  # Without the names, whose offsets are not known yet.
         # The fields of the symbols that are not yet in the table.
@@ -106,8 +124,7 @@ class SymbolWriter:
         index = len(self._names)
         if binding == c.STB_LOCAL:
             self.local_count = index + 1
-        self.strings.add(name)
-        self._names.append(name)
+        self._names.append(self.strings.number(name))
         self._values.append(self._wrapped(value))
         self._sizes.append(self._wrapped(size))
         self._infos.append(binding << 4 | type)

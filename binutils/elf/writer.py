@@ -131,9 +131,9 @@ class ElfWriter:
         tables_first = [s.name for s in self.sections[-4:] if s.name in _TABLE_NAMES]
         names.add_all(tables_first + self.name_order)
         names.add_all([s.name for s in self.sections if s.type != c.SHT_GROUP])
-        names.add_all([section.name for section in self.sections])
+        numbers = names.add_all([section.name for section in self.sections])
         table.data = names.build()
-        return names.offsets([section.name for section in self.sections])
+        return names.offsets(numbers)
 
     def _place_sections(self) -> int:
         """Give each section its size and offset, and return where the last one ends."""

@@ -56,10 +56,10 @@ def test_gnu_reads_extended_numbering(tmp_path):
 @given(st.lists(st.text("abé\udcff", max_size=4)), st.booleans())
 def test_every_string_is_at_its_offset(strings, share_endings):
     writer = StringWriter(share_endings)
-    writer.add_all(strings)
+    numbers = writer.add_all(strings)
     table = writer.build()
     assert len(table) == writer.size
-    for string, offset in zip(strings, writer.offsets(strings), strict=True):
+    for string, offset in zip(strings, writer.offsets(numbers), strict=True):
         assert table[offset:].partition(b"\0")[0] == encode(string)
 
 
