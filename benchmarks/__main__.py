@@ -17,13 +17,14 @@ from benchmarks.speed.targets import TARGETS
 PAGE = Path(__file__).parent.parent / "docs" / "performance.md"
 COLUMNS = ["Work, inputs", "Small", "Large", "Largest", "Peak MB (peer's)", "Growth (work's)"]
 TARGET_COLUMNS = ["Work", "Target", "Measured", "Met"]
+GOAL = 2  # Times the speed of the fastest peer.
 
 
 def compare(clock, make_job, steps):
     cells, costs, sizes = [], [], []
     for job in map(make_job, range(steps)):
         ours = clock.ours(job)
-        name, theirs = clock.peer(job)
+        name, theirs = clock.peer(job, patience=1.2 * GOAL * ours.wall)
         cells.append(f"{ours.wall:.3f} s, {speed(ours, name, theirs)}")
         costs.append(ours)
         sizes.append(job.size or ours.printed)
